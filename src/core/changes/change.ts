@@ -1,0 +1,111 @@
+import * as z from "zod";
+import { storedAnchorSchema } from "../anchors/schema";
+import { LIMITS } from "../limits";
+import * as field from "../memories/fields";
+import { moduleFieldsSchema } from "../modules/fields";
+
+// This file is the journal format, which docs/storage.md describes. What it accepts today it must accept for ever.
+
+export const FORMAT = 1;
+
+export type JournalName = "shared" | "personal";
+
+const { idSchema: id, timeSchema: time } = field;
+
+export const memoryFieldsSchema = z.object({
+  type: field.typeSchema,
+  content: field.contentSchema,
+  title: field.nameSchema.nullable(),
+  status: z.enum(["candidate", "active", "stable"]),
+  confidence: field.confidenceSchema,
+  priority: field.prioritySchema,
+  namespace: field.nameSchema,
+  ttl: field.ttlSchema.nullable(),
+});
+
+const memorySet = memoryFieldsSchema.partial().extend({ metadata: field.metadataEditsSchema.optional() });
+const pin = z.object({ module: id, position: z.number() });
+const members = z.object({ anchors: z.array(storedAnchorSchema), tags: z.array(field.nameSchema) }).partial();
+const additions = members.extend({ pins: z.array(pin).optional() });
+const removals = members.extend({ pins: z.array(id).optional() });
+const replacedByField = z.record(z.string(), z.array(id)).optional();
+const reason = field.reasonSchema.optional();
+
+/** What an imported memory brings along from where it was before. */
+const origin = z
+  .object({
+    provenance: field.provenanceSchema,
+    createdAt: time,
+    updatedAt: time,
+    deprecatedAt: time,
+    lastVerified: time,
+  })
+  .partial();
+
+function operation<const Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) {
+  return z.object({ op: z.literal(name), id, ...shape });
+}
+
+const operationSchema = z.discriminatedUnion("op", [
+  operation("memory.create", {
+    set: memorySet.extend({ type: field.typeSchema, content: field.contentSchema }),
+    add: additions.optional(),
+    origin: origin.optional(),
+  }),
+  operation("memory.update", {
+    set: memorySet.optional(),
+    replaces: replacedByField,
+    add: additions.optional(),
+    remove: removals.optional(),
+  }),
+  operation("memory.verify", {}),
+  operation("memory.deprecate", { reason }),
+  operation("memory.supersede", { by: id, reason }),
+  operation("memory.reinstate", { undoes: z.array(id) }),
+  operation("memory.delete", {}),
+  operation("memory.restore", { undoes: z.array(id) }),
+  operation("memory.forget", {}),
+  operation("module.create", { set: moduleFieldsSchema.partial().extend({ name: field.nameSchema }) }),
+  operation("module.update", { set: moduleFieldsSchema.partial(), replaces: replacedByField }),
+  operation("module.delete", {}),
+  operation("module.restore", { undoes: z.array(id) }),
+]);
+
+export const OPERATION_NAMES = new Set<string>(operationSchema.options.map((option) => option.shape.op.value));
+
+export const changeSchema = z.object({
+  format: z.literal(FORMAT),
+  id,
+  clock: z.int().min(0).max(LIMITS.clock),
+  time,
+  author: z.object({ name: z.string(), email: z.string().optional() }),
+  source: z.object({ kind: z.string(), branch: z.string().optional(), commit: z.string().optional() }),
+  operations: z.array(operationSchema),
+});
+
+export type Change = z.output<typeof changeSchema>;
+export type ChangeHeader = Omit<Change, "format" | "operations">;
+export type Author = Change["author"];
+export type Source = Change["source"];
+export type Operation = Change["operations"][number];
+export type OperationNamed<Name extends Operation["op"]> = Extract<Operation, { op: Name }>;
+export type MemoryFields = z.output<typeof memoryFieldsSchema>;
+export type Pin = z.output<typeof pin>;
+
+/** One operation, with the change that it came in. */
+export interface Entry {
+  journal: JournalName;
+  change: ChangeHeader;
+  position: number;
+  operation: Operation;
+}
+
+export function serializeChange(change: unknown): string {
+  return `${JSON.stringify(change, null, 2)}\n`;
+}
+
+/** Sorts by time within its month's folder, and is made unique by the id. */
+export function fileNameOf({ time, id }: Pick<Change, "time" | "id">): string {
+  const stamp = time.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  return `${time.slice(0, 7)}/${stamp}-${id}.json`;
+}

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { serializeChange, type Operation } from "./change";
+import { parseJson, readChange } from "./read";
+
+const rawSchema = z.looseObject({ operations: z.array(z.unknown()) });
+const targetSchema = z.object({
+  op: z.string(),
+  id: z.unknown(),
+  by: z.unknown().optional(),
+  reason: z.unknown().optional(),
+});
+
+/**
+ * What is left of an operation once some memories are forgotten: the same object when it does not concern them.
+ * The result depends on nothing else, so two branches that forget one memory write the same bytes.
+ */
+export function redactOperation<T>(operation: T, forgotten: Set<string>): T | Operation {
+  const { op, id, by, reason } = targetSchema.safeParse(operation).data ?? {};
+  if (typeof id !== "string" || !op?.startsWith("memory.") || op === "memory.forget") return operation;
+  if (forgotten.has(id)) return { op: "memory.forget", id };
+  // The reason for a supersession often repeats the successor.
+  if (typeof by === "string" && forgotten.has(by) && reason !== undefined) return { op: "memory.supersede", id, by };
+  return operation;
+}
+
+/** A change file's text without the forgotten memories, or undefined when there is nothing to take out. */
+export function redactFile(text: string, forgotten: Set<string>): string | undefined {
+  const json = parseJson(text);
+  const before = rawSchema.safeParse(json).data?.operations;
+  const after = before?.map((operation) => redactOperation(operation, forgotten));
+  if (!after || after.every((operation, index) => operation === before?.[index])) return undefined;
+  // What a newer version wrote, or what is damaged, is not understood well enough to rewrite.
+  if (!("change" in readChange(text))) return undefined;
+  const redacted = serializeChange({ ...(json as object), operations: after });
+  return text.includes("\r\n") ? redacted.replaceAll("\n", "\r\n") : redacted;
+}

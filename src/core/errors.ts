@@ -1,0 +1,26 @@
+export type ErrorCode = "invalid" | "not-found" | "limit" | "credential" | "storage" | "restricted";
+
+/** A failure that a person can act on. The message names the cause in one line; each front end shows it as it is. */
+export class HoldfastError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+    this.name = "HoldfastError";
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The value, or the refusal, for callers that report bad items and carry on. Anything unexpected still throws. */
+export function attempt<T>(work: () => T): T | HoldfastError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof HoldfastError) return error;
+    throw error;
+  }
+}

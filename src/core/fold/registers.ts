@@ -1,0 +1,65 @@
+import type { ChangeHeader } from "../changes/change";
+
+export interface Version {
+  value: unknown;
+  change: ChangeHeader;
+}
+
+/** Writes to one field that did not know of each other, oldest first. The last is in force. */
+export interface ConcurrentEdit {
+  field: string;
+  versions: Version[];
+}
+
+export interface FieldWrite {
+  change: ChangeHeader;
+  values: Record<string, unknown>;
+  /** Absent for the write that created the thing. */
+  replaces?: Record<string, string[]>;
+}
+
+export interface Registers {
+  values: Record<string, unknown>;
+  /** For each field, the changes that the next write to it replaces. */
+  heads: Record<string, string[]>;
+  concurrentEdits: ConcurrentEdit[];
+}
+
+/** Settles each field from its writes, which come in fold order. */
+export function foldRegisters(writes: FieldWrite[]): Registers {
+  const registers: Registers = { values: {}, heads: {}, concurrentEdits: [] };
+  for (const field of new Set(writes.flatMap((write) => Object.keys(write.values)))) {
+    const versions = standingWrites(writes, field).map(({ change, values }) => ({ change, value: values[field] }));
+    registers.values[field] = versions.at(-1)?.value;
+    registers.heads[field] = [...new Set(versions.map(({ change }) => change.id))];
+    if (versions.length === 1) continue;
+    const distinct = versions.filter(
+      (version, index) => !versions.slice(index + 1).some((later) => sameValue(later.value, version.value)),
+    );
+    if (distinct.length > 1) registers.concurrentEdits.push({ field, versions: distinct });
+  }
+  return registers;
+}
+
+export function sameValue(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
+}
+
+/** The `replaces` of a write to these fields. */
+export function replacing(heads: Registers["heads"], fields: string[]): Record<string, string[]> {
+  return Object.fromEntries(fields.map((field) => [field, heads[field] ?? []]));
+}
+
+function standingWrites(all: FieldWrite[], field: string): FieldWrite[] {
+  const writes = all.filter((write) => write.values[field] !== undefined);
+  if (writes.length === 1) return writes;
+  const replaced = new Set(writes.flatMap((write) => write.replaces?.[field] ?? []));
+  // Two branches can create one id, by importing the same export. Replacing one such value replaces its double.
+  const replacedFirsts = writes.filter((write) => !write.replaces && replaced.has(write.change.id));
+  const standing = writes.filter(
+    (write) =>
+      !replaced.has(write.change.id) &&
+      (write.replaces || !replacedFirsts.some((first) => sameValue(first.values[field], write.values[field]))),
+  );
+  return standing.length > 0 ? standing : writes.slice(-1);
+}

@@ -1,0 +1,34 @@
+import type { ChangeHeader } from "../changes/change";
+import { compareChanges, compareText } from "./order";
+
+export interface Supersession {
+  old: string;
+  by: string;
+  change: ChangeHeader;
+  position: number;
+  time: string;
+  reason?: string;
+  /** It would have closed a cycle, so it has no effect. */
+  void: boolean;
+}
+
+/** Takes connected supersessions in fold order, and returns each one that would close a cycle. */
+export function voidCycles(supersessions: Supersession[]): Set<Supersession> {
+  const successors = new Map<string, string[]>();
+  const leadsTo = (start: string, goal: string) => {
+    const reached = new Set([start]);
+    for (const id of reached) successors.get(id)?.forEach((next) => reached.add(next));
+    return reached.has(goal);
+  };
+  const voids = supersessions.toSorted(compareSupersessions).filter((supersession) => {
+    const { old, by } = supersession;
+    const closesCycle = leadsTo(by, old);
+    if (!closesCycle) successors.set(old, [...(successors.get(old) ?? []), by]);
+    return closesCycle;
+  });
+  return new Set(voids);
+}
+
+export function compareSupersessions(a: Supersession, b: Supersession): number {
+  return compareChanges(a.change, b.change) || a.position - b.position || compareText(a.old + a.by, b.old + b.by);
+}

@@ -1,0 +1,100 @@
+import { formatAnchor, isExclusion, isInFile, type Anchor } from "../anchors/anchor";
+import { keysOfFile, PROJECT_WIDE_KEY } from "../anchors/index-keys";
+import { matchingAnchors } from "../anchors/match";
+import { workspacePath } from "../anchors/path";
+import { compareText } from "../fold/order";
+import type { Memory, StoredMemory } from "../memories/memory";
+import { present } from "../memories/present";
+import { isWarning, PRIORITIES } from "../memories/vocabulary";
+import type { Workspace } from "../workspace";
+import { contributions, type Situation } from "./modules";
+
+/** From the most specific to the least. */
+const SCOPES = ["lines", "file", "glob", "module", "project"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export interface Applicable extends Memory {
+  reasons: string[];
+  /** The most specific way in which it applies. */
+  scope: Scope;
+  /** The anchors through which it applies. */
+  matched: Anchor[];
+  /** The first module that contributes it. */
+  module?: string;
+}
+
+export interface FileQuery extends Situation {
+  /** The folder that a relative path starts from. */
+  from?: string;
+}
+
+/** The memories that apply to a file, most important first. Without a file, those that apply anywhere. */
+export function memoriesFor(workspace: Workspace, query: FileQuery): { memories: Applicable[] } {
+  const { store, files } = workspace;
+  const file = query.file === undefined ? undefined : fileOrFolder(workspace, query.file, query.from);
+  const found = new Map<string, Applicable>();
+  const ranks = new Map<string, [number, number]>();
+  const include = (memory: StoredMemory, scope: Scope, reasons: string[], matched: Anchor[] = []) => {
+    const entry = found.get(memory.id) ?? { ...present(workspace, memory), reasons: [], scope, matched };
+    entry.reasons.push(...reasons);
+    found.set(memory.id, entry);
+    return entry;
+  };
+
+  const anchored: StoredMemory[] = [];
+  for (const memory of file === undefined ? [] : store.indexed(keysOfFile(file))) {
+    const matched = matchingAnchors(memory.anchors, file ?? "", files.ignoreCase).sort((a, b) => rankOf(a) - rankOf(b));
+    if (!matched[0]) continue;
+    anchored.push(memory);
+    include(memory, scopeOf(matched[0]), matched.map(reasonFor), matched);
+  }
+  for (const { memory, module, reason, rank } of contributions(workspace, { ...query, file }, anchored)) {
+    const entry = include(memory, "module", [reason]);
+    if (entry.scope === "module" && !entry.module) ranks.set(memory.id, rank);
+    entry.module ??= module;
+  }
+  for (const memory of store.indexed([PROJECT_WIDE_KEY])) include(memory, "project", ["applies project-wide"]);
+
+  const inForce = [...found.values()].filter(
+    ({ status, expired }) => !expired && (status === "active" || status === "stable"),
+  );
+  return { memories: inForce.sort((a, b) => compareApplicable(a, b, ranks)) };
+}
+
+export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<string, [number, number]>): number {
+  const [rankA = [0, 0], rankB = [0, 0]] = [ranks?.get(a.id), ranks?.get(b.id)];
+  return (
+    PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) ||
+    Number(isWarning(b.type)) - Number(isWarning(a.type)) ||
+    SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope) ||
+    rankA[0] - rankB[0] ||
+    rankA[1] - rankB[1] ||
+    b.confidence - a.confidence ||
+    compareText(a.createdAt, b.createdAt) ||
+    compareText(a.id, b.id)
+  );
+}
+
+/** A folder stands for a file in it with no particular name. */
+function fileOrFolder({ files }: Workspace, input: string, from?: string): string {
+  const path = workspacePath(files, input, from);
+  return path === "" ? "*" : files.kindOf(path) === "folder" ? `${path}/*` : path;
+}
+
+function scopeOf(anchor: Anchor): Scope {
+  return isInFile(anchor) ? "lines" : anchor.kind === "path" ? "file" : "glob";
+}
+
+function rankOf(anchor: Anchor): number {
+  return SCOPES.indexOf(scopeOf(anchor));
+}
+
+function reasonFor(anchor: Anchor): string {
+  if (isExclusion(anchor)) return `applies to all files but ${anchor.path.slice(1)}`;
+  const { path, startLine, endLine, symbol } = anchor;
+  // A narrow view cuts the end off, so the place in the file comes before the file.
+  if (symbol !== undefined) return `on ${symbol} in ${path}`;
+  if (startLine !== undefined)
+    return `on ${startLine === endLine ? `line ${startLine}` : `lines ${startLine}-${endLine ?? ""}`} of ${path}`;
+  return `${anchor.kind === "glob" ? "matches" : "anchored to"} ${formatAnchor(anchor)}`;
+}

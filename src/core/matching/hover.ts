@@ -1,0 +1,62 @@
+import { isInFile } from "../anchors/anchor";
+import { isWarning } from "../memories/vocabulary";
+import type { Applicable } from "./applicable";
+
+export type HoverMode = "focused" | "everywhere" | "off";
+
+export interface Spot {
+  /** From 1. */
+  line: number;
+  /** From 0. */
+  column: number;
+  lineText: string;
+}
+
+const IDENTIFIER = /^[@#$]?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|->|-|\?\.)[\p{L}\p{N}_$]+)*$/u;
+const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;
+
+/** Which of a file's memories belong in a hover at a spot. Only a memory's own anchors put it in one. */
+export function memoriesAt(memories: Applicable[], spot: Spot, mode: HoverMode): Applicable[] {
+  if (mode === "off") return [];
+  return memories.filter((memory) => {
+    if (memory.matched.length === 0) return false;
+    if (mode === "everywhere") return true;
+    if (linesOf(memory).some(([start, end]) => start <= spot.line && spot.line <= end)) return true;
+    return (
+      warnsWholeFile(memory) && (spot.line === 1 || identifiersIn(memory.content).some((name) => isAt(name, spot)))
+    );
+  });
+}
+
+/** The lines that get a gutter mark: where a hover starts. */
+export function markedLines(memories: Applicable[]): number[] {
+  const lines = memories.flatMap((memory) => [
+    ...linesOf(memory).map(([start]) => start),
+    ...(warnsWholeFile(memory) ? [1] : []),
+  ]);
+  return [...new Set(lines)];
+}
+
+function linesOf({ matched }: Applicable): [start: number, end: number][] {
+  return matched.flatMap(({ startLine, endLine }) =>
+    startLine && endLine ? [[startLine, endLine] as [number, number]] : [],
+  );
+}
+
+function warnsWholeFile({ type, matched }: Applicable): boolean {
+  return isWarning(type) && matched.some((anchor) => !isInFile(anchor) || anchor.startLine === undefined);
+}
+
+/** The names in backticks, a call's brackets aside. */
+function identifiersIn(content: string): string[] {
+  const spans = Array.from(content.matchAll(/`([^`\n]+)`/g), (match) => (match[1] ?? "").replace(/\(.*\)$/, "").trim());
+  return spans.filter((span) => IDENTIFIER.test(span));
+}
+
+function isAt(name: string, { lineText, column }: Spot): boolean {
+  let start = lineText.indexOf(name, Math.max(0, column - name.length));
+  for (; start >= 0 && start <= column; start = lineText.indexOf(name, start + 1)) {
+    if (!WORD_CHARACTER.test(lineText.charAt(start - 1) + lineText.charAt(start + name.length))) return true;
+  }
+  return false;
+}

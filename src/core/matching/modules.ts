@@ -1,0 +1,91 @@
+import { literalPrefix, plainPatterns } from "../anchors/glob";
+import { globAnchors, matchingAnchors } from "../anchors/match";
+import { foldCase } from "../anchors/path";
+import type { ModuleRecord } from "../fold/module-record";
+import type { StoredMemory } from "../memories/memory";
+import type { ModuleFields } from "../modules/fields";
+import { findModule } from "../modules/modules";
+import type { Workspace } from "../workspace";
+
+export interface Situation {
+  file?: string;
+  stage?: string;
+  /** Modules asked for by name, which are on whatever their selectors say. */
+  modules?: string[];
+}
+
+export interface Contribution {
+  memory: StoredMemory;
+  module: string;
+  reason: string;
+  /** Orders by the module's priority, then by the pin's place. */
+  rank: [module: number, pin: number];
+}
+
+/** What the modules that are on contribute. `anchored` are the memories whose own anchors match the file. */
+export function contributions(workspace: Workspace, situation: Situation, anchored: StoredMemory[]): Contribution[] {
+  const { store } = workspace;
+  const asked = new Set(situation.modules?.map((name) => findModule(store, name).id));
+  return store.modules().flatMap((module, place) => {
+    const cause = asked.has(module.id)
+      ? "was asked for"
+      : causeOf(module.fields, situation, workspace.files.ignoreCase);
+    if (!cause) return [];
+    const { name } = module.fields;
+    const pinned = store.pinned(module.id);
+    const pinnedIds = new Set(pinned.map(({ id }) => id));
+    const contribution = (memory: StoredMemory, how: string, pin: number): Contribution => ({
+      memory,
+      module: name,
+      reason: `${how} module ${name}, which ${cause}`,
+      rank: [place, pin],
+    });
+    return [
+      ...pinned.map((memory, pin) => contribution(memory, "pinned to", pin)),
+      ...selected(workspace, module, anchored)
+        .filter(({ id }) => !pinnedIds.has(id))
+        .map((memory) => contribution(memory, "selected by", pinned.length)),
+    ];
+  });
+}
+
+function causeOf({ filePatterns, workflowStages }: ModuleFields, { file, stage }: Situation, ignoreCase: boolean) {
+  const causes: string[] = [];
+  if (filePatterns.length > 0) {
+    const [pattern] = file === undefined ? [] : matchingAnchors(globAnchors(filePatterns), file, ignoreCase);
+    if (!pattern) return undefined;
+    causes.push(`covers ${pattern.path}`);
+  }
+  if (workflowStages.length > 0) {
+    const current = workflowStages.find((name) => name.toLowerCase() === stage?.toLowerCase());
+    if (!current) return undefined;
+    causes.push(`is on in stage ${current}`);
+  }
+  return causes.join(" and ");
+}
+
+function selected(workspace: Workspace, { fields }: ModuleRecord, anchored: StoredMemory[]): StoredMemory[] {
+  const { filePatterns, memoryTypes, minConfidence } = fields;
+  // With nothing to select by, a module is its pins. It would otherwise bring the whole store.
+  if (filePatterns.length === 0 && memoryTypes.length === 0 && minConfidence === null) return [];
+  const candidates =
+    filePatterns.length > 0
+      ? new Map([...anchored, ...anchoredWithin(workspace, filePatterns)].map((memory) => [memory.id, memory])).values()
+      : workspace.store.list({}).memories;
+  return [...candidates].filter(
+    ({ type, confidence }) =>
+      (memoryTypes.length === 0 || memoryTypes.includes(type)) && confidence >= (minConfidence ?? 0),
+  );
+}
+
+/** A folder or glob anchor counts when the patterns match its own text, as `src/**` does `src/api/*.ts`. */
+function anchoredWithin({ store, files }: Workspace, filePatterns: string[]): StoredMemory[] {
+  const included = filePatterns.filter((pattern) => !pattern.startsWith("!"));
+  const prefixes = included.length > 0 ? included.flatMap(plainPatterns).map(literalPrefix) : [""];
+  const patterns = globAnchors(filePatterns);
+  const ids = [...new Set(prefixes)]
+    .flatMap((prefix) => store.anchorsUnder(foldCase(prefix)))
+    .filter(({ path }) => matchingAnchors(patterns, path.replace(/\/$/, "/*"), files.ignoreCase).length > 0)
+    .map(({ memoryId }) => memoryId);
+  return [...new Set(ids)].flatMap((id) => store.memory(id) ?? []);
+}

@@ -1,0 +1,21 @@
+import { formatAnchor, isExclusion } from "../anchors/anchor";
+import { globAnchors, matchingAnchors } from "../anchors/match";
+import { parseAnchor, parseGlob } from "../anchors/parse";
+import type { Workspace } from "../workspace";
+
+export interface AnchorPreview {
+  /** As it would be stored. */
+  anchor: string;
+  count: number;
+  examples: string[];
+}
+
+/** What an anchor, or a module's pattern, would match today. For an exclusion, that is what it leaves out. */
+export function previewAnchor({ files }: Workspace, input: { text: string; asPattern?: boolean }): AnchorPreview {
+  const anchor = input.asPattern
+    ? { kind: "glob" as const, path: parseGlob(files, input.text) }
+    : parseAnchor(files, input.text);
+  const tested = isExclusion(anchor) ? globAnchors([anchor.path.slice(1)]) : [anchor];
+  const matches = files.list().filter((file) => matchingAnchors(tested, file, files.ignoreCase).length > 0);
+  return { anchor: formatAnchor(anchor), count: matches.length, examples: matches.slice(0, 3) };
+}

@@ -1,0 +1,38 @@
+import type { Provenance } from "./fields";
+import type { Memory } from "./memory";
+import { shortId } from "./vocabulary";
+
+const SOURCES: Partial<Record<string, string>> = {
+  editor: "in the editor",
+  cli: "on the command line",
+  import: "by import",
+};
+
+/** What a reader must know before trusting a memory. Every front end shows these words. */
+export function cautionsOf(memory: Memory): string[] {
+  const retirement = memory.supersededBy ? `superseded by ${shortId(memory.supersededBy)}` : "deprecated";
+  return [
+    memory.status === "deprecated" && retirement,
+    memory.status === "candidate" && "candidate",
+    memory.expired && "expired",
+    memory.disputedWith.length > 0 && "disputed",
+  ].filter((caution) => caution !== false);
+}
+
+/** The cautions, after what else sets a memory apart. */
+export function marksOf(memory: Memory): string[] {
+  return [
+    ...(memory.priority === "normal" ? [] : [memory.priority]),
+    ...(memory.private ? ["private"] : []),
+    ...cautionsOf(memory),
+  ];
+}
+
+/** "in the editor, on main at 1a2b3c4". */
+export function describeSource({ source, file, line, branch, commit }: Provenance): string {
+  const place = [branch && `on ${branch}`, commit && `at ${commit.slice(0, 7)}`].filter(Boolean).join(" ");
+  const origin = file && `from ${file}${line === undefined ? "" : `:${line}`}`;
+  return [source && (Object.hasOwn(SOURCES, source) ? SOURCES[source] : `through ${source}`), origin, place]
+    .filter(Boolean)
+    .join(", ");
+}

@@ -1,0 +1,84 @@
+import * as z from "zod";
+import { anchorKey, type StoredAnchor } from "../anchors/anchor";
+import { parseAnchor } from "../anchors/parse";
+import { anchorInputSchema, type AnchorInput } from "../anchors/schema";
+import type { MemoryFields, Operation, OperationNamed, Pin } from "../changes/change";
+import { MEMORY_DEFAULTS } from "../fold/memory-record";
+import { distinct } from "../fold/row";
+import { enforceLimit, LIMITS } from "../limits";
+import type { Workspace } from "../workspace";
+import * as field from "./fields";
+
+/** What can be said about a memory besides its content, when adding, updating or superseding. */
+export const detailsSchema = z.object({
+  type: field.typeSchema.optional(),
+  title: field.nameSchema.nullable().optional(),
+  priority: field.prioritySchema.optional(),
+  confidence: field.confidenceSchema.optional(),
+  namespace: field.namespaceSchema.optional(),
+  anchors: z.array(anchorInputSchema).optional(),
+  tags: z.array(field.nameSchema).optional(),
+  metadata: field.metadataSchema.optional(),
+  /** Null takes the limit off. */
+  maxAgeDays: field.daysSchema.nullable().optional(),
+  maxIdleDays: field.daysSchema.nullable().optional(),
+  private: z.boolean().optional(),
+  /** The folder, relative to the workspace, that relative anchors start from. */
+  from: z.string().optional(),
+  allowSecret: z.boolean().optional(),
+  dryRun: z.boolean().optional(),
+});
+
+export type Details = z.output<typeof detailsSchema>;
+
+/** A memory that is about to be created. */
+export interface Draft {
+  fields: Pick<MemoryFields, "type" | "content"> & Partial<MemoryFields>;
+  metadata?: field.Metadata;
+  anchors?: StoredAnchor[];
+  tags?: string[];
+  pins?: Pin[];
+  origin?: OperationNamed<"memory.create">["origin"];
+}
+
+export function creation(id: string, { fields, metadata = {}, origin, ...members }: Draft): Operation {
+  const { type, content, title, ttl, ...rest } = fields;
+  const { status, confidence, priority, namespace } = { ...MEMORY_DEFAULTS, ...defined(rest) };
+  const set = { type, content, status, confidence, priority, namespace, ...nonEmpty({ title, ttl, metadata }) };
+  const add = nonEmpty({ anchors: members.anchors, tags: [...new Set(members.tags)], pins: members.pins });
+  return { op: "memory.create", id, set, ...nonEmpty({ add, origin }) };
+}
+
+export function parseAnchors(workspace: Workspace, inputs: AnchorInput[] = [], from = ""): StoredAnchor[] {
+  enforceAnchorLimit(inputs.length);
+  return distinct(
+    inputs.map((input) => parseAnchor(workspace.files, input, from)),
+    anchorKey,
+  );
+}
+
+export function enforceAnchorLimit(count: number): void {
+  enforceLimit("The memory", count, LIMITS.anchors, "anchors");
+}
+
+/** The fields that the details set, on top of the time limits that there were. */
+export function fieldsOf(details: Details, ttlBefore: field.Ttl | null = null): Partial<MemoryFields> {
+  const { type, title, priority, confidence, namespace, maxAgeDays, maxIdleDays } = details;
+  const limits = defined({ maxAgeDays, maxIdleDays });
+  const ttl = Object.keys(limits).length === 0 ? undefined : nonEmpty({ ...ttlBefore, ...limits });
+  return defined({ type, title, priority, confidence, namespace, ttl: ttl && (isEmpty(ttl) ? null : ttl) });
+}
+
+export function defined<T extends object>(object: T): Partial<T> {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
+
+/** Leaves out what is null or empty, which keeps change files short enough to review. */
+export function nonEmpty<T extends object>(object: T): { [Key in keyof T]?: NonNullable<T[Key]> } {
+  const entries = Object.entries(object).filter(([, value]) => !isEmpty(value));
+  return Object.fromEntries(entries) as { [Key in keyof T]?: NonNullable<T[Key]> };
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "object" && Object.keys(value).length === 0);
+}

@@ -1,0 +1,41 @@
+import { successionsOf, type MemoryRecord } from "../fold/memory-record";
+import { distinct } from "../fold/row";
+import type { Store } from "../store";
+import { currentVersions } from "./lookup";
+import type { StoredMemory } from "./memory";
+
+/** One memory that separate changes superseded differently, with more than one successor still current. */
+export interface Dispute {
+  old: MemoryRecord;
+  successors: StoredMemory[];
+}
+
+const known = new WeakMap<Store, { revision: number; disputes: Dispute[] }>();
+
+export function disputesIn(store: Store): Dispute[] {
+  const cached = known.get(store);
+  if (cached?.revision === store.revision) return cached.disputes;
+  const all = store.contestedIds().flatMap((id) => {
+    const old = store.record(id);
+    const successions = old ? successionsOf(old) : [];
+    if (!old || new Set(successions.map(({ change }) => change.id)).size < 2) return [];
+    const successors = distinct(
+      successions.flatMap(({ by }) => currentVersions(store, by)),
+      (memory) => memory.id,
+    );
+    return successors.length > 1 ? [{ old, successors }] : [];
+  });
+  const disputes = distinct(all, ({ successors }) =>
+    successors
+      .map(({ id }) => id)
+      .sort()
+      .join(),
+  );
+  known.set(store, { revision: store.revision, disputes });
+  return disputes;
+}
+
+export function rivalsOf(store: Store, id: string): string[] {
+  const groups = disputesIn(store).map(({ successors }) => successors.map((successor) => successor.id));
+  return [...new Set(groups.filter((ids) => ids.includes(id)).flat())].filter((rival) => rival !== id);
+}

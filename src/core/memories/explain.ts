@@ -1,0 +1,82 @@
+import { successionsOf, type MemoryRecord } from "../fold/memory-record";
+import { compareSupersessions, type Supersession } from "../fold/supersessions";
+import { rowOf } from "../fold/row";
+import type { Store } from "../store";
+import type { Workspace } from "../workspace";
+import { markSeen } from "./expiry";
+import { historyOf, type HistoryItem } from "./history";
+import { findMemory, twinsOf } from "./lookup";
+import type { Memory } from "./memory";
+import { present } from "./present";
+
+export interface Explanation {
+  memory: Memory;
+  history: HistoryItem[];
+  /** Every supersession before and after this memory, oldest first. */
+  chain: ChainLink[];
+  /** The names of the modules that it is pinned to. */
+  modules: string[];
+}
+
+export interface ChainLink {
+  old: ChainMember;
+  by: ChainMember;
+  time: string;
+  author: string;
+  reason?: string;
+}
+
+export interface ChainMember {
+  id: string;
+  /** Null once the memory is deleted or forgotten. */
+  content: string | null;
+  current: boolean;
+}
+
+/** Answers "why do we believe this?". */
+export function explainMemory(workspace: Workspace, { id }: { id: string }): Explanation {
+  const { store } = workspace;
+  const memory = findMemory(store, id);
+  const twins = twinsOf(store, memory.content);
+  const pins = rowOf(twins)?.pins ?? [];
+  markSeen(workspace, { ids: [memory.id] });
+  return {
+    memory: present(workspace, memory),
+    history: historyOf(
+      store,
+      twins.map((record) => record.id),
+    ),
+    chain: chainOf(store, twins),
+    modules: store
+      .modules()
+      .filter((module) => pins.some((pin) => pin.module === module.id))
+      .map(({ fields }) => fields.name),
+  };
+}
+
+function chainOf(store: Store, records: MemoryRecord[]): ChainLink[] {
+  const links = new Map<string, Supersession>();
+  const reached = new Set(records.map((record) => record.id));
+  for (const id of reached) {
+    const record = store.record(id);
+    for (const link of [...store.predecessors(id), ...(record ? successionsOf(record) : [])]) {
+      links.set(`${store.memory(link.old)?.id ?? link.old} ${link.by} ${link.time}`, link);
+      reached.add(link.old).add(link.by);
+    }
+  }
+  const member = (id: string): ChainMember => {
+    const memory = store.memory(id);
+    return {
+      id: memory?.id ?? id,
+      content: memory?.content ?? null,
+      current: !!memory && memory.status !== "deprecated",
+    };
+  };
+  return [...links.values()].sort(compareSupersessions).map(({ old, by, time, change, reason }) => ({
+    old: member(old),
+    by: member(by),
+    time,
+    author: change.author.name,
+    reason,
+  }));
+}

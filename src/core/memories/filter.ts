@@ -1,0 +1,18 @@
+import * as z from "zod";
+import { metadataSchema, nameSchema, prioritySchema, statusSchema, typeSchema } from "./fields";
+
+export const filterSchema = z.object({
+  type: typeSchema.optional(),
+  status: statusSchema.optional(),
+  priority: prioritySchema.optional(),
+  tags: z.array(nameSchema).optional(),
+  namespace: nameSchema.optional(),
+  where: metadataSchema.optional(),
+  /** Text that the content, the title, a tag or an anchor contains. */
+  text: z.string().optional(),
+  /** The id of a module that the memory is pinned to, or null for memories in no module. */
+  pinnedTo: z.string().nullable().optional(),
+  includeSuperseded: z.boolean().optional(),
+});
+
+export type MemoryFilter = z.output<typeof filterSchema>;

@@ -1,0 +1,75 @@
+import type { JournalName, Operation } from "../changes/change";
+import { commit, type Step } from "../changes/commit";
+import { readChange } from "../changes/read";
+import { redactFile } from "../changes/redact";
+import { distinct, rowOf } from "../fold/row";
+import type { Store } from "../store";
+import type { Workspace } from "../workspace";
+import { findRecord } from "./lookup";
+import type { Memory } from "./memory";
+import { present } from "./present";
+
+export interface Forgotten {
+  /** As they were, with their text left out. */
+  memories: Memory[];
+  /** Change files in which the text still stands, as part of something else. */
+  stillIn: string[];
+}
+
+/**
+ * Erases memories from history, deleted and discarded ones too. Forgetting a whole id again finishes an interrupted
+ * run, and cleans the files that a merge has brought in since.
+ */
+export function forgetMemories(workspace: Workspace, input: { ids: string[] }): Forgotten {
+  const { store, journal } = workspace;
+  const allFiles = () => [...journal.files(), ...journal.copies()];
+  const wordings = allFiles().flatMap(({ text }) => wordingsIn(text));
+  // A memory whose change was discarded, or waits, is in no fold, and its text is on disk all the same.
+  const unfolded = wordings.filter(({ id }) => !store.record(id));
+
+  const contents = input.ids.flatMap((prefix) => {
+    const stray = unfolded.findLast(({ id }) => prefix.length >= 8 && id.startsWith(prefix));
+    if (stray) return [stray.content];
+    return store.forgottenIds().has(prefix) ? [] : [findRecord(store, prefix).fields.content];
+  });
+  const groups = distinct(contents, String).map((content) => store.recordsWithContent(content));
+  const memories = groups.flatMap((twins) => rowOf(twins) ?? []).map(({ memory }) => blank(present(workspace, memory)));
+  const ids = new Set(
+    [...groups.flat(), ...unfolded.filter(({ content }) => contents.includes(content))].map(({ id }) => id),
+  );
+
+  // The tombstones go first: if the rewrite is cut short, every reader still drops the memories.
+  commit(
+    workspace,
+    [...ids].flatMap((id) => tombstones(store, id)),
+  );
+  const forgotten = store.forgottenIds();
+  journal.rewrite((text) => redactFile(text, forgotten));
+  store.catchUp();
+
+  const erased = wordings.filter(({ id }) => ids.has(id)).map(({ content }) => JSON.stringify(content).slice(1, -1));
+  const remaining = allFiles().filter(({ text }) => erased.some((wording) => text.includes(wording)));
+  return { memories, stillIn: [...new Set(remaining.map(({ name }) => name))] };
+}
+
+/** The shared journal only hears of an id that it holds. */
+function tombstones(store: Store, id: string): Step[] {
+  if (store.forgottenIds().has(id)) return [];
+  const journals = new Set<JournalName>(store.history(id).map((entry) => entry.journal));
+  if (journals.size === 0) journals.add("personal");
+  return [...journals].map((journal) => ({ journal, operation: { op: "memory.forget", id } }));
+}
+
+function wordingsIn(text: string): { id: string; content: string }[] {
+  const reading = readChange(text);
+  const operations: Operation[] = "change" in reading ? reading.change.operations : [];
+  return operations.flatMap((operation) => {
+    const content =
+      operation.op === "memory.create" || operation.op === "memory.update" ? operation.set?.content : undefined;
+    return content === undefined ? [] : [{ id: operation.id, content }];
+  });
+}
+
+function blank(memory: Memory): Memory {
+  return { ...memory, content: "", title: null, anchors: [], tags: [], metadata: {} };
+}

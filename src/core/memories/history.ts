@@ -1,0 +1,106 @@
+import { formatAnchor } from "../anchors/anchor";
+import type { Entry, OperationNamed } from "../changes/change";
+import { flattenFields, provenanceOf } from "../fold/memory-record";
+import { compareEntries } from "../fold/order";
+import type { Store } from "../store";
+import type { Provenance } from "./fields";
+
+/** One change to a memory: who made it, and what differed. */
+export interface HistoryItem extends Provenance {
+  change: string;
+  time: string;
+  private: boolean;
+  /** "created", "shared", "edited", "superseded" and so on. */
+  action: string;
+  reason?: string;
+  /** The successor, for a supersession. */
+  by?: string;
+  differences: Difference[];
+}
+
+/** A field that changed has both sides. A member that was added to or removed from a list has one. */
+export interface Difference {
+  field: string;
+  before?: unknown;
+  after?: unknown;
+}
+
+type Write = OperationNamed<"memory.create" | "memory.update">;
+
+const ACTIONS: Partial<Record<Entry["operation"]["op"], string>> = {
+  "memory.update": "edited",
+  "memory.verify": "verified",
+  "memory.deprecate": "deprecated",
+  "memory.supersede": "superseded",
+  "memory.reinstate": "reinstated",
+  "memory.delete": "deleted",
+  "memory.restore": "restored",
+};
+
+/** The changes to some records, oldest first. A memory's private past comes before it was shared. */
+export function historyOf(store: Store, ids: string[]): HistoryItem[] {
+  const items = new Map<string, HistoryItem>();
+  const written = new Map<string, { change: string; value: unknown }[]>();
+  for (const entry of inTellingOrder(ids.map((id) => store.history(id)))) {
+    const { operation, change } = entry;
+    const action = ACTIONS[operation.op] ?? creationAction(entry, [...items.values()]);
+    // One action on twins is several operations, and reads as one.
+    const key = `${change.id} ${action}`;
+    const differences =
+      operation.op === "memory.create" || operation.op === "memory.update"
+        ? differencesOf(store, operation, change.id, written)
+        : [];
+    if (items.has(key)) continue;
+    items.set(key, {
+      change: change.id,
+      time: change.time,
+      ...provenanceOf(change),
+      private: entry.journal === "personal",
+      action,
+      reason: "reason" in operation ? operation.reason : undefined,
+      by: "by" in operation ? operation.by : undefined,
+      differences,
+    });
+  }
+  return [...items.values()];
+}
+
+function inTellingOrder(histories: Entry[][]): Entry[] {
+  const privatePasts = histories.flatMap((entries) =>
+    entries.some((entry) => entry.journal === "shared") ? entries.filter((entry) => entry.journal === "personal") : [],
+  );
+  const rest = histories.flat().filter((entry) => !privatePasts.includes(entry));
+  return [...privatePasts.sort(compareEntries), ...rest.sort(compareEntries)];
+}
+
+function creationAction({ journal, change }: Entry, earlier: HistoryItem[]): string {
+  if (earlier.length === 0) return change.source.kind === "import" ? "imported" : "created";
+  return journal === "shared" && earlier.every((item) => item.private) ? "shared" : "added again";
+}
+
+function differencesOf(
+  store: Store,
+  operation: Write,
+  change: string,
+  written: Map<string, { change: string; value: unknown }[]>,
+): Difference[] {
+  const update = operation.op === "memory.update" ? operation : undefined;
+  const fields = Object.entries(flattenFields(operation.set)).map(([field, after]): Difference => {
+    const earlier = written.get(`${operation.id} ${field}`) ?? [];
+    written.set(`${operation.id} ${field}`, [...earlier, { change, value: after }]);
+    // After concurrent edits, "before" is what this author saw, which need not be the previous write.
+    const replaced = earlier.findLast((write) => update?.replaces?.[field]?.includes(write.change)) ?? earlier.at(-1);
+    return update ? { field, before: replaced?.value ?? null, after } : { field, after };
+  });
+  const moduleName = (id: string) => store.modules().find((module) => module.id === id)?.fields.name ?? id;
+  const { add, remove } = { ...update, add: operation.add };
+  return [
+    ...fields,
+    ...(remove?.anchors ?? []).map((anchor) => ({ field: "anchor", before: formatAnchor(anchor) })),
+    ...(add?.anchors ?? []).map((anchor) => ({ field: "anchor", after: formatAnchor(anchor) })),
+    ...(remove?.tags ?? []).map((tag) => ({ field: "tag", before: tag })),
+    ...(add?.tags ?? []).map((tag) => ({ field: "tag", after: tag })),
+    ...(remove?.pins ?? []).map((module) => ({ field: "module", before: moduleName(module) })),
+    ...(add?.pins ?? []).map((pin) => ({ field: "module", after: moduleName(pin.module) })),
+  ];
+}

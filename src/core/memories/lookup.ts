@@ -1,0 +1,78 @@
+import { HoldfastError } from "../errors";
+import { isDeleted, successionsOf, type MemoryRecord } from "../fold/memory-record";
+import { distinct } from "../fold/row";
+import type { Store } from "../store";
+import type { StoredMemory } from "./memory";
+import { shortId } from "./vocabulary";
+
+/** The memory that an id, or a unique prefix of one, belongs to. */
+export function findMemory(store: Store, prefix: string): StoredMemory {
+  const records = recordsWithPrefix(store, prefix);
+  const memory = store.memory(
+    onlyOne(
+      prefix,
+      records.filter((record) => !isDeleted(record)),
+    )?.id ?? "",
+  );
+  if (memory) return memory;
+  throw records.length > 0
+    ? new HoldfastError("not-found", `Memory ${prefix} was deleted. Restore brings it back.`)
+    : notFound(prefix);
+}
+
+export function findMemories(store: Store, prefixes: string[]): StoredMemory[] {
+  return distinct(
+    prefixes.map((prefix) => findMemory(store, prefix)),
+    (memory) => memory.id,
+  );
+}
+
+/** Like `findMemory`, but a deleted memory is found too. */
+export function findRecord(store: Store, prefix: string): MemoryRecord {
+  const record = onlyOne(prefix, recordsWithPrefix(store, prefix));
+  if (!record) throw notFound(prefix);
+  return record;
+}
+
+/** The records, not deleted, that have this content and so share a row. */
+export function twinsOf(store: Store, content: string): MemoryRecord[] {
+  return store.recordsWithContent(content).filter((record) => !isDeleted(record));
+}
+
+/** The current memories that an id leads to: its own, or those at the ends of its supersessions. */
+export function currentVersions(store: Store, id: string): StoredMemory[] {
+  const found: StoredMemory[] = [];
+  const reached = new Set([id]);
+  for (const next of reached) {
+    const memory = store.memory(next);
+    const record = store.record(next);
+    if (memory && memory.status !== "deprecated") found.push(memory);
+    else if (record) {
+      const records = memory ? twinsOf(store, memory.content) : [record];
+      records.flatMap(successionsOf).forEach(({ by }) => reached.add(by));
+    }
+  }
+  return distinct(found, (memory) => memory.id);
+}
+
+function recordsWithPrefix(store: Store, prefix: string): MemoryRecord[] {
+  const start = prefix.trim().toLowerCase();
+  if (!/^[0-9a-f]{1,32}$/.test(start)) {
+    throw new HoldfastError(
+      "invalid",
+      `${JSON.stringify(prefix.slice(0, 40))} is not a memory id, or the start of one.`,
+    );
+  }
+  return store.findIds(start).flatMap((id) => store.record(id) ?? []);
+}
+
+function onlyOne(prefix: string, records: MemoryRecord[]): MemoryRecord | undefined {
+  const different = distinct(records, (record) => record.fields.content);
+  if (different.length <= 1) return different[0];
+  const examples = different.slice(0, 3).map(({ id }) => (prefix.length < 8 ? shortId(id) : id));
+  throw new HoldfastError("invalid", `The id ${prefix} is ambiguous (${examples.join(", ")}). Give more of it.`);
+}
+
+function notFound(prefix: string): HoldfastError {
+  return new HoldfastError("not-found", `No memory has the id ${prefix}.`);
+}

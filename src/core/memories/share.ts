@@ -1,0 +1,33 @@
+import { commit, type Step } from "../changes/commit";
+import { HoldfastError } from "../errors";
+import { isCurrent } from "../fold/memory-record";
+import { rowOf } from "../fold/row";
+import type { Workspace } from "../workspace";
+import { creation } from "./details";
+import { findMemories, twinsOf } from "./lookup";
+import type { Memory, StoredMemory } from "./memory";
+import { getMemories } from "./present";
+import { isAlwaysPrivate, shortId } from "./vocabulary";
+
+/** Shares private memories as they read now, under the same ids. Their earlier wordings stay private. */
+export function shareMemories(
+  workspace: Workspace,
+  input: { ids: string[]; allowSecret?: boolean },
+): { memories: Memory[] } {
+  const memories = findMemories(workspace.store, input.ids);
+  const steps = memories.filter((memory) => memory.private).map((memory) => sharing(workspace, memory));
+  commit(workspace, steps, { allowSecret: input.allowSecret });
+  return getMemories(workspace, memories);
+}
+
+function sharing({ store }: Workspace, memory: StoredMemory): Step {
+  const { id, type, content, title, status, confidence, priority, namespace, ttl, anchors, tags, metadata } = memory;
+  if (isAlwaysPrivate(namespace)) {
+    throw new HoldfastError("invalid", `Memory ${shortId(id)} is in ${namespace}, which is always private.`);
+  }
+  if (status === "deprecated")
+    throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it is not shared.`);
+  const fields = { type, content, title, status, confidence, priority, namespace, ttl };
+  const pins = rowOf(twinsOf(store, content).filter(isCurrent))?.pins;
+  return { journal: "shared", operation: creation(id, { fields, anchors, tags, metadata, pins }) };
+}

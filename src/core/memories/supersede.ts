@@ -1,0 +1,105 @@
+import * as z from "zod";
+import type { JournalName } from "../changes/change";
+import { commit, type Step } from "../changes/commit";
+import { HoldfastError } from "../errors";
+import { isRetired, type MemoryRecord } from "../fold/memory-record";
+import { rowOf, type Row } from "../fold/row";
+import type { Store } from "../store";
+import { validate } from "../validate";
+import type { Workspace } from "../workspace";
+import { planAddition } from "./add";
+import { detailsSchema, fieldsOf, nonEmpty, parseAnchors, type Details, type Draft } from "./details";
+import { editSteps } from "./edit";
+import { contentSchema, reasonSchema } from "./fields";
+import { currentVersions, findMemory, twinsOf } from "./lookup";
+import type { Memory, StoredMemory } from "./memory";
+import { outcome } from "./outcome";
+import { isAlwaysPrivate, shortId } from "./vocabulary";
+
+const inputSchema = detailsSchema.extend({
+  oldId: z.string(),
+  newId: z.string().optional(),
+  content: contentSchema.optional(),
+  reason: reasonSchema.optional(),
+});
+
+/** Retires a memory in favour of new text or of an existing memory, and returns the successor. */
+export function supersedeMemory(workspace: Workspace, input: z.input<typeof inputSchema>): { memory: Memory } {
+  const { oldId, newId, content, reason, ...details } = validate(inputSchema, input);
+  const { store } = workspace;
+  const old = findMemory(store, oldId);
+  const named = newId === undefined ? undefined : findMemory(store, newId);
+  const text = named?.content ?? content;
+  if (text === undefined || (named && content !== undefined)) {
+    throw new HoldfastError("invalid", "Give either the new text or the id of the memory that replaces this one.");
+  }
+  if (text === old.content) throw new HoldfastError("invalid", "A memory cannot be superseded by its own text.");
+  refuseSecondSuccessor(store, old);
+
+  const twins = twinsOf(store, old.content);
+  const retiring = old.status === "deprecated" ? twins : twins.filter((record) => !isRetired(record));
+  const shared = retiring.filter((record) => record.journal === "shared");
+  if (shared.length > 0 && (named?.private || details.private || isAlwaysPrivate(details.namespace ?? ""))) {
+    throw new HoldfastError(
+      "invalid",
+      "A shared memory can only be superseded by a shared one. Share the new one first.",
+    );
+  }
+  const existing = named ?? rowOf(twinsOf(store, text).filter((record) => !isRetired(record)))?.memory;
+  const journal: JournalName = shared.length > 0 || existing?.private === false ? "shared" : "personal";
+  // Only what is in the successor's own journal is inherited, so nothing private is shared by the way.
+  const inherited = rowOf(journal === "shared" ? shared : retiring);
+  const own =
+    named || existing?.private === (journal === "personal")
+      ? rowOf(visibleIn(journal, twinsOf(store, text)))
+      : undefined;
+
+  const draft = successorDraft(workspace, text, details, { inherited, own: own?.memory, fallback: old });
+  const addition = planAddition(workspace, journal, draft);
+  const successor = addition.duplicate ? store.record(addition.id) : undefined;
+  const steps: Step[] = [
+    ...addition.steps,
+    ...(successor
+      ? editSteps([successor], { fields: { ...fieldsOf(details), ...nonEmpty({ priority: draft.fields.priority }) } })
+      : []),
+    ...retiring.map((record): Step => ({
+      journal: record.journal,
+      operation: { op: "memory.supersede", id: record.id, by: addition.id, ...nonEmpty({ reason: reason || null }) },
+    })),
+  ];
+  commit(workspace, steps, details);
+  return { memory: outcome(workspace, addition.id, steps, details) };
+}
+
+function refuseSecondSuccessor(store: Store, old: StoredMemory): void {
+  const [current] = old.status === "deprecated" ? currentVersions(store, old.id) : [];
+  if (!current) return;
+  const [was, is] = [shortId(old.id), shortId(current.id)];
+  throw new HoldfastError("invalid", `Memory ${was} is already superseded. Supersede the current one, ${is}.`);
+}
+
+function visibleIn(journal: JournalName, records: MemoryRecord[]): MemoryRecord[] {
+  return records.filter((record) => journal === "personal" || record.journal === "shared");
+}
+
+/** What is given comes first, then what an existing successor has of its own, then what the old memory had. */
+function successorDraft(
+  workspace: Workspace,
+  content: string,
+  details: Details,
+  { inherited, own, fallback }: { inherited?: Row; own?: StoredMemory; fallback: StoredMemory },
+): Draft {
+  const old = inherited?.memory;
+  const { type, namespace, ttl } = own ?? old ?? fallback;
+  const priority = own && own.priority !== "normal" ? own.priority : old?.priority;
+  const firstFilled = <T>(...lists: (T[] | undefined)[]) => lists.find((list) => list?.length);
+  return {
+    fields: { type, namespace, ttl, priority, title: own?.title, ...fieldsOf(details, ttl), content },
+    anchors: details.anchors
+      ? parseAnchors(workspace, details.anchors, details.from)
+      : firstFilled(own?.anchors, old?.anchors),
+    tags: details.tags ?? firstFilled(own?.tags, old?.tags),
+    metadata: { ...old?.metadata, ...own?.metadata, ...details.metadata },
+    pins: inherited?.pins,
+  };
+}

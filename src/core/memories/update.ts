@@ -1,0 +1,75 @@
+import * as z from "zod";
+import { formatAnchor, type StoredAnchor } from "../anchors/anchor";
+import { parseAnchor } from "../anchors/parse";
+import { commit, type Step } from "../changes/commit";
+import { attempt, HoldfastError } from "../errors";
+import { speakingRecords } from "../fold/row";
+import { validate } from "../validate";
+import type { Workspace } from "../workspace";
+import { defined, detailsSchema, fieldsOf, parseAnchors } from "./details";
+import { editSteps } from "./edit";
+import { contentSchema, metadataEditsSchema, nameSchema } from "./fields";
+import { findMemory, twinsOf } from "./lookup";
+import type { Memory, StoredMemory } from "./memory";
+import { outcome } from "./outcome";
+import { isAlwaysPrivate, shortId } from "./vocabulary";
+
+const inputSchema = detailsSchema.extend({
+  id: z.string(),
+  content: contentSchema.optional(),
+  /** The content that the person saw. If it has changed since, the two edits are concurrent and go to Review. */
+  basedOn: z.string().optional(),
+  metadata: metadataEditsSchema.optional(),
+  removeAnchors: z.array(z.string()).optional(),
+  removeTags: z.array(nameSchema).optional(),
+});
+
+/** Sets the fields that are given, and adds to or removes from the lists. */
+export function updateMemory(workspace: Workspace, input: z.input<typeof inputSchema>): { memory: Memory } {
+  const {
+    id,
+    content,
+    basedOn,
+    metadata,
+    removeAnchors = [],
+    removeTags = [],
+    ...details
+  } = validate(inputSchema, input);
+  const memory = findMemory(workspace.store, id);
+  if (!memory.private && (details.private || isAlwaysPrivate(details.namespace ?? ""))) {
+    throw new HoldfastError(
+      "invalid",
+      "A shared memory cannot become private. Add a private one, and delete this one.",
+    );
+  }
+  const absentTag = removeTags.find((tag) => !memory.tags.includes(tag));
+  if (absentTag) throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no tag "${absentTag}".`);
+
+  let steps = editSteps(speakingRecords(twinsOf(workspace.store, memory.content)), {
+    fields: { ...fieldsOf(details, memory.ttl), ...defined({ content }) },
+    metadata,
+    addAnchors: parseAnchors(workspace, details.anchors, details.from),
+    removeAnchors: removeAnchors.flatMap((text) => anchorsNamed(workspace, memory, text, details.from)),
+    addTags: details.tags,
+    removeTags,
+  });
+  if (basedOn !== undefined && basedOn !== memory.content) steps = steps.map(withoutReplacingContent);
+  commit(workspace, steps, details);
+  return { memory: outcome(workspace, memory.id, steps, details) };
+}
+
+/** The text is tried as it stands first, because the file that it names may be gone. */
+function anchorsNamed(workspace: Workspace, memory: StoredMemory, text: string, from = ""): StoredAnchor[] {
+  const parsed = attempt(() => formatAnchor(parseAnchor(workspace.files, text, from)));
+  for (const name of [text, parsed, `${text}/`]) {
+    const anchors = memory.anchors.filter((anchor) => formatAnchor(anchor) === name);
+    if (anchors.length > 0) return anchors;
+  }
+  const held = memory.anchors.map(formatAnchor).join(", ") || "none";
+  throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no anchor "${text}". It has: ${held}.`);
+}
+
+function withoutReplacingContent(step: Step): Step {
+  if (step.operation.op !== "memory.update" || step.operation.set?.content === undefined) return step;
+  return { ...step, operation: { ...step.operation, replaces: { ...step.operation.replaces, content: [] } } };
+}

@@ -1,0 +1,26 @@
+/** In the order that people need them: what must not be done comes first. */
+export const MEMORY_TYPES = ["constraint", "gotcha", "decision", "style_rule", "learning"] as const;
+export const STATUSES = ["candidate", "active", "stable", "deprecated"] as const;
+export const PRIORITIES = ["normal", "important", "critical"] as const;
+
+export type MemoryType = (typeof MEMORY_TYPES)[number];
+export type Status = (typeof STATUSES)[number];
+export type Priority = (typeof PRIORITIES)[number];
+
+export const DEFAULT_PROJECT_ID = "0".repeat(32);
+
+export function isWarning(type: MemoryType): boolean {
+  return type === "constraint" || type === "gotcha";
+}
+
+export function isAlwaysPrivate(namespace: string): boolean {
+  return namespace.startsWith("user/");
+}
+
+export function typeName(type: MemoryType): string {
+  return type.replace("_", " ");
+}
+
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}

@@ -1,0 +1,13 @@
+import type { Problem } from "../store";
+import type { Workspace } from "../workspace";
+
+export interface Diagnosis {
+  /** Current and retired. */
+  memories: number;
+  problems: Problem[];
+}
+
+/** Names each file that is set aside, held or waiting. None of them hides anything else. */
+export function diagnose({ store }: Workspace): Diagnosis {
+  return { memories: store.count({ includeSuperseded: true }), problems: store.problems() };
+}

@@ -1,0 +1,131 @@
+import type { Change } from "../changes/change";
+import { commitInBatches, type Step } from "../changes/commit";
+import { readChange } from "../changes/read";
+import { redactFile } from "../changes/redact";
+import { HoldfastError } from "../errors";
+import { compareText } from "../fold/order";
+import { distinct } from "../fold/row";
+import type { Store } from "../store";
+import { oneLine } from "../text/plain";
+import type { ChangeFile, Workspace } from "../workspace";
+
+export interface Restorable {
+  /** Of the memory, the module or the change. */
+  id: string;
+  kind: "memory" | "module" | "change";
+  summary: string;
+  /** When it was deleted, or when the change was written. */
+  time: string;
+  /** A change that some commit holds is not lost: it is on another branch, or was reverted. */
+  committed: boolean;
+}
+
+type Candidate = Restorable & { steps?: Step[]; file?: ChangeFile };
+
+/** Deleted memories and modules, and the changes written here whose files are gone or damaged. Newest first. */
+export function listRestorable(workspace: Workspace): { restorable: Restorable[] } {
+  return { restorable: candidates(workspace).map(describe) };
+}
+
+/** Brings back what the ids name. `lost` adds every change that neither the working tree nor a commit holds. */
+export function restore(workspace: Workspace, input: { ids: string[]; lost?: boolean }): { restored: Restorable[] } {
+  const all = candidates(workspace);
+  const lost = input.lost ? all.filter(({ kind, committed }) => kind === "change" && !committed) : [];
+  const picked = [...new Set([...input.ids.flatMap((id) => candidatesWithId(all, id)), ...lost])];
+  for (const { file } of picked) if (file) workspace.journal.put(file);
+  workspace.store.catchUp();
+  commitInBatches(
+    workspace,
+    picked.flatMap(({ steps }) => (steps ? [steps] : [])),
+  );
+  return { restored: picked.map(describe) };
+}
+
+function candidatesWithId(all: Candidate[], prefix: string): Candidate[] {
+  const start = prefix.trim().toLowerCase();
+  const found = all.filter(
+    ({ id, steps }) => id.startsWith(start) || steps?.some(({ operation }) => operation.id.startsWith(start)),
+  );
+  if (start !== "" && found.length === 1) return found;
+  throw found.length === 0
+    ? new HoldfastError("not-found", `Nothing that can be restored has the id ${prefix}.`)
+    : new HoldfastError("invalid", `The id ${prefix} is ambiguous. Give more of it.`);
+}
+
+function candidates(workspace: Workspace): Candidate[] {
+  const all = [...deletedMemories(workspace.store), ...deletedModules(workspace.store), ...missingChanges(workspace)];
+  return all.sort((a, b) => compareText(b.time, a.time));
+}
+
+function deletedMemories(store: Store): Candidate[] {
+  const deleted = store.deletedRecords();
+  return distinct(deleted, ({ fields }) => fields.content).map((lead) => {
+    const twins = store.recordsWithContent(lead.fields.content).filter(({ deletions }) => deletions.length > 0);
+    return {
+      id: lead.id,
+      kind: "memory",
+      summary: oneLine(lead.fields.content, 100),
+      time: lead.deletions.at(-1)?.time ?? lead.updatedAt,
+      committed: false,
+      steps: twins.map(({ id, journal, deletions }) => ({
+        journal,
+        operation: { op: "memory.restore", id, undoes: deletions.map((change) => change.id) },
+      })),
+    };
+  });
+}
+
+function deletedModules(store: Store): Candidate[] {
+  return store.deletedModules().map(({ id, fields, deletions, updatedAt }) => ({
+    id,
+    kind: "module",
+    summary: fields.name,
+    time: updatedAt,
+    committed: false,
+    steps: [
+      { journal: "shared", operation: { op: "module.restore", id, undoes: deletions.map((change) => change.id) } },
+    ],
+  }));
+}
+
+function missingChanges({ journal, store, git }: Workspace): Candidate[] {
+  const present = new Map(
+    journal
+      .files()
+      .filter((file) => file.journal === "shared")
+      .map((file) => [file.name, file.text]),
+  );
+  const isIntact = (text?: string) => {
+    const reading = text === undefined ? undefined : readChange(text);
+    return reading !== undefined && ("change" in reading || reading.problem === "newer");
+  };
+  const missing = journal
+    .copies()
+    .filter(({ name, text }) => present.get(name) !== text && !isIntact(present.get(name)));
+  const committed = missing.length > 0 ? git.committedChanges() : new Set();
+  return missing.flatMap((copy): Candidate[] => {
+    const file = { ...copy, text: redactFile(copy.text, store.forgottenIds()) ?? copy.text };
+    const reading = readChange(file.text);
+    if (!("change" in reading)) return [];
+    const { id, time } = reading.change;
+    const summary = summarize(store, reading.change);
+    return [
+      { id, kind: "change", summary, time, committed: committed.has(file.name) && !present.has(file.name), file },
+    ];
+  });
+}
+
+function summarize(store: Store, { operations }: Change): string {
+  const [first] = operations;
+  if (!first) return "an empty change";
+  const [subject = "", verb = ""] = first.op.split(".");
+  const set = "set" in first ? first.set : undefined;
+  const text =
+    set && "content" in set ? set.content : set && "name" in set ? set.name : store.record(first.id)?.fields.content;
+  const more = operations.length > 1 ? ` (and ${operations.length - 1} more)` : "";
+  return `${verb === "create" ? "add" : verb} ${subject}${text ? `: ${oneLine(text, 80)}` : ""}${more}`;
+}
+
+function describe({ id, kind, summary, time, committed }: Candidate): Restorable {
+  return { id, kind, summary, time, committed };
+}

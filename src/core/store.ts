@@ -1,0 +1,57 @@
+import type { Entry, JournalName } from "./changes/change";
+import type { MemoryRecord } from "./fold/memory-record";
+import type { ModuleRecord } from "./fold/module-record";
+import type { Supersession } from "./fold/supersessions";
+import type { MemoryFilter } from "./memories/filter";
+import type { StoredMemory } from "./memories/memory";
+
+/**
+ * The fold of the journals. A record is what one id's operations add up to; a memory is the one row that all
+ * records with the same content share.
+ */
+export interface Store {
+  /** Takes in whatever changed in the journals since the last call. */
+  catchUp(): void;
+  /** A counter that moves whenever the fold does. */
+  readonly revision: number;
+  /** The fold of the changes written up to a time. */
+  asOf(time: Date): Store;
+  latestClock(journals: JournalName[]): number;
+  problems(): Problem[];
+
+  /** Ids that start with the prefix, deleted ones included. */
+  findIds(prefix: string): string[];
+  forgottenIds(): Set<string>;
+  record(id: string): MemoryRecord | undefined;
+  /** Deleted records are included. */
+  recordsWithContent(content: string): MemoryRecord[];
+  deletedRecords(): MemoryRecord[];
+  history(id: string): Entry[];
+  /** The supersessions in force that name this id as the successor. */
+  predecessors(id: string): Supersession[];
+  /** Ids with concurrent edits, a void supersession or more than one successor. */
+  contestedIds(): string[];
+
+  /** The row that an id belongs to. */
+  memory(id: string): StoredMemory | undefined;
+  /** Newest first. `next` continues the list when passed as `after`. */
+  list(filter: MemoryFilter, limit?: number, after?: string): { memories: StoredMemory[]; next?: string };
+  count(filter: MemoryFilter): number;
+  /** Active and stable memories that have one of the index keys. */
+  indexed(keys: string[]): StoredMemory[];
+  /** The anchors of active and stable memories whose folded path starts with the prefix. */
+  anchorsUnder(prefix: string): { memoryId: string; path: string }[];
+
+  /** By priority, then by name. */
+  modules(): ModuleRecord[];
+  deletedModules(): ModuleRecord[];
+  /** A module's pinned members, in order. */
+  pinned(moduleId: string): StoredMemory[];
+}
+
+export interface Problem {
+  kind: "damaged" | "newer" | "waiting" | "link" | "unredacted" | "tracked";
+  /** Relative to the workspace, or absolute for a personal folder outside it. */
+  path: string;
+  message: string;
+}

@@ -1,0 +1,45 @@
+import { serializeChange } from "../changes/change";
+import { refuseCredentials } from "../changes/credentials";
+import { readChange } from "../changes/read";
+import { redactFile } from "../changes/redact";
+import { attempt, HoldfastError } from "../errors";
+import { enforceSize, LIMITS } from "../limits";
+import { validate } from "../validate";
+import type { Workspace } from "../workspace";
+import type { Skip } from "./import-memories";
+import { changeLineSchema } from "./lines";
+
+/** Puts back the change files of a backup that the journals lack, and counts the memories that are new. */
+export function importChanges(
+  { journal, store }: Workspace,
+  lines: { path: string; line: number; json: unknown }[],
+  options: { dryRun?: boolean; allowSecret?: boolean },
+  skip: Skip,
+): number {
+  if (lines.length === 0) return 0;
+  const present = new Set(journal.files().map((file) => file.journal + file.name));
+  const created = new Set<string>();
+  const read = (json: unknown) => {
+    const { change, ...place } = validate(changeLineSchema, json);
+    if (present.has(place.journal + place.name)) throw new HoldfastError("invalid", "That change is here already.");
+    const whole = serializeChange(change);
+    const text = redactFile(whole, store.forgottenIds()) ?? whole;
+    enforceSize("That change", Buffer.byteLength(text), LIMITS.changeBytes);
+    const reading = readChange(text);
+    if ("problem" in reading && reading.problem === "damaged") throw new HoldfastError("invalid", reading.message);
+    if (place.journal === "shared" && !options.allowSecret) refuseCredentials(change);
+    for (const { op, id } of "change" in reading ? reading.change.operations : []) {
+      if (op === "memory.create" && !store.record(id)) created.add(id);
+    }
+    present.add(place.journal + place.name);
+    return { ...place, text };
+  };
+
+  for (const line of lines) {
+    const file = attempt(() => read(line.json));
+    if (file instanceof HoldfastError) skip(line, file.message);
+    else if (!options.dryRun) journal.put(file);
+  }
+  store.catchUp();
+  return created.size;
+}

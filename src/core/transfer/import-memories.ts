@@ -1,0 +1,144 @@
+import { anchorKey } from "../anchors/anchor";
+import type { JournalName } from "../changes/change";
+import type { Step } from "../changes/commit";
+import { refuseCredentials } from "../changes/credentials";
+import { attempt, HoldfastError } from "../errors";
+import { isDeleted, provenanceOf } from "../fold/memory-record";
+import { distinct, speakingRecords } from "../fold/row";
+import { creation, enforceAnchorLimit, nonEmpty, parseAnchors, type Draft } from "../memories/details";
+import { editSteps } from "../memories/edit";
+import { idSchema } from "../memories/fields";
+import { twinsOf } from "../memories/lookup";
+import { isAlwaysPrivate, shortId } from "../memories/vocabulary";
+import type { Workspace } from "../workspace";
+import type { MemoryLine } from "./lines";
+
+export interface NumberedLine {
+  path: string;
+  line: number;
+  memory: MemoryLine;
+}
+
+export type Skip = (place: { path: string; line: number }, reason: string) => void;
+
+interface Newcomer extends NumberedLine {
+  id: string;
+  journal: JournalName;
+  draft: Draft;
+}
+
+/** The steps for each memory that the store lacks. A memory that it has gains only new anchors and tags. */
+export function planImport(
+  workspace: Workspace,
+  lines: NumberedLine[],
+  options: { allowSecret?: boolean },
+  skip: Skip,
+) {
+  const { store } = workspace;
+  const writer = provenanceOf(workspace.writer());
+  const newcomers = new Map<string, Newcomer>();
+  /** What each id in the file is called in the store. */
+  const placed = new Map<string, { id: string; journal: JournalName }>();
+  const taken = new Set<string>();
+  const topUps: Step[][] = [];
+
+  const place = (numbered: NumberedLine): string | undefined => {
+    const { memory, path, line } = numbered;
+    const journal = memory.private || isAlwaysPrivate(memory.namespace ?? "") ? "personal" : "shared";
+    const draft = draftOf(workspace, memory, memory.provenance ?? { ...writer, source: "import", file: path, line });
+    if (journal === "shared" && !options.allowSecret) refuseCredentials(draft);
+    const ownId = idSchema.safeParse(memory.id).data;
+    const remember = (as: { id: string; journal: JournalName }) => memory.id && placed.set(memory.id, as);
+
+    if (ownId && store.forgottenIds().has(ownId)) return "It was forgotten.";
+    const record = ownId ? store.record(ownId) : undefined;
+    const twins = speakingRecords(
+      twinsOf(store, memory.content).filter((twin) => journal === "personal" || twin.journal === journal),
+    );
+    const known = record ?? twins[0];
+    if (known) {
+      remember(known);
+      if (!record && known.journal === journal)
+        topUps.push(editSteps(twins, { addAnchors: draft.anchors, addTags: draft.tags }));
+      return isDeleted(known)
+        ? `It was deleted. Restore ${shortId(known.id)} instead.`
+        : `It is here already, as ${shortId(known.id)}.`;
+    }
+    const earlier = newcomers.get(journal + memory.content);
+    if (earlier) {
+      remember(earlier);
+      mergeInto(earlier.draft, draft);
+      return `It repeats line ${earlier.line}${earlier.path === path ? "" : ` of ${earlier.path}`}.`;
+    }
+    const id = ownId && !taken.has(ownId) ? ownId : workspace.newId();
+    taken.add(id);
+    remember({ id, journal });
+    newcomers.set(journal + memory.content, { ...numbered, id, journal, draft });
+    return undefined;
+  };
+
+  for (const numbered of lines) {
+    const reason = attempt(() => place(numbered));
+    if (reason) skip(numbered, reason instanceof HoldfastError ? reason.message : reason);
+  }
+  const groups = [...topUps.filter((steps) => steps.length > 0), ...creations([...newcomers.values()], placed)];
+  return { groups, created: newcomers.size };
+}
+
+/** A successor comes before what it supersedes, so that no change of a large import waits for a later one. */
+function creations(newcomers: Newcomer[], placed: Map<string, { id: string; journal: JournalName }>): Step[][] {
+  const waiting = new Map(newcomers.map((newcomer) => [newcomer.id, newcomer]));
+  const successorOf = ({ memory }: Newcomer) => placed.get(memory.supersededBy ?? "");
+  const groups: Step[][] = [];
+  for (const start of waiting.values()) {
+    const chain = new Set([start]);
+    for (const member of chain) {
+      const next = waiting.get(successorOf(member)?.id ?? "");
+      if (next) chain.add(next);
+    }
+    for (const newcomer of [...chain].reverse()) {
+      const { id, journal, draft, memory } = newcomer;
+      const by = successorOf(newcomer);
+      const steps: Step[] = [{ journal, operation: creation(id, draft) }];
+      if (by && !waiting.has(by.id) && (journal === "personal" || by.journal === "shared")) {
+        steps.push({ journal, operation: { op: "memory.supersede", id, by: by.id } });
+      } else if (memory.supersededBy || memory.status === "deprecated") {
+        steps.push({ journal, operation: { op: "memory.deprecate", id } });
+      }
+      waiting.delete(id);
+      groups.push(steps);
+    }
+  }
+  return groups;
+}
+
+function draftOf(workspace: Workspace, line: MemoryLine, provenance: MemoryLine["provenance"]): Draft {
+  const {
+    type,
+    content,
+    title,
+    confidence,
+    priority,
+    namespace,
+    ttl,
+    createdAt,
+    updatedAt,
+    deprecatedAt,
+    lastVerified,
+  } = line;
+  const status = line.status === "deprecated" ? null : line.status;
+  return {
+    fields: { type, content, ...nonEmpty({ title, status, confidence, priority, namespace, ttl }) },
+    anchors: parseAnchors(workspace, line.anchors ?? []),
+    tags: line.tags ?? [],
+    metadata: line.metadata ?? {},
+    origin: nonEmpty({ provenance, createdAt, updatedAt, deprecatedAt, lastVerified }),
+  };
+}
+
+function mergeInto(draft: Draft, repeat: Draft): void {
+  const anchors = distinct([...(draft.anchors ?? []), ...(repeat.anchors ?? [])], anchorKey);
+  enforceAnchorLimit(anchors.length);
+  draft.anchors = anchors;
+  draft.tags = [...(draft.tags ?? []), ...(repeat.tags ?? [])];
+}

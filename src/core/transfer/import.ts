@@ -1,0 +1,64 @@
+import { commitInBatches } from "../changes/commit";
+import { isDeeperThan, parseJson } from "../changes/read";
+import { attempt, HoldfastError } from "../errors";
+import { validate } from "../validate";
+import type { Workspace } from "../workspace";
+import { importChanges } from "./import-changes";
+import { planImport, type NumberedLine } from "./import-memories";
+import { isChangeLine, memoryLineSchema } from "./lines";
+
+export interface ImportInput {
+  /** The path is relative to the workspace, or a bare name for a file from outside it. */
+  files: { path: string; text: string }[];
+  dryRun?: boolean;
+  allowSecret?: boolean;
+}
+
+export interface Skipped {
+  path: string;
+  reason: string;
+}
+
+export interface Imported {
+  /** How many memories are new. */
+  imported: number;
+  skipped: Skipped[];
+}
+
+/** Imports JSONL files of memories, and backups. A line that cannot be used is named, and does not stop the rest. */
+export function importJsonl(workspace: Workspace, { files, ...options }: ImportInput): Imported {
+  const memories: NumberedLine[] = [];
+  const changes: { path: string; line: number; json: unknown }[] = [];
+  const skipped: (Skipped & { line: number })[] = [];
+  const skip = ({ path, line }: { path: string; line: number }, reason: string) =>
+    void skipped.push({ path, line, reason });
+
+  for (const { path, text } of files) {
+    text.split(/\r\n?|\n/).forEach((source, index) => {
+      if (source.trim() === "") return;
+      const place = { path, line: index + 1 };
+      const json = parseJson(source);
+      if (json === undefined) return skip(place, "It is not JSON. Each line must be one whole JSON object.");
+      if (isDeeperThan(json, 24)) return skip(place, "It is nested too deeply.");
+      if (isChangeLine(json)) return void changes.push({ ...place, json });
+      const memory = attempt(() => validate(memoryLineSchema, json));
+      if (memory instanceof HoldfastError) skip(place, memory.message);
+      else memories.push({ ...place, memory });
+    });
+  }
+  const [firstFault] = skipped;
+  if (firstFault && memories.length + changes.length === 0) {
+    const { path, line, reason } = firstFault;
+    throw new HoldfastError("invalid", `Nothing could be imported. ${path}, line ${line}: ${reason}`);
+  }
+
+  const restored = importChanges(workspace, changes, options, skip);
+  const { groups, created } = planImport(workspace, memories, options, skip);
+  commitInBatches(workspace, groups, { dryRun: options.dryRun, allowSecret: true, source: "import" });
+  const order = (path: string) => files.findIndex((file) => file.path === path);
+  skipped.sort((a, b) => order(a.path) - order(b.path) || a.line - b.line);
+  return {
+    imported: restored + created,
+    skipped: skipped.map(({ path, line, reason }) => ({ path, reason: `line ${line}: ${reason}` })),
+  };
+}

@@ -1,0 +1,49 @@
+import * as z from "zod";
+import { anchorInputSchema } from "../anchors/schema";
+import * as field from "../memories/fields";
+
+const time = field.timeSchema.nullish();
+const foreignId = z.union([z.string(), z.number().transform(String)]).nullish();
+
+/** A line of a `.jsonl` file that is a memory. Only `type` and `content` are required. */
+export const memoryLineSchema = z.object(
+  {
+    type: field.typeSchema,
+    content: field.contentSchema,
+    id: foreignId,
+    supersededBy: foreignId,
+    title: field.nameSchema.nullish(),
+    status: field.statusSchema.nullish(),
+    confidence: field.confidenceSchema.nullish(),
+    priority: field.prioritySchema.nullish(),
+    namespace: field.namespaceSchema.nullish(),
+    anchors: z.preprocess(asList, z.array(anchorInputSchema).nullish()),
+    tags: z.preprocess(asList, z.array(field.nameSchema).nullish()),
+    metadata: field.metadataSchema.nullish(),
+    ttl: field.ttlSchema.nullish(),
+    private: z.boolean("must be true or false").nullish(),
+    provenance: field.provenanceSchema.nullish(),
+    createdAt: time,
+    updatedAt: time,
+    deprecatedAt: time,
+    lastVerified: time,
+  },
+  "is not a JSON object",
+);
+
+/** A line of a backup with history: one change file, whole. */
+export const changeLineSchema = z.object({
+  journal: z.enum(["shared", "personal"]),
+  name: z.string().regex(/^([\w-]{1,40}\/)?[\w-][\w. -]{0,200}\.json$/, "is not the name of a change file"),
+  change: z.looseObject({}),
+});
+
+export type MemoryLine = z.output<typeof memoryLineSchema>;
+
+export function isChangeLine(json: unknown): boolean {
+  return typeof json === "object" && json !== null && "change" in json && "journal" in json;
+}
+
+function asList(value: unknown): unknown {
+  return typeof value === "string" ? [value] : value;
+}

@@ -1,0 +1,74 @@
+import { assembleContext } from "./chat/context";
+import { memoriesFor } from "./matching/applicable";
+import { previewAnchor } from "./matching/preview";
+import { addMemory } from "./memories/add";
+import { asOf } from "./memories/as-of";
+import { markSeen } from "./memories/expiry";
+import { explainMemory } from "./memories/explain";
+import { forgetMemories } from "./memories/forget";
+import { groupMemories, listMemories, listPinned } from "./memories/list";
+import { getMemory } from "./memories/present";
+import { deleteMemories, deprecateMemories } from "./memories/retire";
+import { shareMemories } from "./memories/share";
+import { supersedeMemory } from "./memories/supersede";
+import { updateMemory } from "./memories/update";
+import { addModule, deleteModule, getModule, listModules, updateModule } from "./modules/modules";
+import { pinMemory, unpinMemory } from "./modules/pins";
+import { diagnose } from "./recovery/doctor";
+import { listRestorable, restore } from "./recovery/restore";
+import { listReview, settle } from "./review/review";
+import { exportJsonl } from "./transfer/export";
+import { importJsonl } from "./transfer/import";
+import type { Workspace } from "./workspace";
+
+/** All that a front end can do. Inputs and results are plain data, so they can cross a thread. */
+const useCases = {
+  addMemory,
+  updateMemory,
+  supersedeMemory,
+  deprecateMemories,
+  deleteMemories,
+  shareMemories,
+  forgetMemories,
+  getMemory,
+  listMemories,
+  listPinned,
+  groupMemories,
+  explainMemory,
+  markSeen,
+  memoriesFor,
+  previewAnchor,
+  assembleContext,
+  listModules,
+  getModule,
+  addModule,
+  updateModule,
+  deleteModule,
+  pinMemory,
+  unpinMemory,
+  importJsonl,
+  exportJsonl,
+  listReview,
+  settle,
+  listRestorable,
+  restore,
+  diagnose,
+};
+
+export type UseCase = keyof typeof useCases;
+export type Input<Name extends UseCase> =
+  Parameters<(typeof useCases)[Name]> extends [unknown, infer Given] ? Given & object : object;
+export type Result<Name extends UseCase> = ReturnType<(typeof useCases)[Name]>;
+
+const table: { [Name in UseCase]: (workspace: Workspace, input: Input<Name>) => Result<Name> } = useCases;
+
+/** Catches up with the journals, then runs a use case, on today's store or on that of an earlier time. */
+export function perform<Name extends UseCase>(
+  workspace: Workspace,
+  name: Name,
+  input: Input<Name>,
+  time?: string,
+): Result<Name> {
+  workspace.store.catchUp();
+  return table[name](time === undefined ? workspace : asOf(workspace, time), input);
+}

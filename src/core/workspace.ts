@@ -1,0 +1,62 @@
+import type { Author, Change, JournalName, Source } from "./changes/change";
+import type { Store } from "./store";
+
+/** Everything that a use case may touch. `store/` and `host/` implement it. */
+export interface Workspace {
+  store: Store;
+  journal: Journal;
+  files: WorkspaceFiles;
+  git: Git;
+  activity: Activity;
+  /** Who is writing, and from where. */
+  writer(): { author: Author; source: Source };
+  now(): Date;
+  newId(): string;
+}
+
+/** The change files themselves. */
+export interface Journal {
+  /** Returns once the change is on disk. */
+  append(journal: JournalName, change: Change): void;
+  /** Every change file that can be read, exactly as written. */
+  files(): ChangeFile[];
+  /** This clone's copies of the shared changes that were written here. */
+  copies(): ChangeFile[];
+  /** Puts a change file back under its own name. */
+  put(file: ChangeFile): void;
+  /** Rewrites the change files and copies for which `edit` returns new text. */
+  rewrite(edit: (text: string) => string | undefined): void;
+}
+
+export interface ChangeFile {
+  journal: JournalName;
+  /** `YYYY-MM/<file>.json`, below its journal's folder. */
+  name: string;
+  text: string;
+}
+
+/** Paths are relative to the workspace and use `/`. Nothing outside the workspace can be reached, by link or otherwise. */
+export interface WorkspaceFiles {
+  readonly root: string;
+  readonly ignoreCase: boolean;
+  /** The workspace-relative form of an absolute path, if it is inside. */
+  relative(absolutePath: string): string | undefined;
+  kindOf(path: string): "file" | "folder" | undefined;
+  /** The text of a file, unless it is absent, binary or very large. */
+  read(path: string): string | undefined;
+  /** All files, without those that git ignores. */
+  list(): string[];
+}
+
+/** Questions for git. Without git, or in an untrusted workspace, each has the empty answer. */
+export interface Git {
+  /** The names of the shared change files that a commit on any branch holds. */
+  committedChanges(): Set<string>;
+}
+
+/** When this clone last saw a memory in use, which is personal and never in a journal. */
+export interface Activity {
+  /** The first call for a memory counts as its first sight. */
+  lastSeen(memoryId: string): Date;
+  markSeen(memoryId: string): void;
+}
