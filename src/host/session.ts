@@ -1,0 +1,98 @@
+import { randomBytes } from "node:crypto";
+import { perform, type Input, type Result, type UseCase } from "../core/use-cases";
+import type { Workspace } from "../core/workspace";
+import { fileActivity } from "../store/activity";
+import { loadEngine, type Engine } from "../store/database";
+import { bestEffort } from "../store/disk";
+import { JournalFiles } from "../store/journal-files";
+import { Layout, STORE_FOLDER } from "../store/layout";
+import { LiveStore } from "../store/live-store";
+import { movePersonalFolder } from "../store/personal-move";
+import { GitCommands } from "./git";
+import { findRepository, personalPlace } from "./locate";
+import { DiskFiles } from "./workspace-files";
+
+export interface SessionOptions {
+  /** A real path, from `findWorkspaceRoot`. */
+  root: string;
+  /** The front end, as provenance names it. */
+  source: string;
+  /** An untrusted workspace is only read, and git is not run in it. */
+  trusted?: boolean;
+  ignoreCase?: boolean;
+  now?: () => Date;
+  newId?: () => string;
+}
+
+export async function openSession(options: SessionOptions): Promise<Session> {
+  return new Session(await loadEngine(), options);
+}
+
+/** One process's hold on one workspace. It takes no lock, so any number can be open at once. */
+export class Session {
+  readonly git: GitCommands;
+  readonly files: DiskFiles;
+  private opened?: { personalPath?: string; store: LiveStore; workspace: Workspace };
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly options: SessionOptions,
+  ) {
+    this.git = new GitCommands(options.root, options.trusted ?? true);
+    this.files = new DiskFiles(options.root, this.git, options.ignoreCase);
+  }
+
+  perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Result<Name> {
+    return perform(this.current().workspace, name, input, asOf);
+  }
+
+  get store(): LiveStore {
+    return this.current().store;
+  }
+
+  /** `memory.db` is a cache, so failing to save it fails nothing. Returns the cause, for a log. */
+  save(): unknown {
+    try {
+      this.opened?.store.save();
+      return undefined;
+    } catch (error) {
+      return error;
+    }
+  }
+
+  close(): void {
+    this.save();
+    this.opened?.store.close();
+    this.opened = undefined;
+  }
+
+  /** Opens again when git has appeared or gone, because the personal folder's place depends on it. */
+  private current() {
+    const {
+      root,
+      source,
+      trusted = true,
+      now = () => new Date(),
+      newId = () => randomBytes(16).toString("hex"),
+    } = this.options;
+    const repository = findRepository(root);
+    const personal = repository && personalPlace(root, repository);
+    if (this.opened && this.opened.personalPath === personal?.path) return this.opened;
+
+    const { git, files } = this;
+    const options = {
+      root,
+      readOnly: !trusted,
+      isLocalTracked: () => !!repository && git.tracks(`${STORE_FOLDER}/local`),
+    };
+    let layout = new Layout({ ...options, personal });
+    // If the move fails, the memories are still where they were, and are read from there.
+    if (!bestEffort(() => (movePersonalFolder(layout), true))) layout = new Layout(options);
+    const journal = new JournalFiles(layout);
+    const store = new LiveStore(this.engine, layout, journal);
+    const writer = () => ({ author: git.author(), source: { kind: source, ...(repository && git.head()) } });
+    const workspace = { store, journal, files, git, activity: fileActivity(layout, now), writer, now, newId };
+    this.opened?.store.close();
+    return (this.opened = { personalPath: personal?.path, store, workspace });
+  }
+}

@@ -1,0 +1,47 @@
+import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { HoldfastError, messageOf } from "../core/errors";
+import { enforceSize, LIMITS } from "../core/limits";
+import { isExport, type ExportOptions } from "../core/transfer/export";
+import { codeOf, lstat, storageError, writeAtomically } from "../store/disk";
+import { decodeText } from "./decode";
+import { GitCommands } from "./git";
+import type { Session } from "./session";
+
+/** Reads a file that the user named for import. Provenance gets no path from outside the workspace. */
+export function readImport(session: Session, absolutePath: string): { path: string; text: string } {
+  const path = session.files.relative(absolutePath) ?? basename(absolutePath);
+  try {
+    const stats = statSync(absolutePath);
+    if (stats.isDirectory()) throw new HoldfastError("invalid", `${absolutePath} is a folder. Name a .jsonl file.`);
+    enforceSize(path, stats.size, LIMITS.importBytes);
+    return { path, text: decodeText(readFileSync(absolutePath)) };
+  } catch (error) {
+    if (error instanceof HoldfastError) throw error;
+    const cause = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
+    throw new HoldfastError("not-found", `Could not read ${absolutePath}: ${cause}.`);
+  }
+}
+
+/** Writes an export, but not over another kind of file, and not with private memories where a commit could take it. */
+export function writeExport(session: Session, absolutePath: string, options: ExportOptions): { count: number } {
+  const { text, count } = session.perform("exportJsonl", options);
+  const folder = dirname(absolutePath);
+  try {
+    const existing = lstat(absolutePath);
+    if (existing && !(existing.isFile() && isExport(readFileSync(absolutePath, "utf8")))) {
+      throw new HoldfastError("invalid", `${absolutePath} exists and is not an export, so it was left alone.`);
+    }
+    mkdirSync(folder, { recursive: true });
+    if (options.includePrivate && new GitCommands(folder, true).couldCommit(absolutePath)) {
+      throw new HoldfastError(
+        "invalid",
+        `Private memories in ${absolutePath} could be committed. Choose a path outside the repository, or one that git ignores.`,
+      );
+    }
+    writeAtomically(absolutePath, text, folder, true);
+    return { count };
+  } catch (error) {
+    throw storageError(folder, error);
+  }
+}

@@ -1,0 +1,16 @@
+import type { ErrorCode } from "../core/errors";
+import type { Input, UseCase } from "../core/use-cases";
+
+export type Command =
+  | { kind: "perform"; name: UseCase; input: Input<UseCase>; asOf?: string }
+  /** A change file was edited in place. */
+  | { kind: "distrust" }
+  | { kind: "close" };
+
+export type Request = Command & { id: number; root: string; trusted: boolean };
+
+export type Notice =
+  | { kind: "result"; id: number; value: unknown }
+  | { kind: "failure"; id: number; code?: ErrorCode; message: string; stack?: string }
+  | { kind: "changed"; root: string }
+  | { kind: "log"; message: string };

@@ -1,0 +1,86 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { WorkspaceFiles } from "../core/workspace";
+import { bestEffort } from "../store/disk";
+import { STORE_FOLDER } from "../store/layout";
+import { decodeText } from "./decode";
+import type { GitCommands } from "./git";
+
+const LARGEST_SOURCE_BYTES = 8 * 1024 * 1024;
+const LISTING_LIFETIME_MS = 2000;
+const MOST_FILES_WALKED = 200_000;
+const NEVER_WALKED = new Set([".git", "node_modules", STORE_FOLDER]);
+
+/** The files of a workspace, whose root is a real path. */
+export class DiskFiles implements WorkspaceFiles {
+  private listing?: { files: string[]; time: number };
+
+  constructor(
+    readonly root: string,
+    private readonly git: GitCommands,
+    readonly ignoreCase = process.platform === "win32" || process.platform === "darwin",
+  ) {}
+
+  relative(absolutePath: string): string | undefined {
+    // "C:/x" is absolute only on Windows. Anywhere else it names no file of ours.
+    if (!isAbsolute(absolutePath)) return undefined;
+    return pathInside(this.root, resolve(absolutePath)) ?? pathInside(this.root, realPathOf(resolve(absolutePath)));
+  }
+
+  kindOf(path: string): "file" | "folder" | undefined {
+    const stats = this.stat(path);
+    return stats?.isDirectory() ? "folder" : stats?.isFile() ? "file" : undefined;
+  }
+
+  read(path: string): string | undefined {
+    const stats = this.stat(path);
+    if (!stats?.isFile() || stats.size > LARGEST_SOURCE_BYTES) return undefined;
+    const text = bestEffort(() => decodeText(readFileSync(join(this.root, path))));
+    return text?.includes("\0") ? undefined : text;
+  }
+
+  /** Kept for a moment, because a glob's count is asked for at each keystroke. */
+  list(): string[] {
+    if (!this.listing || Date.now() - this.listing.time > LISTING_LIFETIME_MS) {
+      const files = this.git.listFiles()?.filter((file) => !file.split("/").includes(STORE_FOLDER)) ?? this.walk();
+      this.listing = { files, time: Date.now() };
+    }
+    return this.listing.files;
+  }
+
+  /** Undefined for a path that a link takes outside the workspace. */
+  private stat(path: string) {
+    return bestEffort(() => {
+      const stats = statSync(join(this.root, path), { throwIfNoEntry: false });
+      return stats && pathInside(this.root, realpathSync.native(join(this.root, path))) !== undefined
+        ? stats
+        : undefined;
+    });
+  }
+
+  private walk(): string[] {
+    const files: string[] = [];
+    const folders = [""];
+    for (const folder of folders) {
+      if (files.length > MOST_FILES_WALKED) break;
+      for (const entry of bestEffort(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? []) {
+        if (entry.isFile()) files.push(folder + entry.name);
+        else if (entry.isDirectory() && !NEVER_WALKED.has(entry.name)) folders.push(`${folder}${entry.name}/`);
+      }
+    }
+    return files;
+  }
+}
+
+function pathInside(root: string, path: string): string | undefined {
+  const inner = relative(root, path);
+  return inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner.replaceAll(sep, "/");
+}
+
+/** Resolves the links in as much of a path as exists. A workspace is often opened through one, as /tmp is on macOS. */
+function realPathOf(path: string): string {
+  const parent = dirname(path);
+  return (
+    bestEffort(() => realpathSync.native(path)) ?? (parent === path ? path : join(realPathOf(parent), basename(path)))
+  );
+}

@@ -1,0 +1,78 @@
+import initSqlJs, { type Database as SqlDatabase, type SqlJsStatic, type Statement } from "sql.js";
+import { foldCase } from "../core/anchors/path";
+import { SCHEMA } from "./schema";
+
+export type SqlValue = string | number | null;
+export type Engine = SqlJsStatic;
+
+let engine: Promise<Engine> | undefined;
+
+export function loadEngine(): Promise<Engine> {
+  return (engine ??= initSqlJs());
+}
+
+/** An in-memory SQLite database that prepares each statement once. */
+export class Database {
+  private readonly database: SqlDatabase;
+  private statements = new Map<string, Statement>();
+
+  constructor(engine: Engine, image?: Uint8Array) {
+    this.database = new engine.Database(image);
+    this.configure();
+    if (!image) this.database.exec(SCHEMA);
+  }
+
+  run(sql: string, ...parameters: SqlValue[]): void {
+    this.prepare(sql).run(parameters);
+  }
+
+  /** `Row` is the tuple that the query selects. */
+  rows<Row extends SqlValue[]>(sql: string, ...parameters: SqlValue[]): Row[] {
+    const statement = this.prepare(sql);
+    const rows: Row[] = [];
+    statement.bind(parameters);
+    while (statement.step()) rows.push(statement.get() as Row);
+    return rows;
+  }
+
+  texts(sql: string, ...parameters: SqlValue[]): string[] {
+    return this.rows<[string]>(sql, ...parameters).map(([text]) => text);
+  }
+
+  numbers(sql: string, ...parameters: SqlValue[]): number[] {
+    return this.rows<[number]>(sql, ...parameters).map(([number]) => number);
+  }
+
+  /** After a failure the database is in no known state, and its owner builds another. */
+  transaction<T>(work: () => T): T {
+    this.run("BEGIN");
+    const result = work();
+    this.run("COMMIT");
+    return result;
+  }
+
+  /** sql.js closes and reopens the connection to export, which drops statements, pragmas and functions. */
+  export(): Uint8Array {
+    const image = this.database.export();
+    this.statements = new Map();
+    this.configure();
+    return image;
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private configure(): void {
+    this.database.exec(`
+      PRAGMA foreign_keys = ON; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
+      PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000;`);
+    this.database.create_function("fold_case", (text: string | null) => foldCase(text ?? ""));
+  }
+
+  private prepare(sql: string): Statement {
+    const statement = this.statements.get(sql) ?? this.database.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+}

@@ -1,0 +1,163 @@
+import type { JournalName } from "../core/changes/change";
+import { readChange } from "../core/changes/read";
+import { redactFile } from "../core/changes/redact";
+import { HoldfastError, messageOf } from "../core/errors";
+import type { Problem, Store } from "../core/store";
+import { Database, type Engine } from "./database";
+import { bestEffort, codeOf } from "./disk";
+import { loadImage, saveImage } from "./image";
+import { Ingest, type ArrivedFile, type FileName } from "./ingest";
+import type { JournalFiles } from "./journal-files";
+import { LINK_STAMP } from "./journal-scanner";
+import type { Layout } from "./layout";
+import { PastStore } from "./past-store";
+import { fileProblems, folderProblems, LINK_MESSAGE } from "./problems";
+import { refold } from "./refold";
+import { SqlStore } from "./sql-store";
+
+const JOURNALS = ["shared", "personal"] as const;
+
+type Difference = FileName & { stamp?: string };
+
+/** The store that follows the journals on disk, and keeps `memory.db` as its saved image. */
+export class LiveStore extends SqlStore {
+  /** How many change files this process has read, which shows what catching up costs. */
+  filesRead = 0;
+  private savedRevision?: number;
+  private readonly newerImage: boolean;
+  private broken = false;
+  private past?: { key: string; store: PastStore };
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly layout: Layout,
+    private readonly files: JournalFiles,
+  ) {
+    const image = loadImage(layout);
+    super(new Database(engine, image === "newer" ? undefined : image));
+    this.newerImage = image === "newer";
+    if (image) this.savedRevision = this.revision;
+    for (const journal of JOURNALS) files.scanners[journal].reset(this.knownFiles(journal));
+  }
+
+  catchUp(): void {
+    const wasBroken = this.broken;
+    // The scanners move on as they scan, so after any failure here only a rebuild is sure to be right.
+    this.broken = true;
+    if (wasBroken) this.rebuild(new Set());
+    else {
+      const differences = this.scan();
+      const forgotten = differences.length > 0 ? this.takeIn(differences, this.forgottenIds()) : undefined;
+      if (forgotten) this.rebuild(forgotten);
+    }
+    this.broken = false;
+  }
+
+  /** Makes the next catch-up look at every file, for when one may have been edited in place. */
+  distrust(): void {
+    for (const journal of JOURNALS) this.files.scanners[journal].distrust();
+  }
+
+  asOf(time: Date): Store {
+    const key = `${this.revision} ${time.getTime()}`;
+    if (this.past?.key !== key) {
+      const known = JOURNALS.flatMap((journal) =>
+        this.knownFiles(journal).map(([name, stamp]) => ({ journal, name, stamp })),
+      );
+      const store = new PastStore(new Database(this.engine), this.readAll(known), time, this.forgottenIds());
+      this.past?.store.close();
+      this.past = { key, store };
+    }
+    return this.past.store;
+  }
+
+  problems(): Problem[] {
+    return [...folderProblems(this.layout), ...fileProblems(this.database, this.layout, this.files)];
+  }
+
+  /** Saves `memory.db` if it is behind. The journals are the truth, so a caller may carry on if this throws. */
+  save(): void {
+    for (let round = 1; !this.newerImage; round++) {
+      const forgotten = this.forgottenIds().size;
+      // Another process may have written or forgotten during the last round, and that image may have replaced its.
+      this.catchUp();
+      if (this.savedRevision === this.revision || (round > 3 && this.forgottenIds().size === forgotten)) return;
+      saveImage(this.layout, () => this.database.export());
+      this.savedRevision = this.revision;
+    }
+  }
+
+  close(): void {
+    this.past?.store.close();
+    this.database.close();
+  }
+
+  /**
+   * Folds differences in. If they change which ids are forgotten, it returns the new set instead: the database must
+   * then be built anew, because SQLite keeps deleted text in its free pages.
+   */
+  private takeIn(differences: Difference[], forgotten: Set<string>, isEverything = false): Set<string> | undefined {
+    const { database } = this;
+    const ingest = new Ingest(database, forgotten);
+    this.markChanged();
+    return database.transaction(() => {
+      if (!isEverything) for (const difference of differences) ingest.remove(difference);
+      for (const file of this.readAll(differences)) ingest.add(file);
+      const now = isEverything ? ingest.tombstones : new Set([...forgotten, ...ingest.tombstones]);
+      if (ingest.lostTombstone || now.size !== forgotten.size || [...now].some((id) => !forgotten.has(id))) return now;
+      refold(database, ingest.finish());
+      return undefined;
+    });
+  }
+
+  private rebuild(expected: Set<string>): void {
+    for (let forgotten: Set<string> | undefined = expected; forgotten;) {
+      this.scrubPersonalFolder(forgotten);
+      this.database.close();
+      this.database = new Database(this.engine);
+      for (const journal of JOURNALS) this.files.scanners[journal].reset();
+      forgotten = this.takeIn(this.scan(), forgotten, true);
+    }
+  }
+
+  /** A teammate's tombstone reaches this clone's own copies too. Git tracks none of them. */
+  private scrubPersonalFolder(forgotten: Set<string>): void {
+    if (forgotten.size === 0 || this.layout.options.readOnly) return;
+    bestEffort(() => this.files.rewrite((text) => redactFile(text, forgotten), ["personal", "copies"]));
+  }
+
+  private scan(): Difference[] {
+    return JOURNALS.flatMap((journal) =>
+      Array.from(this.files.scanners[journal].scan(), ([name, stamp]) => ({ journal, name, stamp })),
+    );
+  }
+
+  private knownFiles(journal: JournalName) {
+    const [json = "[]"] = this.database.texts(
+      "SELECT json_group_array(json_array(name, stamp)) FROM change_files WHERE journal = ?",
+      journal,
+    );
+    return JSON.parse(json) as [name: string, stamp: string][];
+  }
+
+  private *readAll(files: Difference[]): Generator<ArrivedFile> {
+    for (const { journal, name, stamp } of files) {
+      if (stamp === undefined) continue;
+      if (stamp === LINK_STAMP) {
+        yield { journal, name, stamp, reading: { problem: "link", message: LINK_MESSAGE } };
+        continue;
+      }
+      let file: ArrivedFile;
+      try {
+        this.filesRead++;
+        file = { journal, name, stamp, reading: readChange(this.files.read(journal, name)) };
+      } catch (error) {
+        if (codeOf(error) === "ENOENT") continue;
+        const message = error instanceof HoldfastError ? error.message : `It cannot be read: ${messageOf(error)}.`;
+        // The cause may pass, so the empty stamp has the next process try again.
+        file = { journal, name, stamp: "", reading: { problem: "damaged", message } };
+      }
+      yield file;
+    }
+  }
+}

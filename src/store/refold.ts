@@ -1,0 +1,90 @@
+import { foldMemory, isDeleted, type MemoryRecord } from "../core/fold/memory-record";
+import { foldModule } from "../core/fold/module-record";
+import { rowOf } from "../core/fold/row";
+import { voidCycles, type Supersession } from "../core/fold/supersessions";
+import { hashContent } from "../core/memories/fields";
+import type { Database } from "./database";
+import { readEntries, readRecord, readSupersessions, withVoids } from "./records";
+import { linkSuccessors, writeMemoryRow, writeModuleRow } from "./rows";
+
+/** A large rebuild folds the later ids twice instead of holding them all in memory. */
+const RECORDS_HELD = 20_000;
+
+/** Folds some ids again, and whatever shares their content or their supersessions. Nothing else is read. */
+export function refold(database: Database, ids: Set<string>): void {
+  const held = new Map<string, MemoryRecord>();
+  const linked = new Set<string>();
+  const hashes = new Set<string>();
+  for (const id of ids) {
+    const entries = readEntries(database, id);
+    writeModuleRow(database, id, foldModule(entries));
+    const record = foldMemory(entries);
+    if (record && held.size < RECORDS_HELD) held.set(id, record);
+    const before = database.texts("DELETE FROM supersessions WHERE old_id = ? RETURNING new_id", id);
+    if (before.length > 0 || record?.supersessions.length) [id, ...before].forEach((end) => linked.add(end));
+    record?.supersessions.forEach((supersession) => insertSupersession(database, supersession));
+    writeRecord(database, id, record, hashes);
+  }
+  for (const id of settleCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
+
+  // All the old rows go first, because an id can move from one content to another.
+  for (const hash of hashes) database.run("DELETE FROM memory_items WHERE content_hash = ?", hash);
+  const members = new Set(ids);
+  for (const hash of hashes) {
+    const twins = database
+      .texts("SELECT id FROM memory_records WHERE content_hash = ? AND NOT deleted", hash)
+      .flatMap((id) => withVoids(database, held.get(id)) ?? readRecord(database, id) ?? []);
+    const row = rowOf(twins);
+    if (row) writeMemoryRow(database, row, hash);
+    for (const twin of twins) members.add(twin.id);
+  }
+  linkSuccessors(database, members);
+}
+
+/** Adds to `hashes` the content that the id had and the content that it has. */
+function writeRecord(database: Database, id: string, record: MemoryRecord | undefined, hashes: Set<string>): void {
+  for (const hash of database.texts("DELETE FROM memory_records WHERE id = ? RETURNING content_hash", id))
+    hashes.add(hash);
+  if (!record) return;
+  const hash = hashContent(record.fields.content);
+  hashes.add(hash);
+  database.run(
+    "INSERT INTO memory_records VALUES (?, ?, ?, ?)",
+    id,
+    hash,
+    Number(isDeleted(record)),
+    Number(isContested(record)),
+  );
+}
+
+/** Decides anew which supersessions are void among all that connect to these ids. Returns the ids that differ. */
+function settleCycles(database: Database, ids: Set<string>): Set<string> {
+  const connected = new Set(ids);
+  const stored = new Map<string, Supersession[]>();
+  for (const id of connected) {
+    const outgoing = readSupersessions(database, "old_id", id);
+    stored.set(id, outgoing);
+    for (const { by } of outgoing) connected.add(by);
+    for (const old of database.texts("SELECT old_id FROM supersessions WHERE new_id = ?", id)) connected.add(old);
+  }
+  const voids = voidCycles([...stored.values()].flat());
+  const differing = new Set<string>();
+  for (const [id, before] of stored) {
+    if (before.every((supersession) => supersession.void === voids.has(supersession))) continue;
+    differing.add(id);
+    database.run("DELETE FROM supersessions WHERE old_id = ?", id);
+    for (const supersession of before) insertSupersession(database, { ...supersession, void: voids.has(supersession) });
+  }
+  return differing;
+}
+
+function insertSupersession(database: Database, { void: isVoid, ...supersession }: Supersession): void {
+  const { old, by } = supersession;
+  database.run("INSERT INTO supersessions VALUES (?, ?, ?, ?)", old, by, JSON.stringify(supersession), Number(isVoid));
+}
+
+function isContested({ concurrentEdits, supersessions }: MemoryRecord): boolean {
+  return (
+    concurrentEdits.length > 0 || supersessions.length > 1 || supersessions.some((supersession) => supersession.void)
+  );
+}

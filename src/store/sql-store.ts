@@ -1,0 +1,134 @@
+import type { JournalName } from "../core/changes/change";
+import { foldModule, type ModuleRecord } from "../core/fold/module-record";
+import { hashContent } from "../core/memories/fields";
+import type { MemoryFilter } from "../core/memories/filter";
+import type { Problem, Store } from "../core/store";
+import type { Database } from "./database";
+import { readEntries, readRecord, readSupersessions } from "./records";
+import { conditionOf, selectMemories } from "./select-memories";
+
+/** Sorts after every character, so that `prefix` to `prefix + LAST` is a range that an index can serve. */
+const LAST = "\u{10FFFF}";
+
+/** Answers the core's questions from a database. A subclass decides what fills it. */
+export abstract class SqlStore implements Store {
+  revision = 0;
+  private knownModules?: ModuleRecord[];
+  private knownForgotten?: Set<string>;
+
+  constructor(protected database: Database) {}
+
+  abstract catchUp(): void;
+  abstract asOf(time: Date): Store;
+  abstract problems(): Problem[];
+
+  protected markChanged(): void {
+    this.revision++;
+    this.knownModules = this.knownForgotten = undefined;
+  }
+
+  latestClock(journals: JournalName[]): number {
+    const sql = "SELECT coalesce(max(clock), 0) FROM change_files WHERE journal = ?";
+    return Math.max(0, ...journals.flatMap((journal) => this.database.numbers(sql, journal)));
+  }
+
+  findIds(prefix: string) {
+    return this.database.texts(
+      "SELECT id FROM memory_records WHERE id >= ? AND id < ? LIMIT 20",
+      prefix,
+      prefix + LAST,
+    );
+  }
+
+  forgottenIds() {
+    return (this.knownForgotten ??= new Set(
+      this.database.texts("SELECT target_id FROM operations WHERE op = 'memory.forget'"),
+    ));
+  }
+
+  record(id: string) {
+    return readRecord(this.database, id);
+  }
+
+  recordsWithContent(content: string) {
+    return this.records("content_hash = ?", hashContent(content));
+  }
+
+  deletedRecords() {
+    return this.records("deleted");
+  }
+
+  history(id: string) {
+    return readEntries(this.database, id);
+  }
+
+  predecessors(id: string) {
+    return readSupersessions(this.database, "new_id", id).filter((supersession) => !supersession.void);
+  }
+
+  contestedIds() {
+    return this.database.texts("SELECT id FROM memory_records WHERE contested ORDER BY id");
+  }
+
+  memory(id: string) {
+    const hash = "SELECT content_hash FROM memory_records WHERE id = ? AND NOT deleted";
+    return selectMemories(this.database, `WHERE content_hash = (${hash})`, id)[0];
+  }
+
+  list(filter: MemoryFilter, limit?: number, after = LAST) {
+    const [condition, parameters] = conditionOf(filter);
+    const rest = `WHERE age_key < ? AND ${condition} ORDER BY age_key DESC LIMIT ?`;
+    const found = selectMemories(this.database, rest, after, ...parameters, limit === undefined ? -1 : limit + 1);
+    const memories = found.slice(0, limit);
+    const last = found.length > memories.length ? memories.at(-1) : undefined;
+    return { memories, next: last && this.database.texts("SELECT age_key FROM memory_items WHERE id = ?", last.id)[0] };
+  }
+
+  count(filter: MemoryFilter) {
+    const [condition, parameters] = conditionOf(filter);
+    return this.database.numbers(`SELECT count(*) FROM memory_items item WHERE ${condition}`, ...parameters)[0] ?? 0;
+  }
+
+  indexed(keys: string[]) {
+    const ids = "SELECT memory_id FROM memory_keys WHERE key IN (SELECT value FROM json_each(?))";
+    return selectMemories(this.database, `WHERE id IN (${ids})`, JSON.stringify(keys));
+  }
+
+  anchorsUnder(prefix: string) {
+    return this.database
+      .rows<[string, string]>(
+        `SELECT memory_id, path FROM memory_anchors CROSS JOIN memory_items ON id = memory_id
+         WHERE folded_path >= ? AND folded_path < ? AND status IN ('active', 'stable')
+           AND NOT (kind = 'glob' AND path LIKE '!%')`,
+        prefix,
+        prefix + LAST,
+      )
+      .map(([memoryId, path]) => ({ memoryId, path }));
+  }
+
+  modules() {
+    return (this.knownModules ??= this.foldModules(
+      "SELECT id FROM context_modules ORDER BY priority, name COLLATE NOCASE, id",
+    ));
+  }
+
+  deletedModules() {
+    const everDeleted = this.foldModules("SELECT DISTINCT target_id FROM operations WHERE op = 'module.delete'");
+    return everDeleted.filter(({ deletions }) => deletions.length > 0);
+  }
+
+  pinned(moduleId: string) {
+    const rest =
+      "JOIN module_memory_items pin ON pin.memory_id = item.id WHERE module_id = ? ORDER BY pin.ordering, age_key";
+    return selectMemories(this.database, rest, moduleId);
+  }
+
+  private records(condition: string, ...parameters: string[]) {
+    const ids = this.database.texts(`SELECT id FROM memory_records WHERE ${condition} ORDER BY id`, ...parameters);
+    return ids.flatMap((id) => this.record(id) ?? []);
+  }
+
+  private foldModules(selectIds: string): ModuleRecord[] {
+    return this.database.texts(selectIds).flatMap((id) => foldModule(this.history(id)) ?? []);
+  }
+}
