@@ -1,7 +1,7 @@
 import { build } from "esbuild";
-import { chmodSync, copyFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
-await build({
+const { metafile } = await build({
   entryPoints: { extension: "src/extension.ts", worker: "src/host/worker.ts", cli: "src/cli/main.ts" },
   outdir: "dist",
   bundle: true,
@@ -11,9 +11,20 @@ await build({
   platform: "node",
   target: "node20",
   external: ["vscode"],
+  metafile: true,
   logLevel: "warning",
 });
 
 // sql.js looks for its WebAssembly beside the file that it was bundled into.
 copyFileSync("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm");
 chmodSync("dist/cli.js", 0o755);
+
+// The bundles carry other people's code, whose licences ask for their notices to travel with it.
+const packages = Object.keys(metafile.inputs).flatMap(
+  (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
+);
+const notices = [...new Set(packages)].sort().map((folder) => {
+  const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+  return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(`${folder}/${licence}`, "utf8")}`;
+});
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n\n`));

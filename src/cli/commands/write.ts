@@ -1,0 +1,89 @@
+import { HoldfastError } from "../../core/errors";
+import { renderMemories, renderMemory } from "../render";
+import type { Invocation, Program } from "../invocation";
+import { allowSecretOption, collect, detailsOf, withDetails } from "../options";
+
+const GIT_KEEPS_A_COPY =
+  "If it was ever committed, git's history still holds a copy. Change any credential that was in it.";
+
+export function addWriteCommands(program: Program, cli: Invocation): void {
+  program.commandsGroup("Record:");
+
+  withDetails(program.command("add").argument("<content>", "what the code cannot say"))
+    .description("record a memory; --type is required")
+    .action((content, options) =>
+      cli.run("addMemory", { ...detailsOf(options), type: options.type, content }, ({ memory, duplicate }) => {
+        const verb = duplicate ? "Already recorded as" : options.dryRun ? "Would add" : "Added";
+        return `${verb} ${renderMemory(memory)}`;
+      }),
+    );
+
+  withDetails(program.command("update").argument("<id>"))
+    .description("correct a memory; --anchor, --tag and --meta add to what it has")
+    .option("--content <content>", "the new text")
+    .option("--remove-anchor <anchor>", "take an anchor off (repeatable)", collect)
+    .option("--remove-tag <tag>", "take a tag off (repeatable)", collect)
+    .option("--remove-meta <key>", "take a metadata key off (repeatable)", collect)
+    .action((id, { removeAnchor, removeTag, removeMeta = [], ...options }) => {
+      const metadata = { ...Object.fromEntries(removeMeta.map((key) => [key, null])), ...options.meta };
+      const input = { ...detailsOf(options), id, metadata, removeAnchors: removeAnchor, removeTags: removeTag };
+      return cli.run(
+        "updateMemory",
+        input,
+        ({ memory }) => `${options.dryRun ? "Would be" : "Updated"} ${renderMemory(memory)}`,
+      );
+    });
+
+  withDetails(program.command("supersede").argument("<old>").argument("[new]", "an existing memory"))
+    .description("replace a memory that is no longer true; the new one inherits what is not given")
+    .option("--with <content>", "the text of a new memory")
+    .option("--reason <reason>", "why it changed")
+    .action((oldId, newId, { with: content, ...options }) =>
+      cli.run(
+        "supersedeMemory",
+        { ...detailsOf(options), oldId, newId, content },
+        ({ memory }) => `${options.dryRun ? "Would be superseded" : "Superseded"} by ${renderMemory(memory)}`,
+      ),
+    );
+
+  program
+    .command("share")
+    .description("share private memories with the team")
+    .argument("<id...>")
+    .addOption(allowSecretOption())
+    .action((ids, options) =>
+      cli.run("shareMemories", { ids, ...options }, ({ memories }) => renderMemories(memories, "Shared")),
+    );
+
+  program
+    .command("deprecate")
+    .description("retire memories that have no successor")
+    .argument("<id...>")
+    .option("--reason <reason>", "why they no longer hold")
+    .addOption(allowSecretOption())
+    .action((ids, options) =>
+      cli.run("deprecateMemories", { ids, ...options }, ({ memories }) => renderMemories(memories, "Deprecated")),
+    );
+
+  program
+    .command("delete")
+    .description("take memories out of the store; restore brings them back")
+    .argument("<id...>")
+    .action((ids) => cli.run("deleteMemories", { ids }, ({ memories }) => renderMemories(memories, "Deleted")));
+
+  program
+    .command("forget")
+    .description("erase memories from the journals for good, as for a leaked secret")
+    .argument("<id...>")
+    .option("--yes", "confirm; this cannot be undone")
+    .action((ids, { yes }) => {
+      if (!yes) throw new HoldfastError("invalid", "Forgetting cannot be undone. Add --yes to confirm, or use delete.");
+      return cli.run("forgetMemories", { ids }, ({ memories, stillIn }) =>
+        [
+          renderMemories(memories, "Forgot") || "Forgotten.",
+          ...stillIn.map((name) => `The same text is still in the change file ${name}, as part of something else.`),
+          GIT_KEEPS_A_COPY,
+        ].join("\n"),
+      );
+    });
+}

@@ -1,0 +1,60 @@
+import type { CommandUnknownOpts } from "@commander-js/extra-typings";
+import { resolve } from "node:path";
+import { inert, inertJson } from "../core/text/plain";
+import type { Input, Result, UseCase } from "../core/use-cases";
+import { findWorkspaceRoot, realFolder } from "../host/locate";
+import { openSession, type Session } from "../host/session";
+
+export type Program = Pick<CommandUnknownOpts, "command" | "commandsGroup">;
+
+export interface Terminal {
+  cwd: string;
+  out: (text: string) => void;
+  error: (text: string) => void;
+}
+
+/** One run of the CLI: where it stands, the workspace that it opens on first use, and how it prints. */
+export class Invocation {
+  status = 0;
+  private opened?: Session;
+
+  constructor(
+    readonly terminal: Terminal,
+    private readonly globals: () => { C?: string; json?: boolean },
+  ) {}
+
+  get json(): boolean {
+    return this.globals().json === true;
+  }
+
+  get cwd(): string {
+    return realFolder(resolve(this.terminal.cwd, this.globals().C ?? "."));
+  }
+
+  async session(): Promise<Session> {
+    return (this.opened ??= await openSession({ root: findWorkspaceRoot(this.cwd, "git-root"), source: "cli" }));
+  }
+
+  /** Runs a use case, and prints its result as JSON or through `render`. */
+  async run<Name extends UseCase>(
+    name: Name,
+    input: Input<Name>,
+    render: (result: Result<Name>) => string,
+    asOf?: string,
+  ): Promise<void> {
+    const session = await this.session();
+    const result = session.perform(name, Object.assign({ from: session.files.relative(this.cwd) }, input), asOf);
+    this.print(result, () => render(result));
+    const problems = this.json ? [] : session.store.problems();
+    if (problems.length > 0) this.terminal.error('The store has files with problems. "holdfast doctor" names them.\n');
+  }
+
+  /** All that reaches stdout passes through here, so no memory can drive the terminal. */
+  print(value: unknown, render: () => string): void {
+    this.terminal.out(`${this.json ? inertJson(value, 2) : inert(render())}\n`);
+  }
+
+  close(): void {
+    this.opened?.close();
+  }
+}

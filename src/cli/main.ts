@@ -1,0 +1,13 @@
+#!/usr/bin/env node
+import { runCli } from "./run";
+
+// A reader that stops early, as `head` does, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+void runCli(process.argv.slice(2), {
+  cwd: process.cwd(),
+  out: (text) => process.stdout.write(text),
+  error: (text) => process.stderr.write(text),
+}).then((status) => (process.exitCode = status));

@@ -1,0 +1,55 @@
+import { InvalidArgumentError, Option, type Command } from "@commander-js/extra-typings";
+import type { Metadata } from "../core/memories/fields";
+import { MEMORY_TYPES, PRIORITIES } from "../core/memories/vocabulary";
+
+export const TYPES = MEMORY_TYPES.join(", ");
+export const PRIORITY_NAMES = PRIORITIES.join(", ");
+
+export function collect(value: string, earlier?: string[]): string[] {
+  return [...(earlier ?? []), value];
+}
+
+export function toNumber(value: string): number {
+  if (value.trim() === "" || !Number.isFinite(Number(value))) throw new InvalidArgumentError("It is not a number.");
+  return Number(value);
+}
+
+/** `3` and `true` are a number and a boolean. `007` and `1.10` stay text, because a number would change them. */
+export function collectPair(pair: string, earlier?: Metadata): Metadata {
+  const [, key, text] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (key === undefined || text === undefined) throw new InvalidArgumentError("Write it as key=value.");
+  const isNumber = Number.isFinite(Number(text)) && String(Number(text)) === text;
+  return { ...earlier, [key]: text === "true" || text === "false" ? text === "true" : isNumber ? Number(text) : text };
+}
+
+export function asOfOption() {
+  return new Option("--as-of <time>", "read the store as it was on a date or at a time");
+}
+
+export function allowSecretOption() {
+  return new Option("--allow-secret", "share text even though it looks like a credential");
+}
+
+/** The options that add, update and supersede share. */
+export function withDetails<Args extends unknown[]>(command: Command<Args>) {
+  return command
+    .option("--type <type>", TYPES)
+    .option("--anchor <anchor>", "path, folder/, glob, !glob, path:10-20 or path#symbol (repeatable)", collect)
+    .option("--priority <priority>", PRIORITY_NAMES)
+    .option("--confidence <number>", "from 0 to 1; a new memory has 0.75", toNumber)
+    .option("--title <title>", "a short name")
+    .option("--tag <tag>", "a tag (repeatable)", collect)
+    .option("--meta <key=value>", "metadata (repeatable)", collectPair)
+    .option("--namespace <namespace>", "rules, patterns, practices, glossary, agent/<name> or user/…")
+    .option("--private", "keep it in your personal folder, out of git")
+    .option("--max-age-days <days>", "expire it this long after it was written or last verified", toNumber)
+    .option("--max-idle-days <days>", "expire it after this long unchanged and unseen", toNumber)
+    .option("--dry-run", "check it and show the result, but write nothing")
+    .addOption(allowSecretOption());
+}
+
+/** A repeatable option is singular, and the list that it fills is plural. */
+export function detailsOf<Options extends { anchor?: string[]; tag?: string[]; meta?: Metadata }>(options: Options) {
+  const { anchor, tag, meta, ...rest } = options;
+  return { ...rest, anchors: anchor, tags: tag, metadata: meta };
+}

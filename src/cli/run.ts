@@ -1,0 +1,49 @@
+import { Command, CommanderError } from "@commander-js/extra-typings";
+import { version } from "../../package.json";
+import { HoldfastError, messageOf } from "../core/errors";
+import { oneLine } from "../core/text/plain";
+import { addModuleCommands } from "./commands/modules";
+import { addReadCommands } from "./commands/read";
+import { addTransferCommands } from "./commands/transfer";
+import { addUpkeepCommands } from "./commands/upkeep";
+import { addWriteCommands } from "./commands/write";
+import { Invocation, type Terminal } from "./invocation";
+
+const EXAMPLES = `
+Examples:
+  holdfast add 'Retries must reuse the idempotency key.' --type constraint --anchor 'src/api/**'
+  holdfast for src/api/orders.ts
+  holdfast why 3f9a
+
+An id may be any unique prefix. Exit status: 0 done, 1 a problem was found, 2 bad input or failure.`;
+
+/** From arguments to an exit status. */
+export async function runCli(args: string[], terminal: Terminal): Promise<number> {
+  const program = new Command("holdfast")
+    .description("Project memory anchored to code: decisions, constraints and gotchas, shown where they apply.")
+    .version(version)
+    .option("-C <dir>", "run as if started in this folder")
+    .option("--json", "print one JSON value and nothing else")
+    .addHelpText("after", EXAMPLES)
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureOutput({ writeOut: terminal.out, writeErr: terminal.error, outputError: () => undefined })
+    .exitOverride();
+  const invocation = new Invocation(terminal, () => program.opts());
+  for (const add of [addWriteCommands, addReadCommands, addModuleCommands, addTransferCommands, addUpkeepCommands]) {
+    add(program, invocation);
+  }
+
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return invocation.status;
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return 0;
+    if (error instanceof CommanderError && error.code === "commander.help") return 2;
+    const hint =
+      error instanceof HoldfastError && error.code === "credential" ? " Keep it private, or pass --allow-secret." : "";
+    terminal.error(`holdfast: ${oneLine(messageOf(error).replace(/^error: /, ""), 600)}${hint}\n`);
+    return 2;
+  } finally {
+    invocation.close();
+  }
+}
