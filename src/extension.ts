@@ -1,0 +1,57 @@
+import * as vscode from "vscode";
+import { messageOf } from "./core/errors";
+import { startChat } from "./vscode/chat/participant";
+import { startGutter } from "./vscode/marks/gutter";
+import { startHovers } from "./vscode/marks/hover";
+import { startLens } from "./vscode/marks/lens";
+import { startStatusBar } from "./vscode/marks/status-bar";
+import { startMemoryCommands } from "./vscode/memories/commands";
+import { startModuleCommands } from "./vscode/modules/commands";
+import { startAllMemories } from "./vscode/trees/all-memories";
+import { startReview } from "./vscode/trees/review";
+import { startThisFile } from "./vscode/trees/this-file";
+import { startRestore } from "./vscode/upkeep/restore";
+import { startWhy } from "./vscode/why/panel";
+import type { Services } from "./vscode/workspace/feature";
+import { OpenFiles } from "./vscode/workspace/open-files";
+import { Roots } from "./vscode/workspace/roots";
+
+const FEATURES: Record<string, (services: Services) => unknown> = {
+  thisFile: startThisFile,
+  allMemories: startAllMemories,
+  review: startReview,
+  hovers: startHovers,
+  gutter: startGutter,
+  lens: startLens,
+  statusBar: startStatusBar,
+  memoryCommands: startMemoryCommands,
+  moduleCommands: startModuleCommands,
+  why: startWhy,
+  restore: startRestore,
+  chat: startChat,
+};
+
+let roots: Roots | undefined;
+
+/** Exports no API. Under test it returns the features, because the editor has no way to read a tree. */
+export function activate(context: vscode.ExtensionContext): unknown {
+  const log = vscode.window.createOutputChannel("Holdfast", { log: true });
+  roots = new Roots(context.asAbsolutePath("dist/worker.js"), log);
+  const services = { context, log, roots, openFiles: new OpenFiles(roots, log) };
+  context.subscriptions.push(log, services.openFiles);
+
+  const started: Record<string, unknown> = {};
+  for (const [name, start] of Object.entries(FEATURES)) {
+    try {
+      started[name] = start(services);
+    } catch (error) {
+      // Forks of VS Code lack some APIs, chat above all. The rest carries on.
+      log.error(`Could not start ${name}: ${messageOf(error)}`);
+    }
+  }
+  return context.extensionMode === vscode.ExtensionMode.Test ? started : undefined;
+}
+
+export async function deactivate(): Promise<void> {
+  await roots?.close();
+}

@@ -1,0 +1,47 @@
+import * as vscode from "vscode";
+import { cautionsOf } from "../../core/memories/describe";
+import type { Memory } from "../../core/memories/memory";
+import { typeName } from "../../core/memories/vocabulary";
+import { toInlineMarkdown, toMarkdown } from "../../core/text/markdown";
+import { age, capitalize } from "../../core/text/plain";
+import { commandLink, type MemoryReference } from "../workspace/targets";
+
+/** A memory for a hover or a tooltip. It holds memory text, so it is never trusted. */
+export function memoryCard(memory: Memory, reasons: string[] = []): vscode.MarkdownString {
+  const cautions = cautionsOf(memory);
+  const facts = [
+    `**${capitalize(typeName(memory.type))}**`,
+    memory.priority === "normal" ? "normal priority" : `**${memory.priority}**`,
+    memory.private && "private",
+    `${toInlineMarkdown(memory.provenance.author ?? "someone", 60)}, ${age(memory.createdAt)}`,
+  ];
+  const paragraphs = [
+    facts.filter(Boolean).join(" · "),
+    cautions.length > 0 && `⚠ **${toInlineMarkdown(capitalize(cautions.join(", ")))}**`,
+    memory.title && `**${toInlineMarkdown(memory.title)}**`,
+    toMarkdown(memory.content),
+    reasons.length > 0 && `*${toInlineMarkdown(capitalize(reasons.join("; ")))}*`,
+  ];
+  return new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
+}
+
+/** Links to commands. This string is trusted, so it holds fixed words and the reference alone. */
+export function actionLinks(
+  reference: MemoryReference,
+  actions: [label: string, command: string][],
+): vscode.MarkdownString {
+  const links = new vscode.MarkdownString(
+    actions.map(([label, name]) => `[${label}](${commandLink(name, reference)})`).join(" · "),
+  );
+  links.isTrusted = { enabledCommands: actions.map(([, name]) => `holdfast.${name}`) };
+  return links;
+}
+
+export function actionsFor(memory: Memory): [label: string, command: string][] {
+  if (!vscode.workspace.isTrusted) return [];
+  if (memory.status === "deprecated") return [];
+  return [
+    ["Edit", "edit"],
+    ["Supersede", "supersede"],
+  ];
+}

@@ -1,0 +1,33 @@
+import * as vscode from "vscode";
+import { memoriesAt, type HoverMode } from "../../core/matching/hover";
+import { countMemories } from "../../core/text/plain";
+import type { Services } from "../workspace/feature";
+import { actionLinks, actionsFor, memoryCard } from "./card";
+
+const MOST_CARDS = 5;
+
+export function startHovers({ context, openFiles }: Services): void {
+  const provideHover = async (document: vscode.TextDocument, position: vscode.Position) => {
+    const root = openFiles.rootOf(document);
+    const mode = vscode.workspace.getConfiguration("holdfast", document).get<HoverMode>("hovers", "focused");
+    const spot = { line: position.line + 1, column: position.character, lineText: document.lineAt(position).text };
+    const memories = memoriesAt(await openFiles.memoriesOf(document), spot, mode);
+    if (!root || memories.length === 0) return undefined;
+
+    const shown = memories.slice(0, MOST_CARDS);
+    root.call("markSeen", { ids: shown.map(({ id }) => id) }).catch(() => undefined);
+    const contents = shown.flatMap((memory) => [
+      memoryCard(memory),
+      actionLinks({ root: root.path, memoryId: memory.id }, [...actionsFor(memory), ["Why", "why"]]),
+    ]);
+    if (memories.length > shown.length) contents.push(moreLink(memories.length - shown.length));
+    return new vscode.Hover(contents);
+  };
+  context.subscriptions.push(vscode.languages.registerHoverProvider({ scheme: "file" }, { provideHover }));
+}
+
+function moreLink(amount: number): vscode.MarkdownString {
+  const link = new vscode.MarkdownString(`[${countMemories(amount)} more](command:holdfast.thisFile.focus)`);
+  link.isTrusted = { enabledCommands: ["holdfast.thisFile.focus"] };
+  return link;
+}

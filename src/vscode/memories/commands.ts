@@ -1,0 +1,80 @@
+import * as vscode from "vscode";
+import { oneLine } from "../../core/text/plain";
+import { command, confirm, reporting, requireTrust, withoutLinks, type Services } from "../workspace/feature";
+import { changing, rootFor, type Target } from "../workspace/targets";
+import { add, finishAdding } from "./add";
+import { Drafts } from "./drafts";
+import { applyUpdate, edit } from "./edit";
+import { guardingSecrets } from "./prompts";
+import { askReason, finishSuperseding, supersede } from "./supersede";
+
+export function startMemoryCommands(services: Services): void {
+  const drafts = new Drafts(services, async (purpose, text) => {
+    requireTrust();
+    const root = await rootFor(services, purpose);
+    if (!root) return false;
+    if (purpose.action === "add") return finishAdding(root, text, purpose.private, purpose.offers);
+    if (purpose.action === "edit")
+      return applyUpdate(root, purpose.memoryId, { content: text, basedOn: purpose.basedOn });
+    return finishSuperseding(root, purpose.memoryId, { content: text });
+  });
+  const onMemory = (
+    name: string,
+    change: (target: Target) => Promise<void>,
+    options?: Parameters<typeof changing>[4],
+  ) =>
+    command(services, name, (argument) =>
+      changing(services, argument, `Which memory do you want to ${name}?`, change, options),
+    );
+
+  command(services, "add", (argument) => add(services, drafts, argument));
+  command(services, "saveDraft", () => vscode.commands.executeCommand("workbench.action.files.save"));
+  onMemory("edit", (target) => edit(services, drafts, target));
+  onMemory("supersede", (target) => supersede(services, drafts, target));
+  onMemory("deprecate", deprecate);
+  onMemory("delete", (target) => remove(services, target), { includeSuperseded: true });
+  onMemory("share", share, { only: (memory) => memory.private });
+  onMemory("forget", forget, { includeSuperseded: true });
+}
+
+async function deprecate({ root, memory }: Target): Promise<void> {
+  const reason = await askReason(`Deprecate: ${oneLine(memory.content, 60)}`, "Why does it no longer hold?");
+  if (reason === undefined) return;
+  if (await guardingSecrets((options) => root.call("deprecateMemories", { ids: [memory.id], reason, ...options })))
+    confirm("Memory deprecated");
+}
+
+/** Deleting can be undone, so it offers that instead of asking first. */
+async function remove({ log }: Services, { root, memory }: Target): Promise<void> {
+  await root.call("deleteMemories", { ids: [memory.id] });
+  void reporting(log, async () => {
+    const undo = await vscode.window.showInformationMessage(`Deleted “${withoutLinks(memory.content, 60)}”`, "Undo");
+    if (undo) await root.call("restore", { ids: [memory.id] });
+  });
+}
+
+async function share({ root, memory }: Target): Promise<void> {
+  const choice = await vscode.window.showInformationMessage(
+    "Share this memory with the team?",
+    { modal: true, detail: oneLine(memory.content, 600) },
+    "Share",
+  );
+  if (choice && (await guardingSecrets((options) => root.call("shareMemories", { ids: [memory.id], ...options }))))
+    confirm("Memory shared");
+}
+
+async function forget({ root, memory }: Target): Promise<void> {
+  const warning =
+    "This cannot be undone. If it was ever committed, git's history still holds a copy, so change any credential in it.";
+  const detail = `${oneLine(memory.content, 300)}\n\n${warning}`;
+  if (
+    !(await vscode.window.showWarningMessage("Erase this memory and its history?", { modal: true, detail }, "Forget"))
+  )
+    return;
+  const { stillIn } = await root.call("forgetMemories", { ids: [memory.id] });
+  if (stillIn.length === 0) confirm("Memory forgotten");
+  else
+    void vscode.window.showWarningMessage(
+      withoutLinks(`The same text is still part of something else, in ${stillIn.join(", ")}.`),
+    );
+}

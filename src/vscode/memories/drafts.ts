@@ -1,0 +1,125 @@
+import * as vscode from "vscode";
+import { reporting, type Services } from "../workspace/feature";
+import { tabsOf } from "../workspace/open-files";
+import type { AnchorOffer } from "./prompts";
+
+const SCHEME = "holdfast-draft";
+
+/** What a draft is for. It is plain data, so a draft outlives a reload of the window. */
+export type Purpose =
+  | { action: "add"; root: string; private: boolean; offers: AnchorOffer[] }
+  | { action: "edit"; root: string; memoryId: string; basedOn: string }
+  | { action: "supersede"; root: string; memoryId: string };
+
+interface Draft {
+  purpose: Purpose;
+  initial: string;
+  text: string;
+  mtime: number;
+}
+
+const TITLES = { add: "New memory", edit: "Edit memory", supersede: "Superseding memory" };
+
+/**
+ * Long text in a normal editor tab. Saving by hand writes the memory and closes the tab. Auto Save only keeps the
+ * draft, or each pause in typing would become a change in the journal.
+ */
+export class Drafts implements vscode.FileSystemProvider {
+  readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
+  private readonly savedByHand = new Set<string>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly apply: (purpose: Purpose, text: string) => Promise<boolean>,
+  ) {
+    services.context.subscriptions.push(
+      vscode.workspace.registerFileSystemProvider(SCHEME, this, { isCaseSensitive: true }),
+      vscode.workspace.onWillSaveTextDocument(({ document: { uri }, reason }) => {
+        if (uri.scheme === SCHEME && reason === vscode.TextDocumentSaveReason.Manual) this.savedByHand.add(uri.path);
+      }),
+      vscode.workspace.onDidSaveTextDocument(
+        ({ uri }) => uri.scheme === SCHEME && this.savedByHand.delete(uri.path) && this.submit(uri),
+      ),
+      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+        for (const { input } of closed)
+          if (input instanceof vscode.TabInputText && input.uri.scheme === SCHEME) void this.closed(input.uri);
+      }),
+    );
+  }
+
+  async open(purpose: Purpose, text: string): Promise<void> {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${Date.now().toString(36)}/${TITLES[purpose.action]}.md` });
+    await this.store(uri, { purpose, initial: text, text, mtime: Date.now() });
+    await vscode.window.showTextDocument(uri, { preview: false });
+    vscode.window.setStatusBarMessage("$(info) Save the tab to record the memory", 8000);
+  }
+
+  stat(uri: vscode.Uri): vscode.FileStat {
+    if (!uri.path.endsWith(".md")) return { type: vscode.FileType.Directory, ctime: 0, mtime: 0, size: 0 };
+    return {
+      type: vscode.FileType.File,
+      ctime: 0,
+      mtime: this.draftAt(uri)?.mtime ?? 0,
+      size: this.readFile(uri).length,
+    };
+  }
+
+  readFile(uri: vscode.Uri): Uint8Array {
+    const draft = this.draftAt(uri);
+    if (!draft) throw vscode.FileSystemError.FileNotFound(uri);
+    return Buffer.from(draft.text);
+  }
+
+  async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
+    const draft = this.draftAt(uri);
+    if (!draft) throw vscode.FileSystemError.FileNotFound(uri);
+    await this.store(uri, { ...draft, text: Buffer.from(content).toString(), mtime: Date.now() });
+  }
+
+  watch = () => new vscode.Disposable(() => undefined);
+  readDirectory = () => [];
+  createDirectory = refuse;
+  delete = refuse;
+  rename = refuse;
+
+  private async submit(uri: vscode.Uri): Promise<void> {
+    const draft = this.draftAt(uri);
+    if (!draft) return;
+    // Saving can be the first half of closing the tab, which must not then ask about the same text.
+    await this.store(uri, { ...draft, initial: draft.text });
+    if (await reporting(this.services.log, () => this.apply(draft.purpose, draft.text))) {
+      await vscode.window.tabGroups.close(tabsOf(uri));
+      await this.store(uri, undefined);
+      return;
+    }
+    await this.store(uri, draft);
+    await vscode.window.showTextDocument(uri, { preview: false });
+  }
+
+  private async closed(uri: vscode.Uri): Promise<void> {
+    const draft = this.draftAt(uri);
+    if (!draft || tabsOf(uri).length > 0) return;
+    if (draft.text === draft.initial) return this.store(uri, undefined);
+    const choice = await vscode.window.showWarningMessage(
+      "This text is not recorded as a memory yet.",
+      { modal: true },
+      "Record",
+      "Discard",
+    );
+    if (choice === "Record") await this.submit(uri);
+    else if (choice === "Discard") await this.store(uri, undefined);
+    else await vscode.window.showTextDocument(uri, { preview: false });
+  }
+
+  private draftAt(uri: vscode.Uri): Draft | undefined {
+    return this.services.context.workspaceState.get<Draft>(`draft ${uri.path}`);
+  }
+
+  private async store(uri: vscode.Uri, draft: Draft | undefined): Promise<void> {
+    await this.services.context.workspaceState.update(`draft ${uri.path}`, draft);
+  }
+}
+
+function refuse(uri: vscode.Uri): never {
+  throw vscode.FileSystemError.NoPermissions(uri);
+}

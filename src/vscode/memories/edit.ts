@@ -1,0 +1,92 @@
+import * as vscode from "vscode";
+import { formatAnchor } from "../../core/anchors/anchor";
+import { PRIORITIES, typeName } from "../../core/memories/vocabulary";
+import { capitalize, oneLine } from "../../core/text/plain";
+import type { Input } from "../../core/use-cases";
+import { confirm, withoutIcons, type Services } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import type { Target } from "../workspace/targets";
+import { anchorOffers } from "./anchor-offers";
+import type { Drafts } from "./drafts";
+import { guardingSecrets, pickAnchors, pickType } from "./prompts";
+
+const TITLE = "Edit Memory";
+
+type Update = Omit<Input<"updateMemory">, "id">;
+
+/** Asks which part to change, then for its new value. */
+export async function edit(services: Services, drafts: Drafts, target: Target): Promise<void> {
+  const { root, memory } = target;
+  const anchors = memory.anchors.map(formatAnchor);
+  const part = (label: string, now: string, ask: () => Promise<Update | undefined>) => ({
+    label,
+    description: withoutIcons(now, 80),
+    ask,
+  });
+  const parts = [
+    part("$(edit) Text", memory.content, async () => {
+      await drafts.open(
+        { action: "edit", root: root.path, memoryId: memory.id, basedOn: memory.content },
+        memory.content,
+      );
+      return undefined;
+    }),
+    part("$(symbol-enum) Type", typeName(memory.type), async () => {
+      const type = await pickType(TITLE, memory.type);
+      return type && { type };
+    }),
+    part("$(arrow-up) Priority", memory.priority, async () => {
+      const priority = await vscode.window.showQuickPick(PRIORITIES.map(capitalize), {
+        title: TITLE,
+        placeHolder: "How much does it matter?",
+      });
+      return priority ? { priority } : undefined;
+    }),
+    part("$(tag) Tags", memory.tags.join(", "), () => askTags(memory.tags)),
+    part("$(add) Add an anchor", "", async () => {
+      const { active } = services.openFiles;
+      const offers = await anchorOffers(
+        services,
+        active && services.openFiles.rootOf(active) === root ? active.uri : undefined,
+      );
+      const added = await pickAnchors(root, TITLE, offers);
+      return added && { anchors: added };
+    }),
+    ...(anchors.length > 0 ? [part("$(remove) Remove an anchor", anchors.join(", "), () => askRemoval(anchors))] : []),
+  ];
+  const picked = await vscode.window.showQuickPick(parts, {
+    title: `${TITLE}: ${oneLine(memory.content, 60)}`,
+    placeHolder: "Change what?",
+  });
+  const update = await picked?.ask();
+  if (update) await applyUpdate(root, memory.id, update);
+}
+
+export async function applyUpdate(root: Root, id: string, update: Update): Promise<boolean> {
+  const updated = await guardingSecrets((options) => root.call("updateMemory", { id, ...update, ...options }));
+  if (updated) confirm("Memory updated");
+  return !!updated;
+}
+
+async function askTags(before: string[]): Promise<Update | undefined> {
+  const text = await vscode.window.showInputBox({
+    title: TITLE,
+    prompt: "Tags, separated by commas",
+    value: before.join(", "),
+  });
+  const tags = text
+    ?.split(",")
+    .map((tag) => tag.trim())
+    .filter(Boolean);
+  return tags && { tags, removeTags: before.filter((tag) => !tags.includes(tag)) };
+}
+
+async function askRemoval(anchors: string[]): Promise<Update | undefined> {
+  const placeHolder =
+    anchors.length === 1 ? "Without its last anchor, the memory is project-wide" : "Remove which anchor?";
+  const picked = await vscode.window.showQuickPick(
+    anchors.map((anchor) => ({ label: withoutIcons(anchor), anchor })),
+    { title: TITLE, placeHolder },
+  );
+  return picked && { removeAnchors: [picked.anchor] };
+}

@@ -1,0 +1,111 @@
+import * as vscode from "vscode";
+import { HoldfastError } from "../../core/errors";
+import { LIMITS } from "../../core/limits";
+import { MEMORY_TYPES, typeName, type MemoryType } from "../../core/memories/vocabulary";
+import { capitalize, count } from "../../core/text/plain";
+import { TYPE_ICONS } from "../trees/icons";
+import { withoutIcons } from "../workspace/feature";
+import { livePick } from "../workspace/live-pick";
+import type { Root } from "../workspace/root";
+
+const TYPE_HINTS: Record<MemoryType, string> = {
+  constraint: "what must always, or never, be done",
+  gotcha: "what bit someone, and will again",
+  decision: "what was chosen, and why",
+  style_rule: "how code is written here",
+  learning: "what was found out",
+};
+
+export interface TextAnswer {
+  text: string;
+  /** The user would rather go on in an editor tab. */
+  inEditor: boolean;
+  private: boolean;
+}
+
+/** Asks for a memory's text on one line, with a button for an editor tab and, if offered, one for privacy. */
+export function askText(options: { title: string; prompt: string; value?: string; offerPrivate?: boolean }) {
+  const { title, prompt, value = "" } = options;
+  const box = Object.assign(vscode.window.createInputBox(), { prompt, value, ignoreFocusOut: true });
+  const inEditor = { iconPath: new vscode.ThemeIcon("go-to-file"), tooltip: "Write in an editor tab" };
+  let isPrivate = false;
+  const decorate = () => {
+    const privacy = {
+      iconPath: new vscode.ThemeIcon(isPrivate ? "lock" : "unlock"),
+      tooltip: isPrivate ? "Share with the team" : "Keep private",
+    };
+    box.title = isPrivate ? `${title} (private)` : title;
+    box.buttons = options.offerPrivate ? [privacy, inEditor] : [inEditor];
+  };
+  return new Promise<TextAnswer | undefined>((resolve) => {
+    const finish = (toEditor: boolean) => {
+      resolve({ text: box.value, inEditor: toEditor, private: isPrivate });
+      box.hide();
+    };
+    box.onDidTriggerButton((button) => {
+      if (button === inEditor) return finish(true);
+      isPrivate = !isPrivate;
+      decorate();
+    });
+    // An empty box is the keyboard's way to the editor tab, and too long a text is shortened there.
+    box.onDidAccept(() => finish(box.value.trim() === "" || box.value.length > LIMITS.contentLength));
+    box.onDidHide(() => {
+      resolve(undefined);
+      box.dispose();
+    });
+    decorate();
+    box.show();
+  });
+}
+
+export async function pickType(title: string, first: MemoryType): Promise<MemoryType | undefined> {
+  const items = [first, ...MEMORY_TYPES.filter((type) => type !== first)].map((type) => ({
+    label: `$(${TYPE_ICONS[type]}) ${capitalize(typeName(type))}`,
+    description: TYPE_HINTS[type],
+    type,
+  }));
+  return (
+    await vscode.window.showQuickPick(items, { title, placeHolder: "What kind of memory is it?", ignoreFocusOut: true })
+  )?.type;
+}
+
+export interface AnchorOffer extends vscode.QuickPickItem {
+  /** Empty for none. */
+  anchors: string[];
+}
+
+/** Offers some anchors, and takes any other that is typed, showing what it matches. */
+export async function pickAnchors(root: Root, title: string, offers: AnchorOffer[], asPattern = false) {
+  const placeholder = "Where does it apply? Pick one, or type a path or a glob such as src/api/**";
+  const picked = await livePick<AnchorOffer>({ title, placeholder }, async (text) => {
+    if (text === "") return offers;
+    const { anchor, count: matches, examples } = await root.call("previewAnchor", { text, asPattern });
+    const verb = text.startsWith("!") ? "leaves out" : "matches";
+    return [
+      {
+        label: withoutIcons(anchor),
+        description: matches === 0 ? `${verb} no files yet` : `${verb} ${count(matches, "file")}`,
+        detail: withoutIcons(`${examples.join(", ")}${matches > examples.length ? ", …" : ""}`),
+        anchors: [text],
+      },
+    ];
+  });
+  return picked?.anchors;
+}
+
+/** Runs a write. If it is refused as a credential, the user chooses how to go on. */
+export async function guardingSecrets<T>(
+  write: (options: { allowSecret?: boolean; private?: boolean }) => Promise<T>,
+  canBePrivate = false,
+): Promise<T | undefined> {
+  try {
+    return await write({});
+  } catch (error) {
+    if (!(error instanceof HoldfastError && error.code === "credential")) throw error;
+    const choices = [...(canBePrivate ? ["Keep It Private"] : []), "Share Anyway"];
+    const choice = await vscode.window.showWarningMessage(error.message, { modal: true }, ...choices);
+    return choice === undefined
+      ? undefined
+      : write(choice === "Share Anyway" ? { allowSecret: true } : { private: true });
+  }
+}

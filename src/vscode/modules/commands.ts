@@ -1,0 +1,86 @@
+import * as vscode from "vscode";
+import { HoldfastError } from "../../core/errors";
+import type { Module } from "../../core/modules/modules";
+import { countMemories } from "../../core/text/plain";
+import { anchorOffers } from "../memories/anchor-offers";
+import { guardingSecrets, pickAnchors } from "../memories/prompts";
+import { command, confirm, requireTrust, withoutIcons, type Services } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import { changing, fieldOf, rootFor } from "../workspace/targets";
+import { editModule } from "./edit";
+
+export function startModuleCommands(services: Services): void {
+  const inRoot = (name: string, run: (root: Root, argument: unknown) => Promise<unknown>) =>
+    command(services, name, async (argument) => {
+      requireTrust();
+      const root = await rootFor(services, argument);
+      if (root) await run(root, argument);
+    });
+
+  inRoot("createModule", (root) => createModule(services, root));
+  inRoot("editModule", async (root, argument) => {
+    const id = fieldOf(argument, "moduleId");
+    const module = id === undefined ? await pickModule(root) : (await root.call("getModule", { module: id })).module;
+    if (module) await editModule(root, module);
+  });
+  inRoot("unpin", (root, argument) => root.call("unpinMemory", pinOf(argument)));
+  inRoot("moveUp", (root, argument) => move(root, argument, -1));
+  inRoot("moveDown", (root, argument) => move(root, argument, 1));
+  command(services, "pin", (argument) =>
+    changing(services, argument, "Which memory do you want to pin?", async ({ root, memory }) => {
+      const module = await pickModule(root, () => createModule(services, root));
+      if (!module) return;
+      await root.call("pinMemory", { module: module.id, id: memory.id });
+      confirm(`Pinned to ${withoutIcons(module.name)}`);
+    }),
+  );
+}
+
+async function createModule(services: Services, root: Root): Promise<Module | undefined> {
+  const title = "Create Module";
+  const name = await vscode.window.showInputBox({
+    title,
+    prompt: "A module brings a group of memories to an area of the code. What is its name?",
+    ignoreFocusOut: true,
+  });
+  if (!name?.trim()) return undefined;
+  const { active } = services.openFiles;
+  const nearby = await anchorOffers(
+    services,
+    active && services.openFiles.rootOf(active) === root ? active.uri : undefined,
+    false,
+  );
+  const byName = { label: "$(circle-slash) No files", description: "on only when asked for by name", anchors: [] };
+  const filePatterns = await pickAnchors(root, title, [...nearby.reverse(), byName], true);
+  const created =
+    filePatterns && (await guardingSecrets((options) => root.call("addModule", { name, filePatterns, ...options })));
+  if (created) confirm(`Created module ${withoutIcons(name)}`);
+  return created?.module;
+}
+
+async function pickModule(root: Root, create?: () => Promise<Module | undefined>): Promise<Module | undefined> {
+  const { modules } = await root.call("listModules", {});
+  if (modules.length === 0 && !create)
+    throw new HoldfastError("not-found", "There are no modules yet. Create one first.");
+  const items = modules.map((module) => ({
+    label: `$(package) ${withoutIcons(module.name)}`,
+    description: withoutIcons(
+      [`${countMemories(module.pins.length)} pinned`, ...(module.selectors.file_patterns ?? [])].join(" · "),
+    ),
+    choose: (): Promise<Module | undefined> => Promise.resolve(module),
+  }));
+  if (create) items.push({ label: "$(add) New module…", description: "", choose: create });
+  return (await vscode.window.showQuickPick(items, { placeHolder: "Which module?" }))?.choose();
+}
+
+async function move(root: Root, argument: unknown, step: number): Promise<void> {
+  const pin = pinOf(argument);
+  const { pins } = (await root.call("getModule", pin)).module;
+  await root.call("pinMemory", { ...pin, position: Math.max(1, pins.indexOf(pin.id) + 1 + step) });
+}
+
+function pinOf(argument: unknown): { module: string; id: string } {
+  const [module, id] = [fieldOf(argument, "moduleId"), fieldOf(argument, "memoryId")];
+  if (module && id) return { module, id };
+  throw new HoldfastError("invalid", "Use this on a pinned memory in All Memories, grouped by module.");
+}

@@ -1,0 +1,101 @@
+import * as vscode from "vscode";
+import { MEMORY_TYPES, typeName } from "../../core/memories/vocabulary";
+import type { Module } from "../../core/modules/modules";
+import { countMemories, oneLine } from "../../core/text/plain";
+import type { Input } from "../../core/use-cases";
+import { guardingSecrets, pickAnchors } from "../memories/prompts";
+import { confirm, withoutIcons } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+
+type Update = Omit<Input<"updateModule">, "module">;
+
+/** Asks which part of a module to change, then for its new value. */
+export async function editModule(root: Root, module: Module): Promise<void> {
+  const title = `Edit Module: ${oneLine(module.name, 60)}`;
+  const {
+    file_patterns: patterns = [],
+    workflow_stages: stages = [],
+    memory_types: types = [],
+    min_confidence: least,
+  } = module.selectors;
+  const part = (label: string, now: string, ask: () => Promise<Update | undefined>) => ({
+    label,
+    description: withoutIcons(now, 80),
+    ask,
+  });
+  const typed = (label: string, value: string, prompt: string, read: (text: string) => Update) =>
+    part(label, value, async () => {
+      const text = await vscode.window.showInputBox({ title, prompt, value });
+      return text === undefined ? undefined : read(text.trim());
+    });
+
+  const parts = [
+    typed("Name", module.name, "The module's name", (name) => ({ name })),
+    typed("Description", module.description, "What the module is for", (description) => ({ description })),
+    part("Files", patterns.join(", "), async () => {
+      const removals = patterns.map((pattern) => ({
+        label: `$(remove) Remove ${withoutIcons(pattern)}`,
+        anchors: [pattern],
+      }));
+      const [picked] = (await pickAnchors(root, title, removals, true)) ?? [];
+      if (picked === undefined) return undefined;
+      return {
+        filePatterns: patterns.includes(picked)
+          ? patterns.filter((pattern) => pattern !== picked)
+          : [...patterns, picked],
+      };
+    }),
+    typed("Workflow stages", stages.join(", "), "Stages in which it is on, separated by commas", (text) => ({
+      workflowStages: text.split(",").filter((stage) => stage.trim()),
+    })),
+    part("Memory types", types.map(typeName).join(", "), async () => {
+      const items = MEMORY_TYPES.map((type) => ({ label: typeName(type), picked: types.includes(type), type }));
+      const picked = await vscode.window.showQuickPick(items, {
+        title,
+        canPickMany: true,
+        placeHolder: "Which types does it select? None means all.",
+      });
+      return picked && { memoryTypes: picked.map(({ type }) => type) };
+    }),
+    typed("Least confidence", String(least ?? ""), "From 0 to 1, or empty for any", (text) => ({
+      minConfidence: text ? Number(text) : null,
+    })),
+    typed("Priority", String(module.priority), "A whole number. Lower comes first.", (text) => ({
+      priority: text ? Number(text) : NaN,
+    })),
+    ...(module.pins.length > 0
+      ? [part("Reorder or unpin", countMemories(module.pins.length), () => rearrange(root, module, title))]
+      : []),
+    part("Delete the module", "its memories stay", async () => {
+      await root.call("deleteModule", { module: module.id });
+      confirm("Module deleted. Restore brings it back.");
+      return undefined;
+    }),
+  ];
+  const update = await (await vscode.window.showQuickPick(parts, { title, placeHolder: "Change what?" }))?.ask();
+  if (
+    update &&
+    (await guardingSecrets((options) => root.call("updateModule", { module: module.id, ...update, ...options })))
+  )
+    confirm("Module updated");
+}
+
+async function rearrange(root: Root, { id: module }: Module, title: string): Promise<undefined> {
+  const { memories } = await root.call("listPinned", { module, filter: {} });
+  const members = memories.map(({ id, content }, index) => ({
+    label: `${index + 1}. ${withoutIcons(content)}`,
+    id,
+    position: index + 1,
+  }));
+  const member = await vscode.window.showQuickPick(members, { title, placeHolder: "Which memory?" });
+  if (!member) return;
+  const places = members
+    .filter((other) => other !== member)
+    .map(({ position }) => ({ label: `Move to place ${position}`, position }));
+  const place = await vscode.window.showQuickPick([...places, { label: "Unpin", position: 0 }], {
+    title,
+    placeHolder: "Where to?",
+  });
+  if (place?.position) await root.call("pinMemory", { module, id: member.id, position: place.position });
+  else if (place) await root.call("unpinMemory", { module, id: member.id });
+}

@@ -1,0 +1,145 @@
+import * as vscode from "vscode";
+import { attempt, HoldfastError } from "../../core/errors";
+import { parseTime } from "../../core/memories/as-of";
+import type { Group, Grouping } from "../../core/memories/list";
+import { capitalize, oneLine } from "../../core/text/plain";
+import { command, setContext, withoutLinks, type Services } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import { createTree, groupNode, memoryNode, type Tree, type TreeNode } from "./tree";
+
+const PAGE_SIZE = 50;
+const GROUPINGS: Grouping[] = ["type", "module", "status"];
+
+interface Viewing {
+  by: Grouping;
+  includeSuperseded: boolean;
+  text?: string;
+  asOf?: string;
+  /** How many rows each group shows, where that is more than a page. */
+  shown: Map<string, number>;
+}
+
+/** The view of the whole store, and the commands that change how it looks. */
+export function startAllMemories(services: Services): Tree {
+  const { roots, context } = services;
+  const viewing: Viewing = {
+    by: context.workspaceState.get("grouping", "type"),
+    includeSuperseded: false,
+    shown: new Map(),
+  };
+  const tree = createTree(services, "allMemories", async () => {
+    const perRoot = await Promise.all(
+      roots.withStores.map(async (root) => ({ root, groups: await groupsOf(root, viewing) })),
+    );
+    if (roots.all.length === 1) return perRoot[0]?.groups ?? [];
+    return perRoot
+      .filter(({ groups }) => groups.length > 0)
+      .map(({ root, groups }) =>
+        groupNode(
+          { id: root.path, label: root.folder.name, iconPath: new vscode.ThemeIcon("root-folder") },
+          () => groups,
+        ),
+      );
+  });
+
+  const show = (change: Partial<Viewing>) => {
+    const { by, text, asOf, includeSuperseded } = Object.assign(viewing, change);
+    tree.view.description = [asOf && `as of ${asOf}`, text && `“${text}”`, `by ${by}`].filter(Boolean).join(" · ");
+    tree.view.message = asOf && `These are the memories as of ${asOf}. They may no longer hold.`;
+    setContext("filtered", !!text || !!asOf);
+    setContext("showsSuperseded", includeSuperseded);
+    tree.refresh();
+  };
+  const reveal = () => vscode.commands.executeCommand("holdfast.allMemories.focus");
+
+  command(services, "groupBy", async () => {
+    const items = GROUPINGS.map((by) => ({
+      label: capitalize(by),
+      description: by === viewing.by ? "current" : "",
+      by,
+    }));
+    const picked = await vscode.window.showQuickPick(items, { placeHolder: "Group memories by" });
+    if (!picked) return;
+    await context.workspaceState.update("grouping", picked.by);
+    show({ by: picked.by });
+    await reveal();
+  });
+  command(services, "filter", async () => {
+    const text = await vscode.window.showInputBox({
+      prompt: "Words in a memory's text, tags or anchors",
+      value: viewing.text,
+    });
+    if (text === undefined) return;
+    show({ text: text.trim() });
+    await reveal();
+  });
+  command(services, "showAsOf", async () => {
+    const asOf = await vscode.window.showInputBox({
+      title: "Show Memories As Of",
+      prompt: "A date, or a date and time",
+      placeHolder: "2026-03-31 or 2026-03-31 14:00",
+      value: viewing.asOf,
+      validateInput: (text) => {
+        const time = attempt(() => parseTime(text));
+        return text && time instanceof HoldfastError ? withoutLinks(time.message) : undefined;
+      },
+    });
+    if (asOf === undefined) return;
+    show({ asOf: asOf.trim() || undefined });
+    await reveal();
+  });
+  command(services, "clearFilter", () => show({ text: undefined, asOf: undefined }));
+  command(services, "showSuperseded", () => show({ includeSuperseded: true }));
+  command(services, "hideSuperseded", () => show({ includeSuperseded: false }));
+  command(services, "showMore", (groupId) => {
+    viewing.shown.set(String(groupId), (viewing.shown.get(String(groupId)) ?? PAGE_SIZE) + PAGE_SIZE);
+    tree.refresh();
+  });
+
+  context.subscriptions.push(roots.onDidChange(tree.refresh));
+  show({});
+  return tree;
+}
+
+async function groupsOf(root: Root, viewing: Viewing): Promise<TreeNode[]> {
+  const { by, text, includeSuperseded, asOf } = viewing;
+  const groups = await root.call("groupMemories", { by, filter: { text, includeSuperseded } }, asOf);
+  return groups.map((group) => {
+    const id = `${root.path}/${by}/${group.key}`;
+    const moduleId = group.filter.pinnedTo ?? undefined;
+    const item = {
+      id,
+      label: moduleId ? oneLine(group.label) : capitalize(group.label),
+      description: group.count.toLocaleString("en-US"),
+      ...(moduleId && { iconPath: new vscode.ThemeIcon("package"), contextValue: asOf ? "past" : "module" }),
+    };
+    return { ...groupNode(item, () => membersOf(root, viewing, group, id)), root: root.path, moduleId };
+  });
+}
+
+async function membersOf(
+  root: Root,
+  { asOf, shown }: Viewing,
+  { filter, count }: Group,
+  groupId: string,
+): Promise<TreeNode[]> {
+  const moduleId = filter.pinnedTo ?? undefined;
+  const { memories, nextCursor } = moduleId
+    ? await root.call("listPinned", { module: moduleId, filter }, asOf)
+    : await root.call("listMemories", { ...filter, limit: shown.get(groupId) ?? PAGE_SIZE }, asOf);
+  const nodes = memories.map((memory): TreeNode => {
+    const node = memoryNode(groupId, { root: root.path, memoryId: memory.id, asOf }, memory);
+    return moduleId
+      ? { ...node, moduleId, item: { ...node.item, contextValue: `${node.item.contextValue ?? ""} pinned` } }
+      : node;
+  });
+  if (!nextCursor) return nodes;
+  const more = {
+    id: `${groupId}/more`,
+    label: "Show more",
+    description: `${(count - memories.length).toLocaleString("en-US")} left`,
+    iconPath: new vscode.ThemeIcon("ellipsis"),
+    command: { command: "holdfast.showMore", title: "Show more", arguments: [groupId] },
+  };
+  return [...nodes, { item: more }];
+}

@@ -1,0 +1,55 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import type { Applicable } from "../../core/matching/applicable";
+import { sectionsOf } from "../../core/matching/sections";
+import { marksOf } from "../../core/memories/describe";
+import { oneLine } from "../../core/text/plain";
+import { setContext, type Services } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import { createTree, groupNode, memoryNode, type Tree, type TreeNode } from "./tree";
+
+/** The view that follows the active editor. */
+export function startThisFile(services: Services): Tree {
+  const { openFiles, context } = services;
+  const tree = createTree(services, "thisFile", async () => {
+    const document = openFiles.active;
+    const root = document && openFiles.rootOf(document);
+    if (!root) return [];
+    return sectionsOf(await openFiles.memoriesOf(document)).map(({ title, memories }) =>
+      groupNode({ id: title, label: oneLine(title), description: String(memories.length) }, () =>
+        memories.map((memory) => withReason(title, root, memory)),
+      ),
+    );
+  });
+
+  const refresh = () => {
+    const document = openFiles.active;
+    tree.view.description = document && basename(document.fileName);
+    setContext(
+      "file",
+      !document ? "none" : document.isUntitled ? "untitled" : openFiles.rootOf(document) ? "inside" : "outside",
+    );
+    tree.refresh();
+  };
+  context.subscriptions.push(openFiles.onDidChange(refresh));
+  refresh();
+  return tree;
+}
+
+/** The reason has a row of its own, because after a sentence of text it would never be in sight. */
+function withReason(section: string, root: Root, memory: Applicable): TreeNode {
+  const node = memoryNode(section, { root: root.path, memoryId: memory.id }, memory, memory.reasons);
+  const why = oneLine([...marksOf(memory), ...memory.reasons].join(" · "));
+  const reason = {
+    id: `${node.item.id}/why`,
+    label: "",
+    description: why,
+    tooltip: why,
+    accessibilityInformation: { label: why },
+  };
+  return {
+    ...node,
+    item: { ...node.item, description: undefined, collapsibleState: vscode.TreeItemCollapsibleState.Expanded },
+    children: () => [{ item: { ...reason, command: node.item.command } }],
+  };
+}

@@ -1,0 +1,138 @@
+import { diffWordsWithSpace } from "diff";
+import { formatAnchor } from "../../core/anchors/anchor";
+import { cautionsOf, describeSource } from "../../core/memories/describe";
+import type { ChainLink, ChainMember, Explanation } from "../../core/memories/explain";
+import type { Difference, HistoryItem } from "../../core/memories/history";
+import type { Memory } from "../../core/memories/memory";
+import { shortId, typeName } from "../../core/memories/vocabulary";
+import { html, toHtml, type Html } from "../../core/text/html";
+import { age, capitalize, count, localTime, showValue } from "../../core/text/plain";
+import { actionsFor } from "../marks/card";
+import { commandLink, type MemoryReference } from "../workspace/targets";
+
+export const PAGE_COMMANDS = ["why", "edit", "supersede", "deprecate", "openAnchor"].map((name) => `holdfast.${name}`);
+
+/** The body of the Why page. */
+export function whyPage(reference: MemoryReference, { memory, history, chain, modules }: Explanation): Html {
+  const actions = reference.asOf ? [] : actionsFor(memory);
+  const badges = [memory.priority !== "normal" && memory.priority, memory.private && "private"].filter(Boolean);
+  const cautions = [...(reference.asOf ? [`as of ${reference.asOf}`] : []), ...cautionsOf(memory)];
+  return html`
+    <header>
+      <h1>${memory.title ?? capitalize(typeName(memory.type))}</h1>
+      ${badges.map((badge) => html`<span class="badge">${badge}</span>`)}
+    </header>
+    ${cautions.length > 0 && html`<p class="caution">${capitalize(cautions.join(", "))}.</p>`}
+    <div class="content text">${toHtml(memory.content)}</div>
+    <nav>
+      ${actions.map(([label, name]) => html`<a class="button" href="${commandLink(name, reference)}">${label}</a>`)}
+    </nav>
+    <dl>
+      ${factsOf(reference, memory, modules).map(
+        ([name, value]) =>
+          value &&
+          html`<dt>${name}</dt>
+            <dd>${value}</dd>`,
+      )}
+    </dl>
+    ${
+      chain.length > 0 &&
+      html`<h2>Supersessions</h2>
+        <ol class="timeline">
+          ${chainItems(reference, memory, chain)}
+        </ol>`
+    }
+    <h2>History</h2>
+    <ol class="timeline">
+      ${history.toReversed().map(historyItem)}
+    </ol>
+  `;
+}
+
+function factsOf(
+  reference: MemoryReference,
+  memory: Memory,
+  modules: string[],
+): [string, Html | string | null | undefined][] {
+  const { provenance, ttl } = memory;
+  const anchors = memory.anchors.map((anchor, index) => {
+    const name = html`<code>${formatAnchor(anchor)}</code>`;
+    return html`<div>
+      ${anchor.kind === "glob" ? name : html`<a href="${commandLink("openAnchor", { ...reference, anchor: String(index) })}">${name}</a>`}
+    </div>`;
+  });
+  const limits = [
+    ttl?.maxAgeDays && `${count(ttl.maxAgeDays, "day")} after it was written or last verified`,
+    ttl?.maxIdleDays && `after ${count(ttl.maxIdleDays, "day")} unchanged and unseen`,
+  ];
+  return [
+    ["Applies to", anchors.length > 0 ? html`${anchors}` : "the whole project"],
+    ["Modules", modules.join(", ")],
+    ["Written by", `${provenance.author ?? "someone"}${provenance.email ? ` <${provenance.email}>` : ""}`],
+    ["Written", html`${when(memory.createdAt)}, ${describeSource(provenance)}`],
+    ["Last verified", memory.lastVerified && when(memory.lastVerified)],
+    ["Type", memory.title && typeName(memory.type)],
+    ["Status", `${memory.status}, confidence ${memory.confidence}`],
+    ["Expires", limits.filter(Boolean).join(", or ")],
+    ["Tags", memory.tags.join(", ")],
+    [
+      "Metadata",
+      Object.entries(memory.metadata)
+        .map(([key, value]) => `${key} = ${String(value)}`)
+        .join(", "),
+    ],
+    ["Namespace", memory.namespace === "rules" ? "" : memory.namespace],
+    ["Id", html`<code>${shortId(memory.id)}</code>`],
+  ];
+}
+
+/** Newest first, like the history. A memory is repeated only where the chain forks. */
+function chainItems(reference: MemoryReference, memory: Memory, chain: ChainLink[]): Html[] {
+  const member = ({ id, content, current }: ChainMember) => {
+    const text =
+      content === null ? html`<span class="quiet">A memory that is no longer in the store</span>` : toHtml(content);
+    const link =
+      id === memory.id
+        ? "this memory"
+        : content !== null && html`<a href="${commandLink("why", { ...reference, memoryId: id })}">${shortId(id)}</a>`;
+    return html`<li>
+      <div class="text">${text}</div>
+      <div class="quiet">${current ? "Current" : "Retired"}${link && html` · ${link}`}</div>
+    </li>`;
+  };
+  return chain.toReversed().map(
+    ({ old, by, author, time, reason }, index, links) => html`
+      ${links[index - 1]?.old.id !== by.id && member(by)}
+      <li class="step quiet">↑ ${author} replaced it ${when(time)}${reason && html`: <q>${reason}</q>`}</li>
+      ${member(old)}
+    `,
+  );
+}
+
+function historyItem(item: HistoryItem): Html {
+  const isCreation = item.differences.some(({ field, before }) => field === "content" && before === undefined);
+  const differences = item.differences.filter(({ field }) => !isCreation || ["content", "anchor"].includes(field));
+  return html`<li>
+    <div><strong>${capitalize(item.action)}</strong>${item.private && " (private)"} by ${item.author ?? "someone"}</div>
+    <div class="quiet">${when(item.time)}, ${describeSource(item)}</div>
+    ${item.reason && html`<div><q>${item.reason}</q></div>`} ${differences.map(difference)}
+  </li>`;
+}
+
+function difference({ field, before, after }: Difference): Html {
+  if (field === "content" && typeof after === "string") {
+    // The comparison gives up on two long texts with little in common, which are then shown whole.
+    const parts = typeof before === "string" ? diffWordsWithSpace(before, after, { maxEditLength: 400 }) : [];
+    const words = parts?.map(({ value, added, removed }) =>
+      added ? html`<ins>${value}</ins>` : removed ? html`<del>${value}</del>` : value,
+    );
+    if (words) return html`<div class="text difference">${words.length > 0 ? words : toHtml(after)}</div>`;
+  }
+  const was = before !== undefined && before !== null && html`<del>${showValue(before)}</del>`;
+  const is = after !== undefined && after !== null && html`<ins>${showValue(after)}</ins>`;
+  return html`<div class="difference"><span class="quiet">${field}</span> ${was} ${is}</div>`;
+}
+
+function when(time: string): Html {
+  return html`<time title="${localTime(time)}">${age(time)}</time>`;
+}

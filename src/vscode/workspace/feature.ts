@@ -1,0 +1,58 @@
+import * as vscode from "vscode";
+import { HoldfastError, messageOf } from "../../core/errors";
+import { oneLine } from "../../core/text/plain";
+import type { OpenFiles } from "./open-files";
+import type { Roots } from "./roots";
+
+/** What each editor feature is started with. */
+export interface Services {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  roots: Roots;
+  openFiles: OpenFiles;
+}
+
+/** A command that is a palette entry, a menu item and a link all at once, so its argument may be anything. */
+export function command({ context, log }: Services, name: string, run: (argument?: unknown) => unknown): void {
+  context.subscriptions.push(
+    vscode.commands.registerCommand(`holdfast.${name}`, (argument?: unknown) => reporting(log, () => run(argument))),
+  );
+}
+
+/** Runs work, and tells the user if it fails. */
+export async function reporting<T>(log: vscode.LogOutputChannel, work: () => T | Thenable<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof HoldfastError)) log.error(error instanceof Error ? error : String(error));
+    void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+    return undefined;
+  }
+}
+
+/** Notifications, input prompts and validation messages turn `[text](command:…)` into a link. */
+export function withoutLinks(text: string, maxLength = 400): string {
+  return oneLine(text, maxLength).replaceAll("](", "]\u200b(");
+}
+
+/** Quick picks turn `$(name)` into an icon. */
+export function withoutIcons(text: string, maxLength = 200): string {
+  return oneLine(text, maxLength).replaceAll("$(", "$\u200b(");
+}
+
+export function requireTrust(): void {
+  if (!vscode.workspace.isTrusted) {
+    throw new HoldfastError(
+      "restricted",
+      "Memories are read-only in Restricted Mode. Trust this workspace to change them.",
+    );
+  }
+}
+
+export function confirm(message: string): void {
+  vscode.window.setStatusBarMessage(`$(check) ${message}`, 4000);
+}
+
+export function setContext(key: string, value: unknown): void {
+  void vscode.commands.executeCommand("setContext", `holdfast.${key}`, value);
+}

@@ -1,0 +1,84 @@
+import * as vscode from "vscode";
+import { messageOf } from "../../core/errors";
+import type { Applicable } from "../../core/matching/applicable";
+import type { Root } from "./root";
+import type { Roots } from "./roots";
+
+/** The document that the user is working on, and the memories of each open document. */
+export class OpenFiles implements vscode.Disposable {
+  /** It stays put while a Why page, a draft or a panel has the focus. */
+  active?: vscode.TextDocument;
+  private readonly known = new Map<vscode.TextDocument, Promise<Applicable[]>>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when the active document, or what applies to any document, may differ. */
+  readonly onDidChange = this.changed.event;
+  private readonly listeners: vscode.Disposable[];
+
+  constructor(
+    private readonly roots: Roots,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.listeners = [
+      roots.onDidChange(() => this.refresh()),
+      vscode.window.onDidChangeActiveTextEditor(() => this.follow()),
+      vscode.window.tabGroups.onDidChangeTabs(() => this.follow()),
+      vscode.workspace.onDidCloseTextDocument((document) => this.known.delete(document)),
+      // Memories expire with time alone.
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.refresh()),
+    ];
+    this.follow();
+  }
+
+  /** An untitled document belongs to the only root, if there is only one. */
+  rootOf(document: vscode.TextDocument): Root | undefined {
+    const { all } = this.roots;
+    return document.isUntitled && all.length === 1 ? all[0] : this.roots.locate(document.uri)?.root;
+  }
+
+  memoriesOf(document: vscode.TextDocument): Promise<Applicable[]> {
+    const memories = this.known.get(document) ?? this.load(document);
+    this.known.set(document, memories);
+    return memories;
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.listeners, this.changed).dispose();
+  }
+
+  private refresh(): void {
+    this.known.clear();
+    this.changed.fire();
+  }
+
+  private async load(document: vscode.TextDocument): Promise<Applicable[]> {
+    const root = this.rootOf(document);
+    if (!root?.hasStore) return [];
+    try {
+      return (
+        await root.call("memoriesFor", { file: document.isUntitled ? undefined : `./${root.pathOf(document.uri)}` })
+      ).memories;
+    } catch (error) {
+      this.log.error(`Could not read the memories of ${document.fileName}: ${messageOf(error)}`);
+      return [];
+    }
+  }
+
+  private follow(): void {
+    const focused = vscode.window.activeTextEditor?.document;
+    const kept = this.active && hasTab(this.active) ? this.active : undefined;
+    const active = focused && (focused.uri.scheme === "file" || focused.isUntitled) ? focused : kept;
+    if (active === this.active) return;
+    this.active = active;
+    this.changed.fire();
+  }
+}
+
+export function tabsOf(uri: vscode.Uri): vscode.Tab[] {
+  return vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString());
+}
+
+function hasTab(document: vscode.TextDocument): boolean {
+  return tabsOf(document.uri).length > 0;
+}

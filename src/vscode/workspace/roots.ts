@@ -1,0 +1,103 @@
+import * as vscode from "vscode";
+import { attempt, HoldfastError, messageOf } from "../../core/errors";
+import { WorkerClient } from "../../host/worker-client";
+import { Root } from "./root";
+
+const LOOK_FOR_STORE_MS = 500;
+
+/** A file or folder, as its root's store names it. */
+export interface Location {
+  root: Root;
+  path: string;
+}
+
+/** The open folders, and one event for anything that changes in their stores. */
+export class Roots {
+  private roots: Root[] = [];
+  private watchers: vscode.Disposable[] = [];
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly client: WorkerClient;
+  private readonly listeners: vscode.Disposable[];
+  private readonly timer = setInterval(() => this.lookForStores(), LOOK_FOR_STORE_MS);
+
+  constructor(
+    workerScript: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.client = new WorkerClient(workerScript, {
+      changed: () => {
+        this.lookForStores();
+        this.changed.fire();
+      },
+      log: (message) => log.warn(message),
+    });
+    this.listeners = [
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.reopen()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.reopen()),
+    ];
+    this.reopen();
+  }
+
+  /** One for each store, though two open folders of one repository may share it. */
+  get all(): Root[] {
+    return this.roots.filter((root, index) => this.roots.findIndex(({ path }) => path === root.path) === index);
+  }
+
+  get withStores(): Root[] {
+    return this.all.filter((root) => root.hasStore);
+  }
+
+  find(path: string): Root | undefined {
+    return this.roots.find((root) => root.path === path);
+  }
+
+  locate(uri: vscode.Uri): Location | undefined {
+    const folder = uri.scheme === "file" ? vscode.workspace.getWorkspaceFolder(uri) : undefined;
+    const root = this.roots.find((candidate) => candidate.folder.uri.toString() === folder?.uri.toString());
+    return root && { root, path: root.pathOf(uri) };
+  }
+
+  /** Saves each `memory.db` on the way out. */
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    vscode.Disposable.from(...this.listeners, ...this.watchers, this.changed).dispose();
+    await this.closeStores();
+    await this.client.stop();
+  }
+
+  private reopen(): void {
+    void this.closeStores();
+    this.roots = (vscode.workspace.workspaceFolders ?? []).flatMap((folder) => {
+      const root = folder.uri.scheme === "file" ? attempt(() => new Root(folder, this.client)) : undefined;
+      if (root instanceof HoldfastError) this.log.warn(root.message);
+      return root instanceof Root ? [root] : [];
+    });
+    this.watchJournals();
+    this.changed.fire();
+  }
+
+  private closeStores(): Promise<unknown> {
+    return Promise.allSettled(this.withStores.map((root) => root.send({ kind: "close" })));
+  }
+
+  private lookForStores(): void {
+    const found = this.roots.filter((root) => !root.hasStore && attempt(() => root.relocate()) === true);
+    if (found.length === 0) return;
+    this.watchJournals();
+    this.changed.fire();
+  }
+
+  /** The store thread sees files come and go by itself. Only an edit in place needs a watcher. */
+  private watchJournals(): void {
+    vscode.Disposable.from(...this.watchers).dispose();
+    this.watchers = this.withStores.map((root) => {
+      const pattern = new vscode.RelativePattern(root.uriOf(""), ".holdfast/journal/**/*.json");
+      const watcher = vscode.workspace.createFileSystemWatcher(pattern, true, false, true);
+      watcher.onDidChange(() =>
+        root.send({ kind: "distrust" }).catch((error: unknown) => this.log.warn(messageOf(error))),
+      );
+      return watcher;
+    });
+  }
+}

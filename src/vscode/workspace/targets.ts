@@ -1,0 +1,100 @@
+import * as vscode from "vscode";
+import { HoldfastError } from "../../core/errors";
+import { marksOf } from "../../core/memories/describe";
+import type { Memory } from "../../core/memories/memory";
+import { typeName } from "../../core/memories/vocabulary";
+import { distinct } from "../../core/fold/row";
+import { iconOf } from "../trees/icons";
+import { requireTrust, withoutIcons, type Services } from "./feature";
+import { livePick } from "./live-pick";
+import type { Root } from "./root";
+
+/** How a tree node or a link names a memory. It holds no memory text. */
+export interface MemoryReference {
+  root: string;
+  memoryId: string;
+  asOf?: string;
+}
+
+export interface Target {
+  root: Root;
+  memory: Memory;
+}
+
+/** A text field of a command's argument. */
+export function fieldOf(argument: unknown, name: string): string | undefined {
+  const value: unknown = typeof argument === "object" && argument !== null ? Reflect.get(argument, name) : undefined;
+  return typeof value === "string" ? value : undefined;
+}
+
+export function commandLink(name: string, argument: object): string {
+  // Brackets would end a Markdown link early.
+  const query = encodeURIComponent(JSON.stringify([argument]))
+    .replaceAll("(", "%28")
+    .replaceAll(")", "%29");
+  return `command:holdfast.${name}?${query}`;
+}
+
+/** The root that the argument names, else the active file's, else the one that the user picks. */
+export async function rootFor({ roots, openFiles }: Services, argument?: unknown): Promise<Root | undefined> {
+  const named = fieldOf(argument, "root");
+  const root = named === undefined ? openFiles.active && openFiles.rootOf(openFiles.active) : roots.find(named);
+  if (root) return root;
+  if (named !== undefined) throw new HoldfastError("not-found", "That folder is no longer open.");
+  if (roots.all.length === 0) throw new HoldfastError("invalid", "Open a folder first. Memories are kept in it.");
+  if (roots.all.length === 1) return roots.all[0];
+  const items = roots.all.map((each) => ({ label: each.folder.name, description: each.path, root: each }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: "Which folder?" }))?.root;
+}
+
+/** The memory that the argument names, else the one that the user picks. */
+export async function targetFor(services: Services, argument: unknown, placeholder: string, options: PickOptions = {}) {
+  const root = await rootFor(services, argument);
+  if (!root) return undefined;
+  const id = fieldOf(argument, "memoryId");
+  const memory =
+    id === undefined
+      ? await pickMemory(services, root, placeholder, options)
+      : (await root.call("getMemory", { id }, fieldOf(argument, "asOf"))).memory;
+  return memory && { root, memory };
+}
+
+/** Starts a command that changes a memory. */
+export async function changing(
+  services: Services,
+  argument: unknown,
+  placeholder: string,
+  change: (target: Target) => Promise<unknown>,
+  options?: PickOptions,
+): Promise<void> {
+  requireTrust();
+  const target = await targetFor(services, argument, placeholder, options);
+  if (target) await change(target);
+}
+
+interface PickOptions {
+  includeSuperseded?: boolean;
+  only?: (memory: Memory) => boolean;
+}
+
+/** The active file's memories come first. Typing searches the whole store. */
+export async function pickMemory({ openFiles }: Services, root: Root, placeholder: string, options: PickOptions = {}) {
+  const { active } = openFiles;
+  const here = active && openFiles.rootOf(active) === root ? await openFiles.memoriesOf(active) : [];
+  const picked = await livePick({ placeholder }, async (text) => {
+    const { memories } = await root.call("listMemories", {
+      text,
+      limit: 100,
+      includeSuperseded: options.includeSuperseded,
+    });
+    return distinct<Memory>([...(text ? [] : here), ...memories], ({ id }) => id)
+      .filter((memory) => options.only?.(memory) ?? true)
+      .map((memory) => ({
+        label: withoutIcons(memory.title ?? memory.content),
+        description: [typeName(memory.type), ...marksOf(memory)].join(", "),
+        iconPath: iconOf(memory),
+        memory,
+      }));
+  });
+  return picked?.memory;
+}
