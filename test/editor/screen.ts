@@ -1,0 +1,41 @@
+// Reads and drives what Holdfast shows in the workbench.
+import { execFileSync } from "node:child_process";
+import { expect } from "vitest";
+
+export const soon = (read) => expect.poll(read, { timeout: 20_000 });
+
+export function cli(folder, ...args) {
+  return JSON.parse(
+    execFileSync(process.execPath, ["dist/cli.js", "-C", folder, ...args, "--json"], { encoding: "utf8" }),
+  );
+}
+
+export function pane(editor, title) {
+  return editor.page.locator(".sidebar .pane").filter({ has: editor.page.locator(`h3.title:text-is("${title}")`) });
+}
+
+export function row(editor, title, text) {
+  return pane(editor, title).locator(".monaco-list-row", { hasText: text }).first();
+}
+
+export async function textOf(locator) {
+  return (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
+}
+
+export async function showViews(editor) {
+  await editor.page.locator('.activitybar [aria-label^="Holdfast"]').first().waitFor();
+  if (!(await pane(editor, "This File").isVisible()))
+    await editor.page.locator('.activitybar a[aria-label^="Holdfast"]').click();
+  await pane(editor, "This File").waitFor();
+}
+
+export async function hoverAt(editor, line, column = 1) {
+  await editor.goTo(line, column);
+  await editor.runCommand("Show or Focus Hover");
+  const hover = editor.page.locator(".monaco-editor .monaco-hover:visible");
+  await hover.getByRole("link", { name: "Why", exact: true }).first().waitFor();
+  return hover;
+}
+
+export const quickInput = (editor) => editor.page.locator(".quick-input-widget");
+export const statusBar = (editor) => editor.page.locator(".statusbar");

@@ -1,0 +1,5 @@
+import "./marks";
+import "./views";
+import "./outside-writes";
+
+export { run } from "./runner";
