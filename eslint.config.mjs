@@ -20,7 +20,7 @@ function layer(folder, layers, packages) {
 }
 
 export default defineConfig(
-  { ignores: ["dist", ".vscode-test", "test/fixtures/sample-workspace"] },
+  { ignores: ["dist", ".vscode-test", "test/fixtures/sample-workspace", "test/fixtures/format-*"] },
   js.configs.recommended,
   {
     files: ["src/**/*.ts", "scripts/**/*.ts"],

@@ -10,6 +10,7 @@ import { startModuleCommands } from "./vscode/modules/commands";
 import { startAllMemories } from "./vscode/trees/all-memories";
 import { startReview } from "./vscode/trees/review";
 import { startThisFile } from "./vscode/trees/this-file";
+import { startRenames } from "./vscode/upkeep/renames";
 import { startRestore } from "./vscode/upkeep/restore";
 import { startWhy } from "./vscode/why/panel";
 import type { Services } from "./vscode/workspace/feature";
@@ -28,6 +29,7 @@ const FEATURES: Record<string, (services: Services) => unknown> = {
   moduleCommands: startModuleCommands,
   why: startWhy,
   restore: startRestore,
+  renames: startRenames,
   chat: startChat,
 };
 

@@ -35,17 +35,18 @@ export class Invocation {
     return (this.opened ??= await openSession({ root: findWorkspaceRoot(this.cwd, "git-root"), source: "cli" }));
   }
 
-  /** Runs a use case, and prints its result as JSON or through `render`. */
+  /** Runs a use case, and prints its result as JSON or through `render`. What it has `found` makes the status 1. */
   async run<Name extends UseCase>(
     name: Name,
     input: Input<Name>,
     render: (result: Result<Name>) => string,
-    asOf?: string,
+    { asOf, found }: { asOf?: string; found?: (result: Result<Name>) => boolean } = {},
   ): Promise<void> {
     const session = await this.session();
     const result = session.perform(name, Object.assign({ from: session.files.relative(this.cwd) }, input), asOf);
     this.print(result, () => render(result));
-    const problems = this.json ? [] : session.store.problems();
+    if (found?.(result)) this.status = 1;
+    const problems = this.json || name === "diagnose" ? [] : session.store.problems();
     if (problems.length > 0) this.terminal.error('The store has files with problems. "holdfast doctor" names them.\n');
   }
 

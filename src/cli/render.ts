@@ -39,6 +39,9 @@ export function renderExplanation({ memory, history, chain, modules }: Explanati
   );
   return [
     renderMemory(memory),
+    ...memory.anchors.flatMap((anchor) =>
+      anchor.diff ? [`${formatAnchor(anchor)}, then and now\n${indent(anchor.diff)}`] : [],
+    ),
     facts.filter(Boolean).join("\n"),
     ...(links.length > 0 ? [`Supersessions\n${indent(links.join("\n"))}`] : []),
     `History\n${indent(history.map(renderHistoryItem).join("\n"))}`,
@@ -62,7 +65,11 @@ export function indent(text: string): string {
 }
 
 function placeOf(memory: Memory): string {
-  return memory.anchors.map(formatAnchor).join(", ") || "project-wide";
+  return (
+    memory.anchors
+      .map((anchor) => `${formatAnchor(anchor)}${anchor.state && anchor.state !== "fresh" ? ` (${anchor.state})` : ""}`)
+      .join(", ") || "project-wide"
+  );
 }
 
 function renderHistoryItem(item: HistoryItem): string {

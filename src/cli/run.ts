@@ -2,6 +2,7 @@ import { Command, CommanderError } from "@commander-js/extra-typings";
 import { version } from "../../package.json";
 import { HoldfastError, messageOf } from "../core/errors";
 import { oneLine } from "../core/text/plain";
+import { addCheckCommand } from "./commands/check";
 import { addModuleCommands } from "./commands/modules";
 import { addReadCommands } from "./commands/read";
 import { addTransferCommands } from "./commands/transfer";
@@ -29,7 +30,14 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
     .configureOutput({ writeOut: terminal.out, writeErr: terminal.error, outputError: () => undefined })
     .exitOverride();
   const invocation = new Invocation(terminal, () => program.opts());
-  for (const add of [addWriteCommands, addReadCommands, addModuleCommands, addTransferCommands, addUpkeepCommands]) {
+  for (const add of [
+    addWriteCommands,
+    addReadCommands,
+    addModuleCommands,
+    addTransferCommands,
+    addUpkeepCommands,
+    addCheckCommand,
+  ]) {
     add(program, invocation);
   }
 
@@ -39,11 +47,16 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     if (error instanceof CommanderError && error.code === "commander.help") return 2;
-    const hint =
-      error instanceof HoldfastError && error.code === "credential" ? " Keep it private, or pass --allow-secret." : "";
-    terminal.error(`holdfast: ${oneLine(messageOf(error).replace(/^error: /, ""), 600)}${hint}\n`);
+    terminal.error(`holdfast: ${oneLine(messageOf(error).replace(/^error: /, ""), 600)}${hintFor(error)}\n`);
     return 2;
   } finally {
     invocation.close();
   }
+}
+
+function hintFor(error: unknown): string {
+  if (error instanceof HoldfastError && error.code === "credential") return " Keep it private, or pass --allow-secret.";
+  const isText =
+    error instanceof CommanderError && error.code === "commander.unknownOption" && /'-[^']* /.test(error.message);
+  return isText ? '. Text that starts with "-" goes last, after "--".' : "";
 }

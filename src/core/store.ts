@@ -39,7 +39,9 @@ export interface Store {
   count(filter: MemoryFilter): number;
   /** Active and stable memories that have one of the index keys. */
   indexed(keys: string[]): StoredMemory[];
-  /** The anchors of active and stable memories whose folded path starts with the prefix. */
+  /** The files and folders that current memories' anchors name, or are rooted in. */
+  anchoredPlaces(): string[];
+  /** The anchors of current memories whose folded path starts with the prefix. */
   anchorsUnder(prefix: string): { memoryId: string; path: string }[];
 
   /** By priority, then by name. */

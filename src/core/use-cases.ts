@@ -1,4 +1,7 @@
 import { assembleContext } from "./chat/context";
+import { symbolAround } from "./following/capture";
+import { check } from "./following/check";
+import { recordRenames } from "./following/rename";
 import { memoriesFor } from "./matching/applicable";
 import { previewAnchor } from "./matching/preview";
 import { addMemory } from "./memories/add";
@@ -12,6 +15,7 @@ import { deleteMemories, deprecateMemories } from "./memories/retire";
 import { shareMemories } from "./memories/share";
 import { supersedeMemory } from "./memories/supersede";
 import { updateMemory } from "./memories/update";
+import { verifyMemories } from "./memories/verify";
 import { addModule, deleteModule, getModule, listModules, updateModule } from "./modules/modules";
 import { pinMemory, unpinMemory } from "./modules/pins";
 import { diagnose } from "./recovery/doctor";
@@ -30,6 +34,7 @@ const useCases = {
   deleteMemories,
   shareMemories,
   forgetMemories,
+  verifyMemories,
   getMemory,
   listMemories,
   listPinned,
@@ -38,6 +43,9 @@ const useCases = {
   markSeen,
   memoriesFor,
   previewAnchor,
+  symbolAround,
+  check,
+  recordRenames,
   assembleContext,
   listModules,
   getModule,

@@ -44,14 +44,28 @@ export interface WorkspaceFiles {
   kindOf(path: string): "file" | "folder" | undefined;
   /** The text of a file, unless it is absent, binary or very large. */
   read(path: string): string | undefined;
+  /** Differs whenever the file's text may. Undefined for what is not a file. */
+  stamp(path: string): string | undefined;
   /** All files, without those that git ignores. */
   list(): string[];
+  /** Moves when any file may have come, gone or changed. What is known of the whole tree holds until then. */
+  readonly epoch: number;
 }
 
 /** Questions for git. Without git, or in an untrusted workspace, each has the empty answer. */
 export interface Git {
-  /** The names of the shared change files that a commit on any branch holds. */
-  committedChanges(): Set<string>;
+  /** The names of the shared change files that a commit on any branch, or another worktree, holds. */
+  changesElsewhere(): Set<string>;
+  /** The ignored files, and the ignored folders with their `/`. */
+  ignored(): string[];
+  /** What commits last renamed these files, and the files in these folders, to. */
+  renames(paths: string[]): Map<string, string>;
+  /** How the working tree differs from the last commit. Untracked files count as added. */
+  uncommitted(): { added: string[]; deleted: string[]; renamed: Map<string, string> };
+  /** The text that the last commit has for some files. */
+  committedTexts(paths: string[]): Map<string, string>;
+  /** The files touched since this branch left a revision, uncommitted work included. Throws if that cannot be told. */
+  touchedSince(revision: string): string[];
 }
 
 /** When this clone last saw a memory in use, which is personal and never in a journal. */

@@ -1,12 +1,23 @@
 import { spawnSync } from "node:child_process";
 import { userInfo } from "node:os";
+import { resolve } from "node:path";
 import type { Author, Source } from "../core/changes/change";
+import { HoldfastError } from "../core/errors";
 import type { Git } from "../core/workspace";
 import { bestEffort } from "../store/disk";
+import { JournalScanner } from "../store/journal-scanner";
 import { STORE_FOLDER } from "../store/layout";
+import { decodeText } from "./decode";
+
+const MOST_TEXTS = 5000;
+const MOST_COMMITS = 200;
 
 /** Runs git in a workspace. Each answer is the empty one when git is missing, fails or is not allowed. */
 export class GitCommands implements Git {
+  private readonly answers = new Map<string, unknown>();
+  /** What became of each path that was asked about: its new name, or undefined if it was deleted. */
+  private history?: { head: string; asked: Set<string>; fates: Map<string, string | undefined> };
+
   constructor(
     private readonly root: string,
     private readonly allowed: boolean,
@@ -45,7 +56,7 @@ export class GitCommands implements Git {
     return all && [...new Set(all)].filter((file) => !deleted.has(file));
   }
 
-  committedChanges(): Set<string> {
+  changesElsewhere(): Set<string> {
     const journal = `${STORE_FOLDER}/journal/`;
     const options = [
       "--all",
@@ -57,7 +68,115 @@ export class GitCommands implements Git {
       "--format=",
       "-z",
     ];
-    return new Set(this.fields("log", ...options, "--", journal)?.map((path) => path.trim().slice(journal.length)));
+    const committed =
+      this.fields("log", ...options, "--", journal)?.map((path) => path.trim().slice(journal.length)) ?? [];
+    const prefix = this.run("rev-parse", "--show-prefix")?.trim() ?? "";
+    const worktrees = this.run("worktree", "list", "--porcelain")?.match(/(?<=^worktree ).+/gm) ?? [];
+    const others = worktrees.map((top) => resolve(top, prefix)).filter((root) => root !== this.root);
+    const inWorktrees = others.flatMap((root) => [
+      ...new JournalScanner({ base: root, path: resolve(root, journal) }).scan().keys(),
+    ]);
+    return new Set([...committed, ...inWorktrees]);
+  }
+
+  ignored(): string[] {
+    return this.once(
+      "ignored",
+      () => this.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory") ?? [],
+    );
+  }
+
+  uncommitted(): ReturnType<Git["uncommitted"]> {
+    return this.once("uncommitted", () => {
+      const changes = parseStatuses(this.fields("diff-index", "-z", "--name-status", "-M", "--relative", "HEAD"));
+      return {
+        added: [...changes.flatMap(({ to }) => to ?? []), ...this.untracked()],
+        deleted: changes.flatMap(({ from }) => from ?? []),
+        renamed: new Map(changes.flatMap(({ from, to }) => (from && to ? [[from, to]] : []))),
+      };
+    });
+  }
+
+  committedTexts(paths: string[]): Map<string, string> {
+    const asked = paths.filter((path) => !path.includes("\n")).slice(0, MOST_TEXTS);
+    const texts = new Map<string, string>();
+    let rest =
+      asked.length > 0
+        ? this.spawn(
+            ["cat-file", "--batch"],
+            asked.map((path) => `HEAD:./${path}`),
+          )?.stdout
+        : undefined;
+    for (const path of asked) {
+      if (!rest?.length) break;
+      const start = rest.indexOf("\n") + 1;
+      const size = /^\S+ \w+ (\d+)\n$/.exec(rest.toString("utf8", 0, start))?.[1];
+      if (size) texts.set(path, decodeText(rest.subarray(start, start + Number(size))));
+      rest = rest.subarray(size ? start + Number(size) + 1 : start);
+    }
+    return texts;
+  }
+
+  /** Two calls however many paths there are, and none again until there is a new commit: history can be long. */
+  renames(paths: string[]): Map<string, string> {
+    const head = this.once("head", () => this.run("rev-parse", "HEAD"));
+    if (this.history?.head !== head)
+      this.history = head === undefined ? undefined : { head, asked: new Set(), fates: new Map() };
+    const { asked, fates } = this.history ?? {};
+    if (!asked || !fates) return new Map();
+    const isIn = (file: string, path: string) => (path.endsWith("/") ? file.startsWith(path) : file === path);
+    const fresh = paths.filter((path) => !asked.has(path) && !fates.has(path));
+    if (fresh.length > 0) {
+      const deletions = this.spawn(
+        ["--literal-pathspecs", "log", "--format=%H", "--diff-filter=D", "--no-renames", "--stdin"],
+        ["HEAD", "--", ...fresh],
+      );
+      const commits = deletions?.stdout.toString().split("\n").filter(Boolean).slice(0, MOST_COMMITS) ?? [];
+      const options = [
+        "--no-walk=unsorted",
+        "--format=",
+        "-z",
+        "--name-status",
+        "-M",
+        "-l2000",
+        "--diff-filter=DR",
+        "--relative",
+        "--stdin",
+      ];
+      const output = commits.length > 0 ? this.spawn(["log", ...options], commits)?.stdout.toString() : undefined;
+      // The newest commit comes first, and has the last word on a path.
+      for (const { from, to } of parseStatuses(output?.split("\0").filter(Boolean))) {
+        if (from && !fates.has(from) && fresh.some((path) => isIn(from, path))) fates.set(from, to);
+      }
+      for (const path of fresh) asked.add(path);
+    }
+    return new Map(
+      [...fates].flatMap(([from, to]) => (to && paths.some((path) => isIn(from, path)) ? [[from, to]] : [])),
+    );
+  }
+
+  touchedSince(revision: string): string[] {
+    const base = revision.startsWith("-") ? undefined : this.run("merge-base", revision, "HEAD")?.trim();
+    if (!base) {
+      const hint = "It must be a revision that shares history with HEAD; a shallow clone may need to fetch more.";
+      throw new HoldfastError("invalid", `Git cannot tell what changed since "${revision}". ${hint}`);
+    }
+    const changed = this.fields("diff", "-z", "--name-only", "--no-renames", "--relative", base, "--") ?? [];
+    return [...changed, ...this.untracked()].filter((file) => !file.split("/").includes(STORE_FOLDER));
+  }
+
+  /** Drops the answers that depend on the working tree. */
+  refresh(): void {
+    this.answers.clear();
+  }
+
+  private untracked(): string[] {
+    return this.fields("ls-files", "-z", "--others", "--exclude-standard") ?? [];
+  }
+
+  private once<T>(key: string, ask: () => T): T {
+    if (!this.answers.has(key)) this.answers.set(key, ask());
+    return this.answers.get(key) as T;
   }
 
   private fields(...args: string[]): string[] | undefined {
@@ -68,13 +187,31 @@ export class GitCommands implements Git {
 
   private run(...args: string[]): string | undefined {
     const result = this.spawn(args);
-    return result?.status === 0 ? result.stdout : undefined;
+    return result?.status === 0 ? result.stdout.toString() : undefined;
   }
 
   /** Optional locks are off so that reading never rewrites the index, and no file monitor is started for us. */
-  private spawn(args: string[]) {
+  private spawn(args: string[], inputLines?: string[]) {
     if (!this.allowed) return undefined;
-    const options = { cwd: this.root, encoding: "utf8", maxBuffer: 2 ** 28, windowsHide: true } as const;
-    return spawnSync("git", ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args], options);
+    const options = {
+      cwd: this.root,
+      input: inputLines && `${inputLines.join("\n")}\n`,
+      maxBuffer: 2 ** 28,
+      windowsHide: true,
+    };
+    const result = spawnSync("git", ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args], options);
+    return result.error ? undefined : result;
   }
+}
+
+/** The additions, deletions and renames in `--name-status -z` output. */
+function parseStatuses(fields: string[] = []): { from?: string; to?: string }[] {
+  const changes = [];
+  for (let index = 0; index < fields.length; index += 2) {
+    const [status, path] = [fields[index]?.trim()[0], fields[index + 1]];
+    if (status === "A") changes.push({ to: path });
+    if (status === "D") changes.push({ from: path });
+    if (status === "R") changes.push({ from: path, to: fields[++index + 1] });
+  }
+  return changes;
 }

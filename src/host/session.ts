@@ -7,10 +7,13 @@ import { bestEffort } from "../store/disk";
 import { JournalFiles } from "../store/journal-files";
 import { Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
-import { movePersonalFolder } from "../store/personal-move";
+import { followRenamedWorkspace, movePersonalFolder } from "../store/personal-move";
 import { GitCommands } from "./git";
 import { findRepository, personalPlace } from "./locate";
 import { DiskFiles } from "./workspace-files";
+
+/** Watchers miss things, such as a commit or an excluded folder, so what is known of the tree does not last. */
+const TRUST_WATCHER_MS = 5000;
 
 export interface SessionOptions {
   /** A real path, from `findWorkspaceRoot`. */
@@ -19,6 +22,8 @@ export interface SessionOptions {
   source: string;
   /** An untrusted workspace is only read, and git is not run in it. */
   trusted?: boolean;
+  /** The owner watches the workspace, and calls `files.refresh()`. Otherwise each use case looks at it afresh. */
+  watched?: boolean;
   ignoreCase?: boolean;
   now?: () => Date;
   newId?: () => string;
@@ -43,6 +48,7 @@ export class Session {
   }
 
   perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Result<Name> {
+    if (!this.options.watched || Date.now() - this.files.refreshedAt > TRUST_WATCHER_MS) this.files.refresh();
     return perform(this.current().workspace, name, input, asOf);
   }
 
@@ -88,6 +94,8 @@ export class Session {
     let layout = new Layout({ ...options, personal });
     // If the move fails, the memories are still where they were, and are read from there.
     if (!bestEffort(() => (movePersonalFolder(layout), true))) layout = new Layout(options);
+    if (repository)
+      bestEffort(() => followRenamedWorkspace(layout, repository.top, (old) => personalPlace(old, repository)));
     const journal = new JournalFiles(layout);
     const store = new LiveStore(this.engine, layout, journal);
     const writer = () => ({ author: git.author(), source: { kind: source, ...(repository && git.head()) } });

@@ -2,8 +2,9 @@ import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { HoldfastError, messageOf } from "../core/errors";
 import { enforceSize, LIMITS } from "../core/limits";
-import { isExport, type ExportOptions } from "../core/transfer/export";
+import { objectionToReplacing, type ExportOptions } from "../core/transfer/export";
 import { codeOf, lstat, storageError, writeAtomically } from "../store/disk";
+import { STORE_FOLDER } from "../store/layout";
 import { decodeText } from "./decode";
 import { GitCommands } from "./git";
 import type { Session } from "./session";
@@ -29,8 +30,12 @@ export function writeExport(session: Session, absolutePath: string, options: Exp
   const folder = dirname(absolutePath);
   try {
     const existing = lstat(absolutePath);
-    if (existing && !(existing.isFile() && isExport(readFileSync(absolutePath, "utf8")))) {
-      throw new HoldfastError("invalid", `${absolutePath} exists and is not an export, so it was left alone.`);
+    const objection =
+      existing &&
+      (existing.isFile() ? objectionToReplacing(readFileSync(absolutePath, "utf8"), options, count) : "is not a file");
+    if (objection) throw new HoldfastError("invalid", `${absolutePath} exists and ${objection}, so it was left alone.`);
+    if (session.files.relative(absolutePath)?.startsWith(`${STORE_FOLDER}/journal/`)) {
+      throw new HoldfastError("invalid", "The journal holds change files only. Choose another path.");
     }
     mkdirSync(folder, { recursive: true });
     if (options.includePrivate && new GitCommands(folder, true).couldCommit(absolutePath)) {

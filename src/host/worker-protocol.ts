@@ -1,8 +1,13 @@
 import type { ErrorCode } from "../core/errors";
 import type { Input, UseCase } from "../core/use-cases";
 
+/** The text of each file that has been edited since the last request, or null once it is saved or closed. */
+export type Unsaved = [path: string, text: string | null][];
+
 export type Command =
-  | { kind: "perform"; name: UseCase; input: Input<UseCase>; asOf?: string }
+  | { kind: "perform"; name: UseCase; input: Input<UseCase>; asOf?: string; unsaved: Unsaved }
+  /** Files in the workspace came, went or changed. */
+  | { kind: "refresh" }
   /** A change file was edited in place. */
   | { kind: "distrust" }
   | { kind: "close" };

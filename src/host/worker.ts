@@ -50,10 +50,12 @@ async function handle(request: Request): Promise<unknown> {
     return watched.delete(root);
   }
   const entry = watched.get(root) ?? {
-    session: await openSession({ root, source: "editor", trusted: request.trusted }),
+    session: await openSession({ root, source: "editor", trusted: request.trusted, watched: true }),
   };
   watched.set(root, entry);
   if (request.kind === "distrust") return entry.session.store.distrust();
+  if (request.kind === "refresh") return entry.session.files.refresh();
+  for (const [path, text] of request.unsaved) entry.session.files.setUnsaved(path, text);
   try {
     return entry.session.perform(request.name, request.input, request.asOf);
   } finally {
@@ -80,6 +82,8 @@ function announce(root: string, entry: Watched): void {
   if (entry.seen?.store === store && entry.seen.revision === store.revision) return;
   entry.seen = { store, revision: store.revision };
   entry.unsavedSince = Date.now();
+  // A pull or a checkout brings code along with its changes.
+  entry.session.files.refresh();
   post({ kind: "changed", root });
 }
 

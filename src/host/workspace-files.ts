@@ -7,13 +7,16 @@ import { decodeText } from "./decode";
 import type { GitCommands } from "./git";
 
 const LARGEST_SOURCE_BYTES = 8 * 1024 * 1024;
-const LISTING_LIFETIME_MS = 2000;
 const MOST_FILES_WALKED = 200_000;
 const NEVER_WALKED = new Set([".git", "node_modules", STORE_FOLDER]);
 
 /** The files of a workspace, whose root is a real path. */
 export class DiskFiles implements WorkspaceFiles {
-  private listing?: { files: string[]; time: number };
+  epoch = 0;
+  refreshedAt = 0;
+  private listing?: string[];
+  private readonly unsaved = new Map<string, { text: string; stamp: string }>();
+  private edits = 0;
 
   constructor(
     readonly root: string,
@@ -32,20 +35,39 @@ export class DiskFiles implements WorkspaceFiles {
     return stats?.isDirectory() ? "folder" : stats?.isFile() ? "file" : undefined;
   }
 
+  /** Drops what is known of the tree as a whole. */
+  refresh(): void {
+    this.epoch++;
+    this.refreshedAt = Date.now();
+    this.listing = undefined;
+    this.git.refresh();
+  }
+
+  /** The editor's text of a file stands in for the one on disk, until it is taken away with null. */
+  setUnsaved(path: string, text: string | null): void {
+    if (text === null) this.unsaved.delete(path);
+    else this.unsaved.set(path, { text, stamp: `unsaved ${this.edits++}` });
+  }
+
+  stamp(path: string): string | undefined {
+    const stats = this.stat(path);
+    return stats?.isFile()
+      ? (this.unsaved.get(path)?.stamp ?? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`)
+      : undefined;
+  }
+
   read(path: string): string | undefined {
     const stats = this.stat(path);
     if (!stats?.isFile() || stats.size > LARGEST_SOURCE_BYTES) return undefined;
-    const text = bestEffort(() => decodeText(readFileSync(join(this.root, path))));
+    const text = this.unsaved.get(path)?.text ?? bestEffort(() => decodeText(readFileSync(join(this.root, path))));
     return text?.includes("\0") ? undefined : text;
   }
 
-  /** Kept for a moment, because a glob's count is asked for at each keystroke. */
   list(): string[] {
-    if (!this.listing || Date.now() - this.listing.time > LISTING_LIFETIME_MS) {
-      const files = this.git.listFiles()?.filter((file) => !file.split("/").includes(STORE_FOLDER)) ?? this.walk();
-      this.listing = { files, time: Date.now() };
-    }
-    return this.listing.files;
+    if (this.listing) return this.listing;
+    // Git lists nothing in a folder that it ignores as a whole.
+    const listed = this.git.listFiles()?.filter((file) => !file.split("/").includes(STORE_FOLDER));
+    return (this.listing = listed?.length ? listed : this.walk());
   }
 
   /** Undefined for a path that a link takes outside the workspace. */

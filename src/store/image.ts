@@ -18,7 +18,7 @@ export function loadImage(layout: Layout): Buffer | "newer" | undefined {
   if (version !== SCHEMA_VERSION) return version > SCHEMA_VERSION ? "newer" : undefined;
   const token = readToken(layout);
   const seal = sealOf(image);
-  return token && seal?.toString() === computeSeal(image, token) ? image : undefined;
+  return token && seal?.toString() === computeSeal(image, token, layout) ? image : undefined;
 }
 
 /** Does nothing where saving would change a file that git tracks, or put private memories in one. */
@@ -29,7 +29,7 @@ export function saveImage(layout: Layout, build: () => Uint8Array): void {
   const token = readToken(layout) ?? bestEffort(() => createToken(layout)) ?? randomBytes(32);
   const bytes = build();
   const image = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  sealOf(image)?.write(computeSeal(image, token));
+  sealOf(image)?.write(computeSeal(image, token, layout));
   writeAtomically(imagePlace(layout).path, image, scratch, false);
   sweep(scratch, HOUR);
 }
@@ -49,9 +49,11 @@ function sealOf(image: Buffer): Buffer | undefined {
   return mark < 0 ? undefined : image.subarray(mark + SEAL_MARK.length, mark + SEAL_MARK.length + SEAL_LENGTH);
 }
 
-function computeSeal(image: Buffer, token: Buffer): string {
+/** Outside git an archive could bring the token along too, so the workspace's path is sealed with it. */
+function computeSeal(image: Buffer, token: Buffer, layout: Layout): string {
   const start = image.indexOf(SEAL_MARK) + SEAL_MARK.length;
   return createHmac("sha256", token)
+    .update(layout.options.root)
     .update(image.subarray(0, start))
     .update(image.subarray(start + SEAL_LENGTH))
     .digest("hex");

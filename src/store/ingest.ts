@@ -1,5 +1,5 @@
 import type { JournalName } from "../core/changes/change";
-import { dependenciesOf } from "../core/changes/dependencies";
+import { dependenciesOf, PROVIDING } from "../core/changes/dependencies";
 import type { Reading } from "../core/changes/read";
 import { redactOperation } from "../core/changes/redact";
 import type { Database } from "./database";
@@ -14,7 +14,7 @@ export interface ArrivedFile extends FileName {
   reading: Reading | { problem: "link"; message: string };
 }
 
-const PROVIDES = "op IN ('memory.create', 'module.create', 'memory.forget')";
+const PROVIDES = `op IN ('${PROVIDING.join("', '")}')`;
 
 /** The needs of the change file `file` that no change in force provides. A personal change cannot serve a shared one. */
 export const UNMET_NEEDS = `
@@ -72,7 +72,7 @@ export class Ingest {
       ...[journal, name, stamp, header.clock, JSON.stringify(header)],
       unredacted ? "unredacted" : null,
       unredacted
-        ? `It still holds forgotten text. To clean it: holdfast forget --yes ${"by" in unredacted ? unredacted.by : unredacted.id}`
+        ? `It still holds forgotten text. To clean it: holdfast forget --yes ${"by" in unredacted && this.forgotten.has(unredacted.by) ? unredacted.by : unredacted.id}`
         : null,
     );
     operations.forEach((operation, position) =>

@@ -1,6 +1,7 @@
 import { rmdirSync, unlinkSync } from "node:fs";
+import { join, relative, sep } from "node:path";
 import { bestEffort, lstat, namesIn, readFile, writeAtomically } from "./disk";
-import { inside, isReachable, type Layout, type Place } from "./layout";
+import { inside, isReachable, readPlace, STORE_FOLDER, type Layout, type Place } from "./layout";
 
 /**
  * Moves the personal folder out of `local/` once the workspace is in git. Each file is safe in its new place before
@@ -11,6 +12,26 @@ export function movePersonalFolder(layout: Layout): void {
   if (personal === localPersonal || options.readOnly || !isReachable(localPersonal)) return;
   if (!lstat(localPersonal.path) || options.isLocalTracked()) return;
   move(layout, localPersonal, personal, layout.make(inside(personal, "tmp")));
+}
+
+/**
+ * The personal folder is named after the workspace's path in the repository. `local/` goes along when the workspace
+ * is renamed, so it remembers that path, and the personal folder follows.
+ */
+export function followRenamedWorkspace(layout: Layout, top: string, placeFor: (root: string) => Place): void {
+  const { root } = layout.options;
+  const marker = inside(layout.local, "path-in-repository");
+  const [before, now] = [readPlace(marker)?.toString(), relative(top, root)];
+  if (now === "" || before === now || !layout.mayKeepCaches() || layout.options.isLocalTracked()) return;
+  const oldRoot = join(top, before ?? "");
+  if (before && oldRoot.startsWith(top + sep) && !lstat(join(oldRoot, STORE_FOLDER))) {
+    for (const name of ["journal", "written", "seen"]) {
+      const from = inside(placeFor(oldRoot), name);
+      if (lstat(from.path))
+        move(layout, from, inside(layout.personal, name), layout.make(inside(layout.personal, "tmp")));
+    }
+  }
+  writeAtomically(marker.path, now, layout.make(inside(layout.local, "tmp")), false);
 }
 
 function move(layout: Layout, from: Place, to: Place, scratch: string): void {

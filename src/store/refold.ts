@@ -84,7 +84,5 @@ function insertSupersession(database: Database, { void: isVoid, ...supersession 
 }
 
 function isContested({ concurrentEdits, supersessions }: MemoryRecord): boolean {
-  return (
-    concurrentEdits.length > 0 || supersessions.length > 1 || supersessions.some((supersession) => supersession.void)
-  );
+  return concurrentEdits.length > 0 || supersessions.some((supersession) => supersession.void);
 }

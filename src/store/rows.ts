@@ -21,9 +21,9 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
     ...[hash, memory.createdAt, memory.updatedAt, memory.deprecatedAt, memory.title, memory.priority, memory.namespace],
     ...[Number(memory.private), memory.lastVerified, memory.supersededBy, ageKey],
   );
-  anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null }, index) =>
+  anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null, snapshot }, index) =>
     database.run(
-      "INSERT INTO memory_anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO memory_anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
       id,
       index,
       kind,
@@ -32,6 +32,7 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
       endLine,
       symbol,
       foldCase(path),
+      snapshot ? JSON.stringify(snapshot) : null,
     ),
   );
   memory.tags.forEach((tag, index) => database.run("INSERT INTO memory_tags VALUES (?, ?, ?)", id, tag, index));

@@ -63,8 +63,9 @@ CREATE TABLE memory_anchors (
   end_line INTEGER,
   symbol TEXT,
   folded_path TEXT NOT NULL,
+  snapshot_json TEXT,
   PRIMARY KEY (memory_id, ordering)
-) WITHOUT ROWID;
+);
 CREATE INDEX memory_anchors_by_path ON memory_anchors (folded_path);
 
 CREATE TABLE memory_tags (

@@ -9,7 +9,8 @@ const MEMORY_JSON = `json_object(
   'priority', priority, 'supersededBy', superseded_by,
   'anchors', json((
     SELECT json_group_array(json_patch('{}', json_object(
-      'kind', kind, 'path', path, 'startLine', start_line, 'endLine', end_line, 'symbol', symbol)) ORDER BY ordering)
+      'kind', kind, 'path', path, 'startLine', start_line, 'endLine', end_line, 'symbol', symbol,
+      'snapshot', json(snapshot_json))) ORDER BY ordering)
     FROM memory_anchors WHERE memory_id = item.id)),
   'tags', json((SELECT json_group_array(tag ORDER BY ordering) FROM memory_tags WHERE memory_id = item.id)),
   'metadata', json((SELECT json_group_object(key, json(value_json)) FROM memory_metadata WHERE memory_id = item.id)),

@@ -1,3 +1,4 @@
+import { rootFolderOf } from "../core/anchors/glob";
 import type { JournalName } from "../core/changes/change";
 import { foldModule, type ModuleRecord } from "../core/fold/module-record";
 import { hashContent } from "../core/memories/fields";
@@ -67,7 +68,11 @@ export abstract class SqlStore implements Store {
   }
 
   contestedIds() {
-    return this.database.texts("SELECT id FROM memory_records WHERE contested ORDER BY id");
+    return this.database.texts(
+      `SELECT id FROM memory_records WHERE contested
+       UNION SELECT min(id) FROM supersessions CROSS JOIN memory_records ON id = old_id
+       GROUP BY content_hash HAVING count(DISTINCT new_id) > 1 ORDER BY 1`,
+    );
   }
 
   memory(id: string) {
@@ -94,12 +99,19 @@ export abstract class SqlStore implements Store {
     return selectMemories(this.database, `WHERE id IN (${ids})`, JSON.stringify(keys));
   }
 
+  anchoredPlaces() {
+    const anchors = this.database.rows<[string, string]>(
+      `SELECT DISTINCT kind, path FROM memory_anchors CROSS JOIN memory_items ON id = memory_id
+       WHERE status != 'deprecated' AND NOT (kind = 'glob' AND path LIKE '!%')`,
+    );
+    return [...new Set(anchors.map(([kind, path]) => (kind === "glob" ? rootFolderOf(path) : path)))].filter(Boolean);
+  }
+
   anchorsUnder(prefix: string) {
     return this.database
       .rows<[string, string]>(
         `SELECT memory_id, path FROM memory_anchors CROSS JOIN memory_items ON id = memory_id
-         WHERE folded_path >= ? AND folded_path < ? AND status IN ('active', 'stable')
-           AND NOT (kind = 'glob' AND path LIKE '!%')`,
+         WHERE folded_path >= ? AND folded_path < ? AND status != 'deprecated'`,
         prefix,
         prefix + LAST,
       )

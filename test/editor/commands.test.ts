@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
@@ -163,6 +163,35 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     await hover.getByRole("link", { name: "Why" }).click();
     await soon(() => textOf(editor.webview().locator(".content"))).toBe(hostile);
     expect(await editor.webview().locator("img").count()).toBe(0);
+  });
+
+  test("adding from the cursor offers the symbol, whose change is then marked, shown and settled", async () => {
+    await editor.runCommand("View: Close All Editors");
+    await editor.openFile("src/payments/money.ts");
+    await editor.goTo(4, 5);
+    await run("Add Memory", "Round once, after scaling.", undefined);
+    await soon(() => textOf(quickInput(editor).locator(".focused"))).toContain("money.ts#toMinorUnits");
+    await editor.screenshot("add-symbol");
+    await editor.answer();
+    await soon(() => textOf(pane(editor, "This File"))).toContain("on toMinorUnits");
+
+    const file = join(folder, "src/payments/money.ts");
+    writeFileSync(file, readFileSync(file, "utf8").replace("Math.round", "Math.floor"));
+    await soon(() => textOf(pane(editor, "This File"))).toContain("code changed");
+    const hover = await hoverAt(editor, 4, 1);
+    expect(await textOf(hover)).toMatch(/Code changed[^]*- +return Math.round[^]*\+ +return Math.floor/);
+    await editor.screenshot("stale-hover");
+    await hover.getByRole("link", { name: "Why" }).click();
+    await soon(() => textOf(editor.webview().locator(".diff .added"))).toContain("Math.floor");
+    await editor.screenshot("stale");
+    await editor.webview().getByRole("link", { name: "Still true" }).click();
+    await soon(() => textOf(pane(editor, "This File"))).not.toContain("code changed");
+
+    writeFileSync(file, "export const RATE = 100;\n");
+    await soon(() => textOf(pane(editor, "This File"))).toContain("code missing");
+    await editor.screenshot("missing");
+    await run("Verify Memory: Still True", "Round once", "src/payments/money.ts#RATE");
+    await soon(() => find("Round once").anchors).toMatchObject([{ symbol: "RATE" }]);
   });
 
   test("Review names a damaged file, and settles a concurrent edit", async () => {

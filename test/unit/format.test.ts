@@ -73,6 +73,6 @@ test("unknown fields are ignored, and kept when a file is rewritten", async () =
   await project.run("forget", "--yes", change.operations[1].id);
   expect(JSON.parse(project.read(file))).toMatchObject({
     signature: "later",
-    operations: [{ set: { mood: "later" } }, { op: "memory.forget" }],
+    operations: [{ set: { mood: "later" } }, { op: "memory.redacted" }],
   });
 });

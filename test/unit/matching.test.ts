@@ -36,6 +36,7 @@ describe("anchors", () => {
     [".", "glob", "**"],
     ["src/api/a.ts:2-3", "lines", "src/api/a.ts:2-3"],
     ["src/api/a.ts#L2-L3", "lines", "src/api/a.ts:2-3"],
+    ["src/api/a.ts:2:7", "lines", "src/api/a.ts:2"],
     ["src/api/a.ts:2", "lines", "src/api/a.ts:2"],
     ["src/api/a.ts#Cart.total", "symbol", "src/api/a.ts#Cart.total"],
   ])("%s is a %s, stored as %s", async (text, kind, stored) => {

@@ -24,10 +24,15 @@ describe("private memories", () => {
     const shared = await project.run("add", "Same.", "--type", "gotcha");
     expect(shared).toMatchObject({ duplicate: false, memory: { private: false, tags: [SECRET] } });
     await project.run("module", "pin", "m", (await project.add("Pinned.")).id);
-    await project.run("update", twin.id, "--priority", "critical");
+    await project.run("update", twin.id, "--priority", "critical", "--title", SECRET);
+    await project.run("update", shared.memory.id, "--confidence", "0.8");
     await project.run("export", "--out", "export.jsonl");
     await project.run("export", "--history", "--out", "history.jsonl");
-    await project.run("supersede", twin.id, "--with", "Next.");
+    expect(await project.refusal("supersede", twin.id, "--with", SECRET)).toMatch(/successor would be shared/);
+    expect(await project.refusal("supersede", mine.id, "--with", "Pinned.", "--private", "--tag", SECRET)).toMatch(
+      /cannot be private/,
+    );
+    await project.run("supersede", shared.memory.id, "--with", "Next.");
     await project.run("supersede", mine.id, shared.memory.id);
     project.commit();
 
@@ -164,6 +169,29 @@ describe("forget", () => {
       () => project.run("forget", "--yes", b, d),
     );
     expect([await project.listed(), project.filesHolding(SECRET)]).toEqual([[], []]);
+  });
+
+  test("branches that forget the two ends of a supersession merge cleanly", async () => {
+    const project = Project.inGit();
+    const old = await project.add(`Old ${SECRET}`);
+    const { memory } = await project.run("supersede", old.id, "--with", `New ${SECRET}`, "--reason", SECRET);
+    await project.diverge(
+      () => project.run("forget", "--yes", old.id),
+      () => project.run("forget", "--yes", memory.id),
+    );
+    expect([await project.listed("--include-superseded"), project.filesHolding(SECRET)]).toEqual([[], []]);
+  });
+
+  test("forgetting on a branch that is then dropped leaves the memory on the others", async () => {
+    const project = Project.inGit();
+    const { id } = await project.add("Was private.", "--private");
+    await project.run("share", id);
+    project.commit();
+    project.git("checkout", "-qb", "side");
+    await project.run("forget", "--yes", id);
+    project.commit();
+    project.git("checkout", "-q", "main");
+    expect([await project.listed(), (await project.run("doctor")).problems]).toEqual([["Was private."], []]);
   });
 
   test("text that a merge brings back stays out of the store, and is named until it is forgotten again", async () => {

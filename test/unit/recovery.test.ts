@@ -30,7 +30,7 @@ describe("restore", () => {
     expect(await project.listed()).toEqual([]);
 
     const { restorable } = await project.run("restore");
-    expect(restorable.filter(({ committed }) => committed)).toMatchObject([{ summary: "add memory: On the side." }]);
+    expect(restorable.filter(({ elsewhere }) => elsewhere)).toMatchObject([{ summary: "add memory: On the side." }]);
     await project.run("restore", restorable.find(({ summary }) => summary.includes("Two.")).id);
     expect(await project.listed()).toEqual(["Two."]);
     await project.run("restore", "--all");

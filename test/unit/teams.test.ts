@@ -25,6 +25,22 @@ describe("two branches that", () => {
     expect(await review()).toEqual([]);
   });
 
+  test("add the same content differently keep the higher priority, and dispute different successors", async () => {
+    const { project } = await merged(
+      (project) => project.add("Same.", "--priority", "critical"),
+      (project) => project.add("Same.", "--max-age-days", "9"),
+    );
+    expect((await project.run("list")).memories[0]).toMatchObject({
+      content: "Same.",
+      priority: "critical",
+      ttl: null,
+    });
+    const replacing = (content) => async () =>
+      project.run("supersede", (await project.add("Twin.")).id, "--with", content);
+    await project.diverge(replacing("X."), replacing("Y."));
+    expect((await project.run("review")).items).toMatchObject([{ kind: "dispute", subject: "Twin." }]);
+  });
+
   test("edit different fields keep both edits", async () => {
     const { project, a, review } = await merged(
       (project, a) => project.run("update", a, "--content", "New.", "--meta", "x=1", "--tag", "x"),
@@ -192,6 +208,7 @@ describe("git", () => {
     expect(existsSync(worktree.path(".holdfast"))).toBe(false);
     expect((await worktree.add("Side.")).provenance.branch).toBe("side");
     await worktree.add("Also mine.", "--private");
+    await project.run("restore", "--all");
     expect(await project.listed()).toEqual(["Also mine.", "Mine."]);
   });
 
@@ -208,6 +225,9 @@ describe("git", () => {
       ["Web, private.", "Web."],
     ]);
     expect(repository.files(".git/holdfast/web/journal")).toHaveLength(1);
+    repository.commit();
+    repository.git("mv", "web", "site");
+    expect(await repository.at("site").listed()).toEqual(["Web, private.", "Web."]);
   });
 
   test("without git the personal folder is in local/, and it moves when git appears", async () => {

@@ -71,6 +71,17 @@ describe("export and import", () => {
     for (let round = 0; round < 2; round++) await project.run("export", "--out", "out.jsonl");
     expect(await project.refusal("export", "--out", "README.md")).toMatch(/is not an export/);
     expect((await project.raw("export")).out).toBe(project.read("out.jsonl"));
+    await project.run("export", "--history", "--out", "out.jsonl");
+    expect(await project.refusal("export", "--out", "out.jsonl")).toMatch(/holds more than this export/);
+  });
+
+  test("a backup with a credential in it is restored whole or not at all", async () => {
+    const { project, file } = await livedIn();
+    await project.add(`${"AKIA"}ABCDEFGHIJKLMNOP`, "--allow-secret");
+    await project.run("export", "--history", "--out", file);
+    const other = new Project();
+    expect(await other.refusal("import", file)).toMatch(/--allow-secret/);
+    expect((await other.run("import", file, "--allow-secret")).skipped).toEqual([]);
   });
 });
 
@@ -81,7 +92,7 @@ describe("import", () => {
       { type: "gotcha" },
       { type: "gotcha", content: "Escapes.", anchors: ["../x"] },
       { type: "gotcha", content: "Better.", id: "m2" },
-      { type: "gotcha", content: "Better.", anchors: "lib/" },
+      { type: "gotcha", Content: "Better.", anchor: "lib/" },
     ];
     const project = new Project().write({
       "docs/in.jsonl": `${lines.map((line) => JSON.stringify(line)).join("\n")}\n\n{oops\n`,

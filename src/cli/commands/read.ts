@@ -20,7 +20,7 @@ export function addReadCommands(program: Program, cli: Invocation): void {
         ({ memories }) =>
           memories.map((memory) => renderMemory(memory, memory.reasons.join("; "))).join("\n\n") ||
           `Nothing applies to ${file}.`,
-        asOf,
+        { asOf },
       ),
     );
 
@@ -40,13 +40,13 @@ export function addReadCommands(program: Program, cli: Invocation): void {
     .action(({ tag, asOf, ...options }) =>
       cli.run(
         "listMemories",
-        { ...options, tags: tag },
+        { ...options, tags: tag, follow: !cli.json },
         ({ memories, nextCursor }) =>
           [
             ...memories.map((memory) => renderMemory(memory)),
             ...(nextCursor ? [`More: --cursor ${nextCursor}`] : []),
           ].join("\n\n") || "No memories found.",
-        asOf,
+        { asOf },
       ),
     );
 
@@ -55,5 +55,5 @@ export function addReadCommands(program: Program, cli: Invocation): void {
     .description("show who wrote a memory, what changed since, and what superseded what")
     .argument("<id>")
     .addOption(asOfOption())
-    .action((id, { asOf }) => cli.run("explainMemory", { id }, renderExplanation, asOf));
+    .action((id, { asOf }) => cli.run("explainMemory", { id }, renderExplanation, { asOf }));
 }

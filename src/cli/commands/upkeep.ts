@@ -25,7 +25,7 @@ export function addUpkeepCommands(program: Program, cli: Invocation): void {
     .command("restore")
     .description("list what was deleted or discarded, or bring it back")
     .argument("[id...]", "what to bring back")
-    .option("--all", "bring back every discarded change that no commit holds")
+    .option("--all", "bring back every discarded change that no commit or worktree holds")
     .action((ids, { all }) =>
       ids.length === 0 && !all
         ? cli.run("listRestorable", {}, ({ restorable }) => renderRestorable(restorable))
@@ -41,12 +41,7 @@ export function addUpkeepCommands(program: Program, cli: Invocation): void {
   program
     .command("doctor")
     .description("name the change files that are damaged, too new or waiting")
-    .action(async () => {
-      const session = await cli.session();
-      const diagnosis = session.perform("diagnose", {});
-      cli.print(diagnosis, () => renderDiagnosis(diagnosis));
-      cli.status = diagnosis.problems.length > 0 ? 1 : 0;
-    });
+    .action(() => cli.run("diagnose", {}, renderDiagnosis, { found: ({ problems }) => problems.length > 0 }));
 }
 
 function renderReview(items: ReviewItem[]): string {
@@ -63,8 +58,9 @@ function renderReview(items: ReviewItem[]): string {
 
 function renderRestorable(restorable: Restorable[]): string {
   if (restorable.length === 0) return "Nothing to restore.";
-  const lines = restorable.map(({ id, kind, summary, time, committed }) => {
-    const what = kind !== "change" ? `deleted ${kind}` : committed ? "change in another commit" : "discarded change";
+  const lines = restorable.map(({ id, kind, summary, time, elsewhere }) => {
+    const what =
+      kind !== "change" ? `deleted ${kind}` : elsewhere ? "change on another branch, or reverted" : "discarded change";
     return `${shortId(id)}  ${what}, ${age(time)}\n  ${summary}`;
   });
   return [...lines, "", "To bring one back: holdfast restore <id>"].join("\n");

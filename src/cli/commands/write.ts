@@ -4,7 +4,7 @@ import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, detailsOf, withDetails } from "../options";
 
 const GIT_KEEPS_A_COPY =
-  "If it was ever committed, git's history still holds a copy. Change any credential that was in it.";
+  "If it was ever committed or exported, git's history or that file still holds a copy. Change any credential that was in it.";
 
 export function addWriteCommands(program: Program, cli: Invocation): void {
   program.commandsGroup("Record:");
@@ -47,6 +47,17 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
     );
 
   program
+    .command("verify")
+    .description("confirm that memories are still true, and anchor them to the code as it is now")
+    .argument("<id...>")
+    .option("--anchor <anchor>", "where the code that is missing has gone (repeatable)", collect)
+    .action((ids, { anchor }) =>
+      cli.run("verifyMemories", { ids, anchors: anchor }, ({ memories }) =>
+        memories.map((memory) => `Verified ${renderMemory(memory)}`).join("\n\n"),
+      ),
+    );
+
+  program
     .command("share")
     .description("share private memories with the team")
     .argument("<id...>")
@@ -81,7 +92,10 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
       return cli.run("forgetMemories", { ids }, ({ memories, stillIn }) =>
         [
           renderMemories(memories, "Forgot") || "Forgotten.",
-          ...stillIn.map((name) => `The same text is still in the change file ${name}, as part of something else.`),
+          ...stillIn.map(
+            (name) =>
+              `Some of its text is still in the change file ${name}, which is damaged, too new or about another memory.`,
+          ),
           GIT_KEEPS_A_COPY,
         ].join("\n"),
       );

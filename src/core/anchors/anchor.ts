@@ -8,9 +8,48 @@ export interface Anchor {
   startLine?: number;
   endLine?: number;
   symbol?: string;
+  /** Only where the anchor was looked for in the working tree. Its place is then the present one. */
+  state?: AnchorState;
+  /** The code then and now, for one that is changed or missing. */
+  diff?: string;
 }
 
-export type StoredAnchor = Anchor;
+export type AnchorState = "fresh" | "moved" | "changed" | "missing";
+
+export interface StoredAnchor extends Anchor {
+  snapshot?: Snapshot;
+}
+
+/** What an anchor's target looked like when it was recorded. docs/storage.md describes each field. */
+export interface Snapshot {
+  hash?: string;
+  rows?: number;
+  above?: string;
+  code?: string;
+  tail?: string;
+  before?: string;
+  after?: string;
+  twins?: number;
+  twin?: { before?: string; after?: string };
+  namesakes?: number;
+  sketch?: string;
+  files?: Record<string, string>;
+  elsewhere?: string[];
+}
+
+/** The anchor without its snapshot or its state. */
+export function placeOf({ kind, path, startLine, endLine, symbol }: Anchor): Anchor {
+  return {
+    kind,
+    path,
+    ...(startLine !== undefined && { startLine, endLine }),
+    ...(symbol !== undefined && { symbol }),
+  };
+}
+
+export function isStale({ state }: Anchor): boolean {
+  return state === "changed" || state === "missing";
+}
 
 /** The anchor as people write it. */
 export function formatAnchor({ path, startLine, endLine, symbol }: Omit<Anchor, "kind">): string {
@@ -19,9 +58,16 @@ export function formatAnchor({ path, startLine, endLine, symbol }: Omit<Anchor, 
   return endLine === undefined || endLine === startLine ? `${path}:${startLine}` : `${path}:${startLine}-${endLine}`;
 }
 
-/** Two anchors with the same key are the same member of a memory's set. */
+/** Two anchors with the same key are the same member of a memory's set. The same lines can hold other code later. */
 export function anchorKey(anchor: StoredAnchor): string {
-  return JSON.stringify([anchor.kind, anchor.path, anchor.startLine, anchor.endLine, anchor.symbol]);
+  return JSON.stringify([
+    anchor.kind,
+    anchor.path,
+    anchor.startLine,
+    anchor.endLine,
+    anchor.symbol,
+    anchor.snapshot?.hash,
+  ]);
 }
 
 export function isExclusion(anchor: Anchor): boolean {

@@ -42,6 +42,11 @@ export function literalPrefix(pattern: string): string {
   return (end < 0 ? segments : segments.slice(0, end)).join("/");
 }
 
+/** The folder that a glob is rooted in, with its `/`, or "" for the workspace. */
+export function rootFolderOf(glob: string): string {
+  return /^(?:(?!\.\/)[^*?{/]+\/)*/.exec(glob)?.[0] ?? "";
+}
+
 /** minimatch would also expand `{1..9}`, and would do all the work before the count could be refused. */
 function expandBraces(glob: string): string[] {
   const done: string[] = [];

@@ -1,4 +1,5 @@
-import { isExclusion, type Anchor } from "./anchor";
+import { probesOf } from "../following/probes";
+import { isExclusion, type StoredAnchor } from "./anchor";
 import { literalPrefix, plainPatterns } from "./glob";
 import { foldCase } from "./path";
 
@@ -7,7 +8,7 @@ import { foldCase } from "./path";
 
 export const PROJECT_WIDE_KEY = "project";
 
-export function keysOfAnchors(anchors: Anchor[]): string[] {
+export function keysOfAnchors(anchors: StoredAnchor[]): string[] {
   if (anchors.length === 0) return [PROJECT_WIDE_KEY];
   const included = anchors.filter((anchor) => !isExclusion(anchor));
   if (included.length === 0) return [under("")];
@@ -15,7 +16,12 @@ export function keysOfAnchors(anchors: Anchor[]): string[] {
     const path = foldCase(anchor.path);
     return anchor.kind === "glob" ? plainPatterns(path).map(keyOfPattern) : [under(path.replace(/\/$/, ""))];
   });
-  return [...new Set(keys)];
+  return [...new Set([...keys, ...keysOfLines(included.flatMap(({ snapshot }) => probesOf(snapshot ?? {})))])];
+}
+
+/** Code can move to any file, so it is indexed by the hashes of some of its lines too. */
+export function keysOfLines(hashes: number[]): string[] {
+  return hashes.map((hash) => `line ${hash}`);
 }
 
 export function keysOfFile(file: string): string[] {

@@ -43,8 +43,8 @@ function fromText(files: WorkspaceFiles, text: string, from: string): Anchor {
   const onDisk = files.kindOf(path);
   if (onDisk || path === "") return literal(path, onDisk === "folder");
 
-  // `#L10-L20` is how code hosts link to lines.
-  const lines = /^(.+)(?::|#L)(\d+)(?:-L?(\d+))?$/.exec(text);
+  // `#L10-L20` is how code hosts link to lines, and `:10:5` is how compilers point at one.
+  const lines = /^(.+?)(?::|#L)(\d+)(?::\d+|-L?(\d+))?$/.exec(text);
   if (lines?.[1]) return inFile(files, lines[1], from, lineRange(text, Number(lines[2]), Number(lines[3] ?? lines[2])));
   const symbol = /^(.*?[^/\\])#(#?[^/\\*?]+)$/.exec(text);
   if (symbol?.[1]) return inFile(files, symbol[1], from, { kind: "symbol", symbol: symbol[2]?.trim() });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { attempt, HoldfastError } from "../errors";
-import { ANCHOR_KINDS } from "./anchor";
+import { ANCHOR_KINDS, type StoredAnchor } from "./anchor";
 import { checkGlob } from "./glob";
 import { checkPath } from "./path";
 
@@ -15,9 +15,35 @@ function passes<T>(check: (value: T) => void) {
 
 export const storedGlobSchema = z.string().superRefine(passes(checkGlob));
 
-/** An anchor in a change file, which anyone may have written: it is held to the same rules as a typed one. */
-export const storedAnchorSchema = z
-  .object({
+const quoted = (lines: number) =>
+  z
+    .string()
+    .max(16_000)
+    .refine((text) => text.split("\n").length <= lines);
+const surroundings = z.looseObject({ before: quoted(64), after: quoted(64) }).partial();
+const amount = z.int().min(1);
+const snapshotSchema = surroundings
+  .extend({
+    hash: z.string().max(64),
+    rows: amount,
+    above: z.string().max(64),
+    code: quoted(200),
+    tail: quoted(200),
+    twins: amount,
+    twin: surroundings,
+    namesakes: amount,
+    sketch: z.string().max(1000),
+    files: z.record(z.string(), z.string()).refine((files) => Object.keys(files).length <= 32),
+    elsewhere: z.array(z.string()).max(32),
+  })
+  .partial();
+
+/**
+ * An anchor in a change file, which anyone may have written: it is held to the same rules as a typed one.
+ * Fields of a later version are kept, so that they survive being inherited or shared.
+ */
+export const storedAnchorSchema: z.ZodType<StoredAnchor> = z
+  .looseObject({
     kind: z.enum(ANCHOR_KINDS),
     path: z.string(),
     startLine: lineSchema.optional(),
@@ -26,6 +52,8 @@ export const storedAnchorSchema = z
       .string()
       .regex(/^\P{Cc}{1,200}$/u, "must be one line of at most 200 characters")
       .optional(),
+    // A snapshot only helps to find the anchor, so one that cannot be used does not cost the change.
+    snapshot: snapshotSchema.optional().catch(undefined),
   })
   .superRefine(
     passes(({ kind, path, startLine, endLine, symbol }) => {
@@ -54,6 +82,7 @@ export const anchorInputSchema = z.union(
       startLine: lineSchema.nullish(),
       endLine: lineSchema.nullish(),
       symbol: z.string().nullish(),
+      snapshot: z.unknown().optional(),
     }),
   ],
   { error: "must be text, or an object with a path" },

@@ -65,6 +65,7 @@ const operationSchema = z.discriminatedUnion("op", [
   operation("memory.delete", {}),
   operation("memory.restore", { undoes: z.array(id) }),
   operation("memory.forget", {}),
+  operation("memory.redacted", {}),
   operation("module.create", { set: moduleFieldsSchema.partial().extend({ name: field.nameSchema }) }),
   operation("module.update", { set: moduleFieldsSchema.partial(), replaces: replacedByField }),
   operation("module.delete", {}),

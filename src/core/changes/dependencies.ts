@@ -1,11 +1,14 @@
 import type { Operation } from "./change";
 
+/** An id that is forgotten counts as present, or the changes around it would wait for ever. */
+export const PROVIDING = ["memory.create", "module.create", "memory.forget", "memory.redacted"];
+
 /** A change waits until every memory and module that it needs is provided by a change that does not wait. */
 export function dependenciesOf(operations: Operation[]): { provides: Set<string>; needs: Set<string> } {
   const provides = new Set<string>();
   const needs = new Set<string>();
   for (const operation of operations) {
-    const starts = operation.op.endsWith(".create") || operation.op === "memory.forget";
+    const starts = PROVIDING.includes(operation.op);
     (starts ? provides : needs).add(operation.id);
     if (operation.op === "memory.supersede") needs.add(operation.by);
   }

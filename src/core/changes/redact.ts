@@ -16,11 +16,13 @@ const targetSchema = z.object({
  */
 export function redactOperation<T>(operation: T, forgotten: Set<string>): T | Operation {
   const { op, id, by, reason } = targetSchema.safeParse(operation).data ?? {};
-  if (typeof id !== "string" || !op?.startsWith("memory.") || op === "memory.forget") return operation;
-  if (forgotten.has(id)) return { op: "memory.forget", id };
-  // The reason for a supersession often repeats the successor.
-  if (typeof by === "string" && forgotten.has(by) && reason !== undefined) return { op: "memory.supersede", id, by };
-  return operation;
+  const isForgotten = (target: unknown) => typeof target === "string" && forgotten.has(target);
+  if (typeof id !== "string") return operation;
+  if ((op === "memory.create" || op === "memory.update") && isForgotten(id)) return { op: "memory.redacted", id };
+  if (reason === undefined || !(isForgotten(id) || isForgotten(by))) return operation;
+  // A reason often repeats the memory or its successor. Forgetting either makes the same edit, so the two merge.
+  if (op === "memory.supersede" && typeof by === "string") return { op, id, by };
+  return op === "memory.deprecate" ? { op, id } : operation;
 }
 
 /** A change file's text without the forgotten memories, or undefined when there is nothing to take out. */

@@ -40,8 +40,8 @@ export const METADATA_PREFIX = "metadata.";
 
 /** Undefined for an id that was never created, or that is forgotten. No supersession is marked void yet. */
 export function foldMemory(all: Entry[]): MemoryRecord | undefined {
-  if (named(all, "memory.forget").length > 0) return undefined;
   const entries = entriesInForce(all);
+  if (named(all, "memory.forget").length > 0 || named(entries, "memory.redacted").length > 0) return undefined;
   const creations = named(entries, "memory.create");
   const [first] = creations;
   if (!first) return undefined;

@@ -1,6 +1,7 @@
 import { anchorKey } from "../anchors/anchor";
 import type { Pin } from "../changes/change";
 import type { StoredMemory } from "../memories/memory";
+import { PRIORITIES, STATUSES } from "../memories/vocabulary";
 import { isRetired, successionsOf, type MemoryRecord } from "./memory-record";
 import { compareChanges, compareText } from "./order";
 
@@ -32,10 +33,16 @@ export function rowOf(twins: MemoryRecord[]): Row | undefined {
       .filter((time) => time !== null)
       .sort()
       .at(-1) ?? null;
+  // The older twin must not hide the younger by being less important, a candidate or expired.
+  const peers = records.filter(({ journal }) => journal === lead.journal).map(({ fields }) => fields);
   const memory: StoredMemory = {
     id: lead.id,
     ...lead.fields,
-    status: isRetired(lead) ? "deprecated" : lead.fields.status,
+    priority: PRIORITIES.findLast((priority) => peers.some((fields) => fields.priority === priority)) ?? "normal",
+    ttl: peers.some(({ ttl }) => !ttl) ? null : lead.fields.ttl,
+    status: isRetired(lead)
+      ? "deprecated"
+      : (STATUSES.findLast((status) => peers.some((fields) => fields.status === status)) ?? "active"),
     supersededBy: successions.at(-1)?.by ?? null,
     anchors: distinct(
       records.flatMap((record) => record.anchors),

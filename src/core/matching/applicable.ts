@@ -3,8 +3,11 @@ import { keysOfFile, PROJECT_WIDE_KEY } from "../anchors/index-keys";
 import { matchingAnchors } from "../anchors/match";
 import { workspacePath } from "../anchors/path";
 import { compareText } from "../fold/order";
+import { distinct } from "../fold/row";
+import { possibleArrivals } from "../following/arrivals";
+import { sharedView } from "../memories/lookup";
 import type { Memory, StoredMemory } from "../memories/memory";
-import { present } from "../memories/present";
+import { presentFollowed } from "../memories/present";
 import { isWarning, PRIORITIES } from "../memories/vocabulary";
 import type { Workspace } from "../workspace";
 import { contributions, type Situation } from "./modules";
@@ -26,6 +29,8 @@ export interface Applicable extends Memory {
 export interface FileQuery extends Situation {
   /** The folder that a relative path starts from. */
   from?: string;
+  /** Leaves out all that is private. */
+  sharedOnly?: boolean;
 }
 
 /** The memories that apply to a file, most important first. Without a file, those that apply anywhere. */
@@ -34,23 +39,36 @@ export function memoriesFor(workspace: Workspace, query: FileQuery): { memories:
   const file = query.file === undefined ? undefined : fileOrFolder(workspace, query.file, query.from);
   const found = new Map<string, Applicable>();
   const ranks = new Map<string, [number, number]>();
-  const include = (memory: StoredMemory, scope: Scope, reasons: string[], matched: Anchor[] = []) => {
-    const entry = found.get(memory.id) ?? { ...present(workspace, memory), reasons: [], scope, matched };
+  const existing = file !== undefined && files.kindOf(file) ? file : undefined;
+  const include = (row: StoredMemory, scope: Scope, reasons: string[]) => {
+    const memory = query.sharedOnly ? sharedView(store, row) : row;
+    if (!memory) return undefined;
+    const entry = found.get(memory.id) ?? {
+      ...presentFollowed(workspace, memory, existing),
+      reasons: [],
+      scope,
+      matched: [],
+    };
     entry.reasons.push(...reasons);
     found.set(memory.id, entry);
     return entry;
   };
 
   const anchored: StoredMemory[] = [];
-  for (const memory of file === undefined ? [] : store.indexed(keysOfFile(file))) {
-    const matched = matchingAnchors(memory.anchors, file ?? "", files.ignoreCase).sort((a, b) => rankOf(a) - rankOf(b));
-    if (!matched[0]) continue;
-    anchored.push(memory);
-    include(memory, scopeOf(matched[0]), matched.map(reasonFor), matched);
+  for (const row of file === undefined ? [] : candidatesFor(workspace, file)) {
+    const entry = include(row, "glob", []);
+    const matched = matchingAnchors(entry?.anchors ?? [], file ?? "", files.ignoreCase).sort(
+      (a, b) => rankOf(a) - rankOf(b),
+    );
+    if (entry && matched[0]) {
+      anchored.push(row);
+      Object.assign(entry, { scope: scopeOf(matched[0]), reasons: matched.map(reasonFor), matched });
+    } else if (entry) found.delete(entry.id);
   }
   for (const { memory, module, reason, rank } of contributions(workspace, { ...query, file }, anchored)) {
     const entry = include(memory, "module", [reason]);
-    if (entry.scope === "module" && !entry.module) ranks.set(memory.id, rank);
+    if (!entry) continue;
+    if (entry.scope === "module" && !entry.module) ranks.set(entry.id, rank);
     entry.module ??= module;
   }
   for (const memory of store.indexed([PROJECT_WIDE_KEY])) include(memory, "project", ["applies project-wide"]);
@@ -75,6 +93,15 @@ export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<stri
   );
 }
 
+/** Those that were anchored to the file, and those whose code may have come to it since. Either may be elsewhere now. */
+function candidatesFor(workspace: Workspace, file: string): StoredMemory[] {
+  const { store, files } = workspace;
+  const recorded = store
+    .indexed(keysOfFile(file))
+    .filter(({ anchors }) => matchingAnchors(anchors, file, files.ignoreCase).length > 0);
+  return distinct([...recorded, ...possibleArrivals(workspace, file)], ({ id }) => id);
+}
+
 /** A folder stands for a file in it with no particular name. */
 function fileOrFolder({ files }: Workspace, input: string, from?: string): string {
   const path = workspacePath(files, input, from);
@@ -92,6 +119,7 @@ function rankOf(anchor: Anchor): number {
 function reasonFor(anchor: Anchor): string {
   if (isExclusion(anchor)) return `applies to all files but ${anchor.path.slice(1)}`;
   const { path, startLine, endLine, symbol } = anchor;
+  if (anchor.state === "missing" && isInFile(anchor)) return `was on ${formatAnchor(anchor)}`;
   // A narrow view cuts the end off, so the place in the file comes before the file.
   if (symbol !== undefined) return `on ${symbol} in ${path}`;
   if (startLine !== undefined)

@@ -1,4 +1,5 @@
 import { isInFile } from "../anchors/anchor";
+import { staleAnchors } from "../memories/describe";
 import { isWarning } from "../memories/vocabulary";
 import type { Applicable } from "./applicable";
 
@@ -28,23 +29,25 @@ export function memoriesAt(memories: Applicable[], spot: Spot, mode: HoverMode):
   });
 }
 
-/** The lines that get a gutter mark: where a hover starts. */
-export function markedLines(memories: Applicable[]): number[] {
-  const lines = memories.flatMap((memory) => [
-    ...linesOf(memory).map(([start]) => start),
-    ...(warnsWholeFile(memory) ? [1] : []),
-  ]);
-  return [...new Set(lines)];
+/** The lines that get a gutter mark, which is where a hover starts, and whether a memory there is stale. */
+export function markedLines(memories: Applicable[]): Map<number, boolean> {
+  const marks = new Map<number, boolean>();
+  for (const memory of memories) {
+    const lines = [...linesOf(memory).map(([start]) => start), ...(warnsWholeFile(memory) ? [1] : [])];
+    for (const line of lines) marks.set(line, marks.get(line) === true || staleAnchors(memory).length > 0);
+  }
+  return marks;
 }
 
+/** Code that is missing has no lines, and its old ones hold something else. It shows at the top of the file. */
 function linesOf({ matched }: Applicable): [start: number, end: number][] {
-  return matched.flatMap(({ startLine, endLine }) =>
-    startLine && endLine ? [[startLine, endLine] as [number, number]] : [],
-  );
+  return matched
+    .filter(isInFile)
+    .map(({ startLine = 1, endLine = 1, state }) => (state === "missing" ? [1, 1] : [startLine, endLine]));
 }
 
 function warnsWholeFile({ type, matched }: Applicable): boolean {
-  return isWarning(type) && matched.some((anchor) => !isInFile(anchor) || anchor.startLine === undefined);
+  return isWarning(type) && matched.some((anchor) => !isInFile(anchor));
 }
 
 /** The names in backticks, a call's brackets aside. */

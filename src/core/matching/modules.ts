@@ -85,7 +85,10 @@ function anchoredWithin({ store, files }: Workspace, filePatterns: string[]): St
   const patterns = globAnchors(filePatterns);
   const ids = [...new Set(prefixes)]
     .flatMap((prefix) => store.anchorsUnder(foldCase(prefix)))
-    .filter(({ path }) => matchingAnchors(patterns, path.replace(/\/$/, "/*"), files.ignoreCase).length > 0)
+    .filter(
+      ({ path }) =>
+        !path.startsWith("!") && matchingAnchors(patterns, path.replace(/\/$/, "/*"), files.ignoreCase).length > 0,
+    )
     .map(({ memoryId }) => memoryId);
   return [...new Set(ids)].flatMap((id) => store.memory(id) ?? []);
 }

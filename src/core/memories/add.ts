@@ -13,7 +13,7 @@ import { contentSchema, typeSchema } from "./fields";
 import { twinsOf } from "./lookup";
 import type { Memory } from "./memory";
 import { outcome } from "./outcome";
-import { isAlwaysPrivate } from "./vocabulary";
+import { isAlwaysPrivate, PRIORITIES } from "./vocabulary";
 
 const inputSchema = detailsSchema.extend({ type: typeSchema, content: contentSchema });
 
@@ -56,7 +56,12 @@ export function planAddition(workspace: Workspace, journal: JournalName, draft: 
 
 function topUp(workspace: Workspace, lead: MemoryRecord, records: MemoryRecord[], draft: Draft): Step[] {
   const metadata = Object.entries(draft.metadata ?? {}).filter(([key]) => !Object.hasOwn(lead.metadata, key));
+  const { priority = "normal" } = draft.fields;
   const steps = editSteps(records, {
+    fields: {
+      ...(PRIORITIES.indexOf(priority) > PRIORITIES.indexOf(lead.fields.priority) && { priority }),
+      ...(lead.fields.status === "candidate" && { status: "active" }),
+    },
     addAnchors: draft.anchors,
     addTags: draft.tags,
     addPins: draft.pins?.filter((pin) => !lead.pins.some(({ module }) => module === pin.module)),

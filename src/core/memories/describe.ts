@@ -1,3 +1,4 @@
+import { isExclusion, isInFile, isStale, type Anchor } from "../anchors/anchor";
 import type { Provenance } from "./fields";
 import type { Memory } from "./memory";
 import { shortId } from "./vocabulary";
@@ -16,15 +17,24 @@ export function cautionsOf(memory: Memory): string[] {
     memory.status === "candidate" && "candidate",
     memory.expired && "expired",
     memory.disputedWith.length > 0 && "disputed",
+    ...new Set(
+      staleAnchors(memory).map((anchor) => (isInFile(anchor) ? `code ${anchor.state ?? ""}` : "no such files")),
+    ),
   ].filter((caution) => caution !== false);
 }
 
-/** The cautions, after what else sets a memory apart. */
+/** The anchors that put a current memory in doubt. A path or glob without files does only if all the anchors are lost. */
+export function staleAnchors({ anchors, status }: Memory): Anchor[] {
+  const hasFiles = anchors.some((anchor) => anchor.state !== "missing" && !isExclusion(anchor));
+  return status === "deprecated" ? [] : anchors.filter((anchor) => isStale(anchor) && (isInFile(anchor) || !hasFiles));
+}
+
+/** The cautions, then what else sets a memory apart. */
 export function marksOf(memory: Memory): string[] {
   return [
+    ...cautionsOf(memory),
     ...(memory.priority === "normal" ? [] : [memory.priority]),
     ...(memory.private ? ["private"] : []),
-    ...cautionsOf(memory),
   ];
 }
 

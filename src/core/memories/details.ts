@@ -5,7 +5,9 @@ import { anchorInputSchema, type AnchorInput } from "../anchors/schema";
 import type { MemoryFields, Operation, OperationNamed, Pin } from "../changes/change";
 import { MEMORY_DEFAULTS } from "../fold/memory-record";
 import { distinct } from "../fold/row";
+import { capture } from "../following/capture";
 import { enforceLimit, LIMITS } from "../limits";
+import { defined, isEmpty, nonEmpty } from "../objects";
 import type { Workspace } from "../workspace";
 import * as field from "./fields";
 
@@ -52,7 +54,7 @@ export function creation(id: string, { fields, metadata = {}, origin, ...members
 export function parseAnchors(workspace: Workspace, inputs: AnchorInput[] = [], from = ""): StoredAnchor[] {
   enforceAnchorLimit(inputs.length);
   return distinct(
-    inputs.map((input) => parseAnchor(workspace.files, input, from)),
+    inputs.map((input) => capture(workspace, parseAnchor(workspace.files, input, from))),
     anchorKey,
   );
 }
@@ -67,18 +69,4 @@ export function fieldsOf(details: Details, ttlBefore: field.Ttl | null = null): 
   const limits = defined({ maxAgeDays, maxIdleDays });
   const ttl = Object.keys(limits).length === 0 ? undefined : nonEmpty({ ...ttlBefore, ...limits });
   return defined({ type, title, priority, confidence, namespace, ttl: ttl && (isEmpty(ttl) ? null : ttl) });
-}
-
-export function defined<T extends object>(object: T): Partial<T> {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Partial<T>;
-}
-
-/** Leaves out what is null or empty, which keeps change files short enough to review. */
-export function nonEmpty<T extends object>(object: T): { [Key in keyof T]?: NonNullable<T[Key]> } {
-  const entries = Object.entries(object).filter(([, value]) => !isEmpty(value));
-  return Object.fromEntries(entries) as { [Key in keyof T]?: NonNullable<T[Key]> };
-}
-
-function isEmpty(value: unknown): boolean {
-  return value === undefined || value === null || (typeof value === "object" && Object.keys(value).length === 0);
 }

@@ -17,7 +17,7 @@ export function disputesIn(store: Store): Dispute[] {
   if (cached?.revision === store.revision) return cached.disputes;
   const all = store.contestedIds().flatMap((id) => {
     const old = store.record(id);
-    const successions = old ? successionsOf(old) : [];
+    const successions = old ? store.recordsWithContent(old.fields.content).flatMap(successionsOf) : [];
     if (!old || new Set(successions.map(({ change }) => change.id)).size < 2) return [];
     const successors = distinct(
       successions.flatMap(({ by }) => currentVersions(store, by)),

@@ -1,10 +1,11 @@
-import { anchorKey, type StoredAnchor } from "../anchors/anchor";
+import { anchorKey, placeOf, type StoredAnchor } from "../anchors/anchor";
 import type { MemoryFields, Pin } from "../changes/change";
 import type { Step } from "../changes/commit";
 import { flattenFields, METADATA_PREFIX, type MemoryRecord } from "../fold/memory-record";
 import { replacing, sameValue } from "../fold/registers";
 import { distinct } from "../fold/row";
-import { enforceAnchorLimit, nonEmpty } from "./details";
+import { nonEmpty } from "../objects";
+import { enforceAnchorLimit } from "./details";
 import type { Metadata } from "./fields";
 
 export interface Edit {
@@ -38,7 +39,7 @@ export function editSteps(records: MemoryRecord[], edit: Edit): Step[] {
     const set = changedFields(record, edit);
     const add = record === lead ? nonEmpty({ anchors, tags, pins }) : {};
     const remove = nonEmpty({
-      anchors: record.anchors.filter((anchor) => removed.has(anchorKey(anchor))),
+      anchors: record.anchors.filter((anchor) => removed.has(anchorKey(anchor))).map(identityOf),
       tags: record.tags.filter((tag) => edit.removeTags?.includes(tag)),
       pins: edit.removePins?.filter((module) => record.pins.some((pin) => pin.module === module)),
     });
@@ -46,6 +47,12 @@ export function editSteps(records: MemoryRecord[], edit: Edit): Step[] {
     if (Object.keys(parts).length === 0) return [];
     return [{ journal: record.journal, operation: { op: "memory.update", id: record.id, ...parts } }];
   });
+}
+
+/** A removal needs only what tells the anchor apart. */
+function identityOf(anchor: StoredAnchor): StoredAnchor {
+  const hash = anchor.snapshot?.hash;
+  return { ...placeOf(anchor), ...(hash !== undefined && { snapshot: { hash } }) };
 }
 
 /** Writing the value in force again still counts when it settles a concurrent edit. */

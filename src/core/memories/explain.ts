@@ -7,7 +7,7 @@ import { markSeen } from "./expiry";
 import { historyOf, type HistoryItem } from "./history";
 import { findMemory, twinsOf } from "./lookup";
 import type { Memory } from "./memory";
-import { present } from "./present";
+import { presentFollowed } from "./present";
 
 export interface Explanation {
   memory: Memory;
@@ -41,7 +41,7 @@ export function explainMemory(workspace: Workspace, { id }: { id: string }): Exp
   const pins = rowOf(twins)?.pins ?? [];
   markSeen(workspace, { ids: [memory.id] });
   return {
-    memory: present(workspace, memory),
+    memory: presentFollowed(workspace, memory),
     history: historyOf(
       store,
       twins.map((record) => record.id),

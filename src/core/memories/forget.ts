@@ -1,7 +1,8 @@
-import type { JournalName, Operation } from "../changes/change";
+import type { Operation } from "../changes/change";
 import { commit, type Step } from "../changes/commit";
 import { readChange } from "../changes/read";
 import { redactFile } from "../changes/redact";
+import type { MemoryRecord } from "../fold/memory-record";
 import { distinct, rowOf } from "../fold/row";
 import type { Store } from "../store";
 import type { Workspace } from "../workspace";
@@ -12,7 +13,7 @@ import { present } from "./present";
 export interface Forgotten {
   /** As they were, with their text left out. */
   memories: Memory[];
-  /** Change files in which the text still stands, as part of something else. */
+  /** Change files in which the text still stands: they are damaged, too new, or about something else. */
   stillIn: string[];
 }
 
@@ -47,17 +48,27 @@ export function forgetMemories(workspace: Workspace, input: { ids: string[] }): 
   journal.rewrite((text) => redactFile(text, forgotten));
   store.catchUp();
 
-  const erased = wordings.filter(({ id }) => ids.has(id)).map(({ content }) => JSON.stringify(content).slice(1, -1));
+  const texts = [
+    ...wordings.filter(({ id }) => ids.has(id)).map(({ content }) => content),
+    ...groups.flat().flatMap(detailsOf),
+  ];
+  const erased = texts.map((text) => JSON.stringify(text).slice(1, -1));
   const remaining = allFiles().filter(({ text }) => erased.some((wording) => text.includes(wording)));
   return { memories, stillIn: [...new Set(remaining.map(({ name }) => name))] };
 }
 
-/** The shared journal only hears of an id that it holds. */
+/** The shared journal only hears of an id that it holds. Its tombstone follows the branch, like the memory did. */
 function tombstones(store: Store, id: string): Step[] {
   if (store.forgottenIds().has(id)) return [];
-  const journals = new Set<JournalName>(store.history(id).map((entry) => entry.journal));
-  if (journals.size === 0) journals.add("personal");
-  return [...journals].map((journal) => ({ journal, operation: { op: "memory.forget", id } }));
+  const journal = store.history(id).some((entry) => entry.journal === "shared") ? "shared" : "personal";
+  return [{ journal, operation: { op: "memory.forget", id } }];
+}
+
+/** Its other long texts, which a successor may have inherited. */
+function detailsOf({ fields, tags, metadata }: MemoryRecord): string[] {
+  return [fields.title, ...tags, ...Object.values(metadata)].flatMap((value) =>
+    typeof value === "string" && value.length >= 12 ? [value] : [],
+  );
 }
 
 function wordingsIn(text: string): { id: string; content: string }[] {

@@ -4,12 +4,14 @@ import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { filterSchema, type MemoryFilter } from "./filter";
 import type { Memory } from "./memory";
-import { present } from "./present";
+import { present, presentFollowed } from "./present";
 import { MEMORY_TYPES, STATUSES, typeName } from "./vocabulary";
 
 const inputSchema = filterSchema.extend({
   limit: z.int("must be a whole number").min(1, "must be at least 1").default(50),
   cursor: z.string().optional(),
+  /** Gives each anchor as it stands in the working tree. */
+  follow: z.boolean().optional(),
 });
 
 export interface Page {
@@ -29,14 +31,14 @@ export interface Group {
 
 /** Newest first. A cursor names a place in that order, so pages neither skip nor repeat while others write. */
 export function listMemories(workspace: Workspace, input: z.input<typeof inputSchema>): Page {
-  const { limit, cursor, ...filter } = validate(inputSchema, input);
+  const { limit, cursor, follow, ...filter } = validate(inputSchema, input);
   const { memories, next } = workspace.store.list(
     filter,
     limit,
     cursor === undefined ? undefined : decodeCursor(cursor),
   );
   return {
-    memories: memories.map((memory) => present(workspace, memory)),
+    memories: memories.map((memory) => (follow ? presentFollowed : present)(workspace, memory)),
     nextCursor: next === undefined ? null : Buffer.from(next).toString("base64url"),
   };
 }
@@ -45,7 +47,7 @@ export function listMemories(workspace: Workspace, input: z.input<typeof inputSc
 export function listPinned(workspace: Workspace, { module, filter }: { module: string; filter: MemoryFilter }): Page {
   const passing = new Set(workspace.store.list({ ...filter, pinnedTo: module }).memories.map(({ id }) => id));
   const members = workspace.store.pinned(module).filter(({ id }) => passing.has(id));
-  return { memories: members.map((memory) => present(workspace, memory)), nextCursor: null };
+  return { memories: members.map((memory) => presentFollowed(workspace, memory)), nextCursor: null };
 }
 
 /** The groups that have a memory passing the filter. A module is listed when empty too, unless text is sought. */

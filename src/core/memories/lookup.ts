@@ -1,6 +1,6 @@
 import { HoldfastError } from "../errors";
 import { isDeleted, successionsOf, type MemoryRecord } from "../fold/memory-record";
-import { distinct } from "../fold/row";
+import { distinct, rowOf } from "../fold/row";
 import type { Store } from "../store";
 import type { StoredMemory } from "./memory";
 import { shortId } from "./vocabulary";
@@ -37,6 +37,19 @@ export function findRecord(store: Store, prefix: string): MemoryRecord {
 /** The records, not deleted, that have this content and so share a row. */
 export function twinsOf(store: Store, content: string): MemoryRecord[] {
   return store.recordsWithContent(content).filter((record) => !isDeleted(record));
+}
+
+/** Whether an id is that of a private record whose row is shared. Whoever gives it may think the row is private. */
+export function namesPrivateTwin(store: Store, prefix: string): boolean {
+  return (
+    !findMemory(store, prefix).private &&
+    recordsWithPrefix(store, prefix).every(({ journal }) => journal === "personal")
+  );
+}
+
+/** A memory as the team sees it. A private twin can lend a row its anchors or its id, so the row is built again. */
+export function sharedView(store: Store, { content }: StoredMemory): StoredMemory | undefined {
+  return rowOf(twinsOf(store, content).filter(({ journal }) => journal === "shared"))?.memory;
 }
 
 /** The current memories that an id leads to: its own, or those at the ends of its supersessions. */

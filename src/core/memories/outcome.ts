@@ -6,7 +6,7 @@ import { rowOf } from "../fold/row";
 import { LIMITS } from "../limits";
 import type { Workspace } from "../workspace";
 import type { Memory } from "./memory";
-import { getMemory, present } from "./present";
+import { getMemory, presentFollowed } from "./present";
 
 /** The memory after a commit or, for a dry run, as it would be. */
 export function outcome(workspace: Workspace, id: string, steps: Step[], { dryRun }: CommitOptions): Memory {
@@ -21,5 +21,5 @@ export function outcome(workspace: Workspace, id: string, steps: Step[], { dryRu
   const record = foldMemory([...workspace.store.history(id), ...planned.filter((entry) => entry.operation.id === id)]);
   const row = rowOf(record ? [record] : []);
   if (!row) throw new HoldfastError("not-found", `No memory has the id ${id}.`);
-  return present(workspace, row.memory);
+  return presentFollowed(workspace, row.memory);
 }

@@ -1,3 +1,5 @@
+import { placeOf } from "../anchors/anchor";
+import { followAll } from "../following/follow";
 import type { Workspace } from "../workspace";
 import { rivalsOf } from "./disputes";
 import { isExpired } from "./expiry";
@@ -5,16 +7,26 @@ import { findMemory } from "./lookup";
 import type { Memory, StoredMemory } from "./memory";
 
 /** Adds what is computed on reading. Every memory that leaves the core passes through here. */
-export function present(workspace: Workspace, memory: StoredMemory): Memory {
+export function present(workspace: Workspace, memory: StoredMemory, anchors = memory.anchors.map(placeOf)): Memory {
   return {
     ...memory,
+    anchors,
     expired: isExpired(workspace, memory),
     disputedWith: rivalsOf(workspace.store, memory.id),
   };
 }
 
+/** With its anchors as they stand in the working tree. */
+export function presentFollowed(workspace: Workspace, memory: StoredMemory, existing?: string): Memory {
+  return present(
+    workspace,
+    memory,
+    followAll(workspace, memory.anchors, existing).map(({ now }) => now),
+  );
+}
+
 export function getMemory(workspace: Workspace, { id }: { id: string }): { memory: Memory } {
-  return { memory: present(workspace, findMemory(workspace.store, id)) };
+  return { memory: presentFollowed(workspace, findMemory(workspace.store, id)) };
 }
 
 export function getMemories(workspace: Workspace, memories: { id: string }[]): { memories: Memory[] } {

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { commit, type Step } from "../changes/commit";
 import { isRetired } from "../fold/memory-record";
+import { nonEmpty } from "../objects";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { nonEmpty } from "./details";
 import { reasonSchema } from "./fields";
 import { findMemories, twinsOf } from "./lookup";
 import type { Memory } from "./memory";

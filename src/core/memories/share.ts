@@ -21,13 +21,16 @@ export function shareMemories(
 }
 
 function sharing({ store }: Workspace, memory: StoredMemory): Step {
-  const { id, type, content, title, status, confidence, priority, namespace, ttl, anchors, tags, metadata } = memory;
+  const { id, type, content, title, status, confidence, priority, namespace, ttl, tags, metadata } = memory;
   if (isAlwaysPrivate(namespace)) {
     throw new HoldfastError("invalid", `Memory ${shortId(id)} is in ${namespace}, which is always private.`);
   }
   if (status === "deprecated")
     throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it is not shared.`);
   const fields = { type, content, title, status, confidence, priority, namespace, ttl };
-  const pins = rowOf(twinsOf(store, content).filter(isCurrent))?.pins;
-  return { journal: "shared", operation: creation(id, { fields, anchors, tags, metadata, pins }) };
+  const row = rowOf(twinsOf(store, content).filter(isCurrent));
+  return {
+    journal: "shared",
+    operation: creation(id, { fields, anchors: row?.memory.anchors, tags, metadata, pins: row?.pins }),
+  };
 }

@@ -4,14 +4,16 @@ import { commit, type Step } from "../changes/commit";
 import { HoldfastError } from "../errors";
 import { isRetired, type MemoryRecord } from "../fold/memory-record";
 import { rowOf, type Row } from "../fold/row";
+import { refreshed } from "../following/reanchor";
+import { nonEmpty } from "../objects";
 import type { Store } from "../store";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { planAddition } from "./add";
-import { detailsSchema, fieldsOf, nonEmpty, parseAnchors, type Details, type Draft } from "./details";
+import { detailsSchema, fieldsOf, parseAnchors, type Details, type Draft } from "./details";
 import { editSteps } from "./edit";
 import { contentSchema, reasonSchema } from "./fields";
-import { currentVersions, findMemory, twinsOf } from "./lookup";
+import { currentVersions, findMemory, namesPrivateTwin, twinsOf } from "./lookup";
 import type { Memory, StoredMemory } from "./memory";
 import { outcome } from "./outcome";
 import { isAlwaysPrivate, shortId } from "./vocabulary";
@@ -39,14 +41,22 @@ export function supersedeMemory(workspace: Workspace, input: z.input<typeof inpu
   const twins = twinsOf(store, old.content);
   const retiring = old.status === "deprecated" ? twins : twins.filter((record) => !isRetired(record));
   const shared = retiring.filter((record) => record.journal === "shared");
-  if (shared.length > 0 && (named?.private || details.private || isAlwaysPrivate(details.namespace ?? ""))) {
+  const existing = named ?? rowOf(twinsOf(store, text).filter((record) => !isRetired(record)))?.memory;
+  const journal: JournalName = shared.length > 0 || existing?.private === false ? "shared" : "personal";
+  const meansPrivate = details.private || isAlwaysPrivate(details.namespace ?? "");
+  if (shared.length > 0 && (named?.private || meansPrivate)) {
     throw new HoldfastError(
       "invalid",
       "A shared memory can only be superseded by a shared one. Share the new one first.",
     );
   }
-  const existing = named ?? rowOf(twinsOf(store, text).filter((record) => !isRetired(record)))?.memory;
-  const journal: JournalName = shared.length > 0 || existing?.private === false ? "shared" : "personal";
+  if (journal === "shared" && meansPrivate) {
+    throw new HoldfastError("invalid", "The successor is a shared memory already, so it cannot be private.");
+  }
+  if (shared.length > 0 && !named && namesPrivateTwin(store, oldId)) {
+    const cause = `The team has this text too, as ${shortId(old.id)}, so its successor would be shared.`;
+    throw new HoldfastError("invalid", `${cause} Give that id to go on.`);
+  }
   // Only what is in the successor's own journal is inherited, so nothing private is shared by the way.
   const inherited = rowOf(journal === "shared" ? shared : retiring);
   const own =
@@ -97,7 +107,8 @@ function successorDraft(
     fields: { type, namespace, ttl, priority, title: own?.title, ...fieldsOf(details, ttl), content },
     anchors: details.anchors
       ? parseAnchors(workspace, details.anchors, details.from)
-      : firstFilled(own?.anchors, old?.anchors),
+      : // The successor speaks of the code as it is now.
+        (firstFilled(own?.anchors) ?? refreshed(workspace, old?.anchors ?? [])),
     tags: details.tags ?? firstFilled(own?.tags, old?.tags),
     metadata: { ...old?.metadata, ...own?.metadata, ...details.metadata },
     pins: inherited?.pins,

@@ -4,12 +4,14 @@ import { parseAnchor } from "../anchors/parse";
 import { commit, type Step } from "../changes/commit";
 import { attempt, HoldfastError } from "../errors";
 import { speakingRecords } from "../fold/row";
+import { follow } from "../following/follow";
+import { defined } from "../objects";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { defined, detailsSchema, fieldsOf, parseAnchors } from "./details";
+import { detailsSchema, fieldsOf, parseAnchors } from "./details";
 import { editSteps } from "./edit";
 import { contentSchema, metadataEditsSchema, nameSchema } from "./fields";
-import { findMemory, twinsOf } from "./lookup";
+import { findMemory, namesPrivateTwin, twinsOf } from "./lookup";
 import type { Memory, StoredMemory } from "./memory";
 import { outcome } from "./outcome";
 import { isAlwaysPrivate, shortId } from "./vocabulary";
@@ -45,7 +47,15 @@ export function updateMemory(workspace: Workspace, input: z.input<typeof inputSc
   const absentTag = removeTags.find((tag) => !memory.tags.includes(tag));
   if (absentTag) throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no tag "${absentTag}".`);
 
-  let steps = editSteps(speakingRecords(twinsOf(workspace.store, memory.content)), {
+  if (basedOn !== undefined && memory.status === "deprecated") {
+    throw new HoldfastError("invalid", "This memory was retired while you edited it. Add your text as a new memory.");
+  }
+
+  const onlyPrivate = namesPrivateTwin(workspace.store, id);
+  const records = speakingRecords(
+    twinsOf(workspace.store, memory.content).filter(({ journal }) => !onlyPrivate || journal === "personal"),
+  );
+  let steps = editSteps(records, {
     fields: { ...fieldsOf(details, memory.ttl), ...defined({ content }) },
     metadata,
     addAnchors: parseAnchors(workspace, details.anchors, details.from),
@@ -55,14 +65,16 @@ export function updateMemory(workspace: Workspace, input: z.input<typeof inputSc
   });
   if (basedOn !== undefined && basedOn !== memory.content) steps = steps.map(withoutReplacingContent);
   commit(workspace, steps, details);
-  return { memory: outcome(workspace, memory.id, steps, details) };
+  return { memory: outcome(workspace, records[0]?.id ?? memory.id, steps, details) };
 }
 
-/** The text is tried as it stands first, because the file that it names may be gone. */
+/** The text is tried as it stands first, because the file that it names may be gone. It may name the old place or the new. */
 function anchorsNamed(workspace: Workspace, memory: StoredMemory, text: string, from = ""): StoredAnchor[] {
   const parsed = attempt(() => formatAnchor(parseAnchor(workspace.files, text, from)));
   for (const name of [text, parsed, `${text}/`]) {
-    const anchors = memory.anchors.filter((anchor) => formatAnchor(anchor) === name);
+    const anchors = memory.anchors.filter((anchor) =>
+      [anchor, follow(workspace, anchor)].some((place) => formatAnchor(place) === name),
+    );
     if (anchors.length > 0) return anchors;
   }
   const held = memory.anchors.map(formatAnchor).join(", ") || "none";

@@ -16,8 +16,8 @@ export interface Restorable {
   summary: string;
   /** When it was deleted, or when the change was written. */
   time: string;
-  /** A change that some commit holds is not lost: it is on another branch, or was reverted. */
-  committed: boolean;
+  /** A change that a commit or another worktree holds is not lost: it is on another branch, or was reverted. */
+  elsewhere: boolean;
 }
 
 type Candidate = Restorable & { steps?: Step[]; file?: ChangeFile };
@@ -27,10 +27,10 @@ export function listRestorable(workspace: Workspace): { restorable: Restorable[]
   return { restorable: candidates(workspace).map(describe) };
 }
 
-/** Brings back what the ids name. `lost` adds every change that neither the working tree nor a commit holds. */
+/** Brings back what the ids name. `lost` adds every change that is nowhere else. */
 export function restore(workspace: Workspace, input: { ids: string[]; lost?: boolean }): { restored: Restorable[] } {
   const all = candidates(workspace);
-  const lost = input.lost ? all.filter(({ kind, committed }) => kind === "change" && !committed) : [];
+  const lost = input.lost ? all.filter(({ kind, elsewhere }) => kind === "change" && !elsewhere) : [];
   const picked = [...new Set([...input.ids.flatMap((id) => candidatesWithId(all, id)), ...lost])];
   for (const { file } of picked) if (file) workspace.journal.put(file);
   workspace.store.catchUp();
@@ -66,7 +66,7 @@ function deletedMemories(store: Store): Candidate[] {
       kind: "memory",
       summary: oneLine(lead.fields.content, 100),
       time: lead.deletions.at(-1)?.time ?? lead.updatedAt,
-      committed: false,
+      elsewhere: false,
       steps: twins.map(({ id, journal, deletions }) => ({
         journal,
         operation: { op: "memory.restore", id, undoes: deletions.map((change) => change.id) },
@@ -81,7 +81,7 @@ function deletedModules(store: Store): Candidate[] {
     kind: "module",
     summary: fields.name,
     time: updatedAt,
-    committed: false,
+    elsewhere: false,
     steps: [
       { journal: "shared", operation: { op: "module.restore", id, undoes: deletions.map((change) => change.id) } },
     ],
@@ -102,7 +102,7 @@ function missingChanges({ journal, store, git }: Workspace): Candidate[] {
   const missing = journal
     .copies()
     .filter(({ name, text }) => present.get(name) !== text && !isIntact(present.get(name)));
-  const committed = missing.length > 0 ? git.committedChanges() : new Set();
+  const elsewhere = missing.length > 0 ? git.changesElsewhere() : new Set();
   return missing.flatMap((copy): Candidate[] => {
     const file = { ...copy, text: redactFile(copy.text, store.forgottenIds()) ?? copy.text };
     const reading = readChange(file.text);
@@ -110,7 +110,7 @@ function missingChanges({ journal, store, git }: Workspace): Candidate[] {
     const { id, time } = reading.change;
     const summary = summarize(store, reading.change);
     return [
-      { id, kind: "change", summary, time, committed: committed.has(file.name) && !present.has(file.name), file },
+      { id, kind: "change", summary, time, elsewhere: elsewhere.has(file.name) && !present.has(file.name), file },
     ];
   });
 }
@@ -126,6 +126,6 @@ function summarize(store: Store, { operations }: Change): string {
   return `${verb === "create" ? "add" : verb} ${subject}${text ? `: ${oneLine(text, 80)}` : ""}${more}`;
 }
 
-function describe({ id, kind, summary, time, committed }: Candidate): Restorable {
-  return { id, kind, summary, time, committed };
+function describe({ id, kind, summary, time, elsewhere }: Candidate): Restorable {
+  return { id, kind, summary, time, elsewhere };
 }

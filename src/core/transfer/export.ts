@@ -1,8 +1,7 @@
 import { isDeeperThan, parseJson } from "../changes/read";
 import { redactFile } from "../changes/redact";
 import { compareText } from "../fold/order";
-import { rowOf } from "../fold/row";
-import { twinsOf } from "../memories/lookup";
+import { sharedView } from "../memories/lookup";
 import type { StoredMemory } from "../memories/memory";
 import { inertJson } from "../text/plain";
 import type { Workspace } from "../workspace";
@@ -19,23 +18,29 @@ export function exportJsonl(workspace: Workspace, options: ExportOptions): { tex
   return { text: lines.map((line) => `${inertJson(line)}\n`).join(""), count: lines.length };
 }
 
-/** Whether a file's text is an earlier export, which a new one may replace. */
-export function isExport(text: string): boolean {
+/** Why a new export may not replace a file with this text, if it may not. */
+export function objectionToReplacing(
+  text: string,
+  { history, includePrivate }: ExportOptions,
+  count: number,
+): string | undefined {
+  if (text.trim() === "") return undefined;
   const first = parseJson(text.split("\n", 1)[0] ?? "");
-  return text.trim() === "" || isChangeLine(first) || memoryLineSchema.safeParse(first).data?.provenance != null;
+  if (!isChangeLine(first) && !memoryLineSchema.safeParse(first).data?.provenance) return "is not an export";
+  const losesPrivate = !includePrivate && /^\{"journal":"personal"|"private":true,"ttl"/m.test(text);
+  return count === 0 || losesPrivate || (isChangeLine(first) && !history)
+    ? "holds more than this export would"
+    : undefined;
 }
 
 /** Oldest first, retired memories included, so that chains of supersession survive. */
 function memoryLines({ store }: Workspace, { includePrivate }: ExportOptions): StoredMemory[] {
   const rows = store.list({ includeSuperseded: true }).memories.reverse();
   if (includePrivate) return rows;
-  // A private twin can lend a row its anchors or its id, so the rows are built again from the shared records alone.
-  const sharedRow = (content: string) =>
-    rowOf(twinsOf(store, content).filter(({ journal }) => journal === "shared"))?.memory;
-  return rows.flatMap(({ content }) => {
-    const memory = sharedRow(content);
+  return rows.flatMap((row) => {
+    const memory = sharedView(store, row);
     const successor = store.memory(memory?.supersededBy ?? "");
-    return memory ? [{ ...memory, supersededBy: (successor && sharedRow(successor.content)?.id) ?? null }] : [];
+    return memory ? [{ ...memory, supersededBy: (successor && sharedView(store, successor)?.id) ?? null }] : [];
   });
 }
 

@@ -1,6 +1,6 @@
 import { serializeChange } from "../changes/change";
 import { refuseCredentials } from "../changes/credentials";
-import { readChange } from "../changes/read";
+import { parseJson, readChange } from "../changes/read";
 import { redactFile } from "../changes/redact";
 import { attempt, HoldfastError } from "../errors";
 import { enforceSize, LIMITS } from "../limits";
@@ -27,7 +27,6 @@ export function importChanges(
     enforceSize("That change", Buffer.byteLength(text), LIMITS.changeBytes);
     const reading = readChange(text);
     if ("problem" in reading && reading.problem === "damaged") throw new HoldfastError("invalid", reading.message);
-    if (place.journal === "shared" && !options.allowSecret) refuseCredentials(change);
     for (const { op, id } of "change" in reading ? reading.change.operations : []) {
       if (op === "memory.create" && !store.record(id)) created.add(id);
     }
@@ -35,11 +34,16 @@ export function importChanges(
     return { ...place, text };
   };
 
-  for (const line of lines) {
+  const files = lines.flatMap((line) => {
     const file = attempt(() => read(line.json));
-    if (file instanceof HoldfastError) skip(line, file.message);
-    else if (!options.dryRun) journal.put(file);
-  }
+    if (!(file instanceof HoldfastError)) return [file];
+    skip(line, file.message);
+    return [];
+  });
+  // Leaving one change out would leave those after it waiting, so a credential refuses the whole backup.
+  if (!options.allowSecret)
+    for (const file of files) if (file.journal === "shared") refuseCredentials(parseJson(file.text));
+  if (!options.dryRun) for (const file of files) journal.put(file);
   store.catchUp();
   return created.size;
 }

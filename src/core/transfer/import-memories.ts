@@ -1,15 +1,19 @@
-import { anchorKey } from "../anchors/anchor";
+import { anchorKey, type StoredAnchor } from "../anchors/anchor";
+import { parseAnchor } from "../anchors/parse";
+import { storedAnchorSchema, type AnchorInput } from "../anchors/schema";
 import type { JournalName } from "../changes/change";
 import type { Step } from "../changes/commit";
 import { refuseCredentials } from "../changes/credentials";
 import { attempt, HoldfastError } from "../errors";
-import { isDeleted, provenanceOf } from "../fold/memory-record";
+import { isDeleted, isRetired, provenanceOf } from "../fold/memory-record";
 import { distinct, speakingRecords } from "../fold/row";
-import { creation, enforceAnchorLimit, nonEmpty, parseAnchors, type Draft } from "../memories/details";
+import { capture } from "../following/capture";
+import { creation, enforceAnchorLimit, type Draft } from "../memories/details";
 import { editSteps } from "../memories/edit";
 import { idSchema } from "../memories/fields";
 import { twinsOf } from "../memories/lookup";
 import { isAlwaysPrivate, shortId } from "../memories/vocabulary";
+import { nonEmpty } from "../objects";
 import type { Workspace } from "../workspace";
 import type { MemoryLine } from "./lines";
 
@@ -62,7 +66,7 @@ export function planImport(
         topUps.push(editSteps(twins, { addAnchors: draft.anchors, addTags: draft.tags }));
       return isDeleted(known)
         ? `It was deleted. Restore ${shortId(known.id)} instead.`
-        : `It is here already, as ${shortId(known.id)}.`;
+        : `It is here already, as ${shortId(known.id)}${isRetired(known) ? ", which is retired" : ""}.`;
     }
     const earlier = newcomers.get(journal + memory.content);
     if (earlier) {
@@ -129,11 +133,24 @@ function draftOf(workspace: Workspace, line: MemoryLine, provenance: MemoryLine[
   const status = line.status === "deprecated" ? null : line.status;
   return {
     fields: { type, content, ...nonEmpty({ title, status, confidence, priority, namespace, ttl }) },
-    anchors: parseAnchors(workspace, line.anchors ?? []),
+    anchors: anchorsOf(workspace, line.anchors ?? []),
     tags: line.tags ?? [],
     metadata: line.metadata ?? {},
     origin: nonEmpty({ provenance, createdAt, updatedAt, deprecatedAt, lastVerified }),
   };
+}
+
+/** An exported anchor brings its own snapshot. Any other is recorded now, or kept as it is if its code is not here. */
+function anchorsOf(workspace: Workspace, inputs: AnchorInput[]): StoredAnchor[] {
+  enforceAnchorLimit(inputs.length);
+  const anchors = inputs.map((input) => {
+    const exported = typeof input === "object" && input.snapshot ? storedAnchorSchema.safeParse(input).data : undefined;
+    if (exported) return exported;
+    const parsed = parseAnchor(workspace.files, input);
+    const captured = attempt(() => capture(workspace, parsed));
+    return captured instanceof HoldfastError ? parsed : captured;
+  });
+  return distinct(anchors, anchorKey);
 }
 
 function mergeInto(draft: Draft, repeat: Draft): void {

@@ -5,7 +5,7 @@ import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { importChanges } from "./import-changes";
 import { planImport, type NumberedLine } from "./import-memories";
-import { isChangeLine, memoryLineSchema } from "./lines";
+import { isChangeLine, memoryLineSchema, withKnownKeys } from "./lines";
 
 export interface ImportInput {
   /** The path is relative to the workspace, or a bare name for a file from outside it. */
@@ -34,6 +34,9 @@ export function importJsonl(workspace: Workspace, { files, ...options }: ImportI
     void skipped.push({ path, line, reason });
 
   for (const { path, text } of files) {
+    if (/^\s*\[/.test(text) && Array.isArray(parseJson(text))) {
+      throw new HoldfastError("invalid", `${path} is a JSON array. Write one memory a line, without the brackets.`);
+    }
     text.split(/\r\n?|\n/).forEach((source, index) => {
       if (source.trim() === "") return;
       const place = { path, line: index + 1 };
@@ -41,7 +44,7 @@ export function importJsonl(workspace: Workspace, { files, ...options }: ImportI
       if (json === undefined) return skip(place, "It is not JSON. Each line must be one whole JSON object.");
       if (isDeeperThan(json, 24)) return skip(place, "It is nested too deeply.");
       if (isChangeLine(json)) return void changes.push({ ...place, json });
-      const memory = attempt(() => validate(memoryLineSchema, json));
+      const memory = attempt(() => validate(memoryLineSchema, withKnownKeys(json)));
       if (memory instanceof HoldfastError) skip(place, memory.message);
       else memories.push({ ...place, memory });
     });

@@ -40,6 +40,15 @@ export const changeLineSchema = z.object({
 
 export type MemoryLine = z.output<typeof memoryLineSchema>;
 
+/** `Private`, `created_at` and `anchor` mean what they say. Ignoring them would share or unanchor a memory silently. */
+export function withKnownKeys(json: unknown): unknown {
+  if (typeof json !== "object" || json === null || Array.isArray(json)) return json;
+  return Object.fromEntries(Object.entries(json).map(([key, value]) => [KEYS.get(plainKey(key)) ?? key, value]));
+}
+
+const plainKey = (key: string) => key.toLowerCase().replace(/[\s_-]|s\s*$/g, "");
+const KEYS = new Map(Object.keys(memoryLineSchema.shape).map((key) => [plainKey(key), key]));
+
 export function isChangeLine(json: unknown): boolean {
   return typeof json === "object" && json !== null && "change" in json && "journal" in json;
 }

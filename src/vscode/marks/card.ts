@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { cautionsOf } from "../../core/memories/describe";
+import { cautionsOf, staleAnchors } from "../../core/memories/describe";
 import type { Memory } from "../../core/memories/memory";
 import { typeName } from "../../core/memories/vocabulary";
-import { toInlineMarkdown, toMarkdown } from "../../core/text/markdown";
-import { age, capitalize } from "../../core/text/plain";
+import { fenced, toInlineMarkdown, toMarkdown } from "../../core/text/markdown";
+import { age, capitalize, inert } from "../../core/text/plain";
 import { commandLink, type MemoryReference } from "../workspace/targets";
 
 /** A memory for a hover or a tooltip. It holds memory text, so it is never trusted. */
@@ -20,6 +20,9 @@ export function memoryCard(memory: Memory, reasons: string[] = []): vscode.Markd
     cautions.length > 0 && `⚠ **${toInlineMarkdown(capitalize(cautions.join(", ")))}**`,
     memory.title && `**${toInlineMarkdown(memory.title)}**`,
     toMarkdown(memory.content),
+    ...staleAnchors(memory)
+      .slice(0, 2)
+      .map(({ diff }) => diff && fenced(inert(diff), "diff")),
     reasons.length > 0 && `*${toInlineMarkdown(capitalize(reasons.join("; ")))}*`,
   ];
   return new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
@@ -40,6 +43,13 @@ export function actionLinks(
 export function actionsFor(memory: Memory): [label: string, command: string][] {
   if (!vscode.workspace.isTrusted) return [];
   if (memory.status === "deprecated") return [];
+  if (staleAnchors(memory).length > 0)
+    return [
+      ["Still true", "verify"],
+      ["Supersede", "supersede"],
+      ["Deprecate", "deprecate"],
+      ["Edit", "edit"],
+    ];
   return [
     ["Edit", "edit"],
     ["Supersede", "supersede"],

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { particularTo } from "../../core/matching/sections";
+import { staleAnchors } from "../../core/memories/describe";
 import { countByType } from "../../core/text/plain";
 import type { Services } from "../workspace/feature";
 import { showsMarks } from "./setting";
@@ -7,7 +8,9 @@ import { showsMarks } from "./setting";
 export function startLens({ context, openFiles }: Services): void {
   const changed = new vscode.EventEmitter<void>();
   const provideCodeLenses = async (document: vscode.TextDocument) => {
-    const title = showsMarks(document) && countByType(particularTo(await openFiles.memoriesOf(document)));
+    const memories = showsMarks(document) ? particularTo(await openFiles.memoriesOf(document)) : [];
+    const stale = memories.filter((memory) => staleAnchors(memory).length > 0).length;
+    const title = `${countByType(memories)}${stale > 0 ? ` · $(warning) ${stale} may be stale` : ""}`;
     const command = { command: "holdfast.thisFile.focus", tooltip: "Show this file's memories" };
     return title ? [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { ...command, title })] : [];
   };

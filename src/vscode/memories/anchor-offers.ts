@@ -2,9 +2,20 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import { formatAnchor } from "../../core/anchors/anchor";
 import { withoutIcons, type Services } from "../workspace/feature";
+import type { Root } from "../workspace/root";
 import type { AnchorOffer } from "./prompts";
 
 export const PROJECT_WIDE: AnchorOffer = { label: "$(globe) The whole project", description: "no anchor", anchors: [] };
+
+/** The offers for the active file, if it is in this root. */
+export function offersHere(services: Services, root: Root, withSelection = true): Promise<AnchorOffer[]> {
+  const { active } = services.openFiles;
+  return anchorOffers(
+    services,
+    active && services.openFiles.rootOf(active) === root ? active.uri : undefined,
+    withSelection,
+  );
+}
 
 /** The anchors that suit a file, a folder or the selection in it, the likeliest first. */
 export async function anchorOffers(
@@ -12,8 +23,8 @@ export async function anchorOffers(
   uri?: vscode.Uri,
   withSelection = true,
 ): Promise<AnchorOffer[]> {
-  const path = uri && roots.locate(uri)?.path;
-  if (!uri || !path) return [];
+  const { root, path } = (uri && roots.locate(uri)) ?? {};
+  if (!uri || !root || !path) return [];
   const offer = (icon: string, label: string, anchor: string): AnchorOffer => ({
     label: `$(${icon}) ${label}`,
     description: withoutIcons(anchor),
@@ -33,10 +44,10 @@ export async function anchorOffers(
   const { start, end, isEmpty } = editor.selection;
   // Selecting whole lines leaves the cursor at the start of the next one.
   const endLine = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
-  const lines = offer(
-    "selection",
-    isEmpty ? "This line" : "The selected lines",
-    formatAnchor({ path, startLine: start.line + 1, endLine }),
-  );
-  return isEmpty ? [...wider, lines] : [lines, ...wider];
+  const range = { path, startLine: start.line + 1, endLine };
+  const isBlank = editor.document.getText(new vscode.Range(start.line, 0, endLine, 0)).trim() === "";
+  const lines = isBlank ? [] : [offer("selection", isEmpty ? "This line" : "The selected lines", formatAnchor(range))];
+  const { symbol } = await root.call("symbolAround", range);
+  const around = symbol ? [offer("symbol-method", withoutIcons(symbol), formatAnchor({ path, symbol }))] : [];
+  return isEmpty ? [...around, ...wider, ...lines] : [...lines, ...around, ...wider];
 }

@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
+import { staleAnchors } from "../../core/memories/describe";
 import { oneLine } from "../../core/text/plain";
 import { command, confirm, reporting, requireTrust, withoutLinks, type Services } from "../workspace/feature";
 import { changing, rootFor, type Target } from "../workspace/targets";
 import { add, finishAdding } from "./add";
+import { offersHere } from "./anchor-offers";
 import { Drafts } from "./drafts";
 import { applyUpdate, edit } from "./edit";
-import { guardingSecrets } from "./prompts";
+import { guardingSecrets, pickAnchors } from "./prompts";
 import { askReason, finishSuperseding, supersede } from "./supersede";
 
 export function startMemoryCommands(services: Services): void {
@@ -31,10 +33,26 @@ export function startMemoryCommands(services: Services): void {
   command(services, "saveDraft", () => vscode.commands.executeCommand("workbench.action.files.save"));
   onMemory("edit", (target) => edit(services, drafts, target));
   onMemory("supersede", (target) => supersede(services, drafts, target));
+  onMemory("verify", (target) => verify(services, target));
   onMemory("deprecate", deprecate);
   onMemory("delete", (target) => remove(services, target), { includeSuperseded: true });
   onMemory("share", share, { only: (memory) => memory.private });
   onMemory("forget", forget, { includeSuperseded: true });
+}
+
+/** Code that is missing has no place to be anchored to again, so the user gives one. */
+async function verify(services: Services, { root, memory }: Target): Promise<void> {
+  let anchors: string[] | undefined;
+  if (staleAnchors(memory).some(({ state }) => state === "missing")) {
+    const dropping = { label: "$(remove) Nowhere", description: "drop the missing anchor", anchors: [] };
+    anchors = await pickAnchors(root, "Its code is missing. Where does it apply now?", [
+      ...(await offersHere(services, root)),
+      dropping,
+    ]);
+    if (!anchors) return;
+  }
+  await root.call("verifyMemories", { ids: [memory.id], anchors });
+  confirm("Memory verified");
 }
 
 async function deprecate({ root, memory }: Target): Promise<void> {
@@ -75,6 +93,8 @@ async function forget({ root, memory }: Target): Promise<void> {
   if (stillIn.length === 0) confirm("Memory forgotten");
   else
     void vscode.window.showWarningMessage(
-      withoutLinks(`The same text is still part of something else, in ${stillIn.join(", ")}.`),
+      withoutLinks(
+        `Some of its text is still in change files that are damaged, too new or about another memory: ${stillIn.join(", ")}`,
+      ),
     );
 }

@@ -6,7 +6,7 @@ import type { Input } from "../../core/use-cases";
 import { confirm, withoutIcons, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import type { Target } from "../workspace/targets";
-import { anchorOffers } from "./anchor-offers";
+import { offersHere } from "./anchor-offers";
 import type { Drafts } from "./drafts";
 import { guardingSecrets, pickAnchors, pickType } from "./prompts";
 
@@ -44,12 +44,7 @@ export async function edit(services: Services, drafts: Drafts, target: Target): 
     }),
     part("$(tag) Tags", memory.tags.join(", "), () => askTags(memory.tags)),
     part("$(add) Add an anchor", "", async () => {
-      const { active } = services.openFiles;
-      const offers = await anchorOffers(
-        services,
-        active && services.openFiles.rootOf(active) === root ? active.uri : undefined,
-      );
-      const added = await pickAnchors(root, TITLE, offers);
+      const added = await pickAnchors(root, TITLE, await offersHere(services, root));
       return added && { anchors: added };
     }),
     ...(anchors.length > 0 ? [part("$(remove) Remove an anchor", anchors.join(", "), () => askRemoval(anchors))] : []),

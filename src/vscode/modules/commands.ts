@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { HoldfastError } from "../../core/errors";
 import type { Module } from "../../core/modules/modules";
 import { countMemories } from "../../core/text/plain";
-import { anchorOffers } from "../memories/anchor-offers";
+import { offersHere } from "../memories/anchor-offers";
 import { guardingSecrets, pickAnchors } from "../memories/prompts";
 import { command, confirm, requireTrust, withoutIcons, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
@@ -44,12 +44,7 @@ async function createModule(services: Services, root: Root): Promise<Module | un
     ignoreFocusOut: true,
   });
   if (!name?.trim()) return undefined;
-  const { active } = services.openFiles;
-  const nearby = await anchorOffers(
-    services,
-    active && services.openFiles.rootOf(active) === root ? active.uri : undefined,
-    false,
-  );
+  const nearby = await offersHere(services, root, false);
   const byName = { label: "$(circle-slash) No files", description: "on only when asked for by name", anchors: [] };
   const filePatterns = await pickAnchors(root, title, [...nearby.reverse(), byName], true);
   const created =

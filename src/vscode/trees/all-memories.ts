@@ -126,7 +126,7 @@ async function membersOf(
   const moduleId = filter.pinnedTo ?? undefined;
   const { memories, nextCursor } = moduleId
     ? await root.call("listPinned", { module: moduleId, filter }, asOf)
-    : await root.call("listMemories", { ...filter, limit: shown.get(groupId) ?? PAGE_SIZE }, asOf);
+    : await root.call("listMemories", { ...filter, follow: !asOf, limit: shown.get(groupId) ?? PAGE_SIZE }, asOf);
   const nodes = memories.map((memory): TreeNode => {
     const node = memoryNode(groupId, { root: root.path, memoryId: memory.id, asOf }, memory);
     return moduleId

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { staleAnchors } from "../../core/memories/describe";
 import type { Memory } from "../../core/memories/memory";
 import type { MemoryType } from "../../core/memories/vocabulary";
 
@@ -17,6 +18,7 @@ export function iconOf(memory: Memory): vscode.ThemeIcon {
   const icon = (id: string, color?: string) =>
     new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
   if (memory.status === "deprecated" || memory.expired) return icon("archive", "disabledForeground");
+  if (staleAnchors(memory).length > 0) return icon("warning", "list.warningForeground");
   if (memory.disputedWith.length > 0) return icon("git-compare", "list.warningForeground");
   return icon(TYPE_ICONS[memory.type], PRIORITY_COLORS[memory.priority]);
 }

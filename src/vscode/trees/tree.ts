@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { cautionsOf, marksOf } from "../../core/memories/describe";
+import { cautionsOf, marksOf, staleAnchors } from "../../core/memories/describe";
 import type { Memory } from "../../core/memories/memory";
 import { typeName } from "../../core/memories/vocabulary";
 import { oneLine } from "../../core/text/plain";
@@ -50,6 +50,7 @@ export function memoryNode(
     "memory",
     memory.status === "deprecated" ? "retired" : "current",
     memory.private ? "private" : "shared",
+    staleAnchors(memory).length > 0 ? "stale" : "sound",
   ];
   return {
     ...reference,

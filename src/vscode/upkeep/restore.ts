@@ -5,9 +5,9 @@ import { command, confirm, requireTrust, withoutIcons, type Services } from "../
 import { rootFor } from "../workspace/targets";
 
 const GROUPS: [title: string, holds: (item: Restorable) => boolean][] = [
-  ["Discarded before a commit", ({ kind, committed }) => kind === "change" && !committed],
+  ["Discarded before a commit", ({ kind, elsewhere }) => kind === "change" && !elsewhere],
   ["Deleted", ({ kind }) => kind !== "change"],
-  ["In a commit on another branch, or reverted", ({ committed }) => committed],
+  ["On another branch or worktree, or reverted", ({ elsewhere }) => elsewhere],
 ];
 
 export function startRestore(services: Services): void {

@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from "diff";
-import { formatAnchor } from "../../core/anchors/anchor";
-import { cautionsOf, describeSource } from "../../core/memories/describe";
+import { formatAnchor, type Anchor } from "../../core/anchors/anchor";
+import { cautionsOf, describeSource, staleAnchors } from "../../core/memories/describe";
 import type { ChainLink, ChainMember, Explanation } from "../../core/memories/explain";
 import type { Difference, HistoryItem } from "../../core/memories/history";
 import type { Memory } from "../../core/memories/memory";
@@ -10,7 +10,11 @@ import { age, capitalize, count, localTime, showValue } from "../../core/text/pl
 import { actionsFor } from "../marks/card";
 import { commandLink, type MemoryReference } from "../workspace/targets";
 
-export const PAGE_COMMANDS = ["why", "edit", "supersede", "deprecate", "openAnchor"].map((name) => `holdfast.${name}`);
+export const PAGE_COMMANDS = ["why", "edit", "supersede", "deprecate", "verify", "openAnchor"].map(
+  (name) => `holdfast.${name}`,
+);
+
+const DIFF_CLASSES: Partial<Record<string, string>> = { "+": "added", "-": "removed" };
 
 /** The body of the Why page. */
 export function whyPage(reference: MemoryReference, { memory, history, chain, modules }: Explanation): Html {
@@ -24,6 +28,7 @@ export function whyPage(reference: MemoryReference, { memory, history, chain, mo
     </header>
     ${cautions.length > 0 && html`<p class="caution">${capitalize(cautions.join(", "))}.</p>`}
     <div class="content text">${toHtml(memory.content)}</div>
+    ${staleAnchors(memory).map(codeThenAndNow)}
     <nav>
       ${actions.map(([label, name]) => html`<a class="button" href="${commandLink(name, reference)}">${label}</a>`)}
     </nav>
@@ -49,6 +54,15 @@ export function whyPage(reference: MemoryReference, { memory, history, chain, mo
   `;
 }
 
+function codeThenAndNow(anchor: Anchor): Html {
+  const lines = anchor.diff
+    ?.split("\n")
+    .map((line) => html`<span class="${DIFF_CLASSES[line.charAt(0)] ?? ""}">${line || " "}</span>`);
+  const verdict = anchor.state === "changed" ? "has changed since this was last confirmed" : "cannot be found";
+  return html`<p><code>${formatAnchor(anchor)}</code> ${verdict}.</p>
+    ${lines && html`<pre class="diff">${lines}</pre>`}`;
+}
+
 function factsOf(
   reference: MemoryReference,
   memory: Memory,
@@ -56,9 +70,9 @@ function factsOf(
 ): [string, Html | string | null | undefined][] {
   const { provenance, ttl } = memory;
   const anchors = memory.anchors.map((anchor, index) => {
-    const name = html`<code>${formatAnchor(anchor)}</code>`;
+    const name = html`<code>${formatAnchor(anchor)}</code>${anchor.state !== "fresh" && ` (${anchor.state ?? ""})`}`;
     return html`<div>
-      ${anchor.kind === "glob" ? name : html`<a href="${commandLink("openAnchor", { ...reference, anchor: String(index) })}">${name}</a>`}
+      ${anchor.kind === "glob" || anchor.state === "missing" ? name : html`<a href="${commandLink("openAnchor", { ...reference, anchor: String(index) })}">${name}</a>`}
     </div>`;
   });
   const limits = [

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { HoldfastError, messageOf } from "../../core/errors";
+import { messageOf } from "../../core/errors";
 import { html } from "../../core/text/html";
 import { oneLine } from "../../core/text/plain";
 import { command, type Services } from "../workspace/feature";
@@ -58,15 +58,13 @@ export function startWhy(services: Services): void {
     await render();
   });
   command(services, "openAnchor", (argument) => openAnchor(services, argument));
-  context.subscriptions.push(roots.onDidChange(render), { dispose: () => void panel?.dispose() });
+  context.subscriptions.push(services.openFiles.onDidChange(render), { dispose: () => void panel?.dispose() });
 }
 
 async function openAnchor(services: Services, argument: unknown): Promise<void> {
   const target = await targetFor(services, argument, "Which memory?");
   const anchor = target?.memory.anchors[Number(fieldOf(argument, "anchor") ?? 0)];
   if (!target || !anchor) return;
-  const { count } = await target.root.call("previewAnchor", { text: `./${anchor.path}` });
-  if (count === 0) throw new HoldfastError("not-found", `${anchor.path} is not in the workspace.`);
   const uri = target.root.uriOf(anchor.path);
   if (anchor.kind === "folder") return vscode.commands.executeCommand("revealInExplorer", uri);
   const line = (anchor.startLine ?? 1) - 1;

@@ -1,8 +1,11 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
+import { shifted } from "../../core/following/shift";
 import type { Applicable } from "../../core/matching/applicable";
 import type { Root } from "./root";
 import type { Roots } from "./roots";
+
+const TYPING_PAUSE_MS = 300;
 
 /** The document that the user is working on, and the memories of each open document. */
 export class OpenFiles implements vscode.Disposable {
@@ -13,6 +16,7 @@ export class OpenFiles implements vscode.Disposable {
   /** Fires when the active document, or what applies to any document, may differ. */
   readonly onDidChange = this.changed.event;
   private readonly listeners: vscode.Disposable[];
+  private pause?: NodeJS.Timeout;
 
   constructor(
     private readonly roots: Roots,
@@ -23,6 +27,7 @@ export class OpenFiles implements vscode.Disposable {
       vscode.window.onDidChangeActiveTextEditor(() => this.follow()),
       vscode.window.tabGroups.onDidChangeTabs(() => this.follow()),
       vscode.workspace.onDidCloseTextDocument((document) => this.known.delete(document)),
+      vscode.workspace.onDidChangeTextDocument((event) => this.edited(event)),
       // Memories expire with time alone.
       vscode.window.onDidChangeWindowState(({ focused }) => focused && this.refresh()),
     ];
@@ -42,12 +47,44 @@ export class OpenFiles implements vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.pause);
     vscode.Disposable.from(...this.listeners, this.changed).dispose();
   }
 
   private refresh(): void {
     this.known.clear();
     this.changed.fire();
+  }
+
+  /** Each keystroke only shifts line numbers. The code is looked for again when the typing pauses. */
+  private edited({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    const memories = this.known.get(document);
+    if (!memories || contentChanges.length === 0 || !this.rootOf(document)?.hasStore) return;
+    const edits = contentChanges.map(({ range: { start, end }, text }) => ({
+      startLine: start.line + 1,
+      endLine: end.line + 1,
+      endColumn: end.character,
+      text,
+    }));
+    const shift = (memory: Applicable) => ({
+      ...memory,
+      matched: memory.matched.map((anchor) => edits.reduce(shifted, anchor)),
+    });
+    this.known.set(
+      document,
+      memories.then((all) => all.map(shift)),
+    );
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => void this.settle(document), TYPING_PAUSE_MS);
+  }
+
+  /** Most typing changes nothing that is shown, and then nothing is repainted. */
+  private async settle(document: vscode.TextDocument): Promise<void> {
+    const shown = this.known.get(document);
+    if (!shown || document.isClosed) return;
+    const fresh = this.load(document);
+    this.known.set(document, fresh);
+    if (JSON.stringify(await shown) !== JSON.stringify(await fresh)) this.changed.fire();
   }
 
   private async load(document: vscode.TextDocument): Promise<Applicable[]> {

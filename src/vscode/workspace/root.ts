@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Input, Result, UseCase } from "../../core/use-cases";
 import { findWorkspaceRoot, hasMemories, realFolder } from "../../host/locate";
 import type { WorkerClient } from "../../host/worker-client";
-import type { Command } from "../../host/worker-protocol";
+import type { Command, Unsaved } from "../../host/worker-protocol";
 
 /** One open folder, and the store that serves it. The store may belong to a folder above. */
 export class Root {
@@ -12,6 +12,8 @@ export class Root {
   /** Until there is something to show, nothing is asked of the store thread, and it is not started. */
   hasStore: boolean;
   private readonly realPath: string;
+  /** The version of each unsaved document that the store thread has. */
+  private sentVersions = new Map<string, number>();
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
@@ -27,12 +29,15 @@ export class Root {
     const path = findWorkspaceRoot(this.realPath, "start");
     const hasStore = hasMemories(path);
     const differs = path !== this.path || hasStore !== this.hasStore;
+    if (path !== this.path) this.sentVersions.clear();
     Object.assign(this, { path, hasStore });
     return differs;
   }
 
   call<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Promise<Result<Name>> {
-    return this.send({ kind: "perform", name, input, asOf }) as Promise<Result<Name>>;
+    return this.send({ kind: "perform", name, input, asOf, unsaved: this.unsavedSinceLastCall() }) as Promise<
+      Result<Name>
+    >;
   }
 
   send(command: Command): Promise<unknown> {
@@ -54,5 +59,22 @@ export class Root {
     return inner.startsWith("..") || isAbsolute(inner)
       ? real
       : vscode.Uri.joinPath(this.folder.uri, ...inner.split(sep));
+  }
+
+  private unsavedSinceLastCall(): Unsaved {
+    const sent = this.sentVersions;
+    const dirty = vscode.workspace.textDocuments
+      .filter(
+        ({ isDirty, uri }) =>
+          isDirty && uri.scheme === "file" && vscode.workspace.getWorkspaceFolder(uri)?.index === this.folder.index,
+      )
+      .map((document) => ({ document, path: this.pathOf(document.uri) }));
+    this.sentVersions = new Map(dirty.map(({ document, path }) => [path, document.version]));
+    return [
+      ...[...sent.keys()].filter((path) => !this.sentVersions.has(path)).map((path): Unsaved[number] => [path, null]),
+      ...dirty
+        .filter(({ document, path }) => sent.get(path) !== document.version)
+        .map(({ document, path }): Unsaved[number] => [path, document.getText()]),
+    ];
   }
 }

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
-import { attempt, HoldfastError, messageOf } from "../../core/errors";
+import { attempt, HoldfastError } from "../../core/errors";
 import { WorkerClient } from "../../host/worker-client";
 import { Root } from "./root";
+import { watchRoot } from "./watch";
 
 const LOOK_FOR_STORE_MS = 500;
 
@@ -11,7 +12,7 @@ export interface Location {
   path: string;
 }
 
-/** The open folders, and one event for anything that changes in their stores. */
+/** The open folders, and one event for anything that changes in their stores or their files. */
 export class Roots {
   private roots: Root[] = [];
   private watchers: vscode.Disposable[] = [];
@@ -73,7 +74,7 @@ export class Roots {
       if (root instanceof HoldfastError) this.log.warn(root.message);
       return root instanceof Root ? [root] : [];
     });
-    this.watchJournals();
+    this.watch();
     this.changed.fire();
   }
 
@@ -84,20 +85,13 @@ export class Roots {
   private lookForStores(): void {
     const found = this.roots.filter((root) => !root.hasStore && attempt(() => root.relocate()) === true);
     if (found.length === 0) return;
-    this.watchJournals();
+    this.watch();
     this.changed.fire();
   }
 
-  /** The store thread sees files come and go by itself. Only an edit in place needs a watcher. */
-  private watchJournals(): void {
+  private watch(): void {
     vscode.Disposable.from(...this.watchers).dispose();
-    this.watchers = this.withStores.map((root) => {
-      const pattern = new vscode.RelativePattern(root.uriOf(""), ".holdfast/journal/**/*.json");
-      const watcher = vscode.workspace.createFileSystemWatcher(pattern, true, false, true);
-      watcher.onDidChange(() =>
-        root.send({ kind: "distrust" }).catch((error: unknown) => this.log.warn(messageOf(error))),
-      );
-      return watcher;
-    });
+    const stores = this.roots.filter((root) => root.hasStore);
+    this.watchers = stores.map((root) => watchRoot(root, () => this.changed.fire(), this.log));
   }
 }

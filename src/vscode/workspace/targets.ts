@@ -51,12 +51,8 @@ export async function rootFor({ roots, openFiles }: Services, argument?: unknown
 export async function targetFor(services: Services, argument: unknown, placeholder: string, options: PickOptions = {}) {
   const root = await rootFor(services, argument);
   if (!root) return undefined;
-  const id = fieldOf(argument, "memoryId");
-  const memory =
-    id === undefined
-      ? await pickMemory(services, root, placeholder, options)
-      : (await root.call("getMemory", { id }, fieldOf(argument, "asOf"))).memory;
-  return memory && { root, memory };
+  const id = fieldOf(argument, "memoryId") ?? (await pickMemory(services, root, placeholder, options))?.id;
+  return id === undefined ? undefined : { root, ...(await root.call("getMemory", { id }, fieldOf(argument, "asOf"))) };
 }
 
 /** Starts a command that changes a memory. */

@@ -1,5 +1,6 @@
 import "./marks";
 import "./views";
 import "./outside-writes";
+import "./following";
 
 export { run } from "./runner";

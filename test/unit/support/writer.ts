@@ -1,8 +1,23 @@
 // Writes until it is killed, and prints each memory's text once its write is acknowledged.
-import { writeSync } from "node:fs";
+import fs, { writeSync } from "node:fs";
 import { openSession } from "../../../src/host/session";
 
-const [root, name] = process.argv.slice(2);
+const [root, name, crashPoint, crashAfter] = process.argv.slice(2);
+
+// A kill from outside seldom lands inside a write, which takes a millisecond. So some lives end exactly there.
+const die = () => process.kill(process.pid, "SIGKILL");
+const { writeFileSync, renameSync } = fs;
+let writes = 0;
+const isDue = (point) => point === crashPoint && writes > Number(crashAfter);
+fs.writeFileSync = (file, data, options) => {
+  writes++;
+  writeFileSync(file, isDue("mid-write") ? data.slice(0, data.length / 2) : data, options);
+  if (isDue("mid-write") || isDue("before-rename")) die();
+};
+fs.renameSync = (from, to) => {
+  renameSync(from, to);
+  if (isDue("after-rename")) die();
+};
 
 openSession({ root, source: "test" }).then((session) => {
   for (let index = 0; index < 100_000; index++) {

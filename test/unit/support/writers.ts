@@ -7,8 +7,8 @@ import { openSession } from "../../../src/host/session";
 import { seeded } from "./random";
 
 /**
- * Runs writer processes on one store, and kills each with SIGKILL after a random number of writes, a random moment
- * into the next. Then compares what they acknowledged with what the store holds.
+ * Runs writer processes on one store, and kills each with SIGKILL after a random number of writes, at a random
+ * moment or inside a write. Then compares what they acknowledged with what the store holds.
  */
 export async function stress({ root, scratch, writers, lives, mostWrites, seed }) {
   const script = join(scratch, "writer.js");
@@ -19,14 +19,16 @@ export async function stress({ root, scratch, writers, lives, mostWrites, seed }
   const refusals = [];
 
   async function live(name) {
-    const [quota, delay] = [1 + random.below(mostWrites), random.below(40)];
-    const child = spawn(process.execPath, [script, root, name]);
+    const [quota, delay] = [1 + random.below(mostWrites), random.below(400)];
+    const crashPoint = random.pick(["outside", "outside", "mid-write", "mid-write", "before-rename", "after-rename"]);
+    const child = spawn(process.execPath, [script, root, name, crashPoint, String(2 * quota + random.below(2))]);
     let out = "";
     let timer;
     child.stderr.on("data", (text) => refusals.push(String(text)));
     child.stdout.on("data", (text) => {
       out += text;
-      if (out.split("\n").length > quota) timer ??= setTimeout(() => child.kill("SIGKILL"), delay);
+      if (crashPoint === "outside" && out.split("\n").length > quota)
+        timer ??= setTimeout(() => child.kill("SIGKILL"), delay);
     });
     const [, signal] = await once(child, "close");
     acknowledged.push(...out.split("\n").slice(0, -1));

@@ -1,0 +1,27 @@
+import { keysOfLines } from "../anchors/index-keys";
+import { foldCase } from "../anchors/path";
+import { distinct } from "../fold/row";
+import type { StoredMemory } from "../memories/memory";
+import type { Workspace } from "../workspace";
+import { prepareRenames } from "./renames";
+import { surveyOf } from "./survey";
+
+/** The memories anchored somewhere else whose code, file or folder may have come to this file. */
+export function possibleArrivals(workspace: Workspace, file: string): StoredMemory[] {
+  const { store, files } = workspace;
+  if (files.kindOf(file) !== "file") return [];
+  const lost = lostPlaces(workspace);
+  const ids = lost.flatMap((place) => store.anchorsUnder(foldCase(place)).map(({ memoryId }) => memoryId));
+  const byCode = store.indexed(keysOfLines([...surveyOf(files).lineHashes(file)]));
+  return distinct([...byCode, ...[...new Set(ids)].flatMap((id) => store.memory(id) ?? [])], ({ id }) => id);
+}
+
+/** The anchored files and folders that are no longer there. */
+export function lostPlaces(workspace: Workspace): string[] {
+  const { store, files } = workspace;
+  return surveyOf(files).remember(`lost places ${store.revision}`, () => {
+    const lost = store.anchoredPlaces().filter((place) => !files.kindOf(place));
+    prepareRenames(workspace, lost);
+    return lost;
+  });
+}

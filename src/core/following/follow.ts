@@ -1,0 +1,194 @@
+import {
+  anchorKey,
+  isExclusion,
+  isInFile,
+  placeOf,
+  type Anchor,
+  type AnchorState,
+  type Snapshot,
+  type StoredAnchor,
+} from "../anchors/anchor";
+import { matchesGlob, rootFolderOf } from "../anchors/glob";
+import { codeDifference } from "../code/difference";
+import { locate, type Sighting } from "../code/locate";
+import type { Source } from "../code/source";
+import { findSymbol, locateSymbol } from "../code/symbols";
+import { distinct } from "../fold/row";
+import type { Workspace } from "../workspace";
+import { EVERYWHERE, isIgnored } from "./capture";
+import { probesOf } from "./probes";
+import { fileNow, folderNow } from "./renames";
+import { holds, surveyOf } from "./survey";
+
+/** Code that this many files seem to have is not one piece of code that moved. */
+const MOST_FILES_TRIED = 12;
+const STATES: AnchorState[] = ["fresh", "moved", "changed", "missing"];
+
+/** An anchor as it stands in the working tree. */
+export interface Followed extends Anchor {
+  state: AnchorState;
+}
+
+type Found = Sighting & { path: string; symbol?: string };
+
+const sightings = new WeakMap<Source, Map<string, Omit<Found, "path"> | undefined>>();
+
+/** Finds where an anchor is now. It writes nothing. `existing` is a file that is known to be there. */
+export function follow(workspace: Workspace, anchor: StoredAnchor, existing?: string): Followed {
+  const { files } = workspace;
+  const place = placeOf(anchor);
+  if (isInFile(anchor)) return followCode(workspace, anchor);
+  if (isExclusion(anchor)) return { ...place, state: "fresh" };
+  const isGlob = anchor.kind === "glob";
+  const isThere = (path: string) => (isGlob ? matchesAny(workspace, path, existing) : files.kindOf(path) !== undefined);
+  if (isThere(anchor.path)) return { ...place, state: "fresh" };
+
+  const folder = isGlob ? rootFolderOf(anchor.path) : anchor.path;
+  const home =
+    anchor.kind === "path"
+      ? homeOf(workspace, anchor)
+      : folder
+        ? folderNow(workspace, folder, anchor.snapshot)
+        : undefined;
+  const path = home && home + anchor.path.slice(folder.length);
+  return path && isThere(path) ? { ...place, path, state: "moved" } : { ...place, state: "missing" };
+}
+
+/** Two branches can each record one anchor's move. Anchors that lead to one place count once, in their best state. */
+export function followAll(
+  workspace: Workspace,
+  anchors: StoredAnchor[],
+  existing?: string,
+): { stored: StoredAnchor; now: Followed }[] {
+  const all = anchors.map((stored) => ({ stored, now: follow(workspace, stored, existing) }));
+  const best = distinct(
+    all.toSorted((a, b) => STATES.indexOf(a.now.state) - STATES.indexOf(b.now.state)),
+    ({ now }) => anchorKey(now),
+  );
+  return all.filter((each) => best.includes(each));
+}
+
+function followCode(workspace: Workspace, anchor: StoredAnchor): Followed {
+  const { snapshot } = anchor;
+  const place = placeOf(anchor);
+  if (!snapshot?.hash) return followUnrecorded(workspace, place);
+  const home = workspace.files.kindOf(anchor.path) ? anchor.path : homeOf(workspace, anchor);
+  const local = home === undefined ? undefined : sight(workspace, anchor, snapshot, home, false);
+  // An edited lookalike without the old neighbours gives way to the very code in another file.
+  const isSettled = local && (local.same || local.context >= 0.5);
+  const abroad = isSettled ? undefined : searchAbroad(workspace, anchor, snapshot, home);
+  const found = abroad?.same ? abroad : (local ?? abroad);
+  if (!found) return { ...place, path: home ?? place.path, state: "missing", ...differenceOf(workspace, snapshot) };
+
+  const { path, startLine, endLine, symbol } = found;
+  const now = { ...place, path, startLine, endLine, ...(symbol !== undefined && { symbol }) };
+  if (!found.same) return { ...now, state: "changed", ...differenceOf(workspace, snapshot, found) };
+  return {
+    ...now,
+    state: path === place.path && startLine === place.startLine && endLine === place.endLine ? "fresh" : "moved",
+  };
+}
+
+/** A file that its content does not identify, such as an image, may still have gone with its folder. */
+function homeOf(workspace: Workspace, { path, snapshot }: StoredAnchor): string | undefined {
+  const own = fileNow(workspace, path, snapshot);
+  const folder = path.slice(0, path.lastIndexOf("/") + 1);
+  const home = own || !folder || workspace.files.kindOf(folder) ? undefined : folderNow(workspace, folder);
+  return (
+    own ??
+    (home && workspace.files.kindOf(home + path.slice(folder.length)) ? home + path.slice(folder.length) : undefined)
+  );
+}
+
+/** An imported anchor whose code was not there to record. Nothing shows that it is the same, until it is verified. */
+function followUnrecorded({ files }: Workspace, place: Anchor): Followed {
+  const source = surveyOf(files).source(place.path);
+  const [declaration] = source && place.symbol !== undefined ? findSymbol(place.path, source, place.symbol) : [];
+  const { startLine, endLine } = place.symbol === undefined ? place : (declaration ?? {});
+  const isThere =
+    startLine && endLine && source && endLine <= source.lines.length && source.spanOf({ startLine, endLine });
+  return isThere ? { ...place, startLine, endLine, state: "changed" } : { ...place, state: "missing" };
+}
+
+function sight(
+  { files }: Workspace,
+  anchor: StoredAnchor,
+  snapshot: Snapshot,
+  path: string,
+  foreign: boolean,
+): Found | undefined {
+  const source = surveyOf(files).source(path);
+  if (!source) return undefined;
+  const known = sightings.get(source) ?? new Map<string, Omit<Found, "path"> | undefined>();
+  sightings.set(source, known);
+  const key = [anchorKey(anchor), foreign, snapshot.above, snapshot.after].join();
+  if (!known.has(key)) {
+    const { symbol } = anchor;
+    known.set(
+      key,
+      symbol === undefined ? locate(source, snapshot, foreign) : locateSymbol(path, source, symbol, snapshot, foreign),
+    );
+  }
+  const sighting = known.get(key);
+  return sighting && { ...sighting, path };
+}
+
+/** Code that left its file is believed to have moved only if one other file, which did not have it before, has it now. */
+function searchAbroad(
+  workspace: Workspace,
+  anchor: StoredAnchor,
+  snapshot: Snapshot,
+  home?: string,
+): Found | undefined {
+  const { elsewhere = [] } = snapshot;
+  const probes = probesOf(snapshot);
+  // A copy that has itself gone may be the one that turns up under a new name.
+  if (
+    probes.length === 0 ||
+    snapshot.twins ||
+    elsewhere.some((path) => path === EVERYWHERE || !workspace.files.kindOf(path))
+  )
+    return undefined;
+  const candidates = surveyOf(workspace.files)
+    .relatives(anchor.path)
+    .map(({ path, hashes }) => ({ path, hits: probes.filter((probe) => holds(hashes, probe)).length }))
+    .filter(({ path, hits }) => hits > 0 && path !== home && !elsewhere.includes(path));
+  const most = Math.max(0, ...candidates.map(({ hits }) => hits));
+  const likeliest = candidates.filter(({ hits }) => hits === most);
+  const found =
+    likeliest.length > MOST_FILES_TRIED
+      ? []
+      : likeliest.flatMap(({ path }) => sight(workspace, anchor, snapshot, path, true) ?? []);
+  const same = found.filter((each) => each.same);
+  const [best, second] = (same.length > 0 ? same : found).sort((a, b) => b.context - a.context);
+  return best && (!second || best.context - second.context >= 0.3) ? best : undefined;
+}
+
+function differenceOf({ files }: Workspace, { code, tail }: Snapshot, found?: Found): Pick<Anchor, "diff"> {
+  if (code === undefined) return {};
+  const then = code.split("\n");
+  const now = found ? (surveyOf(files).source(found.path)?.textOf(found).split("\n") ?? []) : [];
+  if (tail === undefined) return { diff: codeDifference(then, now) };
+  const [end, rows] = [tail.split("\n"), now.filter((line) => line.trim())];
+  return {
+    diff: codeDifference(
+      [...then, "…", ...end],
+      found ? [...rows.slice(0, then.length), "…", ...rows.slice(-end.length)] : [],
+    ),
+  };
+}
+
+function matchesAny(workspace: Workspace, glob: string, existing?: string): boolean {
+  const { files, git } = workspace;
+  const matches = (file: string) => matchesGlob(glob, file, files.ignoreCase);
+  if (existing !== undefined && matches(existing)) return true;
+  const folder = rootFolderOf(glob);
+  if (folder && !files.kindOf(folder)) return false;
+  const survey = surveyOf(files);
+  return survey.remember(`glob ${glob}`, () => {
+    if (files.list().some((file) => (files.ignoreCase || file.startsWith(folder)) && matches(file))) return true;
+    // What git ignores is not listed file by file, so an ignored folder is taken on trust.
+    const ignored = survey.remember("ignored", () => git.ignored());
+    return isIgnored(workspace, folder) || ignored.some((entry) => matches(entry.replace(/\/$/, "/*")));
+  });
+}

@@ -1,0 +1,112 @@
+import type { Snapshot } from "../anchors/anchor";
+import { lineHashes } from "../code/fingerprint";
+import type { Workspace } from "../workspace";
+import { readSketch, sketchLikeness, sketchOf } from "./probes";
+import { holds, surveyOf } from "./survey";
+
+// Where files and folders went, when they were renamed outside the editor. Git is asked first, and content decides
+// what git cannot know: a plain `mv`, or a workspace without history.
+
+const LONGEST_CHAIN = 8;
+const LEAST_LIKENESS = 0.6;
+
+/** The file's present path, if it can be told. */
+export function fileNow(workspace: Workspace, path: string, snapshot: Snapshot = {}): string | undefined {
+  const known = surveyOf(workspace.files).remember(`file now ${path}`, () => followGit(workspace, path));
+  if (known.path || !snapshot.sketch) return known.path;
+  const excluded = (file: string) => known.coexisted(file) || !!snapshot.elsewhere?.includes(file);
+  return bestLookalike(workspace, path, readSketch(snapshot.sketch), (file) => !excluded(file));
+}
+
+/** The folder's present path, if most of its files went to one place. Both paths end in `/`. */
+export function folderNow(workspace: Workspace, folder: string, snapshot: Snapshot = {}): string | undefined {
+  const { files, git } = workspace;
+  const survey = surveyOf(files);
+  const byGit = survey.remember(`folder now ${folder}`, () => {
+    const members = [...new Set([...lostFiles(workspace).keys(), ...git.renames([folder]).keys()])].filter((file) =>
+      file.startsWith(folder),
+    );
+    const homes = members.slice(0, 50).flatMap((file) => {
+      const [now, name] = [fileNow(workspace, file), file.slice(folder.length)];
+      return now === undefined ? [] : [now.endsWith(`/${name}`) ? now.slice(0, -name.length) : ""];
+    });
+    return majorityOf(homes, homes.length);
+  });
+  if (byGit) return byGit;
+
+  const sample = Object.entries(snapshot.files ?? {});
+  const homes = sample.flatMap(([name, hash]) =>
+    files
+      .list()
+      .filter((file) => file.endsWith(`/${name}`) && holds(survey.lineHashes(file), parseInt(hash, 16)))
+      .map((file) => file.slice(0, -name.length)),
+  );
+  return majorityOf(
+    homes.filter((home) => !snapshot.elsewhere?.includes(home)),
+    sample.length,
+  );
+}
+
+/** Tells git which paths are about to be asked for, so that it can look them all up at once. */
+export function prepareRenames({ git }: Workspace, paths: string[]): void {
+  if (paths.length > 0) git.renames(paths);
+}
+
+/** `coexisted` tells of files that were there beside this one, and so cannot be what it became. */
+function followGit(workspace: Workspace, start: string): { path?: string; coexisted: (file: string) => boolean } {
+  const { files, git } = workspace;
+  const survey = surveyOf(files);
+  let path = start;
+  for (let step = 0; step < LONGEST_CHAIN; step++) {
+    const text = lostFiles(workspace).get(path);
+    if (text !== undefined) {
+      const added = survey.remember("new files", () => new Set(git.uncommitted().added));
+      const sketch = readSketch(sketchOf(lineHashes(text)));
+      const staged = git.uncommitted().renamed.get(path);
+      const now =
+        staged && files.kindOf(staged)
+          ? staged
+          : bestLookalike(workspace, path, sketch, (file) => added.has(file), [...added]);
+      return { path: now, coexisted: (file) => !added.has(file) };
+    }
+    const next = git.renames([path]).get(path);
+    if (next === undefined) break;
+    if (files.kindOf(next) === "file") return { path: next, coexisted: () => false };
+    path = next;
+  }
+  return { coexisted: () => false };
+}
+
+/** The committed text of each file that is gone from the working tree. */
+function lostFiles({ files, git }: Workspace): Map<string, string> {
+  return surveyOf(files).remember("lost files", () => git.committedTexts(git.uncommitted().deleted));
+}
+
+function bestLookalike(
+  { files }: Workspace,
+  path: string,
+  sketch: number[],
+  allowed: (file: string) => boolean,
+  among?: string[],
+) {
+  const survey = surveyOf(files);
+  const candidates =
+    among && among.length < 500
+      ? among.map((file) => ({ path: file, hashes: survey.lineHashes(file) }))
+      : survey.relatives(path);
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  const [best, second] = candidates
+    .map((file) => ({ path: file.path, likeness: sketchLikeness(sketch, file.hashes) }))
+    .filter((file) => file.likeness >= LEAST_LIKENESS && allowed(file.path))
+    // Between lookalikes, the one that kept the name is the one that was moved.
+    .map((file) => ({ ...file, likeness: file.likeness + (`/${file.path}`.endsWith(`/${name}`) ? 0.2 : 0) }))
+    .sort((a, b) => b.likeness - a.likeness);
+  return best && best.likeness - (second?.likeness ?? 0) >= 0.1 ? best.path : undefined;
+}
+
+function majorityOf(homes: string[], voters: number): string | undefined {
+  const [winner, rival] = [...new Set(homes)].filter(
+    (home) => home && homes.filter((other) => other === home).length > voters / 2,
+  );
+  return rival ? undefined : winner;
+}

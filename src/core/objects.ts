@@ -1,0 +1,13 @@
+export function defined<T extends object>(object: T): Partial<T> {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
+
+/** Leaves out what is null or empty, which keeps change files short enough to review. */
+export function nonEmpty<T extends object>(object: T): { [Key in keyof T]?: NonNullable<T[Key]> } {
+  const entries = Object.entries(object).filter(([, value]) => !isEmpty(value));
+  return Object.fromEntries(entries) as { [Key in keyof T]?: NonNullable<T[Key]> };
+}
+
+export function isEmpty(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "object" && Object.keys(value).length === 0);
+}

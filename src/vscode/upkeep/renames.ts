@@ -1,0 +1,18 @@
+import * as vscode from "vscode";
+import { count } from "../../core/text/plain";
+import { confirm, reporting, type Services } from "../workspace/feature";
+
+/** A rename in the editor takes its anchors along. One that crosses into another store cannot. */
+export function startRenames({ context, roots, log }: Services): void {
+  const record = async ({ files }: vscode.FileRenameEvent) => {
+    const moves = files.map(({ oldUri, newUri }) => ({ from: roots.locate(oldUri), to: roots.locate(newUri) }));
+    for (const root of vscode.workspace.isTrusted ? roots.withStores : []) {
+      const renames = moves.flatMap(({ from, to }) =>
+        from?.root.path === root.path && to?.root.path === root.path ? [{ from: from.path, to: to.path }] : [],
+      );
+      const { changed } = await root.call("recordRenames", { renames });
+      if (changed > 0) confirm(`${count(changed, "memory or module", "memories and modules")} followed the rename`);
+    }
+  };
+  context.subscriptions.push(vscode.workspace.onDidRenameFiles((event) => reporting(log, () => record(event))));
+}

@@ -1,0 +1,35 @@
+import * as vscode from "vscode";
+import { messageOf } from "../../core/errors";
+import type { Command } from "../../host/worker-protocol";
+import type { Root } from "./root";
+
+/** A checkout or a build touches many files, and they are taken together. */
+const GATHER_MS = 400;
+
+/** Tells the store thread about a root's files, and calls back when its anchors may stand differently. */
+export function watchRoot(root: Root, changed: () => void, log: vscode.LogOutputChannel): vscode.Disposable {
+  const send = (command: Command) => root.send(command).catch((error: unknown) => log.warn(messageOf(error)));
+  let timer: NodeJS.Timeout | undefined;
+  const touched = (uri: vscode.Uri) => {
+    if (/\/(\.git|\.holdfast|node_modules)(\/|$)/.test(`/${root.pathOf(uri)}`)) return;
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      void send({ kind: "refresh" }).then(changed);
+    }, GATHER_MS);
+  };
+
+  const files = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(root.folder, "**"));
+  // The store thread sees change files come and go by itself. Only an edit in place needs a watcher.
+  const journal = vscode.workspace.createFileSystemWatcher(
+    new vscode.RelativePattern(root.uriOf(""), ".holdfast/journal/**/*.json"),
+  );
+  return vscode.Disposable.from(
+    files,
+    journal,
+    files.onDidCreate(touched),
+    files.onDidChange(touched),
+    files.onDidDelete(touched),
+    journal.onDidChange(() => send({ kind: "distrust" })),
+    { dispose: () => clearTimeout(timer) },
+  );
+}
