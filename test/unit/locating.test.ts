@@ -63,6 +63,16 @@ describe("lines", () => {
     ["both lose their surroundings", `${filler("a", 9)}${CLOSE}${filler("b", 9)}${CLOSE}${filler("c", 9)}`, "missing"],
   ])("among identical snippets: %s", (_, after, verdict) => expectFound(TWINS, after, verdict));
 
+  test("a function takes its copy along, though the old neighbours stay with the twin", () => {
+    const [load, save] = [`${LOAD}${CLOSE}}\n`, `function save(path) {\n  const file = open(path);\n${mark(CLOSE)}}\n`];
+    const [top, bottom] = [filler("top", 9), filler("bottom", 9)];
+    const sighting = locate(
+      marked(top + save + load + bottom).source,
+      takeSnapshot(...Object.values(marked(top + load + save + bottom)), true),
+    );
+    expect(sighting).toMatchObject({ startLine: 12, same: true });
+  });
+
   test("copies that nothing tells apart are missing, unless all above them is untouched", () => {
     const block = `${filler("same", 40)}${CLOSE}`;
     const text = `${block}${filler("same", 40)}${mark(CLOSE)}${block}${block}`;
@@ -87,6 +97,16 @@ describe("lines", () => {
     const text = `A=1\n${mark(filler("hidden", amount))}Z=9\n`;
     expectFound(text, `NEW=0\n${text}`, "same", false);
     expectFound(text, text.replace("hidden 1", "other"), "missing", false);
+  });
+
+  test("any lines of an unchanged file are found where they are", () => {
+    const source = new Source(
+      readFileSync("src/core/following/follow.ts", "utf8") + "f(\n g(\n  1\n )\n)\n".repeat(30),
+    );
+    for (const { line } of source.rows) {
+      const range = { startLine: line, endLine: Math.min(line + (line % 3), source.lines.length) };
+      expect(locate(source, takeSnapshot(source, range, true))).toMatchObject({ ...range, same: true });
+    }
   });
 
   test("the statements of real code survive another formatter's style", async () => {

@@ -25,12 +25,14 @@ export interface Snapshot {
   hash?: string;
   rows?: number;
   above?: string;
+  lead?: string;
   code?: string;
   tail?: string;
+  within?: string;
   before?: string;
   after?: string;
   twins?: number;
-  twin?: { before?: string; after?: string };
+  twin?: { within?: string; before?: string; after?: string };
   namesakes?: number;
   sketch?: string;
   files?: Record<string, string>;

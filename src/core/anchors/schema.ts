@@ -20,13 +20,14 @@ const quoted = (lines: number) =>
     .string()
     .max(16_000)
     .refine((text) => text.split("\n").length <= lines);
-const surroundings = z.looseObject({ before: quoted(64), after: quoted(64) }).partial();
+const surroundings = z.looseObject({ within: quoted(8), before: quoted(64), after: quoted(64) }).partial();
 const amount = z.int().min(1);
 const snapshotSchema = surroundings
   .extend({
     hash: z.string().max(64),
     rows: amount,
     above: z.string().max(64),
+    lead: z.string().max(64),
     code: quoted(200),
     tail: quoted(200),
     twins: amount,

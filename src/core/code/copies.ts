@@ -1,8 +1,11 @@
+import type { Snapshot } from "../anchors/anchor";
 import { fingerprint } from "./fingerprint";
 import { firstWhere, flatten, overlaps, Row, type Source, type Span } from "./source";
 import { resemblance, surroundingsAt, type Surroundings } from "./surroundings";
 
 const MOST_SCORED = 25;
+/** Code that is not quoted, and has more rows than this, is found by the fingerprint of its first rows. */
+export const LEAD_ROWS = 8;
 
 /** A place that holds the very code that is sought. */
 export interface Copy extends Span {
@@ -24,12 +27,16 @@ export function findCopies(source: Source, code: Row[], old: Surroundings): { co
   return { copies: ranked(found, old), count: found.length };
 }
 
-/** Copies of code that is known only by its fingerprint and its number of rows. */
-export function findFingerprint(source: Source, hash: string, rowCount: number, old: Surroundings) {
-  const spans = source.rows
-    .slice(rowCount - 1)
-    .map((_, first) => ({ first, last: first + rowCount - 1 }))
-    .filter((span) => fingerprint(source.textOf(source.rangeOf(span))) === hash);
+/** Copies of code that is known only by its fingerprints and its number of rows. */
+export function findFingerprint(source: Source, { hash, lead, rows = 1 }: Snapshot, old: Surroundings) {
+  const hashOf = (first: number, length: number) =>
+    fingerprint(source.textOf(source.rangeOf({ first, last: first + length - 1 })));
+  const starts = source.rows.slice(rows - 1).map((_, first) => first);
+  const likely =
+    rows > LEAD_ROWS ? starts.filter((first) => hashOf(first, LEAD_ROWS) === lead).slice(0, MOST_SCORED) : starts;
+  const spans = likely
+    .filter((first) => hashOf(first, rows) === hash)
+    .map((first) => ({ first, last: first + rows - 1 }));
   return {
     copies: ranked(
       spans.map((span) => ({ ...span, surroundings: surroundingsAt(source, span, old) })),
@@ -80,7 +87,11 @@ function rewrapped(
     const beside = (part: string) => (part ? [new Row(part)] : []);
     found.push({
       ...span,
-      surroundings: { before: [...beside(lead), ...around.before], after: [...beside(rest), ...around.after] },
+      surroundings: {
+        ...around,
+        before: [...beside(lead), ...around.before],
+        after: [...beside(rest), ...around.after],
+      },
     });
   }
   return found;

@@ -4,7 +4,7 @@ import { findEdited, strengthOf, type Edited } from "./edited";
 import { fingerprint } from "./fingerprint";
 import { hashAbove } from "./snapshot";
 import { flatten, overlaps, Row, rowsOf, type LineRange, type Source, type Span } from "./source";
-import { readSurroundings, resemblance, type Surroundings } from "./surroundings";
+import { hasParentsOf, readSurroundings, resemblance, type Surroundings } from "./surroundings";
 
 /** How much better one copy's surroundings must be than another's to decide between them. */
 const MARGIN = 0.08;
@@ -33,16 +33,23 @@ export function locate(source: Source, snapshot: Snapshot, foreign = false): Sig
   const rowCount = Math.min(snapshot.rows ?? 1, MOST_UNQUOTED_ROWS);
   const code = lines ? rowsOf(lines) : Array.from({ length: rowCount }, () => new Row("\0"));
   if (code.length === 0) return undefined;
-  const { copies, count } = lines ? findCopies(source, code, old) : findUnquoted(source, snapshot, old);
+  const { copies, count } = lines ? findCopies(source, code, old) : findFingerprint(source, snapshot, old);
   const size = lines ? flatten(code).length : Infinity;
 
-  const copy = trustedCopy(source, snapshot, old, copies, count);
-  const isConvincing = copy && (foreign ? size >= DISTINCT_ANYWHERE : size >= DISTINCT_IN_FILE || copy.context >= 0.3);
+  const copy = trustedCopy(snapshot, old, copies, count);
+  const isKnownHere = (copy?.context ?? 0) >= (foreign ? 0.5 : 0.3);
+  // One short statement from inside a block is the kind that other files have for reasons of their own.
+  const isIdiom = code.length === 1 && old.within.length > 0 && size < 2 * DISTINCT_ANYWHERE;
+  const isConvincing =
+    copy &&
+    (foreign ? size >= DISTINCT_ANYWHERE && (isKnownHere || !isIdiom) : size >= DISTINCT_IN_FILE || isKnownHere);
   const sighting = (span: Span & { context: number }, same: boolean): Sighting => ({
     ...withBlankEnds(source, span, lines),
     same,
     context: span.context,
   });
+  const untouched = foreign ? undefined : untouchedPlace(source, snapshot, count);
+  if (untouched) return sighting({ ...untouched, context: 1 }, true);
   if (isConvincing && copy.context >= 0.6) return sighting(copy, true);
 
   const edited = trustedEdit(
@@ -57,13 +64,7 @@ export function locate(source: Source, snapshot: Snapshot, foreign = false): Sig
   return sighting(edited, fingerprint(source.textOf(source.rangeOf(edited))) === snapshot.hash);
 }
 
-function trustedCopy(
-  source: Source,
-  snapshot: Snapshot,
-  old: Surroundings,
-  copies: Copy[],
-  count: number,
-): Copy | undefined {
+function trustedCopy(snapshot: Snapshot, old: Surroundings, copies: Copy[], count: number): Copy | undefined {
   const [best, second] = copies;
   if (!best) return undefined;
   const twin = snapshot.twin && readSurroundings(snapshot.twin);
@@ -71,16 +72,30 @@ function trustedCopy(
   const beats = (rival?: number) =>
     rival === undefined || best.context - rival >= MARGIN || (best.context >= WHOLE && rival < WHOLE);
   const allRemain = count > (snapshot.twins ?? 0);
+  // A function can be moved away from its neighbours, but it takes its opening row along.
+  const [housed, alsoHoused] = copies.filter((copy) => hasParentsOf(old, copy.surroundings));
+  const wasAlone = !twin || (!hasParentsOf(old, twin) && (allRemain || snapshot.twins === 1));
+  if (housed && !alsoHoused && wasAlone) return housed;
   if (beats(second?.context)) {
     if (beats(rivalThen)) return best;
     // Its surroundings have worn to the level of its twin's. It is still the one if no copy went, and it is not that twin.
     if (twin && allRemain && best.context >= 0.3 && best.context - resemblance(twin, best.surroundings) >= MARGIN)
       return best;
   }
-  const isUntouched = (copy: Copy) => copy.context === best.context && hashAbove(source, copy) === snapshot.above;
-  const wasUnclear = (rivalThen ?? 0) >= WHOLE || snapshot.before === undefined;
-  return wasUnclear && (snapshot.twins === undefined || count === snapshot.twins + 1)
-    ? copies.find(isUntouched)
+  return undefined;
+}
+
+/** The old place, if all above it and the code itself are as they were, and no copy of the code has come or gone. */
+function untouchedPlace(
+  source: Source,
+  { above = "", rows = 1, hash, code, twins = 0 }: Snapshot,
+  count: number,
+): Span | undefined {
+  const first = parseInt(above);
+  const span = { first, last: first + rows - 1 };
+  const isPossible = span.last < source.rows.length && (code === undefined || count === twins + 1);
+  return isPossible && hashAbove(source, first) === above && fingerprint(source.textOf(source.rangeOf(span))) === hash
+    ? span
     : undefined;
 }
 
@@ -93,24 +108,13 @@ function trustedEdit([best, second]: Edited[], foreign: boolean): Edited | undef
   return byCode || byBoth || context >= 0.75 ? best : undefined;
 }
 
-function findUnquoted(source: Source, { hash = "", rows = 1, above }: Snapshot, old: Surroundings) {
-  if (rows <= MOST_UNQUOTED_ROWS) return findFingerprint(source, hash, rows, old);
-  // Trying every place would take too long, so only the old one is tried.
-  const first = source.rows.findIndex(
-    (_, index) => index < 2000 && hashAbove(source, { first: index, last: index }) === above,
-  );
-  const span = { first, last: first + rows - 1 };
-  const isThere = first >= 0 && fingerprint(source.textOf(source.rangeOf(span))) === hash;
-  return { copies: isThere ? [{ ...span, surroundings: old, context: 1 }] : [], count: Number(isThere) };
-}
-
 /** Long code is recorded by its two ends, which are found one by one. */
 function locateLong(
   source: Source,
-  { code = "", tail = "", before, after, hash, rows = 0 }: Snapshot,
+  { code = "", tail = "", within, before, after, hash, rows = 0 }: Snapshot,
   foreign: boolean,
 ) {
-  const start = locate(source, { code, before }, foreign);
+  const start = locate(source, { code, within, before }, foreign);
   const first = start && source.spanOf(start)?.first;
   if (!start || first === undefined) return undefined;
   const sameSize = source.rangeOf({ first, last: Math.min(first + rows, source.rows.length) - 1 });

@@ -138,7 +138,10 @@ function withoutText(path: string, text: string): string {
       ? /--.*/
       : /\/\/.*|\/\*[^]*?\*\//;
   const string = /\\.|"""[^]*?"""|'''[^]*?'''|`(?:\\[^]|[^\\`])*`|"(?:\\.|[^\\"\n])*"|(?<![&<])'(?:\\.|[^\\'\n])*'/;
-  return text.replace(new RegExp(`(${comment.source})|${string.source}`, "g"), (match, isComment?: string) => {
+  // A regular expression can only start where a value is expected, which tells it from a division.
+  const regex = /\/(?<=(?:[(,=:&|!?[]|=>|return)\s{0,20}\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^\\/[\n])+\//;
+  const literals = /\.[cm]?[jt]sx?$/i.test(path) ? `${string.source}|${regex.source}` : string.source;
+  return text.replace(new RegExp(`(${comment.source})|${literals}`, "g"), (match, isComment?: string) => {
     const breaks = match.replace(/[^\n]/g, "");
     // Brackets keep the lines of a long string inside its declaration, however they are indented.
     return isComment ? breaks : breaks ? `[${breaks}${" ".repeat(200)}]` : "``";

@@ -1,9 +1,9 @@
 import type { Snapshot } from "../anchors/anchor";
 import { credentialIn } from "../changes/credentials";
-import { findCopies } from "./copies";
+import { findCopies, LEAD_ROWS } from "./copies";
 import { fingerprint, hashText } from "./fingerprint";
 import { overlaps, type LineRange, type Row, type Source, type Span } from "./source";
-import { CONTEXT_ROWS, readSurroundings, type StoredSurroundings } from "./surroundings";
+import { CONTEXT_ROWS, PARENT_ROWS, readSurroundings, type StoredSurroundings } from "./surroundings";
 
 const MOST_CODE_LINES = 120;
 const MOST_CODE_CHARACTERS = 8000;
@@ -20,22 +20,26 @@ export function takeSnapshot(source: Source, range: LineRange, mayQuote: boolean
   if (!span) return undefined;
   const code = source.textOf(range);
   const rows = source.rows.slice(span.first, span.last + 1);
-  const known = { hash: fingerprint(code), rows: rows.length, above: hashAbove(source, span) };
-  if (!mayQuote) return known;
+  const lead =
+    rows.length > LEAD_ROWS
+      ? fingerprint(source.textOf(source.rangeOf({ first: span.first, last: span.first + LEAD_ROWS - 1 })))
+      : undefined;
+  const known = { hash: fingerprint(code), rows: rows.length, above: hashAbove(source, span.first) };
+  if (!mayQuote) return { ...known, lead };
   const around = surroundingsOf(source, span, CONTEXT_ROWS);
-  if (credentialIn(code)) return { ...known, ...around };
+  if (credentialIn(code)) return { ...known, lead, ...around };
   if (range.endLine - range.startLine >= MOST_CODE_LINES || code.length > MOST_CODE_CHARACTERS) {
     const ends = [rows.slice(0, END_ROWS), rows.slice(-END_ROWS)];
     const [head, tail] = ends.map((end) => end.map((row) => row.text).join("\n"));
     const fits = rows.length >= 2 * END_ROWS && ends.flat().every((row) => row.text.length <= MOST_ROW_CHARACTERS);
-    return { ...known, ...(fits && { code: head, tail }), ...around };
+    return { ...known, ...(fits ? { code: head, tail } : { lead }), ...around };
   }
   return { ...known, code, ...tellingSurroundings(source, span, rows) };
 }
 
-/** It vouches for a copy that nothing near tells from its twins: all that is above it is as it was. */
-export function hashAbove({ flat }: Source, { first }: Span): string {
-  return hashText(flat.text, flat.starts[first]).toString(16);
+/** The number of rows above, and their hash. While both hold, the code is where it was, whatever twins it has. */
+export function hashAbove({ flat }: Source, first: number): string {
+  return `${first} ${hashText(flat.text, flat.starts[first]).toString(16)}`;
 }
 
 /** Where the file has the same code twice, the surroundings grow until they differ, and the closest twin's are kept too. */
@@ -43,7 +47,7 @@ function tellingSurroundings(
   source: Source,
   span: Span,
   rows: Row[],
-): Pick<Snapshot, "before" | "after" | "twin" | "twins"> {
+): Pick<Snapshot, "within" | "before" | "after" | "twin" | "twins"> {
   for (let size = CONTEXT_ROWS; ; size *= 2) {
     const around = surroundingsOf(source, span, size);
     const { copies, count } = findCopies(source, rows, readSurroundings(around));
@@ -54,13 +58,15 @@ function tellingSurroundings(
   }
 }
 
-function surroundingsOf({ rows }: Source, { first, last }: Span, size: number): StoredSurroundings {
+function surroundingsOf(source: Source, { first, last }: Span, size: number): StoredSurroundings {
+  const { rows } = source;
   const quote = (some: Row[]) => {
     const lines = some.map(({ text }) => (text.length > MOST_ROW_CHARACTERS || credentialIn(text) ? "…" : text.trim()));
     // A private key is recognised by its first line alone, so one credential takes the whole side with it.
     return (some.some(({ text }) => /PRIVATE KEY/.test(text)) ? lines.map(() => "…") : lines).join("\n");
   };
   return {
+    within: quote(source.parentsOf(first, PARENT_ROWS).reverse()) || undefined,
     before: quote(rows.slice(Math.max(0, first - size), first)),
     after: quote(rows.slice(last + 1, last + 1 + size)),
   };

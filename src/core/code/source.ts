@@ -51,6 +51,7 @@ export class Row {
 export class Source {
   readonly lines: string[];
   readonly rows: Row[];
+  private knownParents?: number[];
   private knownPlaces?: Map<string, number[]>;
   private knownFlat?: { text: string; starts: number[] };
 
@@ -67,6 +68,17 @@ export class Source {
       this.rows.forEach((row, index) => places.get(row.key)?.push(index) ?? places.set(row.key, [index]));
     }
     return this.knownPlaces.get(key) ?? [];
+  }
+
+  /** The rows that open the blocks around a row, innermost first, as indentation shows them. */
+  parentsOf(index: number, most: number): Row[] {
+    this.knownParents ??= parentIndexes(this.rows);
+    const parents: Row[] = [];
+    for (let at = this.knownParents[index] ?? -1; at >= 0 && parents.length < most; at = this.knownParents[at] ?? -1) {
+      const row = this.rows[at];
+      if (row && /^[^)\]]/.test(row.key) && row.words.length > 0) parents.push(row);
+    }
+    return parents;
   }
 
   /** All the flat rows joined, and where each starts. */
@@ -92,6 +104,18 @@ export class Source {
     const last = firstWhere(this.rows.length, (index) => (this.rows[index]?.line ?? 0) > endLine) - 1;
     return first <= last ? { first, last } : undefined;
   }
+}
+
+/** A row that starts with a bracket belongs to the row that it carries on from, at its own indentation. */
+function parentIndexes(rows: Row[]): number[] {
+  const open: { index: number; depth: number }[] = [];
+  return rows.map(({ text, key }, index) => {
+    const depth = text.length - text.trimStart().length + (/^[)\]{}]/.test(key) ? 0.5 : 0);
+    while ((open.at(-1)?.depth ?? -1) >= depth) open.pop();
+    const parent = open.at(-1)?.index ?? -1;
+    open.push({ index, depth });
+    return parent;
+  });
 }
 
 export function rowsOf(lines: string[]): Row[] {

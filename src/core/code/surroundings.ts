@@ -4,35 +4,47 @@ export const CONTEXT_ROWS = 8;
 /** How far code may have been pushed from its old neighbours and still count them. */
 const SLACK = 12;
 const FADE = 0.85;
+export const PARENT_ROWS = 3;
+const PARENT_WORTH = 2;
 /** What a row is worth when it is so many rows from where it was. */
 const DISPLACED = Array.from({ length: 32 }, (_, distance) => 0.5 + 0.5 * 0.8 ** distance);
 /** Stands for the top or the bottom of the file. */
 const EDGE = new Row("\0edge\0");
 
-/** The rows on each side of some code, nearest first. */
+/** The rows on each side of some code, and those that open the blocks around it. All are nearest first. */
 export interface Surroundings {
+  within: Row[];
   before: Row[];
   after: Row[];
 }
 
+export const NO_SURROUNDINGS: Surroundings = { within: [], before: [], after: [] };
+
 export interface StoredSurroundings {
+  within?: string;
   before?: string;
   after?: string;
 }
 
 /** A side with fewer rows than are always recorded reached the edge of its file. */
-export function readSurroundings({ before, after }: StoredSurroundings): Surroundings {
+export function readSurroundings({ within, before, after }: StoredSurroundings): Surroundings {
   const side = (lines?: string[]) => {
     const rows = rowsOf(lines ?? []);
     return lines && rows.length < CONTEXT_ROWS ? [...rows, EDGE] : rows;
   };
-  return { before: side(before?.split("\n").reverse()), after: side(after?.split("\n")) };
+  return {
+    within: rowsOf(within?.split("\n").reverse() ?? []),
+    before: side(before?.split("\n").reverse()),
+    after: side(after?.split("\n")),
+  };
 }
 
-export function surroundingsAt({ rows }: Source, { first, last }: Span, like: Surroundings): Surroundings {
+export function surroundingsAt(source: Source, { first, last }: Span, like: Surroundings): Surroundings {
+  const { rows } = source;
   const side = (found: Row[], wanted: number) => (found.length < wanted ? [...found, EDGE] : found);
   const [above, below] = [like.before.length + SLACK, like.after.length + SLACK];
   return {
+    within: like.within.length > 0 ? source.parentsOf(first, PARENT_ROWS + 2) : [],
     before: side(rows.slice(Math.max(0, first - above), first).reverse(), above),
     after: side(rows.slice(last + 1, last + 1 + below), below),
   };
@@ -46,8 +58,19 @@ export function resemblance(old: Surroundings, now: Surroundings, quick = false)
     const run = sum(weights.slice(0, unbrokenRows(then, found, backwards)));
     return { total, matched: quick || run === total ? run : Math.max(run, aligned(then, found, weights)) };
   };
-  const [before, after] = [side(old.before, now.before, true), side(old.after, now.after, false)];
-  return before.total + after.total === 0 ? 0 : (before.matched + after.matched) / (before.total + after.total);
+  const parents = old.within.map((row) => {
+    const alike = Math.max(0, ...now.within.map((other) => likeness(row, other)));
+    const total = (PARENT_WORTH * row.weight) / Math.sqrt(old.within.length);
+    return { total, matched: alike === 1 ? total : (total * alike) / 2 };
+  });
+  const parts = [side(old.before, now.before, true), side(old.after, now.after, false), ...parents];
+  const total = sum(parts.map((part) => part.total));
+  return total === 0 ? 0 : sum(parts.map((part) => part.matched)) / total;
+}
+
+/** Whether the code is inside blocks that open just as its old ones did. */
+export function hasParentsOf(old: Surroundings, now: Surroundings): boolean {
+  return old.within.length > 0 && old.within.every((row, index) => now.within[index]?.key === row.key);
 }
 
 /** How many of the old rows come next without any difference, wherever the lines now break. */

@@ -3,6 +3,7 @@ import { rootFolderOf } from "../anchors/glob";
 import { findCopies } from "../code/copies";
 import { takeSnapshot } from "../code/snapshot";
 import { rowsOf, type LineRange, type Source } from "../code/source";
+import { NO_SURROUNDINGS } from "../code/surroundings";
 import { declarationsNamed, enclosingSymbol, findSymbol } from "../code/symbols";
 import { HoldfastError } from "../errors";
 import { nonEmpty } from "../objects";
@@ -85,7 +86,7 @@ function copiesElsewhere({ files }: Workspace, path: string, snapshot: Snapshot)
   for (const other of probes.length > 0 ? survey.relatives(path) : []) {
     if (other.path === path || !probes.every((probe) => holds(other.hashes, probe))) continue;
     const source = survey.source(other.path);
-    if (source && findCopies(source, rows, { before: [], after: [] }).count > 0) found.push(other.path);
+    if (source && findCopies(source, rows, NO_SURROUNDINGS).count > 0) found.push(other.path);
     if (found.length > MOST_ELSEWHERE) return [EVERYWHERE];
   }
   return found;

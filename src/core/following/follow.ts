@@ -155,8 +155,9 @@ function searchAbroad(
     .filter(({ path, hits }) => hits > 0 && path !== home && !elsewhere.includes(path));
   const most = Math.max(0, ...candidates.map(({ hits }) => hits));
   const likeliest = candidates.filter(({ hits }) => hits === most);
+  // One line in common, out of several, is too little to be worth a search.
   const found =
-    likeliest.length > MOST_FILES_TRIED
+    likeliest.length > MOST_FILES_TRIED || most * 2 < probes.length
       ? []
       : likeliest.flatMap(({ path }) => sight(workspace, anchor, snapshot, path, true) ?? []);
   const same = found.filter((each) => each.same);

@@ -17,5 +17,5 @@ export function shifted<T extends Anchor>(anchor: T, edit: TextEdit): T {
   const start = isAbove ? startLine + growth : Math.min(startLine, edit.startLine);
   // A line opened from the anchor's last line comes after it.
   const end = !isAbove && edit.startLine === endLine && growth > 0 ? endLine : endLine + growth;
-  return { ...anchor, startLine: start, endLine: Math.max(start, end) };
+  return { ...anchor, startLine: start, endLine: Math.max(start, end, Math.min(edit.startLine, endLine)) };
 }
