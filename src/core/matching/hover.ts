@@ -13,6 +13,8 @@ export interface Spot {
   lineText: string;
 }
 
+/** A hover on every line of a whole class would nag, so a symbol this long has one on its first line only. */
+const LONG_SYMBOL_LINES = 30;
 const IDENTIFIER = /^[@#$]?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|->|-|\?\.)[\p{L}\p{N}_$]+)*$/u;
 const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;
 
@@ -41,9 +43,10 @@ export function markedLines(memories: Applicable[]): Map<number, boolean> {
 
 /** Code that is missing has no lines, and its old ones hold something else. It shows at the top of the file. */
 function linesOf({ matched }: Applicable): [start: number, end: number][] {
-  return matched
-    .filter(isInFile)
-    .map(({ startLine = 1, endLine = 1, state }) => (state === "missing" ? [1, 1] : [startLine, endLine]));
+  return matched.filter(isInFile).map(({ kind, startLine = 1, endLine = 1, state }) => {
+    if (state === "missing") return [1, 1];
+    return [startLine, kind === "symbol" && endLine - startLine >= LONG_SYMBOL_LINES ? startLine : endLine];
+  });
 }
 
 function warnsWholeFile({ type, matched }: Applicable): boolean {

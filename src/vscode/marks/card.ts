@@ -34,7 +34,7 @@ export function actionLinks(
   actions: [label: string, command: string][],
 ): vscode.MarkdownString {
   const links = new vscode.MarkdownString(
-    actions.map(([label, name]) => `[${label}](${commandLink(name, reference)})`).join(" · "),
+    actions.map(([label, name]) => `[${label}](${commandLink(name, reference)} "${capitalize(name)}")`).join(" · "),
   );
   links.isTrusted = { enabledCommands: actions.map(([, name]) => `holdfast.${name}`) };
   return links;

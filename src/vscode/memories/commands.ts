@@ -30,7 +30,7 @@ export function startMemoryCommands(services: Services): void {
     );
 
   command(services, "add", (argument) => add(services, drafts, argument));
-  command(services, "saveDraft", () => vscode.commands.executeCommand("workbench.action.files.save"));
+  command(services, "saveDraft", () => drafts.submitActive());
   onMemory("edit", (target) => edit(services, drafts, target));
   onMemory("supersede", (target) => supersede(services, drafts, target));
   onMemory("verify", (target) => verify(services, target));

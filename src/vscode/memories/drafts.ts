@@ -27,6 +27,9 @@ const TITLES = { add: "New memory", edit: "Edit memory", supersede: "Superseding
 export class Drafts implements vscode.FileSystemProvider {
   readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
   private readonly savedByHand = new Set<string>();
+  private readonly submitting = new Set<string>();
+  /** The workspace's state lags behind its own writes, so it only serves to outlive the window. */
+  private readonly drafts = new Map<string, Draft | undefined>();
 
   constructor(
     private readonly services: Services,
@@ -52,6 +55,14 @@ export class Drafts implements vscode.FileSystemProvider {
     await this.store(uri, { purpose, initial: text, text, mtime: Date.now() });
     await vscode.window.showTextDocument(uri, { preview: false });
     vscode.window.setStatusBarMessage("$(info) Save the tab to record the memory", 8000);
+  }
+
+  /** A save that comes during an automatic one is merged into it, so the save key comes here instead. */
+  async submitActive(): Promise<void> {
+    const document = vscode.window.activeTextEditor?.document;
+    if (document?.uri.scheme !== SCHEME) return;
+    if (document.isDirty) await document.save();
+    await this.submit(document.uri);
   }
 
   stat(uri: vscode.Uri): vscode.FileStat {
@@ -84,21 +95,22 @@ export class Drafts implements vscode.FileSystemProvider {
 
   private async submit(uri: vscode.Uri): Promise<void> {
     const draft = this.draftAt(uri);
-    if (!draft) return;
-    // Saving can be the first half of closing the tab, which must not then ask about the same text.
-    await this.store(uri, { ...draft, initial: draft.text });
-    if (await reporting(this.services.log, () => this.apply(draft.purpose, draft.text))) {
-      await vscode.window.tabGroups.close(tabsOf(uri));
-      await this.store(uri, undefined);
-      return;
+    if (!draft || this.submitting.has(uri.path)) return;
+    this.submitting.add(uri.path);
+    try {
+      if (await reporting(this.services.log, () => this.apply(draft.purpose, draft.text))) {
+        await vscode.window.tabGroups.close(tabsOf(uri));
+        await this.store(uri, undefined);
+      } else await vscode.window.showTextDocument(uri, { preview: false });
+    } finally {
+      this.submitting.delete(uri.path);
     }
-    await this.store(uri, draft);
-    await vscode.window.showTextDocument(uri, { preview: false });
   }
 
   private async closed(uri: vscode.Uri): Promise<void> {
     const draft = this.draftAt(uri);
-    if (!draft || tabsOf(uri).length > 0) return;
+    // Saving can be the first half of closing the tab, which must not then ask about the same text.
+    if (!draft || tabsOf(uri).length > 0 || this.submitting.has(uri.path)) return;
     if (draft.text === draft.initial) return this.store(uri, undefined);
     const choice = await vscode.window.showWarningMessage(
       "This text is not recorded as a memory yet.",
@@ -112,10 +124,13 @@ export class Drafts implements vscode.FileSystemProvider {
   }
 
   private draftAt(uri: vscode.Uri): Draft | undefined {
-    return this.services.context.workspaceState.get<Draft>(`draft ${uri.path}`);
+    return this.drafts.has(uri.path)
+      ? this.drafts.get(uri.path)
+      : this.services.context.workspaceState.get<Draft>(`draft ${uri.path}`);
   }
 
   private async store(uri: vscode.Uri, draft: Draft | undefined): Promise<void> {
+    this.drafts.set(uri.path, draft);
     await this.services.context.workspaceState.update(`draft ${uri.path}`, draft);
   }
 }

@@ -30,7 +30,7 @@ export function whyPage(reference: MemoryReference, { memory, history, chain, mo
     <div class="content text">${toHtml(memory.content)}</div>
     ${staleAnchors(memory).map(codeThenAndNow)}
     <nav>
-      ${actions.map(([label, name]) => html`<a class="button" href="${commandLink(name, reference)}">${label}</a>`)}
+      ${actions.map(([label, name]) => html`<a class="button" title="${label}" href="${commandLink(name, reference)}">${label}</a>`)}
     </nav>
     <dl>
       ${factsOf(reference, memory, modules).map(
@@ -72,7 +72,7 @@ function factsOf(
   const anchors = memory.anchors.map((anchor, index) => {
     const name = html`<code>${formatAnchor(anchor)}</code>${anchor.state !== "fresh" && ` (${anchor.state ?? ""})`}`;
     return html`<div>
-      ${anchor.kind === "glob" || anchor.state === "missing" ? name : html`<a href="${commandLink("openAnchor", { ...reference, anchor: String(index) })}">${name}</a>`}
+      ${anchor.kind === "glob" || anchor.state === "missing" ? name : html`<a title="Open" href="${commandLink("openAnchor", { ...reference, anchor: String(index) })}">${name}</a>`}
     </div>`;
   });
   const limits = [
@@ -108,7 +108,8 @@ function chainItems(reference: MemoryReference, memory: Memory, chain: ChainLink
     const link =
       id === memory.id
         ? "this memory"
-        : content !== null && html`<a href="${commandLink("why", { ...reference, memoryId: id })}">${shortId(id)}</a>`;
+        : content !== null &&
+          html`<a title="Why?" href="${commandLink("why", { ...reference, memoryId: id })}">${shortId(id)}</a>`;
     return html`<li>
       <div class="text">${text}</div>
       <div class="quiet">${current ? "Current" : "Retired"}${link && html` · ${link}`}</div>

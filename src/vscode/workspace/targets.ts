@@ -51,6 +51,8 @@ export async function rootFor({ roots, openFiles }: Services, argument?: unknown
 export async function targetFor(services: Services, argument: unknown, placeholder: string, options: PickOptions = {}) {
   const root = await rootFor(services, argument);
   if (!root) return undefined;
+  // A hover stays open after its link is clicked, over the page that opens and with what is about to be out of date.
+  vscode.commands.executeCommand("editor.action.hideHover").then(undefined, () => undefined);
   const id = fieldOf(argument, "memoryId") ?? (await pickMemory(services, root, placeholder, options))?.id;
   return id === undefined ? undefined : { root, ...(await root.call("getMemory", { id }, fieldOf(argument, "asOf"))) };
 }
