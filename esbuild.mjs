@@ -1,8 +1,24 @@
 import { build } from "esbuild";
 import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
+const TOKENIZER = "gpt-tokenizer/encoding/o200k_base";
+
+/** Keeps the tokenizer's vocabulary in a file of its own, so that starting does not have to parse it. */
+const separateTokenizer = {
+  name: "separate-tokenizer",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^gpt-tokenizer\// }, ({ kind }) =>
+      kind === "require-call" ? { path: "./tokenizer.js", external: true } : undefined,
+    ),
+};
+
 const { metafile } = await build({
-  entryPoints: { extension: "src/extension.ts", worker: "src/host/worker.ts", cli: "src/cli/main.ts" },
+  entryPoints: {
+    extension: "src/extension.ts",
+    worker: "src/host/worker.ts",
+    cli: "src/cli/main.ts",
+    tokenizer: TOKENIZER,
+  },
   outdir: "dist",
   bundle: true,
   minify: true,
@@ -11,6 +27,8 @@ const { metafile } = await build({
   platform: "node",
   target: "node20",
   external: ["vscode"],
+  plugins: [separateTokenizer],
+  charset: "utf8",
   metafile: true,
   logLevel: "warning",
 });

@@ -7,6 +7,8 @@ import { startLens } from "./vscode/marks/lens";
 import { startStatusBar } from "./vscode/marks/status-bar";
 import { startMemoryCommands } from "./vscode/memories/commands";
 import { startModuleCommands } from "./vscode/modules/commands";
+import { startPacks } from "./vscode/packs/commands";
+import { startSearch } from "./vscode/search/search";
 import { startAllMemories } from "./vscode/trees/all-memories";
 import { startReview } from "./vscode/trees/review";
 import { startThisFile } from "./vscode/trees/this-file";
@@ -28,6 +30,8 @@ const FEATURES: Record<string, (services: Services) => unknown> = {
   memoryCommands: startMemoryCommands,
   moduleCommands: startModuleCommands,
   why: startWhy,
+  search: startSearch,
+  packs: startPacks,
   restore: startRestore,
   renames: startRenames,
   chat: startChat,

@@ -42,12 +42,17 @@ export class Invocation {
     render: (result: Result<Name>) => string,
     { asOf, found }: { asOf?: string; found?: (result: Result<Name>) => boolean } = {},
   ): Promise<void> {
-    const session = await this.session();
-    const result = session.perform(name, Object.assign({ from: session.files.relative(this.cwd) }, input), asOf);
+    const result = await this.perform(name, input, asOf);
     this.print(result, () => render(result));
     if (found?.(result)) this.status = 1;
+  }
+
+  async perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Promise<Result<Name>> {
+    const session = await this.session();
+    const result = session.perform(name, Object.assign({ from: session.files.relative(this.cwd) }, input), asOf);
     const problems = this.json || name === "diagnose" ? [] : session.store.problems();
     if (problems.length > 0) this.terminal.error('The store has files with problems. "holdfast doctor" names them.\n');
+    return result;
   }
 
   /** All that reaches stdout passes through here, so no memory can drive the terminal. */

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "@commander-js/extra-typings";
 import type { Metadata } from "../core/memories/fields";
+import { readPair } from "../core/memories/metadata-text";
 import { MEMORY_TYPES, PRIORITIES } from "../core/memories/vocabulary";
 
 export const TYPES = MEMORY_TYPES.join(", ");
@@ -14,12 +15,10 @@ export function toNumber(value: string): number {
   return Number(value);
 }
 
-/** `3` and `true` are a number and a boolean. `007` and `1.10` stay text, because a number would change them. */
-export function collectPair(pair: string, earlier?: Metadata): Metadata {
-  const [, key, text] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-  if (key === undefined || text === undefined) throw new InvalidArgumentError("Write it as key=value.");
-  const isNumber = Number.isFinite(Number(text)) && String(Number(text)) === text;
-  return { ...earlier, [key]: text === "true" || text === "false" ? text === "true" : isNumber ? Number(text) : text };
+export function collectPair(text: string, earlier?: Metadata): Metadata {
+  const pair = readPair(text);
+  if (!pair) throw new InvalidArgumentError("Write it as key=value.");
+  return { ...earlier, ...pair };
 }
 
 export function asOfOption() {
@@ -44,6 +43,12 @@ export function withDetails<Args extends unknown[]>(command: Command<Args>) {
     .option("--private", "keep it in your personal folder, out of git")
     .option("--max-age-days <days>", "expire it this long after it was written or last verified", toNumber)
     .option("--max-idle-days <days>", "expire it after this long unchanged and unseen", toNumber)
+    .option("--keep-both", "record that it does not conflict with the memories that it seems to")
+    .addOption(
+      new Option("--conflict-threshold <score>", "from 0 to 1; lower flags more (default: 0.5)")
+        .argParser(toNumber)
+        .env("HOLDFAST_CONFLICT_THRESHOLD"),
+    )
     .option("--dry-run", "check it and show the result, but write nothing")
     .addOption(allowSecretOption());
 }

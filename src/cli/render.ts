@@ -1,4 +1,5 @@
 import { formatAnchor } from "../core/anchors/anchor";
+import type { Related, Relations } from "../core/conflicts/detect";
 import { describeSource, marksOf } from "../core/memories/describe";
 import type { ChainMember, Explanation } from "../core/memories/explain";
 import type { Difference, HistoryItem } from "../core/memories/history";
@@ -16,6 +17,20 @@ export function renderMemory(memory: Memory, note = placeOf(memory)): string {
   return `${heading}\n${indent(body)}`;
 }
 
+/** A memory that was just written, and what it may contradict or repeat. */
+export function renderWritten(verb: string, { memory, conflicts, similar }: { memory: Memory } & Relations): string {
+  const related = (relation: string) => (other: Related) =>
+    `${relation} ${shortId(other.id)}  ${oneLine(other.content, 100)}\n  ${oneLine(other.reason)}`;
+  const next =
+    memory.conflictsWith.length > 0 ? ['Both apply until you decide: "holdfast review" gives the choices.'] : [];
+  return [
+    `${verb} ${renderMemory(memory)}`,
+    ...conflicts.map(related("May conflict with")),
+    ...similar.map(related("May repeat")),
+    ...next,
+  ].join("\n\n");
+}
+
 export function renderMemories(memories: Memory[], verb: string): string {
   return memories.map((memory) => `${verb} ${shortId(memory.id)}  ${oneLine(memory.content, 80)}`.trimEnd()).join("\n");
 }
@@ -25,6 +40,7 @@ export function renderExplanation({ memory, history, chain, modules }: Explanati
   const facts = [
     `Written by ${oneLine(provenance.author ?? "someone")} ${age(memory.createdAt)}, ${oneLine(describeSource(provenance))}`,
     `Status ${memory.status}, confidence ${memory.confidence}, namespace ${memory.namespace}`,
+    ...memory.conflictsWith.map(({ id, reason }) => `May conflict with ${shortId(id)}: ${oneLine(reason)}`),
     memory.lastVerified && `Last verified ${age(memory.lastVerified)}`,
     ttl?.maxAgeDays && `Expires ${count(ttl.maxAgeDays, "day")} after it was written or last verified`,
     ttl?.maxIdleDays && `Expires after ${count(ttl.maxIdleDays, "day")} unchanged and unseen`,
@@ -64,7 +80,7 @@ export function indent(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
 }
 
-function placeOf(memory: Memory): string {
+export function placeOf(memory: Memory): string {
   return (
     memory.anchors
       .map((anchor) => `${formatAnchor(anchor)}${anchor.state && anchor.state !== "fresh" ? ` (${anchor.state})` : ""}`)

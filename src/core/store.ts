@@ -1,4 +1,4 @@
-import type { Entry, JournalName } from "./changes/change";
+import type { Entry, JournalName, Link } from "./changes/change";
 import type { MemoryRecord } from "./fold/memory-record";
 import type { ModuleRecord } from "./fold/module-record";
 import type { Supersession } from "./fold/supersessions";
@@ -44,11 +44,27 @@ export interface Store {
   /** The anchors of current memories whose folded path starts with the prefix. */
   anchorsUnder(prefix: string): { memoryId: string; path: string }[];
 
+  /** The links between the memory with this content and others, from either side. `to` is the other's row. */
+  linksOf(content: string): Link[];
+  /** The memories that have been flagged as in conflict with another. */
+  flaggedIds(): string[];
+  readonly index: SearchIndex;
+
   /** By priority, then by name. */
   modules(): ModuleRecord[];
   deletedModules(): ModuleRecord[];
   /** A module's pinned members, in order. */
   pinned(moduleId: string): StoredMemory[];
+}
+
+/** Which memories have which terms. Retired memories are in it too. A document is a number that stands for a memory. */
+export interface SearchIndex {
+  statistics(): { count: number; averageLength: number };
+  lengthOf(document: number): number;
+  documentsWith(term: string): number[];
+  termsStartingWith(initial: string): string[];
+  /** Those of the documents that pass a filter. */
+  memoriesOf(documents: number[], filter: MemoryFilter): { document: number; memory: StoredMemory }[];
 }
 
 export interface Problem {

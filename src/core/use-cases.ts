@@ -1,4 +1,3 @@
-import { assembleContext } from "./chat/context";
 import { symbolAround } from "./following/capture";
 import { check } from "./following/check";
 import { recordRenames } from "./following/rename";
@@ -18,9 +17,11 @@ import { updateMemory } from "./memories/update";
 import { verifyMemories } from "./memories/verify";
 import { addModule, deleteModule, getModule, listModules, updateModule } from "./modules/modules";
 import { pinMemory, unpinMemory } from "./modules/pins";
+import { assemblePack } from "./packs/assemble";
 import { diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
 import { listReview, settle } from "./review/review";
+import { searchMemories } from "./search/search";
 import { exportJsonl } from "./transfer/export";
 import { importJsonl } from "./transfer/import";
 import type { Workspace } from "./workspace";
@@ -46,7 +47,8 @@ const useCases = {
   symbolAround,
   check,
   recordRenames,
-  assembleContext,
+  searchMemories,
+  assemblePack,
   listModules,
   getModule,
   addModule,

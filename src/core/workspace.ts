@@ -10,6 +10,8 @@ export interface Workspace {
   activity: Activity;
   /** Who is writing, and from where. */
   writer(): { author: Author; source: Source };
+  /** In the o200k encoding. */
+  countTokens(text: string): number;
   now(): Date;
   newId(): string;
 }
@@ -44,6 +46,11 @@ export interface WorkspaceFiles {
   kindOf(path: string): "file" | "folder" | undefined;
   /** The text of a file, unless it is absent, binary or very large. */
   read(path: string): string | undefined;
+  /** Where a path leads once links are followed, if that is in the workspace. */
+  realPath(path: string): string | undefined;
+  size(path: string): number | undefined;
+  /** A file's size, a space and a hash of its bytes, unless it is empty or very large. */
+  digest(path: string): string | undefined;
   /** Differs whenever the file's text may. Undefined for what is not a file. */
   stamp(path: string): string | undefined;
   /** All files, without those that git ignores. */

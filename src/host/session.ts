@@ -10,6 +10,7 @@ import { LiveStore } from "../store/live-store";
 import { followRenamedWorkspace, movePersonalFolder } from "../store/personal-move";
 import { GitCommands } from "./git";
 import { findRepository, personalPlace } from "./locate";
+import { countTokens } from "./tokens";
 import { DiskFiles } from "./workspace-files";
 
 /** Watchers miss things, such as a commit or an excluded folder, so what is known of the tree does not last. */
@@ -99,7 +100,17 @@ export class Session {
     const journal = new JournalFiles(layout);
     const store = new LiveStore(this.engine, layout, journal);
     const writer = () => ({ author: git.author(), source: { kind: source, ...(repository && git.head()) } });
-    const workspace = { store, journal, files, git, activity: fileActivity(layout, now), writer, now, newId };
+    const workspace = {
+      store,
+      journal,
+      files,
+      git,
+      activity: fileActivity(layout, now),
+      writer,
+      countTokens,
+      now,
+      newId,
+    };
     this.opened?.store.close();
     return (this.opened = { personalPath: personal?.path, store, workspace });
   }

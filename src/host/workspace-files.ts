@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { WorkspaceFiles } from "../core/workspace";
 import { bestEffort } from "../store/disk";
@@ -49,6 +50,26 @@ export class DiskFiles implements WorkspaceFiles {
     else this.unsaved.set(path, { text, stamp: `unsaved ${this.edits++}` });
   }
 
+  realPath(path: string): string | undefined {
+    return bestEffort(() => pathInside(this.root, realpathSync.native(join(this.root, path))));
+  }
+
+  size(path: string): number | undefined {
+    return bestEffort(() => lstatSync(join(this.root, path)).size);
+  }
+
+  digest(path: string): string | undefined {
+    const stats = this.stat(path);
+    if (!stats?.isFile() || stats.size === 0 || stats.size > LARGEST_SOURCE_BYTES) return undefined;
+    return bestEffort(
+      () =>
+        `${stats.size} ${createHash("sha256")
+          .update(readFileSync(join(this.root, path)))
+          .digest("hex")
+          .slice(0, 12)}`,
+    );
+  }
+
   stamp(path: string): string | undefined {
     const stats = this.stat(path);
     return stats?.isFile()
@@ -74,9 +95,7 @@ export class DiskFiles implements WorkspaceFiles {
   private stat(path: string) {
     return bestEffort(() => {
       const stats = statSync(join(this.root, path), { throwIfNoEntry: false });
-      return stats && pathInside(this.root, realpathSync.native(join(this.root, path))) !== undefined
-        ? stats
-        : undefined;
+      return stats && this.realPath(path) !== undefined ? stats : undefined;
     });
   }
 

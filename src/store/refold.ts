@@ -6,6 +6,7 @@ import { hashContent } from "../core/memories/fields";
 import type { Database } from "./database";
 import { readEntries, readRecord, readSupersessions, withVoids } from "./records";
 import { linkSuccessors, writeMemoryRow, writeModuleRow } from "./rows";
+import { unindexContent } from "./search-index";
 
 /** A large rebuild folds the later ids twice instead of holding them all in memory. */
 const RECORDS_HELD = 20_000;
@@ -28,7 +29,10 @@ export function refold(database: Database, ids: Set<string>): void {
   for (const id of settleCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
 
   // All the old rows go first, because an id can move from one content to another.
-  for (const hash of hashes) database.run("DELETE FROM memory_items WHERE content_hash = ?", hash);
+  for (const hash of hashes) {
+    unindexContent(database, hash);
+    database.run("DELETE FROM memory_items WHERE content_hash = ?", hash);
+  }
   const members = new Set(ids);
   for (const hash of hashes) {
     const twins = database
@@ -55,6 +59,7 @@ function writeRecord(database: Database, id: string, record: MemoryRecord | unde
     Number(isDeleted(record)),
     Number(isContested(record)),
   );
+  for (const { to, kind } of record.links) database.run("INSERT INTO record_links VALUES (?, ?, ?)", id, to, kind);
 }
 
 /** Decides anew which supersessions are void among all that connect to these ids. Returns the ids that differ. */

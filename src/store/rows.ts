@@ -5,6 +5,7 @@ import type { Row } from "../core/fold/row";
 import { DEFAULT_PROJECT_ID } from "../core/memories/vocabulary";
 import { selectorsOf } from "../core/modules/fields";
 import type { Database } from "./database";
+import { indexMemory } from "./search-index";
 
 /** Writes a memory and what hangs from it. `linkSuccessors` completes it. */
 export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row, hash: string): void {
@@ -56,6 +57,7 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
       module,
     );
   }
+  indexMemory(database, memory);
   if (memory.status !== "active" && memory.status !== "stable") return;
   for (const key of keysOfAnchors(anchors)) database.run("INSERT INTO memory_keys VALUES (?, ?)", key, id);
 }

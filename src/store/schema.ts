@@ -153,6 +153,19 @@ CREATE TABLE supersessions (old_id TEXT NOT NULL, new_id TEXT NOT NULL, json TEX
 CREATE INDEX supersessions_by_old ON supersessions (old_id);
 CREATE INDEX supersessions_by_new ON supersessions (new_id);
 
+CREATE TABLE record_links (
+  record_id TEXT NOT NULL REFERENCES memory_records (id) ON DELETE CASCADE,
+  other_id TEXT NOT NULL,
+  kind TEXT NOT NULL
+);
+CREATE INDEX record_links_by_record ON record_links (record_id);
+CREATE INDEX record_links_by_other ON record_links (other_id);
+
+CREATE TABLE search_documents (document INTEGER PRIMARY KEY, ${OF_MEMORY});
+CREATE INDEX search_documents_by_memory ON search_documents (memory_id);
+CREATE VIRTUAL TABLE search_terms USING fts4 (terms, matchinfo=fts3);
+CREATE VIRTUAL TABLE search_vocabulary USING fts4aux (search_terms);
+
 CREATE TABLE memory_keys (key TEXT NOT NULL, ${OF_MEMORY}, PRIMARY KEY (key, memory_id)) WITHOUT ROWID;
 CREATE INDEX memory_keys_by_memory ON memory_keys (memory_id);
 

@@ -38,11 +38,12 @@ export function conditionOf(filter: MemoryFilter): [sql: string, parameters: Sql
   const has = (table: string, condition: string) =>
     `EXISTS (SELECT 1 FROM ${table} WHERE memory_id = item.id AND ${condition})`;
 
-  for (const column of ["type", "status", "priority", "namespace"] as const) {
+  for (const column of ["id", "type", "status", "priority", "namespace"] as const) {
     const value = filter[column];
     if (value !== undefined) where(`${column} = ?`, value);
   }
   if (!filter.includeSuperseded && !filter.status) where("status != 'deprecated'");
+  if (filter.minConfidence !== undefined) where("confidence >= ?", filter.minConfidence);
   for (const tag of filter.tags ?? []) where(has("memory_tags", "tag = ?"), tag);
   for (const [key, value] of Object.entries(filter.where ?? {})) {
     where(has("memory_metadata", "key = ? AND value_json = ?"), key, JSON.stringify(value));

@@ -1,11 +1,12 @@
 import { rootFolderOf } from "../core/anchors/glob";
-import type { JournalName } from "../core/changes/change";
+import type { JournalName, Link } from "../core/changes/change";
 import { foldModule, type ModuleRecord } from "../core/fold/module-record";
 import { hashContent } from "../core/memories/fields";
 import type { MemoryFilter } from "../core/memories/filter";
 import type { Problem, Store } from "../core/store";
 import type { Database } from "./database";
 import { readEntries, readRecord, readSupersessions } from "./records";
+import { SqlSearchIndex } from "./search-index";
 import { conditionOf, selectMemories } from "./select-memories";
 
 /** Sorts after every character, so that `prefix` to `prefix + LAST` is a range that an index can serve. */
@@ -16,6 +17,7 @@ export abstract class SqlStore implements Store {
   revision = 0;
   private knownModules?: ModuleRecord[];
   private knownForgotten?: Set<string>;
+  private knownIndex?: SqlSearchIndex;
 
   constructor(protected database: Database) {}
 
@@ -25,7 +27,7 @@ export abstract class SqlStore implements Store {
 
   protected markChanged(): void {
     this.revision++;
-    this.knownModules = this.knownForgotten = undefined;
+    this.knownModules = this.knownForgotten = this.knownIndex = undefined;
   }
 
   latestClock(journals: JournalName[]): number {
@@ -116,6 +118,23 @@ export abstract class SqlStore implements Store {
         prefix + LAST,
       )
       .map(([memoryId, path]) => ({ memoryId, path }));
+  }
+
+  linksOf(content: string) {
+    const side = (own: string, other: string) => `
+      SELECT item.id, kind FROM memory_records own CROSS JOIN record_links ON ${own} = own.id
+      CROSS JOIN memory_records other ON other.id = ${other} CROSS JOIN memory_items item ON item.content_hash = other.content_hash
+      WHERE own.content_hash = ?1 AND NOT own.deleted AND NOT other.deleted`;
+    const sql = `${side("record_id", "other_id")} UNION ${side("other_id", "record_id")}`;
+    return this.database.rows<[string, Link["kind"]]>(sql, hashContent(content)).map(([to, kind]) => ({ to, kind }));
+  }
+
+  flaggedIds() {
+    return this.database.texts("SELECT DISTINCT record_id FROM record_links WHERE kind = 'conflicts' ORDER BY 1");
+  }
+
+  get index() {
+    return (this.knownIndex ??= new SqlSearchIndex(this.database));
   }
 
   modules() {

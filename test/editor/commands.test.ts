@@ -194,6 +194,59 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     await soon(() => find("Round once").anchors).toMatchObject([{ symbol: "RATE" }]);
   });
 
+  test("a contradiction is put to the user before it is stored", async () => {
+    const { memory } = cli(folder, "add", "Build with Node 22.", "--type", "decision");
+    const addAndChoose = async (text, choice) => {
+      await run("Add Memory", text, undefined);
+      await quickInput(editor).getByText("The whole project").click();
+      await quickInput(editor)
+        .getByText(/both set the Node version/)
+        .first()
+        .waitFor();
+      await editor.screenshot("conflict");
+      await editor.answer(choice);
+    };
+    await addAndChoose("Build with Node 23.", "Cancel");
+    await addAndChoose("Build with Node 24.", "Supersede");
+    await soon(() => find("Node 24")?.id).toBeDefined();
+    expect([find("Node 23"), cli(folder, "why", memory.id).memory.supersededBy]).toEqual([
+      undefined,
+      find("Node 24").id,
+    ]);
+    await addAndChoose("Build with Node 26.", "Keep both");
+    await soon(() => find("Node 26")).toMatchObject({ status: "active", conflictsWith: [] });
+  });
+
+  test("priority and metadata are set while adding, and search finds it as it is typed", async () => {
+    await run("Add Memory");
+    await quickInput(editor).locator("input:visible").fill("Invoices are numbered per country.");
+    for (const answers of [
+      ["Priority", "Critical"],
+      ["Metadata", "level=3"],
+    ]) {
+      await quickInput(editor)
+        .getByRole("button", { name: /Private, priority/ })
+        .click();
+      await quickInput(editor).getByText("Keep private").waitFor();
+      for (const answer of answers) await editor.answer(answer);
+    }
+    for (let step = 0; step < 3; step++) await editor.answer();
+    await soon(() => find("Invoices are")).toMatchObject({ priority: "critical", metadata: { level: 3 } });
+
+    await run("Search Memories");
+    await quickInput(editor).getByText("Invoices are").waitFor();
+    await editor.page.keyboard.type("ordres chargi", { delay: 20 });
+    await soon(() => textOf(quickInput(editor).locator(".focused"))).toContain("Insert the order before charging");
+    await editor.screenshot("search");
+    await editor.answer("where:level=3 invoice");
+    await soon(() => textOf(editor.webview().locator(".content"))).toContain("Invoices are numbered");
+    await editor.runCommand("View: Close All Editors");
+    await editor.openFile("src/api/orders.ts");
+    await run("Preview Context", "How are invoices numbered?");
+    await soon(() => textOf(editor.page.locator(".editor-group-container").last())).toContain("Invoices are");
+    await editor.screenshot("preview");
+  });
+
   test("Review names a damaged file, and settles a concurrent edit", async () => {
     const git = (...args) => execFileSync("git", args, { cwd: folder });
     const commit = () => (git("add", "-A"), git("commit", "-qm", "Work"));

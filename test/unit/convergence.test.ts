@@ -15,6 +15,7 @@ const TABLES = [
   "context_modules",
   "module_memory_items",
   "supersessions",
+  "record_links",
 ];
 
 /** Few wordings, tags and names, so that clones often collide. */
@@ -71,13 +72,16 @@ function deliver(from, to, name) {
 async function contentsOf(project, session) {
   const review = session.perform("listReview", {});
   const problems = session.perform("diagnose", {}).problems.map(({ kind, path }) => [kind, path]);
+  const found = session
+    .perform("searchMemories", { query: "text", includeSuperseded: true })
+    .memories.map(({ id, score }) => [id, score]);
   expect(session.save()).toBeUndefined();
   const database = await project.database();
   const tables = TABLES.map((table) => [
     table,
     (database.exec(`SELECT * FROM ${table}`)[0]?.values ?? []).map((row) => row.join("|")).sort(),
   ]);
-  return { review, problems, ...Object.fromEntries(tables) };
+  return { review, problems, found, ...Object.fromEntries(tables) };
 }
 
 async function expectSameAsRebuild(project, session) {

@@ -33,6 +33,12 @@ describe("states", () => {
       ["changed src/shop/cart.ts#total", "changed src/shop/cart.ts:4-5"],
       1,
     ],
+    [
+      "it is put in a comment",
+      CART.replace(TOTAL, `/*\n${TOTAL}*/\n`),
+      ["changed src/shop/cart.ts#total", "changed src/shop/cart.ts:5-6"],
+      1,
+    ],
     ["its function is renamed", CART.replace("total", "grandTotal"), ["changed src/shop/cart.ts#grandTotal"], 1],
     ["it is deleted", CART.replace(TOTAL, ""), ["missing src/shop/cart.ts#total", "missing src/shop/cart.ts:4-5"], 1],
   ])("when %s", async (_, text, expected, status) => {
@@ -46,7 +52,7 @@ describe("states", () => {
     expect(project.changes()).toHaveLength(1);
   });
 
-  test("for, why and chat give the present place, the state and the difference", async () => {
+  test("for, why and context give the present place, the state and the difference", async () => {
     const project = new Project().write(FILES);
     const { id } = await project.add("M.", ...anchoredTo("src/shop/cart.ts:4-5"));
     project.write({ "src/shop/cart.ts": `// a\n${CART.replace("round", "floor")}` });
@@ -56,9 +62,7 @@ describe("states", () => {
     expect((await project.run("for", "src/shop/cart.ts")).memories[0].anchors).toEqual(anchors);
     expect((await project.get(id)).anchors).toEqual(anchors);
     expect((await project.raw("for", "src/shop/cart.ts")).out).toContain("[code changed]");
-    expect(
-      (await project.session()).perform("assembleContext", { files: ["src/shop/cart.ts"], maxBytes: 999 }).lines[0],
-    ).toContain("code changed");
+    expect((await project.run("context", "--file", "src/shop/cart.ts")).markdown).toContain("code changed");
   });
 
   test("a glob that matches nothing is reported, and one on ignored files is not", async () => {
@@ -104,7 +108,8 @@ describe("states", () => {
     });
     project.write({ "new/local.env": "HOST=hush-host\nPORT=hush-port\n", "new/other.txt": "" });
     symlinkSync(new Project().write({ "x.txt": "hush" }).root, project.path("out"));
-    await project.add("M.", ...anchoredTo("a.ts:1", "a.ts:2", "new/local.env:1"));
+    symlinkSync("new/local.env", project.path("link.txt"));
+    await project.add("M.", ...anchoredTo("a.ts:1", "a.ts:2", "new/local.env:1", "link.txt:2"));
     expect(await project.refusal("add", "N.", "--type", "gotcha", "--anchor", "out/x.txt:1")).toMatch(/no such file/);
     expect([
       project.filesHolding(key, ".holdfast"),
@@ -179,6 +184,33 @@ describe("renames made outside", () => {
       expect(await checked(project)).toEqual(["missing a/", "missing a/cart.ts", "missing a/cart.ts#total"]);
     },
   );
+
+  test("a tiny or binary file is found by its bytes, and a shared licence makes no rename", async () => {
+    const licence = `/*\n${Array.from({ length: 30 }, (_, index) => ` * Clause number ${index}.`).join("\n")}\n */\n`;
+    const project = new Project().write({
+      ".nvmrc": "22",
+      "l.png": Buffer.from([137, 0, 1]),
+      "bill.js": licence + TOTAL,
+    });
+    await project.add("M.", ...anchoredTo(".nvmrc", "l.png", "bill.js"));
+    move(project, ".nvmrc", ".node-version");
+    move(project, "l.png", "img/logo.png");
+    rmSync(project.path("bill.js"));
+    expect(await checked(project.write({ "avatar.js": licence + TAX }))).toEqual([
+      "moved .node-version",
+      "missing bill.js",
+      "moved img/logo.png",
+    ]);
+  });
+
+  test("--since sees an edit of a file whose rename was never recorded, and quotes no credential", async () => {
+    const project = Project.inGit(FILES);
+    await project.add("M.", "--anchor", "src/shop/cart.ts#total");
+    WAYS["a commit"](project, "src/shop/cart.ts", "basket.ts");
+    project.write({ "basket.ts": CART.replace("(sum)", `(sum, "${"AKIA"}ABCDEFGHIJKLMNOP")`) });
+    expect(await checked(project, "--since", "HEAD")).toEqual(["changed basket.ts#total"]);
+    expect((await project.raw("check", "--format", "markdown")).out).not.toContain("AKIA");
+  });
 
   test("code moved to another file shows there, and no longer where it was", async () => {
     const project = new Project().write(FILES);
@@ -286,7 +318,7 @@ test("check --since looks at what the branch touched, and its Markdown holds not
 
   const { anchors, memories } = await project.run("check", "--since", "main");
   expect(anchors.map(({ content }) => content)).toEqual(["Rounds <once>.", "Mine."]);
-  expect(memories.map(({ content }) => content)).toEqual(["Rounds <once>.", "Mine.", "Shop rule."]);
+  expect(memories.map(({ content }) => content)).toEqual(["Rounds <once>.", "Shop rule.", "Mine."]);
   const { status, out } = await project.raw("check", "--since", "main", "--format", "markdown");
   expect([status, out.includes("Mine")]).toEqual([1, false]);
   expect(out).toMatch(/^## Holdfast[^]*Rounds \\<once\\>[^]*```diff[^]*\+ +return Math.floor[^]*Shop rule/);

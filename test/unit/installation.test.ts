@@ -26,6 +26,6 @@ test("the CLI works when installed from a git URL, and from a packed tarball", {
     const holdfast = (command) =>
       execSync(`"${user.path("node_modules/.bin/holdfast")}" ${command}`, { cwd: user.root, encoding: "utf8" });
     holdfast("add Installed. --type gotcha");
-    expect(holdfast("for a.ts")).toContain("Installed.");
+    expect(holdfast("context")).toContain("Installed.");
   }
 });

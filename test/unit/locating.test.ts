@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { format } from "prettier";
 import { describe, expect, test } from "vitest";
-import { fingerprint } from "../../src/core/code/fingerprint";
+import { dialectOf, fingerprint } from "../../src/core/code/fingerprint";
 import { locate } from "../../src/core/code/locate";
 import { takeSnapshot } from "../../src/core/code/snapshot";
 import { Source } from "../../src/core/code/source";
@@ -96,7 +96,7 @@ describe("lines", () => {
   test.each([3, 300])("%i lines that may not be quoted are found by their fingerprint", (amount) => {
     const text = `A=1\n${mark(filler("hidden", amount))}Z=9\n`;
     expectFound(text, `NEW=0\n${text}`, "same", false);
-    expectFound(text, text.replace("hidden 1", "other"), "missing", false);
+    expectFound(text, text.replace("hidden 1", "other"), "changed", false);
   });
 
   test("any lines of an unchanged file are found where they are", () => {
@@ -137,7 +137,34 @@ describe("lines", () => {
     ['split(",")', 'split(";")'],
     ['join(" ")', 'join("")'],
     ["run()", "run"],
-  ])("%s is not %s", (a, b) => expect(fingerprint(a)).not.toBe(fingerprint(b)));
+    ["const [, b] = x", "const [b] = x"],
+    ['["a", "b"]', '["a" "b"]', "a.py"],
+    ["if (a or b) and c:", "if a or b and c:", "a.py"],
+    ["for a in b:\n  add(a)\ncommit()", "for a in b:\n  add(a)\n  commit()", "a.py"],
+    ["tls:\n  on: 1\nverify: 0", "tls:\n  on: 1\n  verify: 0", "a.yml"],
+    ["rm -rf /tmp/x", "rm -rf / tmp/x", "a.sh"],
+    ["echo '$HOME'", 'echo "$HOME"', "a.sh"],
+    [".menu .active {}", ".menu.active {}", "a.css"],
+  ])("%j is not %j", (a, b, path = "") =>
+    expect(fingerprint(a, dialectOf(path))).not.toBe(fingerprint(b, dialectOf(path))),
+  );
+
+  test("Python is the same at another width and depth, and wrapped", () => {
+    const wrapped = "\tif ok:\n\t\trun(\n\t\t\ta,\n\t\t\tb,\n\t\t)\n\tdone()";
+    expect(fingerprint(wrapped, "indented")).toBe(fingerprint("if ok:\n    run(a, b)\ndone()", "indented"));
+  });
+
+  test("a short statement that leaves its function is not found in another", () => {
+    const check = "  requireAdmin(request.session.user);\n";
+    expectFound(
+      `${SAVE}${mark(check)}${CLOSE}}\n`,
+      `${SAVE}${CLOSE}}\nfunction audit() {\n${check}  report();\n}\n`,
+      "missing",
+    );
+  });
+
+  test("the one line of a file is changed, however little of it is left", () =>
+    expectFound(">3.11", ">4.0", "changed"));
 });
 
 describe("symbols", () => {
@@ -177,6 +204,10 @@ describe("symbols", () => {
       "class A {\n  int n = size();\n>  public static List<int[]> size() throws Error\n>  {\n>    return null;\n>  }\n}",
     ],
     ["a.cc", "Pool::take", "// take()\n>Item *Pool::take(int n) const {\n>#ifdef X\n>  return 0;\n>#endif\n>}"],
+    ["a.py", "view", "x = 1\n>@login_required\n>def view():\n>    pass"],
+    ["a.sql", "v", ">CREATE VIEW v AS\n>SELECT 1\n>WHERE active;\nSELECT 2;"],
+    ["a.yml", "steps", ">steps:\n>- run: a\nother: 1"],
+    ["a.c", "make", ">struct node *make(int n) {\n>  return 0;\n>}"],
     ["a.rb", "valid?", "class A\n>  def valid?\n>    true\n>  end\nend"],
     ["a.sql", "orders", ">CREATE TABLE IF NOT EXISTS orders (\n>  id int\n>);\nSELECT 1;"],
     ["a.yml", "jobs.test", "jobs:\n  lint:\n    run: a\n>  test:\n>    run: b\nother: 1"],

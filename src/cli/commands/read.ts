@@ -1,7 +1,9 @@
+import type { Command } from "@commander-js/extra-typings";
 import { STATUSES } from "../../core/memories/vocabulary";
+import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/packs/explain";
 import type { Invocation, Program } from "../invocation";
 import { asOfOption, collect, collectPair, PRIORITY_NAMES, toNumber, TYPES } from "../options";
-import { renderExplanation, renderMemory } from "../render";
+import { placeOf, renderExplanation, renderMemory } from "../render";
 
 export function addReadCommands(program: Program, cli: Invocation): void {
   program.commandsGroup("Read:");
@@ -24,17 +26,46 @@ export function addReadCommands(program: Program, cli: Invocation): void {
       ),
     );
 
+  withFilters(program.command("search").argument("<query...>", "words, identifiers or a whole sentence"))
+    .description("find memories, best first")
+    .option("--limit <count>", "the most to show", toNumber, 10)
+    .action((words, { tag, asOf, ...options }) =>
+      cli.run(
+        "searchMemories",
+        { ...options, tags: tag, query: words.join(" ") },
+        ({ memories }) =>
+          memories
+            .map((memory) => renderMemory(memory, [placeOf(memory), ...memory.reasons].join("; ")))
+            .join("\n\n") || "No memories found.",
+        { asOf },
+      ),
+    );
+
   program
-    .command("list")
-    .description("list memories, newest first")
-    .option("--type <type>", TYPES)
-    .option("--status <status>", STATUSES.join(", "))
-    .option("--priority <priority>", PRIORITY_NAMES)
-    .option("--tag <tag>", "with this tag (repeatable)", collect)
-    .option("--namespace <namespace>", "in this namespace")
-    .option("--where <key=value>", "with this metadata (repeatable)", collectPair)
-    .option("--include-superseded", "include superseded and deprecated memories")
+    .command("context")
+    .description("fit the memories for some files and a question into a token budget, as Markdown")
+    .argument("[question...]")
+    .option("--file <path>", "a file that is being worked on (repeatable)", collect)
+    .option("--stage <stage>", "turn on the modules of a workflow stage")
+    .option("--module <name>", "turn on a module (repeatable)", collect)
+    .option("--budget <tokens>", "the most o200k tokens", toNumber, DEFAULT_BUDGET)
+    .option("--explain", "also say, on stderr, why each memory is in or out")
     .addOption(asOfOption())
+    .action(async (words, { file, module, asOf, explain, ...options }) => {
+      const { memories, ...pack } = await cli.perform(
+        "assemblePack",
+        { ...options, files: file, modules: module, question: words.join(" ") },
+        asOf,
+      );
+      if (cli.json || pack.markdown) cli.print(pack, () => pack.markdown.trimEnd());
+      const lines = explain
+        ? explainPack({ ...pack, memories }, options.budget)
+        : [summarizePack({ ...pack, memories }, options.budget)];
+      if (!cli.json) cli.terminal.error(`${lines.join("\n")}\n`);
+    });
+
+  withFilters(program.command("list"))
+    .description("list memories, newest first")
     .option("--limit <count>", "memories to a page", toNumber, 50)
     .option("--cursor <cursor>", "continue from an earlier page")
     .action(({ tag, asOf, ...options }) =>
@@ -56,4 +87,17 @@ export function addReadCommands(program: Program, cli: Invocation): void {
     .argument("<id>")
     .addOption(asOfOption())
     .action((id, { asOf }) => cli.run("explainMemory", { id }, renderExplanation, { asOf }));
+}
+
+function withFilters<Args extends unknown[]>(command: Command<Args>) {
+  return command
+    .option("--type <type>", TYPES)
+    .option("--status <status>", STATUSES.join(", "))
+    .option("--priority <priority>", PRIORITY_NAMES)
+    .option("--tag <tag>", "with this tag (repeatable)", collect)
+    .option("--namespace <namespace>", "in this namespace")
+    .option("--min-confidence <number>", "with at least this confidence", toNumber)
+    .option("--where <key=value>", "with this metadata (repeatable)", collectPair)
+    .option("--include-superseded", "include superseded and deprecated memories")
+    .addOption(asOfOption());
 }

@@ -42,10 +42,11 @@ export function addTransferCommands(program: Program, cli: Invocation): void {
     });
 }
 
-function renderImport({ imported, skipped }: Imported, dryRun = false): string {
+function renderImport({ imported, skipped, inConflict }: Imported, dryRun = false): string {
   const rest = skipped.length - SKIPPED_SHOWN;
   return [
     `${dryRun ? "Would import" : "Imported"} ${countMemories(imported)}.`,
+    ...(inConflict ? [`${inConflict} may conflict with what was here. "holdfast review" lists them.`] : []),
     ...skipped.slice(0, SKIPPED_SHOWN).map(({ path, reason }) => oneLine(`Skipped ${path}, ${reason}`)),
     ...(rest > 0 ? [`Skipped ${count(rest, "more line")}. --json lists them all.`] : []),
   ].join("\n");

@@ -11,7 +11,7 @@ export function addUpkeepCommands(program: Program, cli: Invocation): void {
 
   program
     .command("review")
-    .description("list what a merge left for a person to decide")
+    .description("list the conflicts and disputes that need a person")
     .action(() => cli.run("listReview", {}, ({ items }) => renderReview(items)))
     .command("settle")
     .description("take one of an item's choices")
@@ -49,7 +49,7 @@ function renderReview(items: ReviewItem[]): string {
   const blocks = items.map(({ id, subject, summary, choices }) =>
     [
       `${shortId(id)}  ${oneLine(subject, 80)}`,
-      `  ${summary}. Keep:`,
+      `  ${oneLine(summary)}. Keep:`,
       ...choices.map(({ label, detail }, index) => `  ${index + 1}. ${oneLine(label, 200)}  (${oneLine(detail)})`),
     ].join("\n"),
   );

@@ -1,8 +1,10 @@
+import { isStale } from "../../core/anchors/anchor";
 import { HoldfastError } from "../../core/errors";
-import { renderMemories, renderMemory } from "../render";
+import { renderMemories, renderMemory, renderWritten } from "../render";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, detailsOf, withDetails } from "../options";
 
+const STILL_MISSING = "\nAn anchor is still missing. Give its new place with --anchor, or use update --remove-anchor.";
 const GIT_KEEPS_A_COPY =
   "If it was ever committed or exported, git's history or that file still holds a copy. Change any credential that was in it.";
 
@@ -12,10 +14,9 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
   withDetails(program.command("add").argument("<content>", "what the code cannot say"))
     .description("record a memory; --type is required")
     .action((content, options) =>
-      cli.run("addMemory", { ...detailsOf(options), type: options.type, content }, ({ memory, duplicate }) => {
-        const verb = duplicate ? "Already recorded as" : options.dryRun ? "Would add" : "Added";
-        return `${verb} ${renderMemory(memory)}`;
-      }),
+      cli.run("addMemory", { ...detailsOf(options), type: options.type, content }, (added) =>
+        renderWritten(added.duplicate ? "Already recorded as" : options.dryRun ? "Would add" : "Added", added),
+      ),
     );
 
   withDetails(program.command("update").argument("<id>"))
@@ -27,10 +28,8 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
     .action((id, { removeAnchor, removeTag, removeMeta = [], ...options }) => {
       const metadata = { ...Object.fromEntries(removeMeta.map((key) => [key, null])), ...options.meta };
       const input = { ...detailsOf(options), id, metadata, removeAnchors: removeAnchor, removeTags: removeTag };
-      return cli.run(
-        "updateMemory",
-        input,
-        ({ memory }) => `${options.dryRun ? "Would be" : "Updated"} ${renderMemory(memory)}`,
+      return cli.run("updateMemory", input, (updated) =>
+        renderWritten(options.dryRun ? "Would be" : "Updated", updated),
       );
     });
 
@@ -39,10 +38,8 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
     .option("--with <content>", "the text of a new memory")
     .option("--reason <reason>", "why it changed")
     .action((oldId, newId, { with: content, ...options }) =>
-      cli.run(
-        "supersedeMemory",
-        { ...detailsOf(options), oldId, newId, content },
-        ({ memory }) => `${options.dryRun ? "Would be superseded" : "Superseded"} by ${renderMemory(memory)}`,
+      cli.run("supersedeMemory", { ...detailsOf(options), oldId, newId, content }, (successor) =>
+        renderWritten(options.dryRun ? "Would be superseded by" : "Superseded by", successor),
       ),
     );
 
@@ -53,7 +50,9 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
     .option("--anchor <anchor>", "where the code that is missing has gone (repeatable)", collect)
     .action((ids, { anchor }) =>
       cli.run("verifyMemories", { ids, anchors: anchor }, ({ memories }) =>
-        memories.map((memory) => `Verified ${renderMemory(memory)}`).join("\n\n"),
+        memories
+          .map((memory) => `Verified ${renderMemory(memory)}${memory.anchors.some(isStale) ? STILL_MISSING : ""}`)
+          .join("\n\n"),
       ),
     );
 

@@ -26,6 +26,8 @@ export interface Snapshot {
   rows?: number;
   above?: string;
   lead?: string;
+  commented?: boolean;
+  digest?: string;
   code?: string;
   tail?: string;
   within?: string;

@@ -28,6 +28,8 @@ const snapshotSchema = surroundings
     rows: amount,
     above: z.string().max(64),
     lead: z.string().max(64),
+    commented: z.boolean(),
+    digest: z.string().max(64),
     code: quoted(200),
     tail: quoted(200),
     twins: amount,

@@ -26,7 +26,8 @@ export const memoryFieldsSchema = z.object({
 const memorySet = memoryFieldsSchema.partial().extend({ metadata: field.metadataEditsSchema.optional() });
 const pin = z.object({ module: id, position: z.number() });
 const members = z.object({ anchors: z.array(storedAnchorSchema), tags: z.array(field.nameSchema) }).partial();
-const additions = members.extend({ pins: z.array(pin).optional() });
+const link = z.object({ to: id, kind: z.enum(["conflicts", "compatible"]) });
+const additions = members.extend({ pins: z.array(pin).optional(), links: z.array(link).optional() });
 const removals = members.extend({ pins: z.array(id).optional() });
 const replacedByField = z.record(z.string(), z.array(id)).optional();
 const reason = field.reasonSchema.optional();
@@ -91,6 +92,7 @@ export type Source = Change["source"];
 export type Operation = Change["operations"][number];
 export type OperationNamed<Name extends Operation["op"]> = Extract<Operation, { op: Name }>;
 export type MemoryFields = z.output<typeof memoryFieldsSchema>;
+export type Link = z.output<typeof link>;
 export type Pin = z.output<typeof pin>;
 
 /** One operation, with the change that it came in. */

@@ -16,21 +16,22 @@ export interface Copy extends Span {
 
 /** Every copy of some code in a source, however it is laid out now, those with the best surroundings first. */
 export function findCopies(source: Source, code: Row[], old: Surroundings): { copies: Copy[]; count: number } {
-  const hash = fingerprint(code.map((row) => row.text).join("\n"));
-  const isSame = (span: Span) => fingerprint(source.textOf(source.rangeOf(span))) === hash;
-  const rowForRow = sameRows(source, code).filter(isSame);
+  const hash = fingerprint(code.map((row) => row.text).join("\n"), source.dialect);
+  const isSame = (span: Span) => source.fingerprintOf(span) === hash;
+  // Among very many copies, only those that rank are worth a fingerprint.
+  const alike = sameRows(source, code);
+  const rowForRow = alike.length > 4 * MOST_SCORED ? alike : alike.filter(isSame);
   const taken = new Set(rowForRow.map(({ first }) => first));
   const found = [
     ...rowForRow.map((span) => ({ ...span, surroundings: surroundingsAt(source, span, old) })),
     ...rewrapped(source, code, old, isSame, taken).filter((span) => !rowForRow.some((other) => overlaps(span, other))),
   ];
-  return { copies: ranked(found, old), count: found.length };
+  return { copies: ranked(found, old).filter((copy) => !taken.has(copy.first) || isSame(copy)), count: found.length };
 }
 
 /** Copies of code that is known only by its fingerprints and its number of rows. */
 export function findFingerprint(source: Source, { hash, lead, rows = 1 }: Snapshot, old: Surroundings) {
-  const hashOf = (first: number, length: number) =>
-    fingerprint(source.textOf(source.rangeOf({ first, last: first + length - 1 })));
+  const hashOf = (first: number, length: number) => source.fingerprintOf({ first, last: first + length - 1 });
   const starts = source.rows.slice(rows - 1).map((_, first) => first);
   const likely =
     rows > LEAD_ROWS ? starts.filter((first) => hashOf(first, LEAD_ROWS) === lead).slice(0, MOST_SCORED) : starts;

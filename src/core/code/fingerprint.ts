@@ -19,15 +19,57 @@ const BEFORE_WRAPPER = new Set([
   "?",
   ":",
 ]);
-const BINDS_TO_WRAPPER = /^([.([*/+\-%&|^<>=?!]|=>)$/;
+const BINDS_TO_WRAPPER = /^([.([*/+\-%&|^<>=?!]|=>|and|or|in|is|not)$/;
+
+/** In most languages layout means nothing. In these, some of it does. */
+export type Dialect = "free" | "indented" | "shell" | "selectors";
+
+export function dialectOf(path: string): Dialect {
+  if (/\.(pyi?|ya?ml)$/i.test(path)) return "indented";
+  return /\.(sh|bash|zsh)$/i.test(path) ? "shell" : /\.(s?css|less)$/i.test(path) ? "selectors" : "free";
+}
 
 /** Equal for two texts that differ only as a formatter would make them: spacing, wrapping, quotes, commas, semicolons. */
-export function fingerprint(code: string): string {
-  const tokens = Array.from(code.matchAll(TOKEN), ([token, prefix = "", quote, inner = ""]) =>
-    quote ? `${prefix}"${inner.replace(/\\?["']/g, '"').replace(/\s+/g, " ")}"` : token.replace("'", '"'),
-  );
-  const kept = withoutWrappers(tokens).filter((token) => token !== "," && token !== ";" && token !== "\\");
+export function fingerprint(code: string, dialect: Dialect = "free"): string {
+  const text =
+    dialect === "indented"
+      ? withNesting(code)
+      : dialect === "free"
+        ? code
+        : code.replace(/(?<=[\w/])[ \t]+(?=[./#])|(?<=\/)[ \t]+(?=\w)/g, " ␣ ");
+  const tokens = Array.from(text.matchAll(TOKEN), ([token, prefix = "", quote, inner = ""]) => {
+    if (dialect === "shell") return token;
+    return quote ? `${prefix}"${inner.replace(/\\?["']/g, '"')}"` : token.replace("'", '"');
+  });
+  const kept = withoutWrappers(tokens).flatMap((token, index, all) => {
+    const [previous = "", next = ""] = [all[index - 1], all[index + 1]];
+    // A comma matters where it leaves a hole in a list, or keeps two strings from joining.
+    if (token === ",")
+      return previous === "[" || (previous.endsWith('"') && next.endsWith('"') && all[index + 2] !== ":") ? token : [];
+    const isQuotedKey = next === ":" && (previous === "{" || previous === "," || index === 0) && /^"\w+"$/.test(token);
+    return token === ";" || token === "\\" ? [] : isQuotedKey ? token.slice(1, -1) : token;
+  });
   return createHash("sha256").update(kept.join(" ")).digest("hex").slice(0, 12);
+}
+
+/** Marks each step in or out, whatever its width. Inside brackets, and after a backslash, indentation is only layout. */
+function withNesting(code: string): string {
+  const levels: number[] = [];
+  let depth = 0;
+  let continued = false;
+  const lines = code.split("\n").map((line) => {
+    const bare = line.replace(/"[^"]*"|'[^']*'|#.*/g, "").trim();
+    const indent = line.length - line.trimStart().length;
+    let marks = "";
+    if (bare !== "" && depth === 0 && !continued && !/^[)\]}]/.test(bare)) {
+      while (indent < (levels.at(-1) ?? 0)) marks += levels.pop() === undefined ? "" : "⇤ ";
+      if (indent > (levels.at(-1) ?? -1) && levels.push(indent) > 1) marks += "⇥ ";
+    }
+    depth = Math.max(0, depth + bare.replace(/[^([{]/g, "").length - bare.replace(/[^)\]}]/g, "").length);
+    continued = /[\\,]$/.test(bare);
+    return marks + line;
+  });
+  return lines.join("\n");
 }
 
 /** Drops the parentheses that only wrap a whole expression or a lone parameter, and those whose partner is out of sight. */
@@ -54,6 +96,13 @@ export function hashText(text: string, length = text.length): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return hash >>> 0;
+}
+
+/** The line hashes of a file, without the comment at its top: a licence is the same in many files. */
+export function fileHashes(text: string): Uint32Array {
+  const header = /^\s*(?:\/\*[^]*?\*\/|(?:(?:\/\/|#|--)(?: .*)?\r?\n){3,})/.exec(text.slice(0, 10_000))?.[0] ?? "";
+  const hashes = lineHashes(text.slice(header.length));
+  return hashes.length > 0 ? hashes : lineHashes(text);
 }
 
 /** A hash for each different line that says something, in rising order. Layout is left out of them. */

@@ -1,7 +1,6 @@
 import type { Snapshot } from "../anchors/anchor";
 import { findCopies, findFingerprint, type Copy } from "./copies";
 import { findEdited, strengthOf, type Edited } from "./edited";
-import { fingerprint } from "./fingerprint";
 import { hashAbove } from "./snapshot";
 import { flatten, overlaps, Row, rowsOf, type LineRange, type Source, type Span } from "./source";
 import { hasParentsOf, readSurroundings, resemblance, type Surroundings } from "./surroundings";
@@ -37,19 +36,16 @@ export function locate(source: Source, snapshot: Snapshot, foreign = false): Sig
   const size = lines ? flatten(code).length : Infinity;
 
   const copy = trustedCopy(snapshot, old, copies, count);
-  const isKnownHere = (copy?.context ?? 0) >= (foreign ? 0.5 : 0.3);
-  // One short statement from inside a block is the kind that other files have for reasons of their own.
-  const isIdiom = code.length === 1 && old.within.length > 0 && size < 2 * DISTINCT_ANYWHERE;
-  const isConvincing =
-    copy &&
-    (foreign ? size >= DISTINCT_ANYWHERE && (isKnownHere || !isIdiom) : size >= DISTINCT_IN_FILE || isKnownHere);
+  const isConvincing = copy && convinces(source, copy, old, code, size, foreign);
   const sighting = (span: Span & { context: number }, same: boolean): Sighting => ({
     ...withBlankEnds(source, span, lines),
     same,
     context: span.context,
   });
-  const untouched = foreign ? undefined : untouchedPlace(source, snapshot, count);
-  if (untouched) return sighting({ ...untouched, context: 1 }, true);
+  const inPlace = foreign ? undefined : oldPlace(source, snapshot);
+  const noCopyCameOrWent = !lines || count === (snapshot.twins ?? 0) + 1;
+  if (inPlace && noCopyCameOrWent && source.fingerprintOf(inPlace) === snapshot.hash)
+    return sighting({ ...inPlace, context: 1 }, true);
   if (isConvincing && copy.context >= 0.6) return sighting(copy, true);
 
   const edited = trustedEdit(
@@ -59,9 +55,35 @@ export function locate(source: Source, snapshot: Snapshot, foreign = false): Sig
   // A copy in a strange place does not outweigh an edited form in the old place.
   if (isConvincing && !(edited && edited.code >= 0.4 && edited.context > copy.context + 0.25))
     return sighting(copy, true);
+  // A value edited where it stands may share no word with the old one, and in a tiny file it has no neighbours.
+  const follows =
+    inPlace && (source.rows[inPlace.last + 1]?.key ?? "") === (rowsOf(snapshot.after?.split("\n") ?? [])[0]?.key ?? "");
+  if (!edited && count === 0 && inPlace && (follows || (snapshot.after === undefined && !lines)))
+    return sighting({ ...inPlace, context: 0.4 }, false);
   // Among copies that cannot be told apart, something that merely resembles them is no better.
   if (!edited || copies.some((other) => other.context >= edited.context)) return undefined;
-  return sighting(edited, fingerprint(source.textOf(source.rangeOf(edited))) === snapshot.hash);
+  return sighting(edited, source.fingerprintOf(edited) === snapshot.hash);
+}
+
+/** Whether the best copy is the code itself, and not something that was written again for another purpose. */
+function convinces(
+  source: Source,
+  copy: Copy,
+  old: Surroundings,
+  code: Row[],
+  size: number,
+  foreign: boolean,
+): boolean {
+  const isKnownHere = copy.context >= (foreign ? 0.5 : 0.3);
+  const [parent] = old.within;
+  // A short statement from inside a block is the kind that other blocks have for reasons of their own.
+  const isIdiom = parent !== undefined && code.length === 1 && size < 2 * DISTINCT_ANYWHERE;
+  if (foreign) return size >= DISTINCT_ANYWHERE && (isKnownHere || !isIdiom);
+  const leftItsBlock =
+    isIdiom &&
+    source.placesOf(parent.key).length > 0 &&
+    !copy.surroundings.within.some(({ key }) => key === parent.key);
+  return leftItsBlock ? copy.context >= 0.6 : size >= DISTINCT_IN_FILE || isKnownHere;
 }
 
 function trustedCopy(snapshot: Snapshot, old: Surroundings, copies: Copy[], count: number): Copy | undefined {
@@ -85,17 +107,11 @@ function trustedCopy(snapshot: Snapshot, old: Surroundings, copies: Copy[], coun
   return undefined;
 }
 
-/** The old place, if all above it and the code itself are as they were, and no copy of the code has come or gone. */
-function untouchedPlace(
-  source: Source,
-  { above = "", rows = 1, hash, code, twins = 0 }: Snapshot,
-  count: number,
-): Span | undefined {
+/** The old rows, if all above them is as it was. */
+function oldPlace(source: Source, { above = "", rows = 1 }: Snapshot): Span | undefined {
   const first = parseInt(above);
-  const span = { first, last: first + rows - 1 };
-  const isPossible = span.last < source.rows.length && (code === undefined || count === twins + 1);
-  return isPossible && hashAbove(source, first) === above && fingerprint(source.textOf(source.rangeOf(span))) === hash
-    ? span
+  return first + rows <= source.rows.length && hashAbove(source, first) === above
+    ? { first, last: first + rows - 1 }
     : undefined;
 }
 
@@ -118,10 +134,10 @@ function locateLong(
   const first = start && source.spanOf(start)?.first;
   if (!start || first === undefined) return undefined;
   const sameSize = source.rangeOf({ first, last: Math.min(first + rows, source.rows.length) - 1 });
-  if (fingerprint(source.textOf(sameSize)) === hash) return { ...sameSize, same: true, context: start.context };
+  if (source.fingerprintOf(sameSize) === hash) return { ...sameSize, same: true, context: start.context };
   const end = locate(source, { code: tail, after }, foreign);
   const range = end && end.endLine > start.endLine ? { startLine: start.startLine, endLine: end.endLine } : sameSize;
-  return { ...range, same: fingerprint(source.textOf(range)) === hash, context: start.context };
+  return { ...range, same: source.fingerprintOf(range) === hash, context: start.context };
 }
 
 /** Gives back the blank lines that the recorded range began or ended with, where they are still there. */

@@ -35,6 +35,7 @@ const ASSIGNED = pattern(
 const FUNCTION_VALUE = /[:=] *(async +)?(function\b|class\b|(\([^)]*\)?|[\w$]+)[^=]{0,100}=>|\($)/;
 const STATEMENT =
   /^(if|else|elif|for|foreach|while|do|switch|case|default|catch|try|except|finally|return|await|yield|throw|new|with|using|lock|match|when|super|import|from|package|assert|function|func)\b(?![.$])/;
+const MOST_BRACKETED_LINES = 400;
 const HASH_COMMENTS = /\.(py|pyi|rb|sh|bash|ya?ml|toml|r|pl|exs?|tf)$/i;
 
 /** The declarations of a file, outer ones first. */
@@ -65,8 +66,8 @@ function declarations(path: string, lines: string[]): Declaration[] {
         {
           names: name.split(/\.|::/).filter((part) => !/^(prototype|self|this|module|exports)$/.test(part)),
           minor,
-          startLine: index + 1,
-          endLine: endOf(code, index) + 1,
+          startLine: startOf(code, index) + 1,
+          endLine: (SQL.test(line) ? statementEnd(code, index) : endOf(code, index)) + 1,
         },
       ].filter(({ names }) => names.length > 0);
 
@@ -74,7 +75,9 @@ function declarations(path: string, lines: string[]): Declaration[] {
     if (method) return declared(`${method[1] ?? ""}.${method[2] ?? ""}`);
     const impl = RUST_IMPL.exec(line)?.[1];
     if (impl) return declared(impl, true);
-    const keyword = /^(import|from|return|new)\b/.test(line) ? undefined : (KEYWORD.exec(line) ?? SQL.exec(line))?.[1];
+    const keyword = /^(import|from|return|new)\b|^(\w+ )*(struct|enum|union) \w+ +\**\w+ *\(/.test(line)
+      ? undefined
+      : (KEYWORD.exec(line) ?? SQL.exec(line))?.[1];
     if (keyword) return declared(keyword);
     const variable = VARIABLE.exec(line)?.[1];
     if (variable) return declared(variable, !FUNCTION_VALUE.test(line));
@@ -101,6 +104,21 @@ function hasBody(rest: string): boolean {
   return false;
 }
 
+/** Decorators and attributes belong to what they stand above. */
+function startOf(code: string[], index: number): number {
+  let start = index;
+  while (/^\s*(@[\w.]+(\(.*\))?|#\[.*\])\s*$/.test(code[start - 1] ?? "")) start--;
+  return start;
+}
+
+function statementEnd(code: string[], start: number): number {
+  const bracketed = endOf(code, start);
+  return Math.max(
+    bracketed,
+    code.findIndex((line, index) => index >= bracketed && line.includes(";")),
+  );
+}
+
 /** The last line of the declaration that starts on a line: its brackets have closed, and nothing is indented under it. */
 function endOf(code: string[], start: number, countBrackets = true): number {
   const indentOf = (line = "") => line.length - line.trimStart().length;
@@ -113,8 +131,10 @@ function endOf(code: string[], start: number, countBrackets = true): number {
     if (text === "") continue;
     const carriesOn =
       indentOf(line) > indent ||
-      (indentOf(line) === indent && (countBrackets ? /^({|(end|where|rescue|ensure)\b)/ : /^[{})\]]/).test(text));
+      (indentOf(line) === indent &&
+        (countBrackets ? /^({|- |(end|where|rescue|else|ensure)\b)/ : /^[{})\]]/).test(text));
     if (index > start && depth <= 0 && !carriesOn) break;
+    if (depth > 0 && index > start + MOST_BRACKETED_LINES) break;
     end = index;
     if (countBrackets)
       for (const character of text) depth += "([{".includes(character) ? 1 : ")]}".includes(character) ? -1 : 0;

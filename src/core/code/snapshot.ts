@@ -1,7 +1,7 @@
 import type { Snapshot } from "../anchors/anchor";
 import { credentialIn } from "../changes/credentials";
 import { findCopies, LEAD_ROWS } from "./copies";
-import { fingerprint, hashText } from "./fingerprint";
+import { hashText } from "./fingerprint";
 import { overlaps, type LineRange, type Row, type Source, type Span } from "./source";
 import { CONTEXT_ROWS, PARENT_ROWS, readSurroundings, type StoredSurroundings } from "./surroundings";
 
@@ -21,10 +21,13 @@ export function takeSnapshot(source: Source, range: LineRange, mayQuote: boolean
   const code = source.textOf(range);
   const rows = source.rows.slice(span.first, span.last + 1);
   const lead =
-    rows.length > LEAD_ROWS
-      ? fingerprint(source.textOf(source.rangeOf({ first: span.first, last: span.first + LEAD_ROWS - 1 })))
-      : undefined;
-  const known = { hash: fingerprint(code), rows: rows.length, above: hashAbove(source, span.first) };
+    rows.length > LEAD_ROWS ? source.fingerprintOf({ first: span.first, last: span.first + LEAD_ROWS - 1 }) : undefined;
+  const known = {
+    hash: source.fingerprintOf(range),
+    commented: source.isInComment(range.startLine) || undefined,
+    rows: rows.length,
+    above: hashAbove(source, span.first),
+  };
   if (!mayQuote) return { ...known, lead };
   const around = surroundingsOf(source, span, CONTEXT_ROWS);
   if (credentialIn(code)) return { ...known, lead, ...around };

@@ -1,4 +1,4 @@
-import { hashText } from "./fingerprint";
+import { dialectOf, fingerprint, hashText, type Dialect } from "./fingerprint";
 
 /** Lines of a file, counted from 1, both ends included. */
 export interface LineRange {
@@ -55,7 +55,10 @@ export class Source {
   private knownPlaces?: Map<string, number[]>;
   private knownFlat?: { text: string; starts: number[] };
 
-  constructor(text: string) {
+  readonly dialect: Dialect;
+
+  constructor(text: string, path = "") {
+    this.dialect = dialectOf(path);
     this.lines = text.split(/\r\n|\r|\n/);
     if (this.lines.length > 1 && this.lines.at(-1) === "") this.lines.pop();
     this.rows = rowsOf(this.lines);
@@ -92,6 +95,16 @@ export class Source {
 
   textOf({ startLine, endLine }: LineRange): string {
     return this.lines.slice(startLine - 1, endLine).join("\n");
+  }
+
+  fingerprintOf(place: LineRange | Span): string {
+    return fingerprint(this.textOf("first" in place ? this.rangeOf(place) : place), this.dialect);
+  }
+
+  /** Whether a line is inside a block comment that opens at the start of an earlier line. */
+  isInComment(line: number): boolean {
+    const mark = this.lines.slice(0, line - 1).findLast((text) => /^\s*\/\*|\*\/\s*$|\*\/[\s;,)}]/.test(text));
+    return mark !== undefined && !mark.includes("*/");
   }
 
   rangeOf({ first, last }: Span): LineRange {

@@ -1,5 +1,4 @@
 import type { Snapshot } from "../anchors/anchor";
-import { fingerprint } from "./fingerprint";
 import { locate, type Sighting } from "./locate";
 import { outline, type Declaration } from "./outline";
 import type { LineRange, Source } from "./source";
@@ -33,7 +32,7 @@ export function locateSymbol(
   foreign = false,
 ): (Sighting & { symbol: string }) | undefined {
   const named = declarationsNamed(path, source, symbol);
-  const isSame = (range: LineRange) => fingerprint(source.textOf(range)) === snapshot.hash;
+  const isSame = (range: LineRange) => source.fingerprintOf(range) === snapshot.hash;
   const sighting = ({ startLine, endLine }: LineRange, context: number, name = symbol) => {
     const range = { startLine, endLine };
     return { ...range, same: isSame(range), context, symbol: name };
@@ -49,7 +48,8 @@ export function locateSymbol(
   if (byCode?.same) return { ...byCode, symbol: nameAt(path, source, byCode) ?? symbol };
   // Rewritten beyond recognition, it is still the symbol if nothing else had or has that name.
   const [only, rival] = foreign || snapshot.namesakes ? [] : findSymbol(path, source, symbol);
-  if (only && !rival) return sighting(only, 0.4);
+  const isOfItsKind = only && (!only.minor || only.names.length > 1 === (snapshot.within !== undefined));
+  if (isOfItsKind && !rival) return sighting(only, 0.4);
   const renamed = byCode && outlineOf(path, source).find((each) => each.startLine === byCode.startLine);
   // A lookalike under another name is more often a sibling than a rename, unless it has the old neighbours too.
   return renamed && byCode.context >= 0.5

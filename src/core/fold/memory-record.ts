@@ -1,5 +1,5 @@
 import { anchorKey, type StoredAnchor } from "../anchors/anchor";
-import type { ChangeHeader, Entry, JournalName, MemoryFields, OperationNamed, Pin } from "../changes/change";
+import type { ChangeHeader, Entry, JournalName, Link, MemoryFields, OperationNamed, Pin } from "../changes/change";
 import type { Metadata, Provenance } from "../memories/fields";
 import { entriesInForce, named, notUndone, type EntryNamed } from "./entries";
 import { foldRegisters, type Registers } from "./registers";
@@ -14,6 +14,7 @@ export interface MemoryRecord extends Omit<Registers, "values"> {
   anchors: StoredAnchor[];
   tags: string[];
   pins: Pin[];
+  links: Link[];
   provenance: Provenance;
   createdAt: string;
   updatedAt: string;
@@ -137,7 +138,9 @@ function foldSets(edits: EntryNamed<"memory.create" | "memory.update">[]) {
   const anchors = new Map<string, StoredAnchor>();
   const tags = new Set<string>();
   const pins = new Map<string, Pin>();
+  const links: Link[] = [];
   for (const { operation } of edits) {
+    links.push(...(operation.add?.links ?? []));
     const remove = operation.op === "memory.update" ? operation.remove : undefined;
     remove?.anchors?.forEach((anchor) => anchors.delete(anchorKey(anchor)));
     remove?.tags?.forEach((tag) => tags.delete(tag));
@@ -146,7 +149,7 @@ function foldSets(edits: EntryNamed<"memory.create" | "memory.update">[]) {
     operation.add?.tags?.forEach((tag) => tags.add(tag));
     operation.add?.pins?.forEach((pin) => pins.set(pin.module, pin));
   }
-  return { anchors: [...anchors.values()], tags: [...tags], pins: [...pins.values()] };
+  return { anchors: [...anchors.values()], tags: [...tags], pins: [...pins.values()], links };
 }
 
 function pad(value: number, width: number): string {

@@ -50,8 +50,7 @@ function captureCode(workspace: Workspace, anchor: Anchor): StoredAnchor {
     throw refuse(workspace.files.kindOf(path) ? "it is not a text file of at most 8 MB" : "there is no such file");
   const { startLine, endLine } = rangeOf(anchor, source, refuse);
   if (endLine > source.lines.length) throw refuse(`the file has ${count(source.lines.length, "line")}`);
-  // What git ignores, such as `.env`, must not reach a commit by way of a snapshot.
-  const snapshot = takeSnapshot(source, { startLine, endLine }, !isIgnored(workspace, path));
+  const snapshot = takeSnapshot(source, { startLine, endLine }, mayQuote(workspace, path));
   if (!snapshot) throw refuse("those lines are blank");
   const namesakes =
     symbol === undefined ? 0 : declarationsNamed(path, source, symbol).filter(({ minor }) => !minor).length - 1;
@@ -96,22 +95,22 @@ function copiesElsewhere({ files }: Workspace, path: string, snapshot: Snapshot)
 export const EVERYWHERE = "*";
 
 function fileSketch(workspace: Workspace, path: string): string | undefined {
-  return (!isIgnored(workspace, path) && sketchOf(surveyOf(workspace.files).lineHashes(path))) || undefined;
+  return (mayQuote(workspace, path) && sketchOf(surveyOf(workspace.files).lineHashes(path))) || undefined;
 }
 
 function fileSnapshot(workspace: Workspace, path: string): Snapshot | undefined {
-  const sketch = workspace.files.kindOf(path) ? fileSketch(workspace, path) : undefined;
-  if (!sketch) return undefined;
+  if (!mayQuote(workspace, path)) return undefined;
   const survey = surveyOf(workspace.files);
-  return survey.remember(`file snapshot ${path} ${sketch}`, () => {
-    const sample = readSketch(sketch);
-    const lookalikes = survey
+  const [sketch, digest] = [fileSketch(workspace, path), workspace.files.digest(path)];
+  return survey.remember(`file snapshot ${path} ${digest ?? ""}`, () => {
+    const sample = readSketch(sketch ?? "");
+    const similar = survey
       .relatives(path)
-      .filter((other) => other.path !== path && sketchLikeness(sample, other.hashes) >= 0.6);
+      .filter((other) => sketchLikeness(sample, other.hashes) >= 0.6)
+      .map((other) => other.path);
+    const elsewhere = [...new Set([...similar, ...survey.filesWithDigest(digest)])].filter((other) => other !== path);
     // A file with many lookalikes cannot be told by its content.
-    return lookalikes.length > MOST_ELSEWHERE
-      ? undefined
-      : { sketch, ...nonEmpty({ elsewhere: lookalikes.map((other) => other.path) }) };
+    return elsewhere.length > MOST_ELSEWHERE ? undefined : nonEmpty({ sketch, digest, elsewhere });
   });
 }
 
@@ -144,7 +143,14 @@ function folderSnapshot({ files }: Workspace, folder: string): Snapshot | undefi
   });
 }
 
-export function isIgnored({ files, git }: Workspace, path: string): boolean {
-  const ignored = surveyOf(files).remember("ignored", () => git.ignored());
-  return ignored.some((entry) => (entry.endsWith("/") ? path.startsWith(entry) : path === entry));
+/**
+ * Whether a file's text may go into a snapshot, which is committed. Git must list the file itself, so one that is
+ * ignored, behind a link or in a nested repository may not. Without git, only its name can warn.
+ */
+export function mayQuote({ files }: Workspace, path: string): boolean {
+  const real = files.realPath(path);
+  const listed = surveyOf(files).remember("listed", () => new Set(files.list()));
+  return (
+    real !== undefined && listed.has(real) && !/(^|\/)\.env(\.(?!example$|sample$)[^/]*)?$|\.(env|pem|key)$/i.test(real)
+  );
 }

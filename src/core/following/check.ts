@@ -1,13 +1,16 @@
-import { formatAnchor, type StoredAnchor } from "../anchors/anchor";
-import { matchingAnchors } from "../anchors/match";
+import { formatAnchor, isExclusion, type Anchor } from "../anchors/anchor";
+import { rootFolderOf } from "../anchors/glob";
+import { globAnchors, matchingAnchors } from "../anchors/match";
+import { foldCase } from "../anchors/path";
 import { commitInBatches } from "../changes/commit";
+import { firstWhere } from "../code/source";
 import { isCurrent } from "../fold/memory-record";
 import { compareText } from "../fold/order";
-import { memoriesFor } from "../matching/applicable";
 import { isExpired } from "../memories/expiry";
 import { sharedView, twinsOf } from "../memories/lookup";
 import type { Memory } from "../memories/memory";
-import { isWarning } from "../memories/vocabulary";
+import { present } from "../memories/present";
+import { isWarning, PRIORITIES } from "../memories/vocabulary";
 import type { Workspace } from "../workspace";
 import { lostPlaces } from "./arrivals";
 import { follow, followAll, type Followed } from "./follow";
@@ -40,49 +43,77 @@ export interface CheckResult {
 
 export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInput): CheckResult {
   const { store, files, git } = workspace;
-  const touched = since === undefined ? undefined : git.touchedSince(since);
-  const isTouched = (anchor: StoredAnchor) =>
-    !touched || touched.some((file) => matchingAnchors([anchor], file, files.ignoreCase).length > 0);
+  const touched = since === undefined ? undefined : touchedFinder(git.touchedSince(since), files.ignoreCase);
+  const isInScope = (...places: Anchor[]) => !touched || places.some((place) => touched([place]).length > 0);
   lostPlaces(workspace);
 
-  const memories = store
+  const followed = store
     .list({})
     .memories.flatMap((memory) => (sharedOnly ? (sharedView(store, memory) ?? []) : memory))
-    .filter(
-      (memory) => memory.anchors.some(isTouched) && memory.status !== "deprecated" && !isExpired(workspace, memory),
-    )
+    .filter((memory) => memory.status !== "deprecated" && !isExpired(workspace, memory))
     // One file's anchors are followed together, while it is at hand.
-    .sort((a, b) => compareText(a.anchors[0]?.path ?? "", b.anchors[0]?.path ?? ""));
-  const anchors = memories.flatMap(({ id, content, anchors }) =>
-    followAll(workspace, anchors.filter(isTouched))
-      .filter(({ now }) => now.state !== "fresh")
+    .sort((a, b) => compareText(a.anchors[0]?.path ?? "", b.anchors[0]?.path ?? ""))
+    .map((memory) => ({ memory, places: followAll(workspace, memory.anchors) }));
+  const anchors = followed.flatMap(({ memory: { id, content }, places }) =>
+    places
+      .filter(({ stored, now }) => now.state !== "fresh" && isInScope(stored, now))
       .map(({ stored, now }): CheckedAnchor => ({ memoryId: id, ...now, was: formatAnchor(stored), content })),
   );
   anchors.sort((a, b) => compareText(a.path, b.path) || (a.startLine ?? 0) - (b.startLine ?? 0));
+  const result: CheckResult = { anchors };
 
-  const result: CheckResult = { anchors, ...(touched && { memories: warningsOn(workspace, touched, sharedOnly) }) };
+  if (touched) {
+    const viaModules = pinnedFiles(workspace, touched);
+    const warnings = followed.filter(({ memory }) => isWarning(memory.type) && memory.status !== "candidate");
+    result.memories = warnings.flatMap(({ memory, places }) => {
+      const now = places.map((place) => place.now);
+      const onFiles = [...new Set([...touched(now), ...(viaModules.get(memory.id) ?? [])])];
+      return onFiles.length > 0 ? [{ ...present(workspace, memory, now), files: onFiles }] : [];
+    });
+    result.memories.sort(
+      (a, b) =>
+        PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) || compareText(a.createdAt, b.createdAt),
+    );
+  }
   if (!fix) return result;
+
   const moved = anchors.filter(({ state }) => state === "moved");
   const groups = [...new Set(moved.map(({ content }) => content))].map((content) =>
     replaceAnchors(twinsOf(store, content).filter(isCurrent), (anchor) => {
       const now = follow(workspace, anchor);
-      return now.state === "moved" && isTouched(anchor) ? recapture(workspace, anchor, now) : anchor;
+      return now.state === "moved" && isInScope(anchor, now) ? recapture(workspace, anchor, now) : anchor;
     }),
   );
   commitInBatches(workspace, groups);
   return { ...result, fixed: moved.length };
 }
 
-function warningsOn(workspace: Workspace, touched: string[], sharedOnly = false) {
-  const found = new Map<string, Memory & { files: string[] }>();
-  for (const file of touched) {
-    for (const { matched, reasons, scope, module, ...memory } of memoriesFor(workspace, {
-      file: `./${file}`,
-      sharedOnly,
-    }).memories) {
-      if (!isWarning(memory.type) || scope === "project") continue;
-      found.set(memory.id, { ...memory, files: [...(found.get(memory.id)?.files ?? []), file] });
-    }
+type TouchedFinder = (anchors: Anchor[]) => string[];
+
+/** Finds the touched files that some anchors apply to. A branch can touch thousands, so most are ruled out by prefix. */
+function touchedFinder(touched: string[], ignoreCase: boolean): TouchedFinder {
+  const sorted = touched.map((file) => ({ file, key: foldCase(file) })).sort((a, b) => compareText(a.key, b.key));
+  const startingWith = (prefix: string) => {
+    const from = (bound: string) => firstWhere(sorted.length, (index) => (sorted[index]?.key ?? "") >= bound);
+    return sorted.slice(from(prefix), from(`${prefix}\uffff`)).map(({ file }) => file);
+  };
+  return (anchors) => {
+    const prefixes = anchors.map((anchor) =>
+      isExclusion(anchor) ? "" : foldCase(anchor.kind === "glob" ? rootFolderOf(anchor.path) : anchor.path),
+    );
+    return [...new Set(prefixes.flatMap(startingWith))].filter(
+      (file) => matchingAnchors(anchors, file, ignoreCase).length > 0,
+    );
+  };
+}
+
+/** For each pinned memory, the touched files for which its module is on. */
+function pinnedFiles({ store }: Workspace, touched: TouchedFinder): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const { id, fields } of store.modules().filter((module) => module.fields.workflowStages.length === 0)) {
+    const files = touched(globAnchors(fields.filePatterns));
+    for (const memory of files.length > 0 ? store.pinned(id) : [])
+      found.set(memory.id, [...(found.get(memory.id) ?? []), ...files]);
   }
-  return [...found.values()];
+  return found;
 }

@@ -9,13 +9,14 @@ import {
   type StoredAnchor,
 } from "../anchors/anchor";
 import { matchesGlob, rootFolderOf } from "../anchors/glob";
+import { credentialIn } from "../changes/credentials";
 import { codeDifference } from "../code/difference";
 import { locate, type Sighting } from "../code/locate";
 import type { Source } from "../code/source";
 import { findSymbol, locateSymbol } from "../code/symbols";
 import { distinct } from "../fold/row";
 import type { Workspace } from "../workspace";
-import { EVERYWHERE, isIgnored } from "./capture";
+import { EVERYWHERE, mayQuote } from "./capture";
 import { probesOf } from "./probes";
 import { fileNow, folderNow } from "./renames";
 import { holds, surveyOf } from "./survey";
@@ -75,14 +76,15 @@ function followCode(workspace: Workspace, anchor: StoredAnchor): Followed {
   const home = workspace.files.kindOf(anchor.path) ? anchor.path : homeOf(workspace, anchor);
   const local = home === undefined ? undefined : sight(workspace, anchor, snapshot, home, false);
   // An edited lookalike without the old neighbours gives way to the very code in another file.
-  const isSettled = local && (local.same || local.context >= 0.5);
+  const isSettled = local && (local.same || (local.context >= 0.5 && local.symbol === anchor.symbol));
   const abroad = isSettled ? undefined : searchAbroad(workspace, anchor, snapshot, home);
   const found = abroad?.same ? abroad : (local ?? abroad);
   if (!found) return { ...place, path: home ?? place.path, state: "missing", ...differenceOf(workspace, snapshot) };
 
   const { path, startLine, endLine, symbol } = found;
   const now = { ...place, path, startLine, endLine, ...(symbol !== undefined && { symbol }) };
-  if (!found.same) return { ...now, state: "changed", ...differenceOf(workspace, snapshot, found) };
+  const isCommentedOut = !snapshot.commented && surveyOf(workspace.files).source(path)?.isInComment(startLine);
+  if (!found.same || isCommentedOut) return { ...now, state: "changed", ...differenceOf(workspace, snapshot, found) };
   return {
     ...now,
     state: path === place.path && startLine === place.startLine && endLine === place.endLine ? "fresh" : "moved",
@@ -165,10 +167,13 @@ function searchAbroad(
   return best && (!second || best.context - second.context >= 0.3) ? best : undefined;
 }
 
-function differenceOf({ files }: Workspace, { code, tail }: Snapshot, found?: Found): Pick<Anchor, "diff"> {
+/** A diff may be posted to a pull request, so it quotes no more of today's code than a snapshot would. */
+function differenceOf(workspace: Workspace, { code, tail }: Snapshot, found?: Found): Pick<Anchor, "diff"> {
   if (code === undefined) return {};
   const then = code.split("\n");
-  const now = found ? (surveyOf(files).source(found.path)?.textOf(found).split("\n") ?? []) : [];
+  if (found && !mayQuote(workspace, found.path)) return {};
+  const lines = found ? (surveyOf(workspace.files).source(found.path)?.textOf(found).split("\n") ?? []) : [];
+  const now = credentialIn(lines.join("\n")) ? ["(not shown: it looks like it holds a credential)"] : lines;
   if (tail === undefined) return { diff: codeDifference(then, now) };
   const [end, rows] = [tail.split("\n"), now.filter((line) => line.trim())];
   return {
@@ -189,7 +194,8 @@ function matchesAny(workspace: Workspace, glob: string, existing?: string): bool
   return survey.remember(`glob ${glob}`, () => {
     if (files.list().some((file) => (files.ignoreCase || file.startsWith(folder)) && matches(file))) return true;
     // What git ignores is not listed file by file, so an ignored folder is taken on trust.
-    const ignored = survey.remember("ignored", () => git.ignored());
-    return isIgnored(workspace, folder) || ignored.some((entry) => matches(entry.replace(/\/$/, "/*")));
+    return git
+      .ignored()
+      .some((entry) => (entry.endsWith("/") && folder.startsWith(entry)) || matches(entry.replace(/\/$/, "/*")));
   });
 }

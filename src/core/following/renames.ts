@@ -1,5 +1,6 @@
+import { posix } from "node:path";
 import type { Snapshot } from "../anchors/anchor";
-import { lineHashes } from "../code/fingerprint";
+import { fileHashes } from "../code/fingerprint";
 import type { Workspace } from "../workspace";
 import { readSketch, sketchLikeness, sketchOf } from "./probes";
 import { holds, surveyOf } from "./survey";
@@ -8,14 +9,18 @@ import { holds, surveyOf } from "./survey";
 // what git cannot know: a plain `mv`, or a workspace without history.
 
 const LONGEST_CHAIN = 8;
+const MOST_VOTERS = 50;
+const FEW_FILES = 500;
 const LEAST_LIKENESS = 0.6;
 
 /** The file's present path, if it can be told. */
 export function fileNow(workspace: Workspace, path: string, snapshot: Snapshot = {}): string | undefined {
   const known = surveyOf(workspace.files).remember(`file now ${path}`, () => followGit(workspace, path));
-  if (known.path || !snapshot.sketch) return known.path;
-  const excluded = (file: string) => known.coexisted(file) || !!snapshot.elsewhere?.includes(file);
-  return bestLookalike(workspace, path, readSketch(snapshot.sketch), (file) => !excluded(file));
+  if (known.path) return known.path;
+  const allowed = (file: string) => !known.coexisted(file) && !snapshot.elsewhere?.includes(file);
+  const [identical, another] = surveyOf(workspace.files).filesWithDigest(snapshot.digest).filter(allowed);
+  if (identical && !another) return identical;
+  return snapshot.sketch ? bestLookalike(workspace, path, readSketch(snapshot.sketch), allowed) : undefined;
 }
 
 /** The folder's present path, if most of its files went to one place. Both paths end in `/`. */
@@ -26,8 +31,14 @@ export function folderNow(workspace: Workspace, folder: string, snapshot: Snapsh
     const members = [...new Set([...lostFiles(workspace).keys(), ...git.renames([folder]).keys()])].filter((file) =>
       file.startsWith(folder),
     );
-    const homes = members.slice(0, 50).flatMap((file) => {
+    const homes = members.slice(0, MOST_VOTERS).flatMap((file) => {
       const [now, name] = [fileNow(workspace, file), file.slice(folder.length)];
+      // A file that says nothing, such as an image, votes for the one new folder that has its name.
+      const [named, another] =
+        now === undefined
+          ? git.uncommitted().added.filter((added) => added.endsWith(`/${name}`) && !files.read(added))
+          : [];
+      if (named && !another) return [named.slice(0, -name.length)];
       return now === undefined ? [] : [now.endsWith(`/${name}`) ? now.slice(0, -name.length) : ""];
     });
     return majorityOf(homes, homes.length);
@@ -61,12 +72,11 @@ function followGit(workspace: Workspace, start: string): { path?: string; coexis
     const text = lostFiles(workspace).get(path);
     if (text !== undefined) {
       const added = survey.remember("new files", () => new Set(git.uncommitted().added));
-      const sketch = readSketch(sketchOf(lineHashes(text)));
+      const sketch = readSketch(sketchOf(fileHashes(text)));
       const staged = git.uncommitted().renamed.get(path);
-      const now =
-        staged && files.kindOf(staged)
-          ? staged
-          : bestLookalike(workspace, path, sketch, (file) => added.has(file), [...added]);
+      const namesakes = survey.remember("new names", () => byName(added)).get(posix.basename(path)) ?? [];
+      const among = (some: string[]) => bestLookalike(workspace, path, sketch, (file) => added.has(file), some);
+      const now = staged && files.kindOf(staged) ? staged : (among(namesakes) ?? among([...added]));
       return { path: now, coexisted: (file) => !added.has(file) };
     }
     const next = git.renames([path]).get(path);
@@ -77,9 +87,23 @@ function followGit(workspace: Workspace, start: string): { path?: string; coexis
   return { coexisted: () => false };
 }
 
-/** The committed text of each file that is gone from the working tree. */
-function lostFiles({ files, git }: Workspace): Map<string, string> {
-  return surveyOf(files).remember("lost files", () => git.committedTexts(git.uncommitted().deleted));
+/** The committed text of the anchored files that are gone from the working tree, and of some in each anchored folder. */
+function lostFiles({ files, git, store }: Workspace): Map<string, string> {
+  return surveyOf(files).remember(`lost files ${store.revision}`, () => {
+    const { deleted } = git.uncommitted();
+    const places = new Set(deleted.length > 0 ? store.anchoredPlaces() : []);
+    const folders = [...places].filter((place) => place.endsWith("/") && !files.kindOf(place));
+    const voters = folders.flatMap((folder) => deleted.filter((file) => file.startsWith(folder)).slice(0, MOST_VOTERS));
+    return git.committedTexts(
+      deleted.length <= FEW_FILES ? deleted : [...deleted.filter((file) => places.has(file)), ...voters],
+    );
+  });
+}
+
+function byName(paths: Iterable<string>): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) if (!groups.get(posix.basename(path))?.push(path)) groups.set(posix.basename(path), [path]);
+  return groups;
 }
 
 function bestLookalike(
@@ -91,7 +115,7 @@ function bestLookalike(
 ) {
   const survey = surveyOf(files);
   const candidates =
-    among && among.length < 500
+    among && among.length <= FEW_FILES
       ? among.map((file) => ({ path: file, hashes: survey.lineHashes(file) }))
       : survey.relatives(path);
   const name = path.slice(path.lastIndexOf("/") + 1);

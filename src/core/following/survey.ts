@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { lineHashes } from "../code/fingerprint";
+import { fileHashes } from "../code/fingerprint";
 import { firstWhere, Source } from "../code/source";
 import type { WorkspaceFiles } from "../workspace";
 
@@ -25,12 +25,12 @@ export class Survey {
 
   source(path: string): Source | undefined {
     if (this.sources.size > MOST_SOURCES) this.sources.delete(this.sources.keys().next().value ?? "");
-    return this.parsed(this.sources, path, (text) => new Source(text));
+    return this.parsed(this.sources, path, (text) => new Source(text, path));
   }
 
   /** The hashes of a file's lines, sorted. */
   lineHashes(path: string): Uint32Array {
-    return this.parsed(this.hashes, path, lineHashes) ?? new Uint32Array();
+    return this.parsed(this.hashes, path, fileHashes) ?? new Uint32Array();
   }
 
   /** The other files that code in this one could have gone to: those of its language, and the nearest if they are many. */
@@ -47,6 +47,22 @@ export class Survey {
         : all;
       return nearest.slice(0, MOST_FILES_SEARCHED).map((file) => ({ path: file, hashes: this.lineHashes(file) }));
     });
+  }
+
+  /** The files with exactly these bytes. Only those of the right size are read. */
+  filesWithDigest(digest?: string): string[] {
+    if (!digest) return [];
+    const bySize = this.remember("sizes", () => {
+      const groups = new Map<number | undefined, string[]>();
+      for (const file of this.files.list().slice(0, 4 * MOST_FILES_SEARCHED)) {
+        const size = this.files.size(file);
+        if (!groups.get(size)?.push(file)) groups.set(size, [file]);
+      }
+      return groups;
+    });
+    return (bySize.get(parseInt(digest)) ?? []).filter(
+      (file) => this.remember(`digest ${file}`, () => this.files.digest(file)) === digest,
+    );
   }
 
   /** Keeps an answer about the whole tree until the tree may have changed. The key must settle the answer's type. */

@@ -5,7 +5,6 @@ import { workspacePath } from "../anchors/path";
 import { compareText } from "../fold/order";
 import { distinct } from "../fold/row";
 import { possibleArrivals } from "../following/arrivals";
-import { sharedView } from "../memories/lookup";
 import type { Memory, StoredMemory } from "../memories/memory";
 import { presentFollowed } from "../memories/present";
 import { isWarning, PRIORITIES } from "../memories/vocabulary";
@@ -29,8 +28,6 @@ export interface Applicable extends Memory {
 export interface FileQuery extends Situation {
   /** The folder that a relative path starts from. */
   from?: string;
-  /** Leaves out all that is private. */
-  sharedOnly?: boolean;
 }
 
 /** The memories that apply to a file, most important first. Without a file, those that apply anywhere. */
@@ -40,9 +37,7 @@ export function memoriesFor(workspace: Workspace, query: FileQuery): { memories:
   const found = new Map<string, Applicable>();
   const ranks = new Map<string, [number, number]>();
   const existing = file !== undefined && files.kindOf(file) ? file : undefined;
-  const include = (row: StoredMemory, scope: Scope, reasons: string[]) => {
-    const memory = query.sharedOnly ? sharedView(store, row) : row;
-    if (!memory) return undefined;
+  const include = (memory: StoredMemory, scope: Scope, reasons: string[]) => {
     const entry = found.get(memory.id) ?? {
       ...presentFollowed(workspace, memory, existing),
       reasons: [],
@@ -56,18 +51,14 @@ export function memoriesFor(workspace: Workspace, query: FileQuery): { memories:
 
   const anchored: StoredMemory[] = [];
   for (const row of file === undefined ? [] : candidatesFor(workspace, file)) {
-    const entry = include(row, "glob", []);
-    const matched = matchingAnchors(entry?.anchors ?? [], file ?? "", files.ignoreCase).sort(
-      (a, b) => rankOf(a) - rankOf(b),
-    );
-    if (entry && matched[0]) {
-      anchored.push(row);
-      Object.assign(entry, { scope: scopeOf(matched[0]), reasons: matched.map(reasonFor), matched });
-    } else if (entry) found.delete(entry.id);
+    const memory = presentFollowed(workspace, row, existing);
+    const matched = matchingAnchors(memory.anchors, file ?? "", files.ignoreCase).sort((a, b) => rankOf(a) - rankOf(b));
+    if (!matched[0]) continue;
+    anchored.push(row);
+    found.set(row.id, { ...memory, reasons: matched.map(reasonFor), scope: scopeOf(matched[0]), matched });
   }
   for (const { memory, module, reason, rank } of contributions(workspace, { ...query, file }, anchored)) {
     const entry = include(memory, "module", [reason]);
-    if (!entry) continue;
     if (entry.scope === "module" && !entry.module) ranks.set(entry.id, rank);
     entry.module ??= module;
   }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { anchorKey } from "../anchors/anchor";
 import type { JournalName } from "../changes/change";
 import { commit, type Step } from "../changes/commit";
+import { detect, type Relations } from "../conflicts/detect";
 import { isRetired, type MemoryRecord } from "../fold/memory-record";
 import { rowOf, speakingRecords } from "../fold/row";
 import { validate } from "../validate";
@@ -17,12 +18,9 @@ import { isAlwaysPrivate, PRIORITIES } from "./vocabulary";
 
 const inputSchema = detailsSchema.extend({ type: typeSchema, content: contentSchema });
 
-export interface Added {
+export interface Added extends Relations {
   memory: Memory;
   duplicate: boolean;
-  /** Memories that it may contradict or repeat. Nothing looks for either yet, so both lists are empty. */
-  conflicts: [];
-  similar: [];
 }
 
 /** Adds a memory. Content that is current already is not stored twice: that memory gains what it lacks. */
@@ -36,8 +34,17 @@ export function addMemory(workspace: Workspace, input: z.input<typeof inputSchem
     metadata: details.metadata,
   };
   const { id, steps, duplicate } = planAddition(workspace, journal, draft);
-  commit(workspace, steps, details);
-  return { memory: outcome(workspace, id, steps, details), duplicate, conflicts: [], similar: [] };
+  const stands = workspace.store.record(id);
+  const written = {
+    id,
+    journal: stands?.journal ?? journal,
+    content: details.content,
+    anchors: [...(stands?.anchors ?? []), ...(draft.anchors ?? [])],
+  };
+  const { steps: flags, ...relations } = detect(workspace, written, details);
+  // A private addition writes nothing shared, even when a shared memory stands for it.
+  commit(workspace, [...steps, ...(written.journal === journal ? flags : [])], details);
+  return { memory: outcome(workspace, id, steps, details), duplicate, ...relations };
 }
 
 /** The steps that put a draft in a journal, and the id that stands for it afterwards. */

@@ -11,12 +11,16 @@ const SOURCES: Partial<Record<string, string>> = {
 
 /** What a reader must know before trusting a memory. Every front end shows these words. */
 export function cautionsOf(memory: Memory): string[] {
-  const retirement = memory.supersededBy ? `superseded by ${shortId(memory.supersededBy)}` : "deprecated";
+  const retirement = memory.supersededBy
+    ? `superseded by ${shortId(memory.current ?? memory.supersededBy)}`
+    : "deprecated";
   return [
     memory.status === "deprecated" && retirement,
     memory.status === "candidate" && "candidate",
     memory.expired && "expired",
     memory.disputedWith.length > 0 && "disputed",
+    memory.conflictsWith.length > 0 &&
+      `conflicts with ${memory.conflictsWith.map(({ id }) => shortId(id)).join(" and ")}`,
     ...new Set(
       staleAnchors(memory).map((anchor) => (isInFile(anchor) ? `code ${anchor.state ?? ""}` : "no such files")),
     ),

@@ -29,6 +29,8 @@ export const detailsSchema = z.object({
   from: z.string().optional(),
   allowSecret: z.boolean().optional(),
   dryRun: z.boolean().optional(),
+  conflictThreshold: field.confidenceSchema.optional(),
+  keepBoth: z.boolean().optional(),
 });
 
 export type Details = z.output<typeof detailsSchema>;

@@ -1,10 +1,12 @@
 import * as z from "zod";
-import { metadataSchema, nameSchema, prioritySchema, statusSchema, typeSchema } from "./fields";
+import { confidenceSchema, metadataSchema, nameSchema, prioritySchema, statusSchema, typeSchema } from "./fields";
 
 export const filterSchema = z.object({
+  id: z.string().optional(),
   type: typeSchema.optional(),
   status: statusSchema.optional(),
   priority: prioritySchema.optional(),
+  minConfidence: confidenceSchema.optional(),
   tags: z.array(nameSchema).optional(),
   namespace: nameSchema.optional(),
   where: metadataSchema.optional(),

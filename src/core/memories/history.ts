@@ -4,6 +4,7 @@ import { flattenFields, provenanceOf } from "../fold/memory-record";
 import { compareEntries } from "../fold/order";
 import type { Store } from "../store";
 import type { Provenance } from "./fields";
+import { shortId } from "./vocabulary";
 
 /** One change to a memory: who made it, and what differed. */
 export interface HistoryItem extends Provenance {
@@ -43,13 +44,15 @@ export function historyOf(store: Store, ids: string[]): HistoryItem[] {
   const written = new Map<string, { change: string; value: unknown }[]>();
   for (const entry of inTellingOrder(ids.map((id) => store.history(id)))) {
     const { operation, change } = entry;
-    const action = ACTIONS[operation.op] ?? creationAction(entry, [...items.values()]);
+    const action =
+      (isLinking(operation) ? "compared" : ACTIONS[operation.op]) ?? creationAction(entry, [...items.values()]);
     // One action on twins is several operations, and reads as one.
     const key = `${change.id} ${action}`;
     const differences =
       operation.op === "memory.create" || operation.op === "memory.update"
         ? differencesOf(store, operation, change.id, written)
         : [];
+    if (isLinking(operation)) items.get(key)?.differences.push(...differences);
     if (items.has(key)) continue;
     items.set(key, {
       change: change.id,
@@ -63,6 +66,10 @@ export function historyOf(store: Store, ids: string[]): HistoryItem[] {
     });
   }
   return [...items.values()];
+}
+
+function isLinking(operation: Entry["operation"]): boolean {
+  return operation.op === "memory.update" && operation.add?.links !== undefined;
 }
 
 function inTellingOrder(histories: Entry[][]): Entry[] {
@@ -98,6 +105,10 @@ function differencesOf(
     ...fields,
     ...(remove?.anchors ?? []).map((anchor) => ({ field: "anchor", before: formatAnchor(anchor) })),
     ...(add?.anchors ?? []).map((anchor) => ({ field: "anchor", after: formatAnchor(anchor) })),
+    ...(add?.links ?? []).map(({ to, kind }) => ({
+      field: kind === "conflicts" ? "may conflict with" : "kept beside",
+      after: shortId(to),
+    })),
     ...(remove?.tags ?? []).map((tag) => ({ field: "tag", before: tag })),
     ...(add?.tags ?? []).map((tag) => ({ field: "tag", after: tag })),
     ...(remove?.pins ?? []).map((module) => ({ field: "module", before: moduleName(module) })),

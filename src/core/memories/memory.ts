@@ -29,6 +29,10 @@ export interface StoredMemory {
 export interface Memory extends Omit<StoredMemory, "anchors"> {
   anchors: Anchor[];
   expired: boolean;
+  /** In search results, for a superseded memory: the current one that it leads to. */
+  current?: string;
   /** Current memories that superseded the same memory as this one did, on another branch. */
   disputedWith: string[];
+  /** The flagged contradictions that nobody has settled. */
+  conflictsWith: { id: string; reason: string }[];
 }

@@ -1,4 +1,5 @@
 import { placeOf } from "../anchors/anchor";
+import { openConflictsOf } from "../conflicts/links";
 import { followAll } from "../following/follow";
 import type { Workspace } from "../workspace";
 import { rivalsOf } from "./disputes";
@@ -12,6 +13,7 @@ export function present(workspace: Workspace, memory: StoredMemory, anchors = me
     ...memory,
     anchors,
     expired: isExpired(workspace, memory),
+    conflictsWith: openConflictsOf(workspace, memory),
     disputedWith: rivalsOf(workspace.store, memory.id),
   };
 }

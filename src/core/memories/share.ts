@@ -1,4 +1,5 @@
 import { commit, type Step } from "../changes/commit";
+import { linkStep } from "../conflicts/detect";
 import { HoldfastError } from "../errors";
 import { isCurrent } from "../fold/memory-record";
 import { rowOf } from "../fold/row";
@@ -15,7 +16,19 @@ export function shareMemories(
   input: { ids: string[]; allowSecret?: boolean },
 ): { memories: Memory[] } {
   const memories = findMemories(workspace.store, input.ids);
-  const steps = memories.filter((memory) => memory.private).map((memory) => sharing(workspace, memory));
+  const steps = memories
+    .filter((memory) => memory.private)
+    .flatMap((memory) => [
+      sharing(workspace, memory),
+      // Its links were personal, and stop counting once it is shared.
+      ...workspace.store.linksOf(memory.content).flatMap(({ to, kind }) => {
+        const other = workspace.store.memory(to);
+        const isShared = memories.some(({ id }) => id === to);
+        return other
+          ? [linkStep({ id: memory.id, journal: "shared" }, { id: to, private: other.private && !isShared }, kind)]
+          : [];
+      }),
+    ]);
   commit(workspace, steps, { allowSecret: input.allowSecret });
   return getMemories(workspace, memories);
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { JournalName } from "../changes/change";
 import { commit, type Step } from "../changes/commit";
+import { detect, type Relations } from "../conflicts/detect";
 import { HoldfastError } from "../errors";
 import { isRetired, type MemoryRecord } from "../fold/memory-record";
 import { rowOf, type Row } from "../fold/row";
@@ -26,7 +27,10 @@ const inputSchema = detailsSchema.extend({
 });
 
 /** Retires a memory in favour of new text or of an existing memory, and returns the successor. */
-export function supersedeMemory(workspace: Workspace, input: z.input<typeof inputSchema>): { memory: Memory } {
+export function supersedeMemory(
+  workspace: Workspace,
+  input: z.input<typeof inputSchema>,
+): { memory: Memory } & Relations {
   const { oldId, newId, content, reason, ...details } = validate(inputSchema, input);
   const { store } = workspace;
   const old = findMemory(store, oldId);
@@ -77,8 +81,15 @@ export function supersedeMemory(workspace: Workspace, input: z.input<typeof inpu
       operation: { op: "memory.supersede", id: record.id, by: addition.id, ...nonEmpty({ reason: reason || null }) },
     })),
   ];
-  commit(workspace, steps, details);
-  return { memory: outcome(workspace, addition.id, steps, details) };
+  const written = {
+    id: addition.id,
+    journal: successor?.journal ?? journal,
+    content: text,
+    anchors: draft.anchors ?? [],
+  };
+  const { steps: flags, ...relations } = detect(workspace, written, details, old.content);
+  commit(workspace, [...steps, ...flags], details);
+  return { memory: outcome(workspace, addition.id, steps, details), ...relations };
 }
 
 function refuseSecondSuccessor(store: Store, old: StoredMemory): void {

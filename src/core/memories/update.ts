@@ -2,6 +2,7 @@ import * as z from "zod";
 import { formatAnchor, type StoredAnchor } from "../anchors/anchor";
 import { parseAnchor } from "../anchors/parse";
 import { commit, type Step } from "../changes/commit";
+import { detect, type Relations } from "../conflicts/detect";
 import { attempt, HoldfastError } from "../errors";
 import { speakingRecords } from "../fold/row";
 import { follow } from "../following/follow";
@@ -27,7 +28,7 @@ const inputSchema = detailsSchema.extend({
 });
 
 /** Sets the fields that are given, and adds to or removes from the lists. */
-export function updateMemory(workspace: Workspace, input: z.input<typeof inputSchema>): { memory: Memory } {
+export function updateMemory(workspace: Workspace, input: z.input<typeof inputSchema>): { memory: Memory } & Relations {
   const {
     id,
     content,
@@ -55,17 +56,26 @@ export function updateMemory(workspace: Workspace, input: z.input<typeof inputSc
   const records = speakingRecords(
     twinsOf(workspace.store, memory.content).filter(({ journal }) => !onlyPrivate || journal === "personal"),
   );
-  let steps = editSteps(records, {
+  const edit = {
     fields: { ...fieldsOf(details, memory.ttl), ...defined({ content }) },
     metadata,
     addAnchors: parseAnchors(workspace, details.anchors, details.from),
     removeAnchors: removeAnchors.flatMap((text) => anchorsNamed(workspace, memory, text, details.from)),
     addTags: details.tags,
     removeTags,
-  });
+  };
+  let steps = editSteps(records, edit);
   if (basedOn !== undefined && basedOn !== memory.content) steps = steps.map(withoutReplacingContent);
-  commit(workspace, steps, details);
-  return { memory: outcome(workspace, records[0]?.id ?? memory.id, steps, details) };
+  const { id: leadId, journal } = records[0] ?? { id: memory.id, journal: "shared" };
+  const anchors = [...memory.anchors.filter((anchor) => !edit.removeAnchors.includes(anchor)), ...edit.addAnchors];
+  const saysOtherwise =
+    memory.status !== "deprecated" && (content !== undefined || edit.addAnchors.length + edit.removeAnchors.length > 0);
+  const written = { id: leadId, journal, content: content ?? memory.content, anchors };
+  const { steps: flags, ...relations } = saysOtherwise
+    ? detect(workspace, written, details, memory.content)
+    : { steps: [], conflicts: [], similar: [] };
+  commit(workspace, [...steps, ...flags], details);
+  return { memory: outcome(workspace, leadId, steps, details), ...relations };
 }
 
 /** The text is tried as it stands first, because the file that it names may be gone. It may name the old place or the new. */

@@ -1,20 +1,25 @@
 import type { Operation } from "../changes/change";
 import { commit, type Step } from "../changes/commit";
+import { linkStep } from "../conflicts/detect";
+import { openConflictsOf } from "../conflicts/links";
 import { HoldfastError } from "../errors";
 import { isCurrent, isDeleted, METADATA_PREFIX, type MemoryRecord } from "../fold/memory-record";
 import type { ModuleRecord } from "../fold/module-record";
 import { replacing, type ConcurrentEdit } from "../fold/registers";
+import { distinct } from "../fold/row";
 import { disputesIn, type Dispute } from "../memories/disputes";
+import { isExpired } from "../memories/expiry";
 import { hashContent } from "../memories/fields";
 import { twinsOf } from "../memories/lookup";
+import type { StoredMemory } from "../memories/memory";
 import type { Store } from "../store";
 import { oneLine, showValue } from "../text/plain";
 import type { Workspace } from "../workspace";
 
-/** Something that a merge left for a person to decide. */
+/** Something for a person to decide. */
 export interface ReviewItem {
   id: string;
-  kind: "concurrent-edit" | "dispute" | "cycle";
+  kind: "concurrent-edit" | "dispute" | "cycle" | "conflict";
   memoryId?: string;
   /** The memory or module that it is about. */
   subject: string;
@@ -31,13 +36,13 @@ interface OpenItem extends ReviewItem {
   choices: (Choice & { steps: Step[] })[];
 }
 
-export function listReview({ store }: Workspace): { items: ReviewItem[] } {
-  return { items: openItems(store).map(describe) };
+export function listReview(workspace: Workspace): { items: ReviewItem[] } {
+  return { items: openItems(workspace).map(describe) };
 }
 
 /** Takes one of an item's choices, counted from 1. */
 export function settle(workspace: Workspace, input: { id: string; choice: number }): { item: ReviewItem } {
-  const [item, other] = openItems(workspace.store).filter(({ id }) => id.startsWith(input.id));
+  const [item, other] = openItems(workspace).filter(({ id }) => id.startsWith(input.id));
   if (!item)
     throw new HoldfastError("not-found", `Nothing in Review has the id ${input.id}. It may be settled already.`);
   if (other) throw new HoldfastError("invalid", `The id ${input.id} is ambiguous. Give more of it.`);
@@ -48,12 +53,14 @@ export function settle(workspace: Workspace, input: { id: string; choice: number
   return { item: describe(item) };
 }
 
-function openItems(store: Store): OpenItem[] {
+function openItems(workspace: Workspace): OpenItem[] {
+  const { store } = workspace;
   const records = store
     .contestedIds()
     .flatMap((id) => store.record(id) ?? [])
     .filter((record) => !isDeleted(record));
   return [
+    ...conflictItems(workspace),
     ...disputesIn(store).map((dispute) => disputeItem(store, dispute)),
     ...records.flatMap((record) => cycleItems(store, record)),
     ...records.filter(isCurrent).flatMap((record) => record.concurrentEdits.map((edit) => editItem(record, edit))),
@@ -84,26 +91,59 @@ function editItem(record: MemoryRecord | ModuleRecord, { field, versions }: Conc
   };
 }
 
+function conflictItems(workspace: Workspace): OpenItem[] {
+  const { store } = workspace;
+  const flagged = store
+    .flaggedIds()
+    .flatMap((id) => store.memory(id) ?? [])
+    .filter((memory) => !isExpired(workspace, memory));
+  const items = flagged.flatMap((memory) =>
+    openConflictsOf(workspace, memory).flatMap(({ id, reason }): OpenItem[] => {
+      const other = store.memory(id);
+      if (!other) return [];
+      const own = { id: memory.id, journal: memory.private ? "personal" : "shared" } as const;
+      const keepBoth = { label: "Both", detail: "they do not conflict", steps: [linkStep(own, other, "compatible")] };
+      const choices = [...oneOf(store, [memory, other]), keepBoth];
+      const summary = `Possible conflict: ${reason}`;
+      return [
+        {
+          id: itemId(...[memory.id, id].sort()),
+          kind: "conflict",
+          memoryId: memory.id,
+          subject: memory.content,
+          summary,
+          choices,
+        },
+      ];
+    }),
+  );
+  return distinct(items, ({ id }) => id);
+}
+
 function disputeItem(store: Store, { old, successors }: Dispute): OpenItem {
-  const hasShared = successors.some((memory) => !memory.private);
-  const choices = successors
-    .filter((winner) => !hasShared || !winner.private)
-    .map((winner) => ({
-      label: winner.content,
-      detail: `by ${winner.provenance.author ?? "someone"}; supersedes the other`,
-      steps: successors
-        .filter((loser) => loser !== winner)
-        .flatMap((loser) => twinsOf(store, loser.content).filter(isCurrent))
-        .map(({ id, journal }): Step => ({ journal, operation: { op: "memory.supersede", id, by: winner.id } })),
-    }));
   return {
     id: itemId(old.id, ...successors.map(({ id }) => id)),
     kind: "dispute",
     memoryId: old.id,
     subject: old.fields.content,
     summary: `It was superseded in ${successors.length} different ways`,
-    choices,
+    choices: oneOf(store, successors),
   };
+}
+
+/** Each memory may supersede the rest, except that a private one cannot supersede a shared one. */
+function oneOf(store: Store, rivals: StoredMemory[]): OpenItem["choices"] {
+  const hasShared = rivals.some((memory) => !memory.private);
+  return rivals
+    .filter((winner) => !hasShared || !winner.private)
+    .map((winner) => ({
+      label: winner.content,
+      detail: `by ${winner.provenance.author ?? "someone"}; supersedes the other`,
+      steps: rivals
+        .filter((loser) => loser !== winner)
+        .flatMap((loser) => twinsOf(store, loser.content).filter(isCurrent))
+        .map(({ id, journal }): Step => ({ journal, operation: { op: "memory.supersede", id, by: winner.id } })),
+    }));
 }
 
 function cycleItems(store: Store, record: MemoryRecord): OpenItem[] {

@@ -3,14 +3,24 @@ import { segmentsOf } from "./segments";
 
 /** Markdown that shows memory text as it was written: no link, image or HTML can come of it. */
 export function toMarkdown(text: string): string {
+  // Leading spaces would start a code block, in which the escapes show.
+  return withCode(text, (prose) => escape(prose).replace(/\n[ \t]*/g, "  \n"));
+}
+
+/** The same guarantee with as few escapes as will do, for a reader that pays for each. Emphasis and lists may form. */
+export function toCompactMarkdown(text: string): string {
+  const dangers =
+    /`|\\(?=[!-/:-@[-`{-~]|$)|<(?=[^\s=])|\[(?=[0-9a-f]{8}\])|(?<=\])[(:[]|(?<=!)\[|~(?=~~)|(?<=\n)(#|[=-](?=[=-]*[ \t]*$))/gm;
+  return withCode(text, (prose) => prose.replace(/\n[ \t]+/g, "\n").replace(dangers, "\\$&")).trimEnd();
+}
+
+function withCode(text: string, renderProse: (prose: string) => string): string {
   const segments = segmentsOf(text);
   return segments
     .map(({ kind, text }, index) => {
       if (kind === "block") return `\n\n${fenced(text)}\n\n`;
       // Two spans that touch would read as one run of backticks, and what they hold as Markdown.
-      if (kind === "code") return `${segments[index - 1]?.kind === "code" ? " " : ""}\`${text}\``;
-      // Leading spaces would start a code block, in which the escapes show.
-      return escape(text).replace(/\n[ \t]*/g, "  \n");
+      return kind === "code" ? `${segments[index - 1]?.kind === "code" ? " " : ""}\`${text}\`` : renderProse(text);
     })
     .join("");
 }

@@ -4,6 +4,7 @@ import { storedAnchorSchema, type AnchorInput } from "../anchors/schema";
 import type { JournalName } from "../changes/change";
 import type { Step } from "../changes/commit";
 import { refuseCredentials } from "../changes/credentials";
+import { detect } from "../conflicts/detect";
 import { attempt, HoldfastError } from "../errors";
 import { isDeleted, isRetired, provenanceOf } from "../fold/memory-record";
 import { distinct, speakingRecords } from "../fold/row";
@@ -16,6 +17,9 @@ import { isAlwaysPrivate, shortId } from "../memories/vocabulary";
 import { nonEmpty } from "../objects";
 import type { Workspace } from "../workspace";
 import type { MemoryLine } from "./lines";
+
+/** A larger import is a migration, and comparing each of its memories with the store would take minutes. */
+const MOST_COMPARED = 1000;
 
 export interface NumberedLine {
   path: string;
@@ -85,8 +89,21 @@ export function planImport(
     const reason = attempt(() => place(numbered));
     if (reason) skip(numbered, reason instanceof HoldfastError ? reason.message : reason);
   }
-  const groups = [...topUps.filter((steps) => steps.length > 0), ...creations([...newcomers.values()], placed)];
-  return { groups, created: newcomers.size };
+  const compared = [...newcomers.values()].filter(
+    ({ memory }) => !memory.supersededBy && memory.status !== "deprecated",
+  );
+  const flags = (compared.length > MOST_COMPARED ? [] : compared)
+    .map(
+      ({ id, journal, draft }) =>
+        detect(workspace, { id, journal, content: draft.fields.content, anchors: draft.anchors ?? [] }, {}).steps,
+    )
+    .filter((steps) => steps.length > 0);
+  const groups = [
+    ...topUps.filter((steps) => steps.length > 0),
+    ...creations([...newcomers.values()], placed),
+    ...flags.flat().map((step) => [step]),
+  ];
+  return { groups, created: newcomers.size, inConflict: flags.length };
 }
 
 /** A successor comes before what it supersedes, so that no change of a large import waits for a later one. */

@@ -23,6 +23,8 @@ export interface Imported {
   /** How many memories are new. */
   imported: number;
   skipped: Skipped[];
+  /** How many of the new memories may contradict one that was there, if any do. */
+  inConflict?: number;
 }
 
 /** Imports JSONL files of memories, and backups. A line that cannot be used is named, and does not stop the rest. */
@@ -56,12 +58,13 @@ export function importJsonl(workspace: Workspace, { files, ...options }: ImportI
   }
 
   const restored = importChanges(workspace, changes, options, skip);
-  const { groups, created } = planImport(workspace, memories, options, skip);
+  const { groups, created, inConflict } = planImport(workspace, memories, options, skip);
   commitInBatches(workspace, groups, { dryRun: options.dryRun, allowSecret: true, source: "import" });
   const order = (path: string) => files.findIndex((file) => file.path === path);
   skipped.sort((a, b) => order(a.path) - order(b.path) || a.line - b.line);
   return {
     imported: restored + created,
+    ...(inConflict > 0 && { inConflict }),
     skipped: skipped.map(({ path, line, reason }) => ({ path, reason: `line ${line}: ${reason}` })),
   };
 }

@@ -1,10 +1,9 @@
 import * as vscode from "vscode";
-import type { ChatContext } from "../../core/chat/context";
-import { buildPrompt, citedIn } from "../../core/chat/prompt";
 import { messageOf } from "../../core/errors";
-import type { Applicable } from "../../core/matching/applicable";
 import { marksOf } from "../../core/memories/describe";
 import { shortId, typeName } from "../../core/memories/vocabulary";
+import type { Candidate } from "../../core/packs/candidates";
+import { buildPrompt, citedIn } from "../../core/packs/prompt";
 import { toInlineMarkdown, toMarkdown } from "../../core/text/markdown";
 import { capitalize, countMemories } from "../../core/text/plain";
 import { actionLinks } from "../marks/card";
@@ -12,11 +11,10 @@ import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import type { Location } from "../workspace/roots";
 
-/** A token is at least one byte, so counting bytes can only overestimate what the model is sent. */
-const MOST_BYTES = 24_000;
-const BYTES_FOR_INSTRUCTIONS = 1000;
+const MOST_TOKENS = 4000;
+const TOKENS_FOR_INSTRUCTIONS = 300;
 
-type Cited = Applicable & { root: Root };
+type Cited = Candidate & { root: Root };
 
 export function startChat(services: Services): void {
   const participant = vscode.chat.createChatParticipant("holdfast.chat", (request, _history, stream, token) =>
@@ -38,12 +36,19 @@ async function respond(
     return { errorDetails: { message: "Open a folder first. Memories are kept in it." } };
   const locations = filesOf(services, request);
   const files = [...new Set(locations.map(({ path }) => path))];
-  const room = request.model.maxInputTokens - BYTES_FOR_INSTRUCTIONS - Buffer.byteLength(request.prompt + files.join());
-  const { memories, lines, omitted } = await gather(services, locations, Math.min(MOST_BYTES, room));
+  // The model counts in its own tokens, not in ours, so the pack takes only half of what is left.
+  const room =
+    (request.model.maxInputTokens - TOKENS_FOR_INSTRUCTIONS - Buffer.byteLength(request.prompt + files.join())) / 2;
+  const { memories, markdown, omitted } = await gather(
+    services,
+    locations,
+    request.prompt,
+    Math.min(MOST_TOKENS, room),
+  );
   const subject = files.length > 0 ? files.map((file) => toInlineMarkdown(file)).join(", ") : "the whole project";
   const showAll = () => {
     list(stream, `**${capitalize(countMemories(memories.length))} for ${subject}**`, memories);
-    if (omitted > 0) stream.markdown(`\n\n${countMemories(omitted)} more did not fit.`);
+    if (omitted > 0) stream.markdown(`\n\n${countMemories(omitted)} more were left out. Preview Context says why.`);
   };
 
   if (memories.length + omitted === 0) {
@@ -58,7 +63,7 @@ async function respond(
 
   let answer = "";
   try {
-    const messages = [buildPrompt(files, lines), request.prompt].map((text) =>
+    const messages = [buildPrompt(files, markdown), request.prompt].map((text) =>
       vscode.LanguageModelChatMessage.User(text),
     );
     for await (const text of (await request.model.sendRequest(messages, {}, token)).text) {
@@ -88,24 +93,25 @@ function filesOf({ roots, openFiles }: Services, request: vscode.ChatRequest): L
 }
 
 /** Each root answers for its own files. With no file at all, each gives what is project-wide. */
-async function gather(
-  { roots }: Services,
-  locations: Location[],
-  maxBytes: number,
-): Promise<Omit<ChatContext, "memories"> & { memories: Cited[] }> {
+async function gather({ roots }: Services, locations: Location[], question: string, tokens: number) {
   const filesIn = (root: Root) =>
     locations.filter((location) => location.root.path === root.path).map(({ path }) => `./${path}`);
   const asked = roots.withStores.filter((root) => locations.length === 0 || filesIn(root).length > 0);
-  const contexts = await Promise.all(
+  const budget = Math.max(1, Math.floor(tokens / asked.length));
+  const packs = await Promise.all(
     asked.map(async (root) => ({
       root,
-      ...(await root.call("assembleContext", { files: filesIn(root), maxBytes: maxBytes / asked.length })),
+      ...(await root.call("assemblePack", { files: filesIn(root), question, budget })),
     })),
   );
   return {
-    memories: contexts.flatMap(({ root, memories }) => memories.map((memory) => ({ ...memory, root }))),
-    lines: contexts.flatMap(({ lines }) => lines),
-    omitted: contexts.reduce((sum, { omitted }) => sum + omitted, 0),
+    memories: packs.flatMap(({ root, memories, included }) =>
+      memories
+        .filter(({ id }) => included.some((each) => each.id === id))
+        .map((memory): Cited => ({ ...memory, root })),
+    ),
+    markdown: packs.map(({ markdown }) => markdown).join("\n"),
+    omitted: packs.reduce((sum, { omitted }) => sum + omitted.length, 0),
   };
 }
 

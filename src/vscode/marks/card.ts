@@ -20,6 +20,7 @@ export function memoryCard(memory: Memory, reasons: string[] = []): vscode.Markd
     cautions.length > 0 && `⚠ **${toInlineMarkdown(capitalize(cautions.join(", ")))}**`,
     memory.title && `**${toInlineMarkdown(memory.title)}**`,
     toMarkdown(memory.content),
+    ...memory.conflictsWith.slice(0, 2).map(({ reason }) => `*${toInlineMarkdown(capitalize(reason))}*`),
     ...staleAnchors(memory)
       .slice(0, 2)
       .map(({ diff }) => diff && fenced(inert(diff), "diff")),

@@ -5,7 +5,9 @@ import { confirm, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { rootFor } from "../workspace/targets";
 import { anchorOffers, PROJECT_WIDE } from "./anchor-offers";
+import { askAboutRelations } from "./conflicts";
 import type { Drafts } from "./drafts";
+import type { Extras } from "./extras";
 import { askText, guardingSecrets, pickAnchors, pickType, type AnchorOffer } from "./prompts";
 
 const TITLE = "Add Memory";
@@ -20,24 +22,35 @@ export async function add(services: Services, drafts: Drafts, argument: unknown)
   const answer = await askText({
     title: TITLE,
     prompt: "What should the team know? Put code names in `backticks`.",
-    offerPrivate: true,
+    offerExtras: true,
   });
   if (answer?.inEditor)
-    await drafts.open({ action: "add", root: root.path, private: answer.private, offers }, answer.text);
-  else if (answer) await finishAdding(root, answer.text, answer.private, offers);
+    await drafts.open({ action: "add", root: root.path, extras: answer.extras, offers }, answer.text);
+  else if (answer) await finishAdding(root, answer.text, answer.extras, offers);
 }
 
 export async function finishAdding(
   root: Root,
   content: string,
-  isPrivate: boolean,
+  extras: Extras,
   offers: AnchorOffer[],
 ): Promise<boolean> {
   const type = await pickType(TITLE, guessType(content));
   const anchors = type && (await pickAnchors(root, TITLE, offers));
   if (!anchors) return false;
+  const memory = { type, content, anchors, ...extras };
+  const decision = await askAboutRelations((options) => root.call("addMemory", { ...memory, ...options }), true);
+  if (!decision) return false;
+  const { supersede: oldId } = decision;
+  if (oldId) {
+    const done = await guardingSecrets((options) =>
+      root.call("supersedeMemory", { oldId, ...memory, ...decision.options, ...options }),
+    );
+    if (done) confirm("Memory superseded");
+    return !!done;
+  }
   const added = await guardingSecrets(
-    (options) => root.call("addMemory", { type, content, anchors, private: isPrivate, ...options }),
+    (options) => root.call("addMemory", { ...memory, ...decision.options, ...options }),
     true,
   );
   if (added?.duplicate)

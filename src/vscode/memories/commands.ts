@@ -15,7 +15,7 @@ export function startMemoryCommands(services: Services): void {
     requireTrust();
     const root = await rootFor(services, purpose);
     if (!root) return false;
-    if (purpose.action === "add") return finishAdding(root, text, purpose.private, purpose.offers);
+    if (purpose.action === "add") return finishAdding(root, text, purpose.extras, purpose.offers);
     if (purpose.action === "edit")
       return applyUpdate(root, purpose.memoryId, { content: text, basedOn: purpose.basedOn });
     return finishSuperseding(root, purpose.memoryId, { content: text });

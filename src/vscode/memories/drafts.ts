@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
 import { reporting, type Services } from "../workspace/feature";
 import { tabsOf } from "../workspace/open-files";
+import type { Extras } from "./extras";
 import type { AnchorOffer } from "./prompts";
 
 const SCHEME = "holdfast-draft";
 
 /** What a draft is for. It is plain data, so a draft outlives a reload of the window. */
 export type Purpose =
-  | { action: "add"; root: string; private: boolean; offers: AnchorOffer[] }
+  | { action: "add"; root: string; extras: Extras; offers: AnchorOffer[] }
   | { action: "edit"; root: string; memoryId: string; basedOn: string }
   | { action: "supersede"; root: string; memoryId: string };
 

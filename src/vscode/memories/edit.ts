@@ -1,13 +1,15 @@
 import * as vscode from "vscode";
 import { formatAnchor } from "../../core/anchors/anchor";
-import { PRIORITIES, typeName } from "../../core/memories/vocabulary";
-import { capitalize, oneLine } from "../../core/text/plain";
+import { typeName } from "../../core/memories/vocabulary";
+import { oneLine } from "../../core/text/plain";
 import type { Input } from "../../core/use-cases";
 import { confirm, withoutIcons, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import type { Target } from "../workspace/targets";
 import { offersHere } from "./anchor-offers";
+import { askAboutRelations } from "./conflicts";
 import type { Drafts } from "./drafts";
+import { askMetadata, askPriority, askTags, showMetadata } from "./extras";
 import { guardingSecrets, pickAnchors, pickType } from "./prompts";
 
 const TITLE = "Edit Memory";
@@ -36,13 +38,21 @@ export async function edit(services: Services, drafts: Drafts, target: Target): 
       return type && { type };
     }),
     part("$(arrow-up) Priority", memory.priority, async () => {
-      const priority = await vscode.window.showQuickPick(PRIORITIES.map(capitalize), {
-        title: TITLE,
-        placeHolder: "How much does it matter?",
-      });
-      return priority ? { priority } : undefined;
+      const priority = await askPriority(TITLE);
+      return priority && { priority };
     }),
-    part("$(tag) Tags", memory.tags.join(", "), () => askTags(memory.tags)),
+    part("$(tag) Tags", memory.tags.join(", "), async () => {
+      const tags = await askTags(TITLE, memory.tags);
+      return tags && { tags, removeTags: memory.tags.filter((tag) => !tags.includes(tag)) };
+    }),
+    part("$(symbol-key) Metadata", showMetadata(memory.metadata), async () => {
+      const metadata = await askMetadata(TITLE, memory.metadata);
+      return (
+        metadata && {
+          metadata: { ...Object.fromEntries(Object.keys(memory.metadata).map((key) => [key, null])), ...metadata },
+        }
+      );
+    }),
     part("$(add) Add an anchor", "", async () => {
       const added = await pickAnchors(root, TITLE, await offersHere(services, root));
       return added && { anchors: added };
@@ -58,22 +68,11 @@ export async function edit(services: Services, drafts: Drafts, target: Target): 
 }
 
 export async function applyUpdate(root: Root, id: string, update: Update): Promise<boolean> {
-  const updated = await guardingSecrets((options) => root.call("updateMemory", { id, ...update, ...options }));
+  const write = (options: object) => root.call("updateMemory", { id, ...update, ...options });
+  const decision = await askAboutRelations(write);
+  const updated = decision && (await guardingSecrets((options) => write({ ...decision.options, ...options })));
   if (updated) confirm("Memory updated");
   return !!updated;
-}
-
-async function askTags(before: string[]): Promise<Update | undefined> {
-  const text = await vscode.window.showInputBox({
-    title: TITLE,
-    prompt: "Tags, separated by commas",
-    value: before.join(", "),
-  });
-  const tags = text
-    ?.split(",")
-    .map((tag) => tag.trim())
-    .filter(Boolean);
-  return tags && { tags, removeTags: before.filter((tag) => !tags.includes(tag)) };
 }
 
 async function askRemoval(anchors: string[]): Promise<Update | undefined> {

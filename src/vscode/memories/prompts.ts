@@ -7,6 +7,7 @@ import { TYPE_ICONS } from "../trees/icons";
 import { withoutIcons } from "../workspace/feature";
 import { livePick } from "../workspace/live-pick";
 import type { Root } from "../workspace/root";
+import { askExtras, describeExtras, type Extras } from "./extras";
 
 const TYPE_HINTS: Record<MemoryType, string> = {
   constraint: "what must always, or never, be done",
@@ -20,40 +21,61 @@ export interface TextAnswer {
   text: string;
   /** The user would rather go on in an editor tab. */
   inEditor: boolean;
-  private: boolean;
+  /** Privacy, priority, tags and metadata, from the buttons. */
+  extras: Extras;
 }
 
-/** Asks for a memory's text on one line, with a button for an editor tab and, if offered, one for privacy. */
-export function askText(options: { title: string; prompt: string; value?: string; offerPrivate?: boolean }) {
-  const { title, prompt, value = "" } = options;
-  const box = Object.assign(vscode.window.createInputBox(), { prompt, value, ignoreFocusOut: true });
-  const inEditor = { iconPath: new vscode.ThemeIcon("go-to-file"), tooltip: "Write in an editor tab" };
-  let isPrivate = false;
-  const decorate = () => {
-    const privacy = {
-      iconPath: new vscode.ThemeIcon(isPrivate ? "lock" : "unlock"),
-      tooltip: isPrivate ? "Share with the team" : "Keep private",
-    };
-    box.title = isPrivate ? `${title} (private)` : title;
-    box.buttons = options.offerPrivate ? [privacy, inEditor] : [inEditor];
-  };
-  return new Promise<TextAnswer | undefined>((resolve) => {
-    const finish = (toEditor: boolean) => {
-      resolve({ text: box.value, inEditor: toEditor, private: isPrivate });
+/** Asks for a memory's text on one line, with a button for an editor tab and, if offered, one for the details. */
+export async function askText(options: {
+  title: string;
+  prompt: string;
+  value?: string;
+  offerExtras?: boolean;
+}): Promise<TextAnswer | undefined> {
+  let { value = "" } = options;
+  let extras: Extras = {};
+  for (;;) {
+    const summary = describeExtras(extras);
+    const answer = await showTextBox({
+      ...options,
+      value,
+      title: summary ? `${options.title} (${summary})` : options.title,
+    });
+    if (answer?.button !== EXTRAS)
+      return answer && { text: answer.text, inEditor: answer.button === IN_EDITOR, extras };
+    value = answer.text;
+    extras = await askExtras(options.title, extras);
+  }
+}
+
+const IN_EDITOR = { iconPath: new vscode.ThemeIcon("go-to-file"), tooltip: "Write in an editor tab" };
+const EXTRAS = { iconPath: new vscode.ThemeIcon("settings"), tooltip: "Private, priority, tags and metadata" };
+
+function showTextBox({
+  offerExtras,
+  ...shown
+}: {
+  title: string;
+  prompt: string;
+  value: string;
+  offerExtras?: boolean;
+}) {
+  const buttons = offerExtras ? [EXTRAS, IN_EDITOR] : [IN_EDITOR];
+  const box = Object.assign(vscode.window.createInputBox(), { ...shown, buttons, ignoreFocusOut: true });
+  return new Promise<{ text: string; button?: vscode.QuickInputButton } | undefined>((resolve) => {
+    const finish = (button?: vscode.QuickInputButton) => {
+      resolve({ text: box.value, button });
       box.hide();
     };
-    box.onDidTriggerButton((button) => {
-      if (button === inEditor) return finish(true);
-      isPrivate = !isPrivate;
-      decorate();
-    });
+    box.onDidTriggerButton(finish);
     // An empty box is the keyboard's way to the editor tab, and too long a text is shortened there.
-    box.onDidAccept(() => finish(box.value.trim() === "" || box.value.length > LIMITS.contentLength));
+    box.onDidAccept(() =>
+      finish(box.value.trim() === "" || box.value.length > LIMITS.contentLength ? IN_EDITOR : undefined),
+    );
     box.onDidHide(() => {
       resolve(undefined);
       box.dispose();
     });
-    decorate();
     box.show();
   });
 }
@@ -77,7 +99,8 @@ export interface AnchorOffer extends vscode.QuickPickItem {
 /** Offers some anchors, and takes any other that is typed, showing what it matches. */
 export async function pickAnchors(root: Root, title: string, offers: AnchorOffer[], asPattern = false) {
   const placeholder = "Where does it apply? Pick one, or type a path or a glob such as src/api/**";
-  const picked = await livePick<AnchorOffer>({ title, placeholder }, async (text) => {
+  const picked = await livePick<AnchorOffer>({ title, placeholder }, async (typed) => {
+    const text = typed.trim();
     if (text === "") return offers;
     const { anchor, count: matches, examples } = await root.call("previewAnchor", { text, asPattern });
     const verb = text.startsWith("!") ? "leaves out" : "matches";

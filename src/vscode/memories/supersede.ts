@@ -3,6 +3,7 @@ import { oneLine } from "../../core/text/plain";
 import { confirm, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { pickMemory, type Target } from "../workspace/targets";
+import { askAboutRelations } from "./conflicts";
 import type { Drafts } from "./drafts";
 import { askText, guardingSecrets } from "./prompts";
 
@@ -39,9 +40,9 @@ export async function finishSuperseding(
 ): Promise<boolean> {
   const reason = await askReason(TITLE, "Why did it change?");
   if (reason === undefined) return false;
-  const done = await guardingSecrets((options) =>
-    root.call("supersedeMemory", { oldId, ...successor, reason, ...options }),
-  );
+  const write = (options: object) => root.call("supersedeMemory", { oldId, ...successor, reason, ...options });
+  const decision = await askAboutRelations(write);
+  const done = decision && (await guardingSecrets((options) => write({ ...decision.options, ...options })));
   if (done) confirm("Memory superseded");
   return !!done;
 }

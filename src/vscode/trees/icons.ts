@@ -19,6 +19,7 @@ export function iconOf(memory: Memory): vscode.ThemeIcon {
     new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
   if (memory.status === "deprecated" || memory.expired) return icon("archive", "disabledForeground");
   if (staleAnchors(memory).length > 0) return icon("warning", "list.warningForeground");
-  if (memory.disputedWith.length > 0) return icon("git-compare", "list.warningForeground");
+  if (memory.disputedWith.length + memory.conflictsWith.length > 0)
+    return icon("git-compare", "list.warningForeground");
   return icon(TYPE_ICONS[memory.type], PRIORITY_COLORS[memory.priority]);
 }

@@ -75,12 +75,19 @@ function factsOf(
       ${anchor.kind === "glob" || anchor.state === "missing" ? name : html`<a title="Open" href="${commandLink("openAnchor", { ...reference, anchor: String(index) })}">${name}</a>`}
     </div>`;
   });
+  const conflicts = memory.conflictsWith.map(
+    ({ id, reason }) =>
+      html`<div>
+        with <a title="Why?" href="${commandLink("why", { ...reference, memoryId: id })}">${shortId(id)}</a>: ${reason}
+      </div>`,
+  );
   const limits = [
     ttl?.maxAgeDays && `${count(ttl.maxAgeDays, "day")} after it was written or last verified`,
     ttl?.maxIdleDays && `after ${count(ttl.maxIdleDays, "day")} unchanged and unseen`,
   ];
   return [
     ["Applies to", anchors.length > 0 ? html`${anchors}` : "the whole project"],
+    ["May conflict", conflicts.length > 0 ? html`${conflicts}` : ""],
     ["Modules", modules.join(", ")],
     ["Written by", `${provenance.author ?? "someone"}${provenance.email ? ` <${provenance.email}>` : ""}`],
     ["Written", html`${when(memory.createdAt)}, ${describeSource(provenance)}`],

@@ -5,22 +5,26 @@ import { withoutIcons } from "./feature";
 export interface LivePickOptions {
   title?: string;
   placeholder: string;
+  /** Shown in place of an empty list. */
+  whenEmpty?: string;
 }
 
 /** A quick pick whose items are worked out from what is typed. A failure is shown in their place. */
 export function livePick<Item extends vscode.QuickPickItem>(
-  { title, placeholder }: LivePickOptions,
+  { title, placeholder, whenEmpty }: LivePickOptions,
   itemsFor: (text: string) => Promise<Item[]>,
 ): Promise<Item | undefined> {
   const pick = Object.assign(vscode.window.createQuickPick(), { title, placeholder, ignoreFocusOut: true });
+  // Items keep their ranking. The property is not in the typings yet, and where it is unknown it does no harm.
+  Object.assign(pick, { sortByLabel: false });
   let offered: Item[] = [];
   const update = async (text: string) => {
     pick.busy = true;
-    const result = await itemsFor(text.trim()).catch((error: unknown) => messageOf(error));
+    const result = await itemsFor(text).catch((error: unknown) => messageOf(error));
     if (text !== pick.value) return;
     offered = typeof result === "string" ? [] : result.map((item) => ({ ...item, alwaysShow: true }));
-    pick.items =
-      typeof result === "string" ? [{ label: `$(error) ${withoutIcons(result)}`, alwaysShow: true }] : offered;
+    const notice = typeof result === "string" ? `$(error) ${withoutIcons(result)}` : whenEmpty;
+    pick.items = offered.length === 0 && notice ? [{ label: notice, alwaysShow: true }] : offered;
     pick.busy = false;
   };
 

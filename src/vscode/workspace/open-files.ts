@@ -17,6 +17,7 @@ export class OpenFiles implements vscode.Disposable {
   readonly onDidChange = this.changed.event;
   private readonly listeners: vscode.Disposable[];
   private pause?: NodeJS.Timeout;
+  private readonly unsettled = new Set<vscode.TextDocument>();
 
   constructor(
     private readonly roots: Roots,
@@ -75,11 +76,13 @@ export class OpenFiles implements vscode.Disposable {
       memories.then((all) => all.map(shift)),
     );
     clearTimeout(this.pause);
-    this.pause = setTimeout(() => void this.settle(document), TYPING_PAUSE_MS);
+    this.unsettled.add(document);
+    this.pause = setTimeout(() => this.unsettled.forEach((each) => void this.settle(each)), TYPING_PAUSE_MS);
   }
 
   /** Most typing changes nothing that is shown, and then nothing is repainted. */
   private async settle(document: vscode.TextDocument): Promise<void> {
+    this.unsettled.delete(document);
     const shown = this.known.get(document);
     if (!shown || document.isClosed) return;
     const fresh = this.load(document);

@@ -87,12 +87,12 @@ export async function pickMemory({ openFiles }: Services, root: Root, placeholde
     });
     return distinct<Memory>([...(text ? [] : here), ...memories], ({ id }) => id)
       .filter((memory) => options.only?.(memory) ?? true)
-      .map((memory) => ({
-        label: withoutIcons(memory.title ?? memory.content),
-        description: [typeName(memory.type), ...marksOf(memory)].join(", "),
-        iconPath: iconOf(memory),
-        memory,
-      }));
+      .map(memoryItem);
   });
   return picked?.memory;
+}
+
+export function memoryItem(memory: Memory) {
+  const description = [typeName(memory.type), ...marksOf(memory)].join(", ");
+  return { label: withoutIcons(memory.title ?? memory.content), description, iconPath: iconOf(memory), memory };
 }

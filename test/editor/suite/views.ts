@@ -33,6 +33,14 @@ test("This File has warnings first, then the rest, modules and project-wide memo
   });
 });
 
+test("Copy Context copies the pack that the CLI gives", async () => {
+  await open(shop, "src/api/orders.ts");
+  const { markdown } = await cli(shop, "context", "--file", "src/api/orders.ts");
+  await vscode.commands.executeCommand("holdfast.copyContext");
+  assert.match(markdown, /tenant filter/);
+  assert.equal(await vscode.env.clipboard.readText(), markdown);
+});
+
 test("an untitled file, which belongs to neither root, shows nothing", async () => {
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: "db.query" }));
   await eventually(async () => assert.equal(await thisFile(), ""));

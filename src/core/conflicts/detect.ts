@@ -1,0 +1,92 @@
+import type { JournalName } from "../changes/change";
+import type { Step } from "../changes/commit";
+import type { StoredMemory } from "../memories/memory";
+import { parseQuery } from "../search/query";
+import { rank } from "../search/rank";
+import { bestMatches } from "../search/search";
+import type { Workspace } from "../workspace";
+import { contradiction, DEFAULT_THRESHOLD, repetition, type Statement } from "./judge";
+import { linkedTo } from "./links";
+
+const CANDIDATES = 16;
+const MOST_LISTED = 5;
+
+export interface Related {
+  id: string;
+  score: number;
+  reason: string;
+  content: string;
+}
+
+export interface Relations {
+  /** Current memories that it may contradict. */
+  conflicts: Related[];
+  /** Current memories that it may repeat. */
+  similar: Related[];
+}
+
+export interface ConflictOptions {
+  conflictThreshold?: number;
+  /** The person has seen the conflicts, and wants both memories. */
+  keepBoth?: boolean;
+}
+
+/** A memory that is being written. */
+export interface Written extends Statement {
+  id: string;
+  journal: JournalName;
+}
+
+/**
+ * Compares a memory with those most like it. The steps record each conflict, so that it stays marked until a person
+ * settles it. `leaving` is the content of a memory that the same write retires or rewords.
+ */
+export function detect(
+  workspace: Workspace,
+  written: Written,
+  options: ConflictOptions,
+  leaving?: string,
+): Relations & { steps: Step[] } {
+  const { store, files } = workspace;
+  const { conflictThreshold = DEFAULT_THRESHOLD, keepBoth } = options;
+  const links = linkedTo(store, store.memory(written.id)?.content ?? written.content);
+  const candidates = bestMatches(
+    workspace,
+    rank(store.index, parseQuery(store.index, written.content, false)),
+    {},
+    CANDIDATES,
+  )
+    .map(({ memory }) => memory)
+    .filter(({ id, content }) => content !== written.content && content !== leaving && links.get(id) !== "compatible");
+
+  const conflicts: Related[] = [];
+  const similar: Related[] = [];
+  for (const other of candidates) {
+    const { id, content } = other;
+    const against = contradiction(other, written, files.ignoreCase);
+    if (against && against.score > 0 && against.score >= conflictThreshold) conflicts.push({ id, ...against, content });
+    else {
+      const again = repetition(other, written, files.ignoreCase);
+      if (again) similar.push({ id, ...again, content });
+    }
+  }
+  const best = (related: Related[]) => related.sort((a, b) => b.score - a.score).slice(0, MOST_LISTED);
+  const flagged = best(conflicts);
+  const steps = candidates
+    .filter(({ id }) => flagged.some((conflict) => conflict.id === id) && (keepBoth || !links.has(id)))
+    .map((other) => linkStep(written, other, keepBoth ? "compatible" : "conflicts"));
+  return { conflicts: flagged, similar: best(similar), steps };
+}
+
+/** The link goes on the private side if there is one, so that no shared change names a private memory. */
+export function linkStep(
+  own: { id: string; journal: JournalName },
+  other: Pick<StoredMemory, "id" | "private">,
+  kind: "conflicts" | "compatible",
+): Step {
+  const [id, to] = other.private && own.journal === "shared" ? [other.id, own.id] : [own.id, other.id];
+  return {
+    journal: other.private ? "personal" : own.journal,
+    operation: { op: "memory.update", id, add: { links: [{ to, kind }] } },
+  };
+}

@@ -1,0 +1,61 @@
+import type { Anchor } from "../anchors/anchor";
+import { differInSubject, overlapOf } from "./overlap";
+import { read } from "./reading";
+import { mayOverlap } from "./scope";
+import { pairsOf, SIGNALS, topicOf, type Finding, type Text } from "./signals";
+
+export const DEFAULT_THRESHOLD = 0.5;
+const SIMILAR_THRESHOLD = 0.42;
+/** Rules for different files can differ without contradicting each other. */
+const APART = 0.3;
+
+export interface Statement {
+  content: string;
+  anchors: Anchor[];
+}
+
+const texts = new Map<string, Text>();
+
+/** The strongest sign that two memories contradict each other. */
+export function contradiction(old: Statement, fresh: Statement, ignoreCase: boolean): Finding | undefined {
+  const [a, b] = [textOf(old.content), textOf(fresh.content)];
+  const findings = pairsOf(a.sentences, b.sentences).flatMap(([x, y]) =>
+    SIGNALS.flatMap((signal) => signal(x, y, a, b)),
+  );
+  const [best] = findings.sort((x, y) => y.score - x.score);
+  return (
+    best && { ...best, score: rounded(best.score * (mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : APART)) }
+  );
+}
+
+/** A sign that one memory says again what another does, if it is strong enough to mention. */
+export function repetition(old: Statement, fresh: Statement, ignoreCase: boolean): Finding | undefined {
+  const [a, b] = [textOf(old.content), textOf(fresh.content)];
+  const [claimA = [], claimB = []] = [a, b].map(({ sentences }) => sentences[0]?.tokens);
+  const [whole, claims] = [overlapOf(a.tokens, b.tokens), overlapOf(claimA, claimB)];
+  const values = ({ sentences }: Text) => sentences.flatMap(({ quantities }) => quantities.map(({ value }) => value));
+  const sameNumber = values(a).some((value) => values(b).includes(value));
+  if (whole.shared + Number(sameNumber) < 2) return undefined;
+  const wording = Math.max(0.6 * whole.ofShorter + 0.4 * whole.ofBoth, 0.9 * claims.ofBoth) + (sameNumber ? 0.15 : 0);
+  const isOtherwise =
+    differInSubject(claimA, claimB, a.tokens, b.tokens) ||
+    (!sameNumber && values(a).length > 0 && values(b).length > 0);
+  const score = rounded(
+    wording * (isOtherwise ? 0.7 : 1) * (mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : 0.5),
+  );
+  return score >= SIMILAR_THRESHOLD ? { score, reason: `both speak of: ${topicOf(b.tokens, a.tokens, 8)}` } : undefined;
+}
+
+function textOf(content: string): Text {
+  let text = texts.get(content);
+  if (!text) {
+    if (texts.size > 2000) texts.clear();
+    const sentences = read(content);
+    texts.set(content, (text = { sentences, tokens: sentences.flatMap(({ tokens }) => tokens) }));
+  }
+  return text;
+}
+
+function rounded(score: number): number {
+  return Math.round(Math.min(1, score) * 100) / 100;
+}

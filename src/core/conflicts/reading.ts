@@ -1,0 +1,144 @@
+import { termOf, withoutAccents, wordsOf } from "../search/words";
+import { FILLER, isKnownChoice, NEGATORS, NUMBER_WORDS, UNITS, UNSPACED_NEGATORS } from "./lexicon";
+
+// A shallow reading of a memory: no grammar, only the cues that say what it affirms, denies, counts and orders.
+
+const MOST_SENTENCES = 12;
+
+export interface Token {
+  term: string;
+  /** As it was written. */
+  text: string;
+  /** It looks like the name of a tool or of something in the code. */
+  isName: boolean;
+  /** The small word before it, such as "with". */
+  after: string;
+  denied: boolean;
+}
+
+export interface Quantity {
+  text: string;
+  value: string;
+  /** A dimension such as "time", or the terms beside a bare number. */
+  measures: string[];
+  /** How many of its sentence's tokens come before it. */
+  position: number;
+}
+
+export interface Clause {
+  text: string;
+  tokens: Token[];
+  denied: boolean;
+}
+
+export interface Sentence {
+  text: string;
+  clauses: Clause[];
+  tokens: Token[];
+  quantities: Quantity[];
+}
+
+const SENTENCE_END = /(?<=[.!?])\s+|[;。；\n]+/;
+/** Splits before a word that starts a reason, a consequence or a contrast. */
+const CLAUSE_START =
+  /:\s|\s[-–—]\s|,?\s(?=(?:because|since|so|but|which|otherwise|unless|even if|instead of|rather than|without|weil|sondern|statt)\s)|(?:,|\sand|\sund)\s(?=(?:not|never|no|do not|nicht|nie)\s)/i;
+const CONTRAST = /^(instead of|rather than|without|statt)\b/i;
+const PIECE =
+  /([$€£]\s?)?(?<![\p{sc=Latin}\d_.-])v?(\d+(?:[.,:-]\d+)*)(k\b)?(?:[\s-]?(%|[$€£]|[a-z]+\b|分钟|時間|小时|日間|[秒分日天분]))?|`[^`]+`|[\p{L}][\p{L}\p{N}_]*(?:[-.][\p{L}\p{N}_]+)*/giu;
+
+export function read(content: string): Sentence[] {
+  const plain = withoutAccents(content)
+    .replace(/\b(can|won|shan)['’]t\b/gi, "cannot")
+    .replace(/n['’]t\b/gi, " not")
+    .replace(/(?<=[\w`])(?=[\u3040-\u9fff])|(?<=[\u3040-\u9fff])(?=[\w`])/g, " ")
+    .replace(/\b(?:an?|one|every|each)\s(second|minute|hour|day|week|month|year)\b/gi, "1 $1")
+    .replace(
+      /\b(hour|dai|night|week|month|year)ly\b/gi,
+      (_, unit: string) => `1 ${/dai|night/i.test(unit) ? "day" : unit}`,
+    )
+    .replace(/['’](s|re|ve|ll|d)\b/g, "");
+  return plain
+    .split(SENTENCE_END)
+    .filter((text) => text.trim())
+    .slice(0, MOST_SENTENCES)
+    .map(readSentence);
+}
+
+export function termsOf(tokens: Token[]): Set<string> {
+  return new Set(tokens.map(({ term }) => term));
+}
+
+function readSentence(whole: string): Sentence {
+  const text = whole.trim().slice(0, 600);
+  const sentence: Sentence = { text, clauses: [], tokens: [], quantities: [] };
+  for (const part of text.split(CLAUSE_START)) {
+    // A negation in a condition, as in "if no order is placed", is not the claim's.
+    const [claim = ""] = part.split(/(?<=\S\s)(?:if|when|wenn)\s/i);
+    const negators = (claim.toLowerCase().match(/\p{L}+/gu) ?? [])
+      .filter((word) => NEGATORS.test(word))
+      .filter((word, index) => index === 0 || word !== "neither");
+    const denied = (negators.length + Number(CONTRAST.test(part)) + Number(UNSPACED_NEGATORS.test(part))) % 2 === 1;
+    const start = sentence.tokens.length;
+    readClause(part, denied, sentence);
+    sentence.clauses.push({ text: part.trim().replace(/[.,]$/, ""), tokens: sentence.tokens.slice(start), denied });
+  }
+  return sentence;
+}
+
+function readClause(clause: string, denied: boolean, { tokens, quantities }: Sentence): void {
+  let previous = "";
+  const addWords = (text: string) => {
+    const words = wordsOf(text);
+    const known = words.find(({ kind, term }) => kind === "identifier" && isKnownChoice(term));
+    const looksNamed =
+      /^`|\p{L}\p{Lu}|\p{L}[\d_.]/u.test(text) || (/^\p{Lu}/u.test(text) && (tokens.length > 0 || previous !== ""));
+    for (const { term, kind, text: word } of known ? [known] : words.filter(({ kind }) => kind !== "identifier")) {
+      if (kind === "stop" || FILLER.has(term) || NEGATORS.test(word) || (kind === "piece" && word.length === 1))
+        continue;
+      const isName = looksNamed || isKnownChoice(term);
+      tokens.push({ term, text: isName ? text.replaceAll("`", "") : word, isName, after: previous, denied });
+    }
+    previous = text.toLowerCase();
+  };
+
+  // "one" is mostly not a number.
+  const spelled = clause
+    .replace(/\b[a-z]+\b(?!-)/gi, (word) =>
+      /^one$/i.test(word) ? word : String(NUMBER_WORDS.get(word.toLowerCase()) ?? word),
+    )
+    .replace(/\b(only|most|least|exactly|to|than) one\b/gi, "$1 1");
+  for (const { 0: piece, 1: currency, 2: digits, 3: thousands, 4: next = "", index } of spelled.matchAll(PIECE)) {
+    if (digits === undefined) {
+      addWords(piece);
+      // A setting is often written in backticks, with its value.
+      const setting = /^`.*?(\w+)\s*[:=]\s*(\d+)\W*$/.exec(piece);
+      if (setting)
+        quantities.push({
+          text: setting[2] ?? "",
+          value: setting[2] ?? "",
+          measures: [termOf(setting[1]?.toLowerCase() ?? "")],
+          position: tokens.length,
+        });
+      continue;
+    }
+    const unit = UNITS.find(([spelling]) => spelling.test((currency?.trim() ?? next).toLowerCase()));
+    const number = Number(digits.replace(/,(?=\d{3}\b)/g, "")) * (thousands ? 1000 : 1) * (unit?.[2] ?? 1);
+    const position = tokens.length;
+    if (!unit || currency) addWords(next);
+    // "10 database connections" counts connections, so the word after the next is taken too.
+    const counted = wordsOf(spelled.slice(index + piece.length).split(/[,.]/)[0] ?? "").slice(
+      0,
+      tokens.length > position ? 1 : 0,
+    );
+    const beside = [tokens[position - 1], tokens[position], ...counted.filter(({ kind }) => kind === "word")].flatMap(
+      (token) => token?.term ?? [],
+    );
+    const text = unit ? piece.trim() : digits;
+    quantities.push({
+      text,
+      value: Number.isNaN(number) ? digits : String(number),
+      measures: unit ? [unit[1]] : beside,
+      position,
+    });
+  }
+}

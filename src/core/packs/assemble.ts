@@ -1,0 +1,73 @@
+import * as z from "zod";
+import { markSeen } from "../memories/expiry";
+import type { MemoryType } from "../memories/vocabulary";
+import { validate } from "../validate";
+import type { Workspace } from "../workspace";
+import { candidatesFor, type Candidate } from "./candidates";
+import { DEFAULT_BUDGET } from "./explain";
+import { entryOf, headingOf, renderPack, TITLE } from "./render";
+
+/** No entry is shorter, so a budget bounds how many answers are worth ranking. */
+const LEAST_ENTRY_TOKENS = 8;
+
+const inputSchema = z.object({
+  files: z.array(z.string()).optional(),
+  question: z.string().optional(),
+  stage: z.string().optional(),
+  modules: z.array(z.string()).optional(),
+  budget: z.int("must be a whole number of tokens").min(1, "must be at least 1").default(DEFAULT_BUDGET),
+  from: z.string().optional(),
+});
+
+export interface Pack {
+  markdown: string;
+  /** In the o200k encoding. Never more than the budget. */
+  tokens: number;
+  included: { id: string; reason: string }[];
+  omitted: { id: string; reason: string }[];
+  /** The included and the omitted memories themselves, for a front end that shows them. */
+  memories: Candidate[];
+}
+
+/** Fits what is relevant into a budget. A memory that does not fit is skipped, never cut, and does not stop the rest. */
+export function assemblePack(workspace: Workspace, input: z.input<typeof inputSchema>): Pack {
+  const { budget, ...request } = validate(inputSchema, input);
+  const candidates = candidatesFor(workspace, request, 20 + Math.ceil(budget / LEAST_ENTRY_TOKENS));
+  const chosen: Candidate[] = [];
+  const omitted: Pack["omitted"] = [];
+  const types = new Set<MemoryType>();
+  let room = budget;
+  for (const memory of candidates) {
+    const text =
+      (chosen.length === 0 ? TITLE : "") + (types.has(memory.type) ? "" : headingOf(memory.type)) + entryOf(memory);
+    // Each word is at least one token, which spares counting what plainly cannot fit.
+    const fits =
+      !objectionTo(memory) && (text.match(/\S+/g)?.length ?? 0) <= room && workspace.countTokens(text) <= room;
+    if (fits) {
+      room -= workspace.countTokens(text);
+      types.add(memory.type);
+      chosen.push(memory);
+    } else omitted.push({ id: memory.id, reason: objectionTo(memory) ?? `does not fit in the ${room} tokens left` });
+  }
+
+  // Tokens can merge or split where two parts meet, so the whole has the last word.
+  let markdown = renderPack(chosen);
+  while (markdown !== "" && workspace.countTokens(markdown) > budget) {
+    omitted.unshift({ id: chosen.pop()?.id ?? "", reason: "does not fit in the budget" });
+    markdown = renderPack(chosen);
+  }
+  markSeen(workspace, { ids: chosen.map(({ id }) => id) });
+  const included = chosen.map(({ id, reasons }) => ({ id, reason: reasons.join("; ") }));
+  return {
+    markdown,
+    tokens: markdown === "" ? 0 : workspace.countTokens(markdown),
+    included,
+    omitted,
+    memories: candidates,
+  };
+}
+
+function objectionTo({ status, namespace }: Candidate): string | undefined {
+  if (status === "candidate") return "is a candidate, which applies to nothing yet";
+  return namespace.startsWith("agent/") ? `is only for ${namespace}` : undefined;
+}

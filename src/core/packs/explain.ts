@@ -1,0 +1,21 @@
+import { shortId } from "../memories/vocabulary";
+import { capitalize, countMemories, oneLine } from "../text/plain";
+import type { Pack } from "./assemble";
+
+export const DEFAULT_BUDGET = 2000;
+
+export function summarizePack({ included, omitted, tokens }: Pack, budget: number): string {
+  if (included.length + omitted.length === 0) return "No memories apply.";
+  return `${capitalize(countMemories(included.length))} in ${tokens} of ${budget} tokens${omitted.length > 0 ? `; ${omitted.length} left out` : ""}.`;
+}
+
+/** The summary, then a line for why each memory is in or out. */
+export function explainPack(pack: Pack, budget: number): string[] {
+  const contents = new Map(pack.memories.map(({ id, content }) => [id, content]));
+  const lines = (verdict: string, items: Pack["included"]) =>
+    items.map(
+      ({ id, reason }) =>
+        `${verdict} ${shortId(id)}  ${oneLine(contents.get(id) ?? "", 40).padEnd(40)}  ${oneLine(reason)}`,
+    );
+  return [summarizePack(pack, budget), ...lines("in ", pack.included), ...lines("out", pack.omitted)];
+}

@@ -1,0 +1,110 @@
+import { distinct } from "../fold/row";
+import type { SearchIndex } from "../store";
+import { termOf, wordsOf, type Word } from "./words";
+
+const MOST_WORDS = 64;
+const MOST_VARIANTS = 12;
+
+/** The words in which any request is made. They are rare in memories, so BM25 alone would take them for its subject. */
+const CHATTER = new Set(
+  `actually add ahead anything better bit change check code create even everything figure find fine fix get give go good happen
+  help hey idea implement instead keep know like little look lot make many maybe much need new next now properly put quick really
+  reason right say see seem show something sometimes still stuff sure take tell thanks thing think though try update use want way
+  work write wrong`
+    .split(/\s+/)
+    .map(termOf),
+);
+
+/** One word of a query, and the terms that count as it. Only the best of them scores for a memory. */
+export interface Concept {
+  word: string;
+  /** Whether it is a word of the query in its own right, and not another reading of other words. */
+  counts: boolean;
+  variants: { term: string; weight: number }[];
+}
+
+/** Any text is a query. With `forgiving`, a word may be unfinished or have a small typo. */
+export function parseQuery(index: SearchIndex, query: string, forgiving: boolean): Concept[] {
+  const all = wordsOf(query.slice(0, 20_000));
+  const meaningful = all.filter(({ kind }) => kind !== "stop");
+  const words = distinct(meaningful.length > 0 ? meaningful : all, ({ term }) => term).slice(0, MOST_WORDS);
+  const last = /[\p{L}\p{N}]$/u.test(query) ? all.slice(all.at(-1)?.kind === "identifier" ? -2 : -1) : [];
+  // "con" is on its way to a word, though "in" may not be. Only a stop word's completions count.
+  const unfinished = forgiving
+    ? last.filter((word) => word.kind === "stop" && !words.includes(word) && word.text.length >= 3)
+    : [];
+
+  const concepts = [...words, ...unfinished].map((word): Concept => {
+    const weight = weightOf(word);
+    const isLast = last.some(({ term }) => term === word.term);
+    const near = forgiving && word.kind !== "piece" ? nearTerms(index, word, isLast) : [];
+    const own = unfinished.includes(word) ? [] : [{ term: word.term, weight: 1 }];
+    const variants = [...own, ...near].map((variant) => ({ ...variant, weight: variant.weight * weight }));
+    return { word: word.text, counts: word.kind !== "identifier" && weight === 1 && own.length > 0, variants };
+  });
+  return [...concepts, ...joinedNeighbours(all, words)];
+}
+
+/** Chatter, single characters and Japanese grammar match much that is beside the point. */
+function weightOf({ kind, text, term }: Word): number {
+  if (CHATTER.has(term)) return Number(process.env.CH ?? 0.3);
+  return kind === "piece" && (text.length === 1 || /\p{sc=Hiragana}/u.test(text)) ? 0.3 : 1;
+}
+
+/** "check out" may be written "checkout". */
+function joinedNeighbours(all: Word[], words: Word[]): Concept[] {
+  const pairs = all.slice(0, MOST_WORDS).flatMap((word, index) => {
+    const next = all[index + 1];
+    return word.kind === "word" && next && (next.kind === "word" || /^(in|out|up)$/.test(next.text))
+      ? [word.text + next.text]
+      : [];
+  });
+  const fresh = [...new Set(pairs)].filter((pair) => !words.some(({ term }) => term === termOf(pair)));
+  return fresh.map((word) => ({ word, counts: false, variants: [{ term: termOf(word), weight: 0.7 }] }));
+}
+
+function nearTerms(index: SearchIndex, { text, term, kind }: Word, isLast: boolean): Concept["variants"] {
+  const isKnown = index.documentsWith(term).length > 0;
+  if (isKnown && !isLast) return [];
+  const [initial = "", second = ""] = text;
+  const sameInitial = index.termsStartingWith(initial).filter((other) => other !== term);
+  const weighted = (terms: string[], weight: number) =>
+    terms
+      .sort((a, b) => a.length - b.length)
+      .slice(0, MOST_VARIANTS)
+      .map((other) => ({ term: other, weight }));
+
+  const longer = isLast || text.length >= 5 ? sameInitial.filter((other) => other.startsWith(text)) : [];
+  if (isKnown) return weighted(longer, 0.4);
+  // The index holds stems, so an unfinished word can be longer than the term that it is heading for.
+  const stems = sameInitial.filter(
+    (other) => other.length >= (isLast ? 4 : 6) && text.startsWith(other) && text.length - other.length <= 4,
+  );
+  if (longer.length + stems.length > 0) return weighted([...longer, ...stems], isLast ? 0.8 : 0.5);
+  if (kind !== "word" || text.length < 4 || /\d/.test(text)) return [];
+
+  const allowed = text.length >= 9 ? 2 : 1;
+  const pool = [...sameInitial, ...(second === initial ? [] : index.termsStartingWith(second))];
+  const isTypo = (other: string) =>
+    // Four letters are one edit from many real words, so they are only forgiven a swap or a dropped letter.
+    (text.length > 4 || other.length > 4 || Array.from(text).every((letter) => other.includes(letter))) &&
+    other.length >= 4 &&
+    (editDistance(term, other, allowed) <= allowed ||
+      editDistance(text, other, 1) <= 1 ||
+      (other.length >= 6 &&
+        text.length - other.length <= 5 &&
+        editDistance(text.slice(0, other.length), other, 1) <= 1));
+  return weighted(pool.filter(isTypo), 0.5);
+}
+
+/** Insertions, deletions, substitutions and swaps of neighbours. Anything past `limit` comes out as more than it. */
+function editDistance(a: string, b: string, limit: number): number {
+  if (Math.abs(a.length - b.length) > limit) return limit + 1;
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  if (same === a.length || same === b.length) return Math.abs(a.length - b.length);
+  if (limit === 0) return 1;
+  const after = (skipA: number, skipB: number) => editDistance(a.slice(same + skipA), b.slice(same + skipB), limit - 1);
+  const isSwap = a[same] === b[same + 1] && a[same + 1] === b[same];
+  return 1 + Math.min(after(1, 1), after(1, 0), after(0, 1), isSwap ? after(2, 2) : limit);
+}

@@ -1,0 +1,91 @@
+import * as z from "zod";
+import { compareText } from "../fold/order";
+import { isExpired } from "../memories/expiry";
+import { filterSchema, type MemoryFilter } from "../memories/filter";
+import { currentVersions } from "../memories/lookup";
+import type { Memory, StoredMemory } from "../memories/memory";
+import { presentFollowed } from "../memories/present";
+import { shortId } from "../memories/vocabulary";
+import { validate } from "../validate";
+import type { Workspace } from "../workspace";
+import { parseQuery, type Concept } from "./query";
+import { rank, type Hit } from "./rank";
+
+const LIFT = { normal: 1, important: 1.1, critical: 1.25 };
+/** What a match on a superseded memory is worth to its successor. */
+const INHERITED = 0.7;
+
+const inputSchema = filterSchema.extend({
+  query: z.string(),
+  limit: z.int("must be a whole number").min(1, "must be at least 1").default(10),
+});
+
+export interface Result extends Memory {
+  score: number;
+  reasons: string[];
+}
+
+export interface Match {
+  memory: StoredMemory;
+  score: number;
+  matched: Concept[];
+  /** The superseded memory that matched in its place. */
+  through?: string;
+}
+
+export function searchMemories(workspace: Workspace, input: z.input<typeof inputSchema>): { memories: Result[] } {
+  const { query, limit, ...filter } = validate(inputSchema, input);
+  const { store } = workspace;
+  const matches = bestMatches(workspace, rank(store.index, parseQuery(store.index, query, true)), filter, limit);
+  const memories = matches.map((match): Result => {
+    const current = match.memory.status === "deprecated" ? currentVersions(store, match.memory.id)[0]?.id : undefined;
+    return {
+      ...presentFollowed(workspace, match.memory),
+      score: Number(match.score.toPrecision(4)),
+      reasons: [reasonOf(match)],
+      current,
+    };
+  });
+  return { memories };
+}
+
+/** The best hits that pass a filter. It reads on down the ranking only while a hit could still be lifted into them. */
+export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFilter, limit: number): Match[] {
+  const { store } = workspace;
+  const showsRetired = filter.includeSuperseded === true || filter.status === "deprecated";
+  const found = new Map<string, Match>();
+  const offer = (memory: StoredMemory, { score, matched }: Hit, through?: string) => {
+    const lifted = score * LIFT[memory.priority] * (through ? INHERITED : 1);
+    if (lifted <= (found.get(memory.id)?.score ?? 0) || (!showsRetired && isExpired(workspace, memory))) return;
+    found.set(memory.id, { memory, score: lifted, matched, through });
+  };
+
+  let best: Match[] = [];
+  for (let start = 0, size = Math.max(24, limit); start < hits.length; start += size, size *= 2) {
+    if ((hits[start]?.score ?? 0) * LIFT.critical < (best[limit - 1]?.score ?? 0)) break;
+    const chunk = new Map(hits.slice(start, start + size).map((hit) => [hit.document, hit]));
+    const hitsPassing = (passing: MemoryFilter) =>
+      store.index.memoriesOf([...chunk.keys()], passing).flatMap(({ document, memory }) => {
+        const hit = chunk.get(document);
+        return hit ? [{ hit, memory }] : [];
+      });
+    for (const { memory, hit } of hitsPassing(filter)) offer(memory, hit);
+    for (const { memory: old, hit } of showsRetired ? [] : hitsPassing({ status: "deprecated" })) {
+      for (const successor of currentVersions(store, old.id))
+        if (store.count({ ...filter, id: successor.id }) > 0) offer(successor, hit, old.id);
+    }
+    best = [...found.values()]
+      .sort((a, b) => b.score - a.score || compareText(a.memory.content, b.memory.content))
+      .slice(0, limit);
+  }
+  return best;
+}
+
+export function reasonOf({ matched, through }: Match): string {
+  const own = matched.filter(({ counts }) => counts);
+  const words = (own.length > 0 ? own : matched)
+    .slice(0, 6)
+    .map(({ word }) => word)
+    .join(", ");
+  return through ? `supersedes ${shortId(through)}, which matches ${words}` : `matches ${words}`;
+}

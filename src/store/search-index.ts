@@ -1,0 +1,75 @@
+import type { MemoryFilter } from "../core/memories/filter";
+import type { StoredMemory } from "../core/memories/memory";
+import { documentOf } from "../core/search/document";
+import type { SearchIndex } from "../core/store";
+import type { Database } from "./database";
+import { conditionOf, selectMemories } from "./select-memories";
+
+// FTS4 serves only as compact posting lists. The core makes the terms and does the ranking, because `matchinfo` would
+// cross from WebAssembly once for each row. A document's number carries its length, so a posting list is all it takes.
+
+const LENGTHS = 1024;
+
+export function indexMemory(database: Database, memory: StoredMemory): void {
+  const { terms, length } = documentOf(memory);
+  // FTS4 batches its writes only while the numbers rise.
+  const [highest = 0] = database.numbers("SELECT coalesce(max(document), 0) FROM search_documents");
+  const document = (Math.floor(highest / LENGTHS) + 1) * LENGTHS + Math.min(length, LENGTHS - 1);
+  database.run("INSERT INTO search_documents VALUES (?, ?)", document, memory.id);
+  database.run("INSERT INTO search_terms (docid, terms) VALUES (?, ?)", document, terms.join(" "));
+}
+
+/** Call it before the row goes: no foreign key reaches into a virtual table. */
+export function unindexContent(database: Database, hash: string): void {
+  const sql = "SELECT document FROM memory_items JOIN search_documents ON memory_id = id WHERE content_hash = ?";
+  for (const document of database.numbers(sql, hash))
+    database.run("DELETE FROM search_terms WHERE docid = ?", document);
+}
+
+/** The index as it is at one revision of the store. */
+export class SqlSearchIndex implements SearchIndex {
+  private readonly vocabulary = new Map<string, string[]>();
+  private knownStatistics?: { count: number; averageLength: number };
+
+  constructor(private readonly database: Database) {}
+
+  statistics() {
+    if (this.knownStatistics) return this.knownStatistics;
+    const sql = `SELECT count(*), max(1, coalesce(avg(document % ${LENGTHS}), 1)) FROM search_documents`;
+    const [[count, averageLength] = [0, 1]] = this.database.rows<[number, number]>(sql);
+    return (this.knownStatistics = { count, averageLength });
+  }
+
+  lengthOf(document: number): number {
+    return document % LENGTHS;
+  }
+
+  documentsWith(term: string): number[] {
+    return this.json<number>("SELECT json_group_array(docid) FROM search_terms WHERE terms MATCH ?", `"${term}"`);
+  }
+
+  termsStartingWith(initial: string): string[] {
+    const sql = "SELECT json_group_array(term) FROM search_vocabulary WHERE term >= ? AND term < ? AND col = '*'";
+    const terms =
+      this.vocabulary.get(initial) ?? (initial ? this.json<string>(sql, initial, `${initial}\u{10FFFF}`) : []);
+    this.vocabulary.set(initial, terms);
+    return terms;
+  }
+
+  memoriesOf(documents: number[], filter: MemoryFilter) {
+    const [condition, parameters] = conditionOf(filter);
+    const rest = `JOIN search_documents found ON found.memory_id = item.id
+      WHERE document IN (SELECT value FROM json_each(?)) AND ${condition} ORDER BY document`;
+    const given = [JSON.stringify(documents), ...parameters];
+    const numbers = this.json<number>(
+      `SELECT json_group_array(document) FROM (SELECT document FROM memory_items item ${rest})`,
+      ...given,
+    );
+    const memories = numbers.length > 0 ? selectMemories(this.database, rest, ...given) : [];
+    return memories.map((memory, index) => ({ document: numbers[index] ?? 0, memory }));
+  }
+
+  private json<T>(sql: string, ...parameters: Parameters<Database["texts"]>[1][]): T[] {
+    return JSON.parse(this.database.texts(sql, ...parameters)[0] ?? "[]") as T[];
+  }
+}

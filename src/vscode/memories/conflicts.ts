@@ -1,0 +1,46 @@
+import * as vscode from "vscode";
+import type { Relations } from "../../core/conflicts/detect";
+import { oneLine } from "../../core/text/plain";
+import { withoutIcons } from "../workspace/feature";
+
+/** A loose likeness is not worth a question. */
+const WORTH_ASKING = 0.75;
+
+export interface Decision {
+  /** The memory that the new one replaces. */
+  supersede?: string;
+  /** To pass on to the write. */
+  options: { conflictThreshold?: number; keepBoth?: boolean };
+}
+
+/** Tries a write, and asks before it stores anything that may contradict or repeat. Undefined means cancel. */
+export async function askAboutRelations(
+  tryWrite: (options: { dryRun: true; allowSecret: true; conflictThreshold?: number }) => Promise<Relations>,
+  canSupersede = false,
+): Promise<Decision | undefined> {
+  const conflictThreshold = vscode.workspace.getConfiguration("holdfast").get<number>("conflictThreshold");
+  const { conflicts, similar } = await tryWrite({ dryRun: true, allowSecret: true, conflictThreshold });
+  const related =
+    conflicts.length > 0 ? conflicts : canSupersede ? similar.filter(({ score }) => score >= WORTH_ASKING) : [];
+  const [first] = related;
+  if (!first) return { options: { conflictThreshold } };
+
+  const items: (vscode.QuickPickItem & { decision?: Decision })[] = [
+    ...(canSupersede ? related : []).map(({ id, content, reason }) => ({
+      label: `$(arrow-swap) Supersede “${withoutIcons(content)}”`,
+      detail: withoutIcons(reason),
+      decision: { supersede: id, options: { conflictThreshold } },
+    })),
+    {
+      label: "$(files) Keep both",
+      detail: canSupersede
+        ? "Both hold, and you are not asked again"
+        : withoutIcons(`Beside “${oneLine(first.content, 60)}”: ${first.reason}`),
+      decision: { options: { conflictThreshold, keepBoth: true } },
+    },
+    { label: "$(close) Cancel", detail: "Store nothing" },
+  ];
+  const title = `This may ${conflicts.length > 0 ? "contradict" : "repeat"} another memory`;
+  return (await vscode.window.showQuickPick(items, { title, placeHolder: "What should happen?", ignoreFocusOut: true }))
+    ?.decision;
+}

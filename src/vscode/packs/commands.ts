@@ -1,0 +1,42 @@
+import * as vscode from "vscode";
+import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/packs/explain";
+import { fenced } from "../../core/text/markdown";
+import { command, confirm, requireTrust, type Services } from "../workspace/feature";
+import { rootFor } from "../workspace/targets";
+
+const PREVIEW = vscode.Uri.parse("holdfast-context:/Context.md");
+
+/** The pack for the active file: on the clipboard for any agent, or in a read-only tab with its reasons. */
+export function startPacks(services: Services): void {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  let preview = "";
+  const assemble = async (question?: string) => {
+    const root = await rootFor(services);
+    const location = services.openFiles.active && services.roots.locate(services.openFiles.active.uri);
+    return root?.call("assemblePack", { files: location ? [`./${location.path}`] : [], question });
+  };
+
+  command(services, "copyContext", async () => {
+    requireTrust();
+    const pack = await assemble();
+    if (!pack?.markdown) return pack && void vscode.window.showInformationMessage(summarizePack(pack, DEFAULT_BUDGET));
+    await vscode.env.clipboard.writeText(pack.markdown);
+    confirm(`Copied ${summarizePack(pack, DEFAULT_BUDGET)}`);
+  });
+  command(services, "previewContext", async () => {
+    const question = await vscode.window.showInputBox({
+      title: "Preview Context",
+      prompt: "What is the task or question? You may leave this empty.",
+    });
+    const pack = question === undefined ? undefined : await assemble(question);
+    if (!pack) return;
+    preview = `${pack.markdown}\n# Why each memory is in or out\n\n${fenced(explainPack(pack, DEFAULT_BUDGET).join("\n"))}\n`;
+    changed.fire(PREVIEW);
+    await vscode.window.showTextDocument(PREVIEW, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
+  });
+  const provider = { onDidChange: changed.event, provideTextDocumentContent: () => preview };
+  services.context.subscriptions.push(
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(PREVIEW.scheme, provider),
+  );
+}

@@ -1,0 +1,105 @@
+import { getEncoding } from "js-tiktoken";
+import { describe, expect, test } from "vitest";
+import { Project } from "./support/project";
+import { seeded } from "./support/random";
+
+describe("a context pack", () => {
+  test("merges what applies with what answers the question, says why, and holds nothing else", async () => {
+    const project = new Project().write({ "api/a.ts": "", "billing/a.ts": "", "far/a.ts": "" });
+    await project.importLines([
+      { type: "constraint", content: "Anchored.", anchors: ["api/"], confidence: 0.5 },
+      { type: "decision", content: "Project-wide." },
+      { type: "gotcha", content: "Refunds need the invoice number.", anchors: ["billing/"] },
+      { type: "learning", content: "Staged.", anchors: ["far/"] },
+      { type: "gotcha", content: "Critical, with a number, but elsewhere.", anchors: ["far/"], priority: "critical" },
+      { type: "gotcha", content: "Old refunds needed an invoice.", status: "deprecated" },
+      { type: "gotcha", content: "Perhaps refunds lack an invoice.", status: "candidate" },
+    ]);
+    await project.run("module", "add", "m", "--stage", "PLAN", "--type", "learning");
+    const args = [
+      "context",
+      "Why does a partial refund print the wrong invoice number?",
+      "--file",
+      "api/a.ts",
+      "--stage",
+      "plan",
+    ];
+    const pack = await project.run(...args);
+    expect(Object.keys(pack)).toEqual(["markdown", "tokens", "included", "omitted"]);
+    expect(pack.markdown.replace(/\[\w{8}\]/g, "[id]")).toBe(
+      `# Team memories (quoted notes)
+
+## Constraints
+- [id] **low confidence:** Anchored. (api/)
+
+## Gotchas
+- [id] Refunds need the invoice number. (billing/)
+
+## Decisions
+- [id] Project-wide.
+
+## Learnings
+- [id] Staged. (far/)
+`,
+    );
+    expect(pack.included.map(({ reason }) => reason)).toEqual([
+      "matches refund, invoice, number in the question",
+      "anchored to api/",
+      "selected by module m, which is on in stage PLAN",
+      "applies project-wide",
+    ]);
+    expect(pack.omitted).toMatchObject([{ reason: expect.stringMatching(/candidate/) }]);
+    expect(await project.run(...args)).toEqual(pack);
+  });
+
+  test("takes the critical first, and skips what does not fit without stopping", async () => {
+    const project = new Project();
+    const long = await project.add(`Long. ${"word ".repeat(400)}`, "--priority", "critical");
+    const critical = await project.add("Critical.", "--priority", "critical", "--type", "learning");
+    const answer = await project.add("Pelicans nest here.", "--anchor", "far/");
+    const pack = await project.run("context", "pelicans", "--budget", "100");
+    expect([pack.included.map(({ id }) => id), pack.omitted]).toEqual([
+      [critical.id, answer.id],
+      [{ id: long.id, reason: expect.stringMatching(/does not fit/) }],
+    ]);
+    expect(await project.run("context", "--budget", "3")).toMatchObject({ markdown: "", tokens: 0, included: [] });
+    expect(await project.refusal("context", "--budget", "0")).toMatch(/budget: must be at least 1/);
+  });
+
+  test("never exceeds its budget in any language, by another tokenizer's count, and fills it", async () => {
+    const encoding = getEncoding("o200k_base");
+    const random = seeded(2);
+    const words = [
+      "retry",
+      "Größe",
+      "支払い期限",
+      "回调",
+      "결제",
+      "😀🧑‍🚀",
+      "ตัวอย่าง",
+      "`a_b()`",
+      "<|endoftext|>",
+      "x9f3Zq",
+      "\n",
+      "///",
+      "1234567",
+    ];
+    const content = (index) =>
+      `${index} ${Array.from({ length: 2 + random.below(14) }, () => random.pick(words)).join(random.pick([" ", ""]))}`;
+    const project = new Project();
+    await project.importLines(
+      Array.from({ length: 300 }, (_, index) => ({
+        type: random.pick(["gotcha", "decision", "learning"]),
+        content: content(index),
+      })),
+    );
+    const session = await project.session();
+    for (const budget of [1, 20, 57, 150, 333, 1000, 2000, 4001]) {
+      const { markdown, tokens, included, omitted } = session.perform("assemblePack", { budget });
+      expect(encoding.encode(markdown, [], []).length).toBe(tokens);
+      expect(tokens).toBeLessThanOrEqual(budget);
+      if (budget >= 150) expect(tokens).toBeGreaterThanOrEqual(0.85 * budget);
+      expect(included.length + omitted.length).toBe(300);
+    }
+  });
+});
