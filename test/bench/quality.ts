@@ -42,7 +42,10 @@ async function main() {
 
   const queries = linesOf("queries.jsonl").map(({ query, relevant, kind }) => {
     const found = session.perform("searchMemories", { query, limit: 5 }).memories.map(({ content }) => content);
-    return { kind, recall: relevant.filter((id) => found.includes(contents.get(id))).length / relevant.length };
+    const missed = relevant.map((id) => contents.get(id)).filter((content) => !found.includes(content));
+    if (values.verbose && missed.length > 0)
+      console.log(`${kind}? ${query}${missed.map((content) => `\n  - ${content}`).join("")}`);
+    return { kind, recall: 1 - missed.length / relevant.length };
   });
   table(queries, ({ kind }) => ["all", kind], { "recall@5": ({ recall }) => recall });
 

@@ -10,6 +10,7 @@ const MEMORIES = {
   japanese: "コンビニ決済の支払い期限は三日です。",
   chinese: "支付宝回调必须返回成功。",
   korean: "결제는 원화로만 처리합니다.",
+  invoice: "Rechnungsnummern sind fortlaufend.",
   checkout: "Checkout pages are never cached.",
 };
 
@@ -36,6 +37,7 @@ describe("search", () => {
     ["migartion", "migration"],
     ["gatway", "retry"],
     ["check out", "checkout"],
+    ["Rechnungen", "invoice"],
   ])("%s", async (query, first) => {
     expect((await found(await filled(), query))[0]).toBe(MEMORIES[first]);
   });

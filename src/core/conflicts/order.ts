@@ -13,7 +13,7 @@ const PATTERNS: [pattern: RegExp, inOrder: boolean][] = [
   [/(.+?)\bfirst\b(?!-)(.+)/i, true],
   [/^(?:before|prior to) (.+?),(.+)/i, false],
   [/^(?:after|once) (.+?),(.+)/i, true],
-  [/(.+?)\b(?:before|prior to|ahead of|precedes?|then|followed by|bevor|vor|dann)\b(.+)/i, true],
+  [/(.+?)\b(?:before|prior to|after that|afterwards|ahead of|precedes?|then|followed by|bevor|vor|dann)\b(.+)/i, true],
   [/(.+?)\b(?:after|only once|only when|follows|nachdem|nach)\b(.+)/i, false],
   [/(.+?)\b(?:longer|higher|greater|larger|bigger|more) than\b(.+)/i, true],
   [/(.+?)\b(?:shorter|lower|smaller|less) than\b(.+)/i, false],
@@ -41,12 +41,7 @@ export function orderingOf({ text, clauses }: Sentence): Ordering | undefined {
   return undefined;
 }
 
-/** Positive when two orderings put the same things the same way round, and negative when they put them the other way. */
-export function agreementOf(a: Ordering, b: Ordering): number {
-  const both = (one: Token[], two: Token[]) => {
-    const [x, y] = [overlapOf(a.first, one).shared, overlapOf(a.second, two).shared];
-    return x > 0 && y > 0 ? x + y : (x + y) / 4;
-  };
-  const [straight, crossed] = [both(b.first, b.second), both(b.second, b.first)];
-  return Math.max(straight, crossed) < 2 ? 0 : straight - crossed;
+/** Whether what one puts first the other puts second, and the other way round. What stays on its side is the subject. */
+export function areReversed(a: Ordering, b: Ordering): boolean {
+  return overlapOf(a.first, b.second).shared > 0 && overlapOf(a.second, b.first).shared > 0;
 }

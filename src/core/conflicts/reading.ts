@@ -1,4 +1,4 @@
-import { termOf, withoutAccents, wordsOf } from "../search/words";
+import { withoutAccents, wordsOf } from "../search/words";
 import { FILLER, isKnownChoice, NEGATORS, NUMBER_WORDS, UNITS, UNSPACED_NEGATORS } from "./lexicon";
 
 // A shallow reading of a memory: no grammar, only the cues that say what it affirms, denies, counts and orders.
@@ -14,13 +14,17 @@ export interface Token {
   /** The small word before it, such as "with". */
   after: string;
   denied: boolean;
+  /** It is the first word after a negation, and so the thing that is denied. */
+  isFocus: boolean;
 }
 
 export interface Quantity {
   text: string;
   value: string;
-  /** A dimension such as "time", or the terms beside a bare number. */
-  measures: string[];
+  /** A dimension such as time, or the terms for what is counted. Empty for a version, a setting or "3 times". */
+  counts: string[];
+  /** The term before it. */
+  after?: string;
   /** How many of its sentence's tokens come before it. */
   position: number;
 }
@@ -51,11 +55,6 @@ export function read(content: string): Sentence[] {
     .replace(/\b(can|won|shan)['’]t\b/gi, "cannot")
     .replace(/n['’]t\b/gi, " not")
     .replace(/(?<=[\w`])(?=[\u3040-\u9fff])|(?<=[\u3040-\u9fff])(?=[\w`])/g, " ")
-    .replace(/\b(?:an?|one|every|each)\s(second|minute|hour|day|week|month|year)\b/gi, "1 $1")
-    .replace(
-      /\b(hour|dai|night|week|month|year)ly\b/gi,
-      (_, unit: string) => `1 ${/dai|night/i.test(unit) ? "day" : unit}`,
-    )
     .replace(/['’](s|re|ve|ll|d)\b/g, "");
   return plain
     .split(SENTENCE_END)
@@ -73,7 +72,10 @@ function readSentence(whole: string): Sentence {
   const sentence: Sentence = { text, clauses: [], tokens: [], quantities: [] };
   for (const part of text.split(CLAUSE_START)) {
     // A negation in a condition, as in "if no order is placed", is not the claim's.
-    const [claim = ""] = part.split(/(?<=\S\s)(?:if|when|wenn)\s/i);
+    const [claim = ""] = part
+      .replace(/^(?:if|when) [^,]+(,|$)/i, "")
+      .replace(/\b(are|is|then|be|get|gets) (dropped|rejected)/gi, "")
+      .split(/(?<=\S\s)(?:if|when|wenn)\s/i);
     const negators = (claim.toLowerCase().match(/\p{L}+/gu) ?? [])
       .filter((word) => NEGATORS.test(word))
       .filter((word, index) => index === 0 || word !== "neither");
@@ -87,22 +89,37 @@ function readSentence(whole: string): Sentence {
 
 function readClause(clause: string, denied: boolean, { tokens, quantities }: Sentence): void {
   let previous = "";
+  let afterNegation = false;
   const addWords = (text: string) => {
     const words = wordsOf(text);
     const known = words.find(({ kind, term }) => kind === "identifier" && isKnownChoice(term));
     const looksNamed =
       /^`|\p{L}\p{Lu}|\p{L}[\d_.]/u.test(text) || (/^\p{Lu}/u.test(text) && (tokens.length > 0 || previous !== ""));
     for (const { term, kind, text: word } of known ? [known] : words.filter(({ kind }) => kind !== "identifier")) {
+      afterNegation ||= NEGATORS.test(word);
       if (kind === "stop" || FILLER.has(term) || NEGATORS.test(word) || (kind === "piece" && word.length === 1))
         continue;
       const isName = looksNamed || isKnownChoice(term);
-      tokens.push({ term, text: isName ? text.replaceAll("`", "") : word, isName, after: previous, denied });
+      tokens.push({
+        term,
+        text: isName ? text.replaceAll("`", "") : word,
+        isName,
+        after: previous,
+        denied,
+        isFocus: afterNegation,
+      });
+      afterNegation = false;
     }
     previous = text.toLowerCase();
   };
 
   // "one" is mostly not a number.
   const spelled = clause
+    .replace(/\b(?:an?|one|every)\s(second|minute|hour|day|week|month|year)\b/gi, "1 $1")
+    .replace(
+      /\b(hour|dai|week|month|year)ly\b(?! [a-z]{4})/gi,
+      (_, unit: string) => `1 ${unit === "dai" ? "day" : unit}`,
+    )
     .replace(/\b[a-z]+\b(?!-)/gi, (word) =>
       /^one$/i.test(word) ? word : String(NUMBER_WORDS.get(word.toLowerCase()) ?? word),
     )
@@ -116,7 +133,8 @@ function readClause(clause: string, denied: boolean, { tokens, quantities }: Sen
         quantities.push({
           text: setting[2] ?? "",
           value: setting[2] ?? "",
-          measures: [termOf(setting[1]?.toLowerCase() ?? "")],
+          counts: [],
+          after: wordsOf(setting[1] ?? "").findLast(({ kind }) => kind === "word")?.term,
           position: tokens.length,
         });
       continue;
@@ -124,20 +142,19 @@ function readClause(clause: string, denied: boolean, { tokens, quantities }: Sen
     const unit = UNITS.find(([spelling]) => spelling.test((currency?.trim() ?? next).toLowerCase()));
     const number = Number(digits.replace(/,(?=\d{3}\b)/g, "")) * (thousands ? 1000 : 1) * (unit?.[2] ?? 1);
     const position = tokens.length;
-    if (!unit || currency) addWords(next);
+    if ((!unit || currency) && !/^times$/i.test(next)) addWords(next);
     // "10 database connections" counts connections, so the word after the next is taken too.
-    const counted = wordsOf(spelled.slice(index + piece.length).split(/[,.]/)[0] ?? "").slice(
-      0,
-      tokens.length > position ? 1 : 0,
-    );
-    const beside = [tokens[position - 1], tokens[position], ...counted.filter(({ kind }) => kind === "word")].flatMap(
-      (token) => token?.term ?? [],
-    );
+    const following = wordsOf(`${next} ${spelled.slice(index + piece.length).split(/[,.;]/)[0] ?? ""}`).slice(0, 2);
+    const nouns =
+      next === "" || /^times?$/i.test(next) || following[0]?.kind !== "word"
+        ? []
+        : following.filter(({ kind }) => kind === "word");
     const text = unit ? piece.trim() : digits;
     quantities.push({
       text,
       value: Number.isNaN(number) ? digits : String(number),
-      measures: unit ? [unit[1]] : beside,
+      counts: unit ? [`(${unit[1]})`] : nouns.map(({ term }) => term),
+      after: tokens[position - 1]?.term,
       position,
     });
   }

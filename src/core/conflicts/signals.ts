@@ -1,8 +1,8 @@
 import { oneLine } from "../text/plain";
 import { areRivals, OPPOSITES } from "./lexicon";
-import { agreementOf, orderingOf } from "./order";
+import { areReversed, orderingOf } from "./order";
 import { differInSubject, onlyIn, overlapOf } from "./overlap";
-import { termsOf, type Clause, type Quantity, type Sentence, type Token } from "./reading";
+import { read, termsOf, type Clause, type Quantity, type Sentence, type Token } from "./reading";
 
 export interface Finding {
   /** From 0 to 1. */
@@ -20,6 +20,8 @@ type Signal = (old: Sentence, fresh: Sentence, wholeOld: Text, wholeFresh: Text)
 
 /** Capitals that name a place or a layer, and are nobody's choice. */
 const COMMONPLACE = /^(CI|CD|API|UI|PR|DB|URL|ID|HTTP|SDK|CLI)s?$/;
+const REJECTION =
+  /^(.+?)(?: instead of| rather than|,? and not|, not|, never|(?<=\b(?:chose|picked|prefer)\b.*) over) ([^,]+)/i;
 const CHOICE_MARKERS = /^(use[sd]?|using|with|on|in|via|through|by|is|are|as|to|chose|picked)$/;
 
 /** One affirms what the other denies. */
@@ -40,9 +42,14 @@ const negation: Signal = (old, fresh, wholeOld, wholeFresh) =>
     // To forbid a special case is not to contradict the general rule.
     const [denial, claim] = a.denied ? [a, b] : [b, a];
     const ofDenial = shared / termsOf(denial.tokens).size;
-    const differs = differInSubject(a.tokens, b.tokens, wholeOld.tokens, wholeFresh.tokens);
+    const deniesOtherAct =
+      onlyIn(
+        denial.tokens.filter(({ isFocus }) => isFocus),
+        claim.tokens,
+      ).length > 0;
+    const differs = deniesOtherAct || differInSubject(a.tokens, b.tokens, wholeOld.tokens, wholeFresh.tokens);
     const score =
-      (0.35 * ofShorter + 0.35 * ofDenial + 0.3 * ofBoth) * (shared >= 3 ? 1 : 0.85) * (differs ? 0.7 : 1) - 0.08;
+      (0.35 * ofShorter + 0.35 * ofDenial + 0.3 * ofBoth) * (shared >= 3 ? 1 : 0.85) * (differs ? 0.65 : 1) - 0.08;
     return [{ score, reason: `one says ${quote(claim)}, the other ${quote(denial)}` }];
   });
 
@@ -67,9 +74,8 @@ const number: Signal = (old, fresh, wholeOld, wholeFresh) =>
   pairsOf(old.quantities, fresh.quantities).flatMap(([a, b]) => {
     const isIn = ({ value }: Quantity, { sentences }: Text) =>
       sentences.some(({ quantities }) => quantities.some((other) => other.value === value));
-    const measure = a.measures.find((each) => b.measures.includes(each));
     if (
-      measure === undefined ||
+      !measureAlike(a, b, old, fresh) ||
       isIn(a, wholeFresh) ||
       isIn(b, wholeOld) ||
       old.clauses[0]?.denied !== fresh.clauses[0]?.denied
@@ -79,8 +85,12 @@ const number: Signal = (old, fresh, wholeOld, wholeFresh) =>
     const [nearA, nearB] = [old.tokens.slice(0, a.position + 5), fresh.tokens.slice(0, b.position + 5)];
     if (differInSubject(nearA, nearB, old.tokens, fresh.tokens)) return [];
     const { shared, ofShorter, ofBoth } = overlapOf(nearA, nearB);
-    const named = [old.tokens[a.position - 1], fresh.tokens[b.position - 1]].filter((token) => token?.term === measure);
-    const version = named.length === 2 ? named.find((token) => token?.isName) : undefined;
+    const before = [old.tokens[a.position - 1], fresh.tokens[b.position - 1]];
+    const isVersion =
+      a.after === b.after &&
+      a.counts.length * b.counts.length === 0 &&
+      [old, fresh].some(({ text }, side) => text.includes(`${before[side]?.text ?? ""} ${(side ? b : a).text}`));
+    const version = isVersion ? before.find((token) => token?.isName) : undefined;
     const score = Math.max(version ? 0.6 : 0, shared < 2 && ofBoth < 0.6 ? 0 : 0.1 + 0.5 * ofShorter + 0.35 * ofBoth);
     return [
       {
@@ -129,7 +139,7 @@ const choice: Signal = (old, fresh, wholeOld, wholeFresh) => {
 const order: Signal = (old, fresh) => {
   const { shared, ofShorter } = overlapOf(old.tokens, fresh.tokens);
   const [a, b] = shared >= 2 ? [orderingOf(old), orderingOf(fresh)] : [];
-  if (!a || !b || agreementOf(a, b) >= 0) return [];
+  if (!a || !b || !areReversed(a, b)) return [];
   return [
     {
       score: 0.35 + 0.55 * ofShorter,
@@ -138,7 +148,26 @@ const order: Signal = (old, fresh) => {
   ];
 };
 
-export const SIGNALS = [number, order, choice, opposite, negation];
+/** One takes the very thing that the other turned down, as in "cursors instead of offsets". */
+const rejection: Signal = (old, fresh, wholeOld, wholeFresh) => {
+  const adoptions = (chooser: Sentence, adopter: Sentence, whole: Text): Finding[] => {
+    const [, taken, refused] = REJECTION.exec(chooser.text) ?? [];
+    const claim = adopter.clauses[0];
+    if (!taken || !refused || !claim || claim.denied || adopter !== whole.sentences[0]) return [];
+    const [left = [], right = []] = [taken, refused].map((side) => read(side).flatMap(({ tokens }) => tokens));
+    const [chosen, rejected] = [onlyIn(left, right).slice(-2), onlyIn(right, left).slice(0, 2)];
+    const [adopted] = rejected.filter(({ term }) => termsOf(claim.tokens).has(term));
+    const topic = overlapOf(onlyIn(chooser.tokens, rejected), claim.tokens).shared;
+    if (!adopted || topic === 0 || chooser.clauses[0]?.denied || onlyIn(chosen, whole.tokens).length === 0) return [];
+    if (adopted !== rejected[0] || REJECTION.test(adopter.text)) return [];
+    return [
+      { score: Math.min(0.8, 0.45 + 0.1 * topic), reason: `one turns down ${adopted.text}, and the other takes it` },
+    ];
+  };
+  return [...adoptions(old, fresh, wholeFresh), ...adoptions(fresh, old, wholeOld)];
+};
+
+export const SIGNALS = [number, order, choice, rejection, opposite, negation];
 
 export function pairsOf<T>(a: T[], b: T[]): [T, T][] {
   return a.flatMap((left) => b.map((right): [T, T] => [left, right]));
@@ -148,6 +177,14 @@ export function pairsOf<T>(a: T[], b: T[]): [T, T][] {
 export function topicOf(tokens: Token[], other: Token[], most = 4): string {
   const theirs = termsOf(other);
   return [...new Set(tokens.filter(({ term }) => theirs.has(term)).map(({ text }) => text))].slice(0, most).join(" ");
+}
+
+/** "5 attempts" and "attempted 3 times" measure one thing. "200 vertices" and "5000 polygons" do not. */
+function measureAlike(a: Quantity, b: Quantity, old: Sentence, fresh: Sentence): boolean {
+  if (a.counts.length > 0 && b.counts.length > 0) return a.counts.some((term) => b.counts.includes(term));
+  if ([...a.counts, ...b.counts].some((term) => term.startsWith("("))) return false;
+  const near = ({ position }: Quantity, { tokens }: Sentence) => tokens.slice(Math.max(0, position - 2), position + 2);
+  return overlapOf(near(a, old), near(b, fresh)).shared > 0;
 }
 
 /** The sentence without its reasons and contrasts. */

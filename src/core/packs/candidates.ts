@@ -61,7 +61,10 @@ function answersTo(workspace: Workspace, question: string, most: number): Match[
   // The space says that the last word is finished.
   const concepts = parseQuery(index, `${question} `, true);
   const asked = concepts.filter(({ counts }) => counts).length;
-  const hits = rank(index, concepts).filter(({ matched }) => matched.length >= 2 || asked <= 3);
+  const hits = rank(index, concepts).filter(({ matched }) => {
+    const words = matched.filter(({ counts }) => counts).length;
+    return asked === 0 || words >= 2 || (words === 1 && (asked <= 3 || matched.length >= 3));
+  });
   const matches = bestMatches(workspace, hits, {}, most);
   return matches.filter(({ score }) => score >= RELEVANT * (matches[0]?.score ?? 0));
 }

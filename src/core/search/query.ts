@@ -5,7 +5,7 @@ import { termOf, wordsOf, type Word } from "./words";
 const MOST_WORDS = 64;
 const MOST_VARIANTS = 12;
 
-/** The words in which any request is made. They are rare in memories, so BM25 alone would take them for its subject. */
+/** The words in which any request is made. They score a little less, and alone show no relevance. */
 const CHATTER = new Set(
   `actually add ahead anything better bit change check code create even everything figure find fine fix get give go good happen
   help hey idea implement instead keep know like little look lot make many maybe much need new next now properly put quick really
@@ -37,17 +37,22 @@ export function parseQuery(index: SearchIndex, query: string, forgiving: boolean
   const concepts = [...words, ...unfinished].map((word): Concept => {
     const weight = weightOf(word);
     const isLast = last.some(({ term }) => term === word.term);
-    const near = forgiving && word.kind !== "piece" ? nearTerms(index, word, isLast) : [];
+    const near =
+      forgiving && word.kind !== "piece" ? [...nearTerms(index, word, isLast), ...compoundsOf(index, word)] : [];
     const own = unfinished.includes(word) ? [] : [{ term: word.term, weight: 1 }];
     const variants = [...own, ...near].map((variant) => ({ ...variant, weight: variant.weight * weight }));
-    return { word: word.text, counts: word.kind !== "identifier" && weight === 1 && own.length > 0, variants };
+    return {
+      word: word.text,
+      counts: word.kind !== "identifier" && weight === 1 && own.length > 0,
+      variants,
+    };
   });
   return [...concepts, ...joinedNeighbours(all, words)];
 }
 
 /** Chatter, single characters and Japanese grammar match much that is beside the point. */
 function weightOf({ kind, text, term }: Word): number {
-  if (CHATTER.has(term)) return Number(process.env.CH ?? 0.3);
+  if (CHATTER.has(term)) return 0.8;
   return kind === "piece" && (text.length === 1 || /\p{sc=Hiragana}/u.test(text)) ? 0.3 : 1;
 }
 
@@ -95,6 +100,15 @@ function nearTerms(index: SearchIndex, { text, term, kind }: Word, isLast: boole
         text.length - other.length <= 5 &&
         editDistance(text.slice(0, other.length), other, 1) <= 1));
   return weighted(pool.filter(isTypo), 0.5);
+}
+
+/** The stemmer knows only English. A German noun drops its ending at the head of a compound, as in "Kunden", "Kundschaft". */
+function compoundsOf(index: SearchIndex, { text }: Word): Concept["variants"] {
+  const root = /^([a-z]{4,})(en|ung|ungen)$/.exec(text)?.[1];
+  const compounds = root
+    ? index.termsStartingWith(root.charAt(0)).filter((term) => term !== text && term.startsWith(root))
+    : [];
+  return compounds.slice(0, MOST_VARIANTS).map((term) => ({ term, weight: 0.4 }));
 }
 
 /** Insertions, deletions, substitutions and swaps of neighbours. Anything past `limit` comes out as more than it. */

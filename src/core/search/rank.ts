@@ -4,8 +4,8 @@ import type { Concept } from "./query";
 
 const K1 = 1.2;
 /** Memories are all short, and a longer one mostly adds its reasons, so length counts for less than is usual. */
-const B = Number(process.env.B ?? 0.4);
-const ANCHOR_FREQUENCY = Number(process.env.AF ?? 0.5);
+const B = 0.2;
+const ANCHOR_FREQUENCY = 0.3;
 
 export interface Hit {
   /** The index's name for a memory. */
