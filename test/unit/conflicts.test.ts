@@ -16,7 +16,11 @@ describe("a new memory", () => {
     ["Retries are enabled for uploads.", "Retries are disabled for uploads.", /"enabled" and the other "disabled"/],
     ["Events go through Kafka.", "Events go through RabbitMQ.", /Kafka and RabbitMQ/],
     ["Charts are drawn with Plotwise.", "Charts are drawn with Graphly.", /Plotwise and Graphly/],
-    ["Lists page with cursors instead of offsets.", "Lists page with offsets.", /turns down offsets/],
+    [
+      "Order exports are sent as links instead of attachments.",
+      "Order exports are sent as attachments.",
+      /turns down attachments/,
+    ],
     ["每个用户限购2件。", "每个用户限购5件。", /2 and 5/],
     ["Compress archives before encrypting them.", "Compress archives after encrypting them.", /opposite orders/],
   ])("contradicts: %s / %s", async (old, fresh, reason) => {

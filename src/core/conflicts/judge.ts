@@ -1,8 +1,9 @@
 import type { Anchor } from "../anchors/anchor";
-import { differInSubject, overlapOf } from "./overlap";
+import { differInSubject, overlapOf, pairsOf, topicOf } from "./overlap";
 import { read } from "./reading";
 import { mayOverlap } from "./scope";
-import { pairsOf, SIGNALS, topicOf, type Finding, type Text } from "./signals";
+import type { Finding, Text } from "./signal";
+import { SIGNALS } from "./signals";
 
 export const DEFAULT_THRESHOLD = 0.5;
 const SIMILAR_THRESHOLD = 0.42;

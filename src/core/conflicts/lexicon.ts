@@ -93,7 +93,8 @@ const RIVALS = `
   rebase squash
   commonjs esm
   javascript typescript
-  websockets polling sse
+  websockets polling sse serversent
+  cursor keyset offset
   cookies localstorage sessionstorage`
   .trim()
   .split("\n")

@@ -46,3 +46,13 @@ export function differInSubject(a: Token[], b: Token[], wholeA: Token[], wholeB:
     }),
   );
 }
+
+export function pairsOf<T>(a: T[], b: T[]): [T, T][] {
+  return a.flatMap((left) => b.map((right): [T, T] => [left, right]));
+}
+
+/** The first few words that both have, as the first writes them. */
+export function topicOf(tokens: Token[], other: Token[], most = 4): string {
+  const theirs = termsOf(other);
+  return [...new Set(tokens.filter(({ term }) => theirs.has(term)).map(({ text }) => text))].slice(0, most).join(" ");
+}

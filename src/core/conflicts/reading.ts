@@ -42,10 +42,12 @@ export interface Sentence {
   quantities: Quantity[];
 }
 
-const SENTENCE_END = /(?<=[.!?])\s+|[;。；\n]+/;
+const SENTENCE_END = /(?<=[.!?])\s+|(?<!first);|[。；\n]+/;
 /** Splits before a word that starts a reason, a consequence or a contrast. */
 const CLAUSE_START =
-  /:\s|\s[-–—]\s|,?\s(?=(?:because|since|so|but|which|otherwise|unless|even if|instead of|rather than|without|weil|sondern|statt)\s)|(?:,|\sand|\sund)\s(?=(?:not|never|no|do not|nicht|nie)\s)/i;
+  /:\s|\s[-–—]\s|,?\s(?=(?:because|since|so|but|which|otherwise|unless|even if|instead of|rather than|without|weil|sondern|statt)\s)|,\s(?=(?:as|with no|or (?:the|it|we|you|they))\s)|(?:,|\sand|\sund)\s(?=(?:not|never|no|do not|nicht|nie)\s)/i;
+/** "Stop" negates only as an order, and "dropped" only in telling of a choice. */
+const NOT_A_NEGATION = /(?<=\S\s)stop\b|(?<!\b(?:was|were|we|been) )\b(?:dropped|rejected)\b/gi;
 const CONTRAST = /^(instead of|rather than|without|statt)\b/i;
 const PIECE =
   /([$€£]\s?)?(?<![\p{sc=Latin}\d_.-])v?(\d+(?:[.,:-]\d+)*)(k\b)?(?:[\s-]?(%|[$€£]|[a-z]+\b|分钟|時間|小时|日間|[秒分日天분]))?|`[^`]+`|[\p{L}][\p{L}\p{N}_]*(?:[-.][\p{L}\p{N}_]+)*/giu;
@@ -74,7 +76,7 @@ function readSentence(whole: string): Sentence {
     // A negation in a condition, as in "if no order is placed", is not the claim's.
     const [claim = ""] = part
       .replace(/^(?:if|when) [^,]+(,|$)/i, "")
-      .replace(/\b(are|is|then|be|get|gets) (dropped|rejected)/gi, "")
+      .replace(NOT_A_NEGATION, "")
       .split(/(?<=\S\s)(?:if|when|wenn)\s/i);
     const negators = (claim.toLowerCase().match(/\p{L}+/gu) ?? [])
       .filter((word) => NEGATORS.test(word))
@@ -115,6 +117,7 @@ function readClause(clause: string, denied: boolean, { tokens, quantities }: Sen
 
   // "one" is mostly not a number.
   const spelled = clause
+    .replace(/\bhalf an hour\b/gi, "30 minutes")
     .replace(/\b(?:an?|one|every)\s(second|minute|hour|day|week|month|year)\b/gi, "1 $1")
     .replace(
       /\b(hour|dai|week|month|year)ly\b(?! [a-z]{4})/gi,

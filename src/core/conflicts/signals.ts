@@ -1,28 +1,10 @@
 import { oneLine } from "../text/plain";
-import { areRivals, OPPOSITES } from "./lexicon";
+import { choice, rejection } from "./choices";
+import { OPPOSITES } from "./lexicon";
 import { areReversed, orderingOf } from "./order";
-import { differInSubject, onlyIn, overlapOf } from "./overlap";
-import { read, termsOf, type Clause, type Quantity, type Sentence, type Token } from "./reading";
-
-export interface Finding {
-  /** From 0 to 1. */
-  score: number;
-  reason: string;
-}
-
-export interface Text {
-  sentences: Sentence[];
-  tokens: Token[];
-}
-
-/** Each looks at one sentence of the old memory and one of the new for one way to disagree. */
-type Signal = (old: Sentence, fresh: Sentence, wholeOld: Text, wholeFresh: Text) => Finding[];
-
-/** Capitals that name a place or a layer, and are nobody's choice. */
-const COMMONPLACE = /^(CI|CD|API|UI|PR|DB|URL|ID|HTTP|SDK|CLI)s?$/;
-const REJECTION =
-  /^(.+?)(?: instead of| rather than|,? and not|, not|, never|(?<=\b(?:chose|picked|prefer)\b.*) over) ([^,]+)/i;
-const CHOICE_MARKERS = /^(use[sd]?|using|with|on|in|via|through|by|is|are|as|to|chose|picked)$/;
+import { differInSubject, onlyIn, overlapOf, pairsOf, topicOf } from "./overlap";
+import { termsOf, type Clause, type Quantity, type Sentence, type Token } from "./reading";
+import type { Signal, Text } from "./signal";
 
 /** One affirms what the other denies. */
 const negation: Signal = (old, fresh, wholeOld, wholeFresh) =>
@@ -100,41 +82,6 @@ const number: Signal = (old, fresh, wholeOld, wholeFresh) =>
     ];
   });
 
-/** Another tool or convention is picked for the same job. */
-const choice: Signal = (old, fresh, wholeOld, wholeFresh) => {
-  const picked = ({ tokens }: Sentence, other: Text) => {
-    // What the other memory mentions only after its own first sentence is mostly what it turned down.
-    const theirs = (other.sentences[0]?.clauses[0]?.tokens ?? []).filter(({ denied }) => !denied);
-    return onlyIn(tokens, theirs).filter(({ isName, denied, text }) => isName && !denied && !COMMONPLACE.test(text));
-  };
-  if (old !== wholeOld.sentences[0] || fresh !== wholeFresh.sentences[0]) return [];
-  const [claimA, claimB] = [claimOf(old), claimOf(fresh)];
-  const [namesA, namesB] = [picked(old, wholeFresh), picked(fresh, wholeOld)];
-  const [restA, restB] = [
-    claimA.filter((token) => !namesA.includes(token)),
-    claimB.filter((token) => !namesB.includes(token)),
-  ];
-  const { shared, ofShorter, ofBoth } = overlapOf(restA, restB);
-  if (differInSubject(restA, restB, wholeOld.tokens, wholeFresh.tokens)) return [];
-  // With their own numbers, two names are two things that each have a setting.
-  const haveNumbers = old.quantities.length > 0 && fresh.quantities.length > 0;
-  const isMarked = (token: Token, claim: Token[]) =>
-    claim.includes(token) && (CHOICE_MARKERS.test(token.after) || claim[0] === token);
-  return pairsOf(namesA, namesB).map(([a, b]) => {
-    const known =
-      areRivals(a.term, b.term) && (shared > 0 || restA.length + restB.length <= 1)
-        ? 0.35 + 0.35 * ofShorter + 0.25 * ofBoth + (shared === 0 ? 0.3 : 0)
-        : 0;
-    const framed =
-      shared >= 2 && isMarked(a, claimA) && isMarked(b, claimB) ? 0.15 * ofShorter + 0.55 * ofBoth - 0.02 : 0;
-    const subject = shared > 0 ? ` for ${topicOf(restB, restA)}` : "";
-    return {
-      score: Math.max(known, framed) * (haveNumbers ? 0.5 : 1),
-      reason: `they choose differently${subject}: ${a.text} and ${b.text}`,
-    };
-  });
-};
-
 /** The same two things are put the other way round. */
 const order: Signal = (old, fresh) => {
   const { shared, ofShorter } = overlapOf(old.tokens, fresh.tokens);
@@ -148,36 +95,7 @@ const order: Signal = (old, fresh) => {
   ];
 };
 
-/** One takes the very thing that the other turned down, as in "cursors instead of offsets". */
-const rejection: Signal = (old, fresh, wholeOld, wholeFresh) => {
-  const adoptions = (chooser: Sentence, adopter: Sentence, whole: Text): Finding[] => {
-    const [, taken, refused] = REJECTION.exec(chooser.text) ?? [];
-    const claim = adopter.clauses[0];
-    if (!taken || !refused || !claim || claim.denied || adopter !== whole.sentences[0]) return [];
-    const [left = [], right = []] = [taken, refused].map((side) => read(side).flatMap(({ tokens }) => tokens));
-    const [chosen, rejected] = [onlyIn(left, right).slice(-2), onlyIn(right, left).slice(0, 2)];
-    const [adopted] = rejected.filter(({ term }) => termsOf(claim.tokens).has(term));
-    const topic = overlapOf(onlyIn(chooser.tokens, rejected), claim.tokens).shared;
-    if (!adopted || topic === 0 || chooser.clauses[0]?.denied || onlyIn(chosen, whole.tokens).length === 0) return [];
-    if (adopted !== rejected[0] || REJECTION.test(adopter.text)) return [];
-    return [
-      { score: Math.min(0.8, 0.45 + 0.1 * topic), reason: `one turns down ${adopted.text}, and the other takes it` },
-    ];
-  };
-  return [...adoptions(old, fresh, wholeFresh), ...adoptions(fresh, old, wholeOld)];
-};
-
 export const SIGNALS = [number, order, choice, rejection, opposite, negation];
-
-export function pairsOf<T>(a: T[], b: T[]): [T, T][] {
-  return a.flatMap((left) => b.map((right): [T, T] => [left, right]));
-}
-
-/** The first few words that both have, as the first writes them. */
-export function topicOf(tokens: Token[], other: Token[], most = 4): string {
-  const theirs = termsOf(other);
-  return [...new Set(tokens.filter(({ term }) => theirs.has(term)).map(({ text }) => text))].slice(0, most).join(" ");
-}
 
 /** "5 attempts" and "attempted 3 times" measure one thing. "200 vertices" and "5000 polygons" do not. */
 function measureAlike(a: Quantity, b: Quantity, old: Sentence, fresh: Sentence): boolean {
@@ -185,11 +103,6 @@ function measureAlike(a: Quantity, b: Quantity, old: Sentence, fresh: Sentence):
   if ([...a.counts, ...b.counts].some((term) => term.startsWith("("))) return false;
   const near = ({ position }: Quantity, { tokens }: Sentence) => tokens.slice(Math.max(0, position - 2), position + 2);
   return overlapOf(near(a, old), near(b, fresh)).shared > 0;
-}
-
-/** The sentence without its reasons and contrasts. */
-function claimOf({ clauses }: Sentence): Token[] {
-  return clauses.filter(({ text }, index) => index === 0 || /^which /i.test(text)).flatMap(({ tokens }) => tokens);
 }
 
 function oppositesIn(a: Clause, b: Clause): [Token, Token] | undefined {

@@ -29,10 +29,11 @@ export function parseQuery(index: SearchIndex, query: string, forgiving: boolean
   const meaningful = all.filter(({ kind }) => kind !== "stop");
   const words = distinct(meaningful.length > 0 ? meaningful : all, ({ term }) => term).slice(0, MOST_WORDS);
   const last = /[\p{L}\p{N}]$/u.test(query) ? all.slice(all.at(-1)?.kind === "identifier" ? -2 : -1) : [];
-  // "con" is on its way to a word, though "in" may not be. Only a stop word's completions count.
-  const unfinished = forgiving
-    ? last.filter((word) => word.kind === "stop" && !words.includes(word) && word.text.length >= 3)
-    : [];
+  // At the start of a search, "for" may be on its way to "format". At the end of a sentence it is only a stop word.
+  const unfinished =
+    forgiving && all.length <= 2
+      ? last.filter((word) => word.kind === "stop" && !words.includes(word) && word.text.length >= 3)
+      : [];
 
   const concepts = [...words, ...unfinished].map((word): Concept => {
     const weight = weightOf(word);
