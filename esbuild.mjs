@@ -26,6 +26,8 @@ const { metafile } = await build({
   sourcemap: "linked",
   platform: "node",
   target: "node20",
+  // jsonc-parser's default entry hides its own imports from a bundler.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   external: ["vscode"],
   plugins: [separateTokenizer],
   charset: "utf8",

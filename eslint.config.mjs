@@ -33,9 +33,10 @@ export default defineConfig(
     },
   },
   { files: ["test/**/*.ts", "*.mts"], extends: [typescript.configs.recommended] },
-  layer("core", ["store", "host", "vscode", "cli"], ["vscode", "sql.js", ...MACHINE]),
-  layer("store", ["host", "vscode", "cli"], ["vscode"]),
-  layer("host", ["vscode", "cli"], ["vscode", "sql.js"]),
+  layer("tools", ["store", "host", "vscode", "cli"], ["vscode", "sql.js", ...MACHINE]),
+  layer("core", ["store", "host", "tools", "vscode", "cli"], ["vscode", "sql.js", ...MACHINE]),
+  layer("store", ["host", "tools", "vscode", "cli"], ["vscode"]),
+  layer("host", ["tools", "vscode", "cli"], ["vscode", "sql.js"]),
   layer("cli", ["store", "vscode"], ["vscode", "sql.js"]),
   layer("vscode", ["store", "cli"], ["sql.js", ...MACHINE]),
 );

@@ -1,12 +1,23 @@
 import { defineConfig } from "vitest/config";
 
+const setupFiles = ["test/unit/support/setup.ts"];
+
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: "unit", include: ["test/unit/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 } },
+      {
+        test: {
+          name: "unit",
+          setupFiles,
+          include: ["test/unit/**/*.test.ts"],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
       {
         test: {
           name: "editor",
+          setupFiles,
           include: ["test/editor/*.test.ts"],
           fileParallelism: false,
           testTimeout: 300_000,

@@ -1,5 +1,8 @@
 import * as vscode from "vscode";
 import { messageOf } from "./core/errors";
+import { startConnecting } from "./vscode/agents/connect";
+import { startThreads } from "./vscode/agents/threads";
+import { startTools } from "./vscode/agents/tools";
 import { startChat } from "./vscode/chat/participant";
 import { startGutter } from "./vscode/marks/gutter";
 import { startHovers } from "./vscode/marks/hover";
@@ -8,9 +11,9 @@ import { startStatusBar } from "./vscode/marks/status-bar";
 import { startMemoryCommands } from "./vscode/memories/commands";
 import { startModuleCommands } from "./vscode/modules/commands";
 import { startPacks } from "./vscode/packs/commands";
+import { startReview } from "./vscode/review/view";
 import { startSearch } from "./vscode/search/search";
 import { startAllMemories } from "./vscode/trees/all-memories";
-import { startReview } from "./vscode/trees/review";
 import { startThisFile } from "./vscode/trees/this-file";
 import { startRenames } from "./vscode/upkeep/renames";
 import { startRestore } from "./vscode/upkeep/restore";
@@ -35,6 +38,9 @@ const FEATURES: Record<string, (services: Services) => unknown> = {
   restore: startRestore,
   renames: startRenames,
   chat: startChat,
+  tools: startTools,
+  threads: startThreads,
+  connecting: startConnecting,
 };
 
 let roots: Roots | undefined;

@@ -94,5 +94,10 @@ function commonArguments(codeServer: CodeServer, profile: Profile): string[] {
 
 /** An empty gallery keeps the server from asking a marketplace about the installed extensions. */
 function environment(profile: Profile): NodeJS.ProcessEnv {
-  return { ...editorEnvironment(), EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: join(profile.root, "share") };
+  return {
+    ...editorEnvironment(),
+    EXTENSIONS_GALLERY: "{}",
+    XDG_DATA_HOME: join(profile.root, "share"),
+    XDG_CONFIG_HOME: join(profile.root, "config"),
+  };
 }

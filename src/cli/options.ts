@@ -43,9 +43,11 @@ export function withDetails<Args extends unknown[]>(command: Command<Args>) {
     .option("--private", "keep it in your personal folder, out of git")
     .option("--max-age-days <days>", "expire it this long after it was written or last verified", toNumber)
     .option("--max-idle-days <days>", "expire it after this long unchanged and unseen", toNumber)
+    .option("--agent <name>", "write as an agent: it is a proposal until a person approves it")
+    .option("--thread <id>", "with --agent, the thread that it belongs to")
     .option("--keep-both", "record that it does not conflict with the memories that it seems to")
     .addOption(
-      new Option("--conflict-threshold <score>", "from 0 to 1; lower flags more (default: 0.5)")
+      new Option("--conflict-threshold <score>", "from 0.3 to 1; lower flags more (default: 0.5)")
         .argParser(toNumber)
         .env("HOLDFAST_CONFLICT_THRESHOLD"),
     )

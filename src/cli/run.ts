@@ -2,9 +2,11 @@ import { Command, CommanderError } from "@commander-js/extra-typings";
 import { version } from "../../package.json";
 import { HoldfastError, messageOf } from "../core/errors";
 import { oneLine } from "../core/text/plain";
+import { addAgentCommands } from "./commands/agents";
 import { addCheckCommand } from "./commands/check";
 import { addModuleCommands } from "./commands/modules";
 import { addReadCommands } from "./commands/read";
+import { addReviewCommands } from "./commands/review";
 import { addTransferCommands } from "./commands/transfer";
 import { addUpkeepCommands } from "./commands/upkeep";
 import { addWriteCommands } from "./commands/write";
@@ -35,8 +37,10 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
     addReadCommands,
     addModuleCommands,
     addTransferCommands,
+    addReviewCommands,
     addUpkeepCommands,
     addCheckCommand,
+    addAgentCommands,
   ]) {
     add(program, invocation);
   }
@@ -47,16 +51,18 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     if (error instanceof CommanderError && error.code === "commander.help") return 2;
-    terminal.error(`holdfast: ${oneLine(messageOf(error).replace(/^error: /, ""), 600)}${hintFor(error)}\n`);
+    terminal.error(`holdfast: ${oneLine(messageOf(error).replace(/^error: /, ""), 600)}${hintFor(error, args)}\n`);
     return 2;
   } finally {
     invocation.close();
   }
 }
 
-function hintFor(error: unknown): string {
+function hintFor(error: unknown, args: string[]): string {
   if (error instanceof HoldfastError && error.code === "credential") return " Keep it private, or pass --allow-secret.";
   const isText =
-    error instanceof CommanderError && error.code === "commander.unknownOption" && /'-[^']* /.test(error.message);
+    error instanceof CommanderError &&
+    error.code === "commander.unknownOption" &&
+    (/'-[^']* /.test(error.message) || args.includes("search"));
   return isText ? '. Text that starts with "-" goes last, after "--".' : "";
 }

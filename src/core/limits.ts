@@ -10,6 +10,7 @@ export const LIMITS = {
   importBytes: 256 * MEGABYTE,
   changeBytes: 32 * MEGABYTE,
   memoriesPerChange: 1000,
+  waitingProposals: 2000,
   clock: 2 ** 48,
 } as const;
 

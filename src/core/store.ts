@@ -1,6 +1,7 @@
 import type { Entry, JournalName, Link } from "./changes/change";
 import type { MemoryRecord } from "./fold/memory-record";
 import type { ModuleRecord } from "./fold/module-record";
+import type { ProposalRecord } from "./fold/proposal-record";
 import type { Supersession } from "./fold/supersessions";
 import type { MemoryFilter } from "./memories/filter";
 import type { StoredMemory } from "./memories/memory";
@@ -50,6 +51,15 @@ export interface Store {
   flaggedIds(): string[];
   readonly index: SearchIndex;
 
+  /** A proposal that waits also has a row, unless a memory has its content. No id resolves to that row. */
+  proposal(id: string): ProposalRecord | undefined;
+  findProposalIds(prefix: string): string[];
+  /** Oldest first. */
+  waitingProposals(): ProposalRecord[];
+  countWaiting(): number;
+  /** The waiting and rejected proposals with a key. */
+  proposalsLike(key: string): ProposalRecord[];
+
   /** By priority, then by name. */
   modules(): ModuleRecord[];
   deletedModules(): ModuleRecord[];
@@ -63,6 +73,7 @@ export interface SearchIndex {
   lengthOf(document: number): number;
   documentsWith(term: string): number[];
   termsStartingWith(initial: string): string[];
+  idsOf(documents: number[], filter: MemoryFilter): string[];
   /** Those of the documents that pass a filter. */
   memoriesOf(documents: number[], filter: MemoryFilter): { document: number; memory: StoredMemory }[];
 }

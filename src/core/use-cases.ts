@@ -1,9 +1,9 @@
+import { workingDiff } from "./chat/requests";
 import { symbolAround } from "./following/capture";
 import { check } from "./following/check";
 import { recordRenames } from "./following/rename";
 import { memoriesFor } from "./matching/applicable";
 import { previewAnchor } from "./matching/preview";
-import { addMemory } from "./memories/add";
 import { asOf } from "./memories/as-of";
 import { markSeen } from "./memories/expiry";
 import { explainMemory } from "./memories/explain";
@@ -12,16 +12,19 @@ import { groupMemories, listMemories, listPinned } from "./memories/list";
 import { getMemory } from "./memories/present";
 import { deleteMemories, deprecateMemories } from "./memories/retire";
 import { shareMemories } from "./memories/share";
-import { supersedeMemory } from "./memories/supersede";
-import { updateMemory } from "./memories/update";
 import { verifyMemories } from "./memories/verify";
 import { addModule, deleteModule, getModule, listModules, updateModule } from "./modules/modules";
 import { pinMemory, unpinMemory } from "./modules/pins";
 import { assemblePack } from "./packs/assemble";
+import { approveProposals, rejectProposals } from "./proposals/decide";
+import { addMemory, supersedeMemory, updateMemory } from "./proposals/propose";
 import { diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
 import { listReview, settle } from "./review/review";
 import { searchMemories } from "./search/search";
+import { resumeThread } from "./threads/resume";
+import { saveCheckpoint } from "./threads/save";
+import { deleteThreads, getThread, listThreads } from "./threads/threads";
 import { exportJsonl } from "./transfer/export";
 import { importJsonl } from "./transfer/import";
 import type { Workspace } from "./workspace";
@@ -49,6 +52,7 @@ const useCases = {
   recordRenames,
   searchMemories,
   assemblePack,
+  workingDiff,
   listModules,
   getModule,
   addModule,
@@ -58,8 +62,15 @@ const useCases = {
   unpinMemory,
   importJsonl,
   exportJsonl,
+  approveProposals,
+  rejectProposals,
   listReview,
   settle,
+  saveCheckpoint,
+  resumeThread,
+  listThreads,
+  getThread,
+  deleteThreads,
   listRestorable,
   restore,
   diagnose,

@@ -1,6 +1,8 @@
 import type { Author, Change, JournalName, Source } from "./changes/change";
 import type { Store } from "./store";
 
+export const AGENT_WRITES = ["review", "trusted", "off"] as const;
+
 /** Everything that a use case may touch. `store/` and `host/` implement it. */
 export interface Workspace {
   store: Store;
@@ -8,12 +10,24 @@ export interface Workspace {
   files: WorkspaceFiles;
   git: Git;
   activity: Activity;
+  threads: Threads;
   /** Who is writing, and from where. */
   writer(): { author: Author; source: Source };
+  /** The user's own setting. */
+  agentWrites(): (typeof AGENT_WRITES)[number];
   /** In the o200k encoding. */
   countTokens(text: string): number;
   now(): Date;
   newId(): string;
+}
+
+/** The same workspace, whose changes say more about where they come from. */
+export function writingAs(workspace: Workspace, more: Partial<Source>): Workspace {
+  const writer = () => {
+    const { author, source } = workspace.writer();
+    return { author, source: { ...source, ...more } };
+  };
+  return { ...workspace, writer };
 }
 
 /** The change files themselves. */
@@ -69,6 +83,9 @@ export interface Git {
   renames(paths: string[]): Map<string, string>;
   /** How the working tree differs from the last commit. Untracked files count as added. */
   uncommitted(): { added: string[]; deleted: string[]; renamed: Map<string, string> };
+  /** The files that differ from the last commit, and the new ones, outside the store. */
+  workingChanges(): { changed: string[]; untracked: string[] };
+  diffOf(path: string): string | undefined;
   /** The text that the last commit has for some files. */
   committedTexts(paths: string[]): Map<string, string>;
   /** The files touched since this branch left a revision, uncommitted work included. Throws if that cannot be told. */
@@ -80,4 +97,16 @@ export interface Activity {
   /** The first call for a memory counts as its first sight. */
   lastSeen(memoryId: string): Date;
   markSeen(memoryId: string): void;
+}
+
+/** The checkpoints' files. They are personal and short-lived, and so are kept apart from the journals. */
+export interface Threads {
+  /** `updatedAt` is in milliseconds. */
+  list(): { id: string; count: number; updatedAt: number }[];
+  /** The texts of a thread's last checkpoints, or of all, oldest first. */
+  read(id: string, last?: number): string[];
+  append(id: string, checkpoint: { id: string; number: number; time: string }, text: string): void;
+  remove(id: string): void;
+  /** Rewrites the checkpoints for which `edit` returns new text. */
+  rewrite(edit: (text: string) => string | undefined): void;
 }

@@ -97,6 +97,16 @@ export class GitCommands implements Git {
     });
   }
 
+  workingChanges(): ReturnType<Git["workingChanges"]> {
+    const changed = this.fields("diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD", "--") ?? [];
+    return { changed: changed.filter(isOutsideStore), untracked: this.untracked().filter(isOutsideStore) };
+  }
+
+  diffOf(path: string): string | undefined {
+    const options = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"];
+    return this.run("--literal-pathspecs", "diff", ...options, "HEAD", "--", path);
+  }
+
   committedTexts(paths: string[]): Map<string, string> {
     const asked = paths.filter((path) => !path.includes("\n")).slice(0, MOST_TEXTS);
     const texts = new Map<string, string>();
@@ -162,7 +172,7 @@ export class GitCommands implements Git {
       throw new HoldfastError("invalid", `Git cannot tell what changed since "${revision}". ${hint}`);
     }
     const changed = this.fields("diff", "-z", "--name-only", "--no-renames", "--relative", base, "--") ?? [];
-    return [...changed, ...this.untracked()].filter((file) => !file.split("/").includes(STORE_FOLDER));
+    return [...changed, ...this.untracked()].filter(isOutsideStore);
   }
 
   /** Drops the answers that depend on the working tree. */
@@ -202,6 +212,10 @@ export class GitCommands implements Git {
     const result = spawnSync("git", ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args], options);
     return result.error ? undefined : result;
   }
+}
+
+export function isOutsideStore(file: string): boolean {
+  return !file.split("/").includes(STORE_FOLDER);
 }
 
 /** The additions, deletions and renames in `--name-status -z` output. */

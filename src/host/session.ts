@@ -8,10 +8,13 @@ import { JournalFiles } from "../store/journal-files";
 import { Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
 import { followRenamedWorkspace, movePersonalFolder } from "../store/personal-move";
+import { ThreadFiles } from "../store/thread-files";
 import { GitCommands } from "./git";
 import { findRepository, personalPlace } from "./locate";
 import { countTokens } from "./tokens";
+import { readConfig } from "./user-config";
 import { DiskFiles } from "./workspace-files";
+import { fromWorktree } from "./worktrees";
 
 /** Watchers miss things, such as a commit or an excluded folder, so what is known of the tree does not last. */
 const TRUST_WATCHER_MS = 5000;
@@ -50,7 +53,10 @@ export class Session {
 
   perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Result<Name> {
     if (!this.options.watched || Date.now() - this.files.refreshedAt > TRUST_WATCHER_MS) this.files.refresh();
-    return perform(this.current().workspace, name, input, asOf);
+    const { input: local, worktree } = fromWorktree(this.options.root, input);
+    const git = worktree === undefined ? undefined : new GitCommands(worktree, this.options.trusted ?? true);
+    const elsewhere = git && { git, files: new DiskFiles(worktree ?? "", git, this.options.ignoreCase) };
+    return perform({ ...this.current().workspace, ...elsewhere }, name, local, asOf);
   }
 
   get store(): LiveStore {
@@ -106,7 +112,9 @@ export class Session {
       files,
       git,
       activity: fileActivity(layout, now),
+      threads: new ThreadFiles(layout),
       writer,
+      agentWrites: () => readConfig().agentWrites,
       countTokens,
       now,
       newId,

@@ -5,7 +5,7 @@ import type { WorkspaceFiles } from "../core/workspace";
 import { bestEffort } from "../store/disk";
 import { STORE_FOLDER } from "../store/layout";
 import { decodeText } from "./decode";
-import type { GitCommands } from "./git";
+import { isOutsideStore, type GitCommands } from "./git";
 
 const LARGEST_SOURCE_BYTES = 8 * 1024 * 1024;
 const MOST_FILES_WALKED = 200_000;
@@ -87,7 +87,7 @@ export class DiskFiles implements WorkspaceFiles {
   list(): string[] {
     if (this.listing) return this.listing;
     // Git lists nothing in a folder that it ignores as a whole.
-    const listed = this.git.listFiles()?.filter((file) => !file.split("/").includes(STORE_FOLDER));
+    const listed = this.git.listFiles()?.filter(isOutsideStore);
     return (this.listing = listed?.length ? listed : this.walk());
   }
 
@@ -113,13 +113,13 @@ export class DiskFiles implements WorkspaceFiles {
   }
 }
 
-function pathInside(root: string, path: string): string | undefined {
+export function pathInside(root: string, path: string): string | undefined {
   const inner = relative(root, path);
   return inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner.replaceAll(sep, "/");
 }
 
 /** Resolves the links in as much of a path as exists. A workspace is often opened through one, as /tmp is on macOS. */
-function realPathOf(path: string): string {
+export function realPathOf(path: string): string {
   const parent = dirname(path);
   return (
     bestEffort(() => realpathSync.native(path)) ?? (parent === path ? path : join(realPathOf(parent), basename(path)))

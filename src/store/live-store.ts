@@ -3,6 +3,7 @@ import { readChange } from "../core/changes/read";
 import { redactFile } from "../core/changes/redact";
 import { HoldfastError, messageOf } from "../core/errors";
 import type { Problem, Store } from "../core/store";
+import { redactCheckpoint } from "../core/threads/redact";
 import { Database, type Engine } from "./database";
 import { bestEffort, codeOf } from "./disk";
 import { loadImage, saveImage } from "./image";
@@ -14,6 +15,7 @@ import { PastStore } from "./past-store";
 import { fileProblems, folderProblems, LINK_MESSAGE } from "./problems";
 import { refold } from "./refold";
 import { SqlStore } from "./sql-store";
+import { ThreadFiles } from "./thread-files";
 
 const JOURNALS = ["shared", "personal"] as const;
 
@@ -124,6 +126,7 @@ export class LiveStore extends SqlStore {
   private scrubPersonalFolder(forgotten: Set<string>): void {
     if (forgotten.size === 0 || this.layout.options.readOnly) return;
     bestEffort(() => this.files.rewrite((text) => redactFile(text, forgotten), ["personal", "copies"]));
+    bestEffort(() => new ThreadFiles(this.layout).rewrite((text) => redactCheckpoint(text, forgotten)));
   }
 
   private scan(): Difference[] {

@@ -1,9 +1,11 @@
 import { foldMemory, isDeleted, type MemoryRecord } from "../core/fold/memory-record";
 import { foldModule } from "../core/fold/module-record";
-import { rowOf } from "../core/fold/row";
+import { foldProposal, type ProposalRecord } from "../core/fold/proposal-record";
+import { rowOf, type Row } from "../core/fold/row";
 import { voidCycles, type Supersession } from "../core/fold/supersessions";
 import { hashContent } from "../core/memories/fields";
 import type { Database } from "./database";
+import { selectProposals, writeProposal } from "./proposals";
 import { readEntries, readRecord, readSupersessions, withVoids } from "./records";
 import { linkSuccessors, writeMemoryRow, writeModuleRow } from "./rows";
 import { unindexContent } from "./search-index";
@@ -19,6 +21,7 @@ export function refold(database: Database, ids: Set<string>): void {
   for (const id of ids) {
     const entries = readEntries(database, id);
     writeModuleRow(database, id, foldModule(entries));
+    writeProposal(database, id, foldProposal(entries), hashes);
     const record = foldMemory(entries);
     if (record && held.size < RECORDS_HELD) held.set(id, record);
     const before = database.texts("DELETE FROM supersessions WHERE old_id = ? RETURNING new_id", id);
@@ -38,11 +41,15 @@ export function refold(database: Database, ids: Set<string>): void {
     const twins = database
       .texts("SELECT id FROM memory_records WHERE content_hash = ? AND NOT deleted", hash)
       .flatMap((id) => withVoids(database, held.get(id)) ?? readRecord(database, id) ?? []);
-    const row = rowOf(twins);
+    const row = rowOf(twins) ?? selectProposals(database, "content_hash = ?", hash).map(rowOfProposal)[0];
     if (row) writeMemoryRow(database, row, hash);
     for (const twin of twins) members.add(twin.id);
   }
   linkSuccessors(database, members);
+}
+
+function rowOfProposal({ memory, ageKey }: ProposalRecord): Row {
+  return { memory, ageKey, pins: [] };
 }
 
 /** Adds to `hashes` the content that the id had and the content that it has. */
@@ -59,7 +66,8 @@ function writeRecord(database: Database, id: string, record: MemoryRecord | unde
     Number(isDeleted(record)),
     Number(isContested(record)),
   );
-  for (const { to, kind } of record.links) database.run("INSERT INTO record_links VALUES (?, ?, ?)", id, to, kind);
+  for (const { to, kind, wordings = "" } of record.links)
+    database.run("INSERT INTO record_links VALUES (?, ?, ?, ?)", id, to, kind, wordings);
 }
 
 /** Decides anew which supersessions are void among all that connect to these ids. Returns the ids that differ. */

@@ -45,6 +45,7 @@ CREATE TABLE memory_items (
   private INTEGER NOT NULL DEFAULT 0,
   last_verified TEXT,
   superseded_by TEXT,
+  proposal_json TEXT,
   successor_record TEXT,
   age_key TEXT NOT NULL DEFAULT ''
 );
@@ -149,6 +150,17 @@ CREATE INDEX memory_records_by_content ON memory_records (content_hash);
 CREATE INDEX memory_records_deleted ON memory_records (id) WHERE deleted;
 CREATE INDEX memory_records_contested ON memory_records (id) WHERE contested;
 
+CREATE TABLE proposals (
+  id TEXT PRIMARY KEY,
+  state TEXT NOT NULL,
+  key TEXT NOT NULL,
+  content_hash TEXT,
+  age_key TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX proposals_by_state ON proposals (state);
+CREATE INDEX proposals_by_key ON proposals (key);
+CREATE INDEX proposals_by_content ON proposals (content_hash) WHERE content_hash IS NOT NULL;
+
 CREATE TABLE supersessions (old_id TEXT NOT NULL, new_id TEXT NOT NULL, json TEXT NOT NULL, void INTEGER NOT NULL);
 CREATE INDEX supersessions_by_old ON supersessions (old_id);
 CREATE INDEX supersessions_by_new ON supersessions (new_id);
@@ -156,7 +168,8 @@ CREATE INDEX supersessions_by_new ON supersessions (new_id);
 CREATE TABLE record_links (
   record_id TEXT NOT NULL REFERENCES memory_records (id) ON DELETE CASCADE,
   other_id TEXT NOT NULL,
-  kind TEXT NOT NULL
+  kind TEXT NOT NULL,
+  wordings TEXT NOT NULL
 );
 CREATE INDEX record_links_by_record ON record_links (record_id);
 CREATE INDEX record_links_by_other ON record_links (other_id);

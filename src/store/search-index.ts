@@ -56,6 +56,16 @@ export class SqlSearchIndex implements SearchIndex {
     return terms;
   }
 
+  idsOf(documents: number[], filter: MemoryFilter): string[] {
+    const [condition, parameters] = conditionOf(filter);
+    return this.json<string>(
+      `SELECT json_group_array(item.id) FROM json_each(?) given CROSS JOIN search_documents ON document = given.value
+       CROSS JOIN memory_items item ON item.id = memory_id WHERE ${condition}`,
+      JSON.stringify(documents),
+      ...parameters,
+    );
+  }
+
   memoriesOf(documents: number[], filter: MemoryFilter) {
     const [condition, parameters] = conditionOf(filter);
     const rest = `JOIN search_documents found ON found.memory_id = item.id

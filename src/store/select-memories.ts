@@ -1,6 +1,7 @@
 import { foldCase } from "../core/anchors/path";
 import type { MemoryFilter } from "../core/memories/filter";
 import type { StoredMemory } from "../core/memories/memory";
+import { namespaceOf } from "../core/memories/vocabulary";
 import type { Database, SqlValue } from "./database";
 
 /** One JSON value a row crosses from WebAssembly far quicker than twenty columns do. `json_patch` drops nulls. */
@@ -18,13 +19,14 @@ const MEMORY_JSON = `json_object(
   'ttl', iif(ttl_policy_json IS NULL, NULL, json_patch('{}', json_object(
     'maxAgeDays', ttl_policy_json -> 'max_age_days', 'maxIdleDays', ttl_policy_json -> 'max_idle_days'))),
   'provenance', json(provenance_json), 'createdAt', created_at, 'updatedAt', updated_at,
-  'deprecatedAt', deprecated_at, 'lastVerified', last_verified)`;
+  'deprecatedAt', deprecated_at, 'lastVerified', last_verified, 'proposal', json(proposal_json))`;
 
 /** `rest` follows `FROM memory_items item`. */
 export function selectMemories(database: Database, rest: string, ...parameters: SqlValue[]): StoredMemory[] {
-  return database
-    .texts(`SELECT ${MEMORY_JSON} FROM memory_items item ${rest}`, ...parameters)
-    .map((json) => JSON.parse(json) as StoredMemory);
+  return database.texts(`SELECT ${MEMORY_JSON} FROM memory_items item ${rest}`, ...parameters).map((json) => {
+    const { proposal, ...memory } = JSON.parse(json) as StoredMemory;
+    return proposal ? { ...memory, proposal } : memory;
+  });
 }
 
 /** A condition on `memory_items item`, and its parameters. */
@@ -40,9 +42,13 @@ export function conditionOf(filter: MemoryFilter): [sql: string, parameters: Sql
 
   for (const column of ["id", "type", "status", "priority", "namespace"] as const) {
     const value = filter[column];
-    if (value !== undefined) where(`${column} = ?`, value);
+    if (value !== undefined) where(`item.${column} = ?`, value);
   }
   if (!filter.includeSuperseded && !filter.status) where("status != 'deprecated'");
+  if (filter.hasTimeLimit) where("ttl_policy_json IS NOT NULL");
+  if (!filter.includeProposals) where("proposal_json IS NULL");
+  if (filter.reader !== undefined)
+    where("(namespace NOT GLOB 'agent/*' OR fold_case(namespace) = ?)", namespaceOf(filter.reader));
   if (filter.minConfidence !== undefined) where("confidence >= ?", filter.minConfidence);
   for (const tag of filter.tags ?? []) where(has("memory_tags", "tag = ?"), tag);
   for (const [key, value] of Object.entries(filter.where ?? {})) {

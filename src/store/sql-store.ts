@@ -5,6 +5,7 @@ import { hashContent } from "../core/memories/fields";
 import type { MemoryFilter } from "../core/memories/filter";
 import type { Problem, Store } from "../core/store";
 import type { Database } from "./database";
+import { selectProposals } from "./proposals";
 import { readEntries, readRecord, readSupersessions } from "./records";
 import { SqlSearchIndex } from "./search-index";
 import { conditionOf, selectMemories } from "./select-memories";
@@ -122,11 +123,13 @@ export abstract class SqlStore implements Store {
 
   linksOf(content: string) {
     const side = (own: string, other: string) => `
-      SELECT item.id, kind FROM memory_records own CROSS JOIN record_links ON ${own} = own.id
+      SELECT item.id, kind, wordings FROM memory_records own CROSS JOIN record_links ON ${own} = own.id
       CROSS JOIN memory_records other ON other.id = ${other} CROSS JOIN memory_items item ON item.content_hash = other.content_hash
       WHERE own.content_hash = ?1 AND NOT own.deleted AND NOT other.deleted`;
     const sql = `${side("record_id", "other_id")} UNION ${side("other_id", "record_id")}`;
-    return this.database.rows<[string, Link["kind"]]>(sql, hashContent(content)).map(([to, kind]) => ({ to, kind }));
+    return this.database
+      .rows<[string, Link["kind"], string]>(sql, hashContent(content))
+      .map(([to, kind, wordings]) => ({ to, kind, wordings }));
   }
 
   flaggedIds() {
@@ -135,6 +138,26 @@ export abstract class SqlStore implements Store {
 
   get index() {
     return (this.knownIndex ??= new SqlSearchIndex(this.database));
+  }
+
+  proposal(id: string) {
+    return selectProposals(this.database, "id = ?", id)[0];
+  }
+
+  findProposalIds(prefix: string) {
+    return this.database.texts("SELECT id FROM proposals WHERE id >= ? AND id < ? LIMIT 20", prefix, prefix + LAST);
+  }
+
+  waitingProposals() {
+    return selectProposals(this.database, "state = 'waiting'");
+  }
+
+  countWaiting() {
+    return this.database.numbers("SELECT count(*) FROM proposals WHERE state = 'waiting'")[0] ?? 0;
+  }
+
+  proposalsLike(key: string) {
+    return selectProposals(this.database, "key = ? AND +state IN ('waiting', 'rejected')", key);
   }
 
   modules() {

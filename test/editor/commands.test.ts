@@ -243,7 +243,7 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     await editor.runCommand("View: Close All Editors");
     await editor.openFile("src/api/orders.ts");
     await run("Preview Context", "How are invoices numbered?");
-    await soon(() => textOf(editor.page.locator(".editor-group-container").last())).toContain("Invoices are");
+    await soon(() => textOf(editor.page.locator(".editor-group-container").last())).toMatch(/Invoices\s+are/);
     await editor.screenshot("preview");
   });
 
@@ -260,7 +260,7 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     commit();
     git("merge", "-q", "--no-edit", "other");
     writeFileSync(join(folder, ".holdfast/journal/2026-09/broken.json"), "{");
-    await soon(() => textOf(pane(editor, "Review"))).toMatch(/edited in 2 ways[^]*Damaged change file\s*broken.json/);
+    await soon(() => textOf(pane(editor, "Review"))).toMatch(/Damaged change file\s*broken.json[^]*edited in 2 ways/);
     await row(editor, "Review", "edited in 2 ways").click();
     await quickInput(editor).getByText("in force now").waitFor();
     await editor.screenshot("review");

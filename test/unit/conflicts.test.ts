@@ -16,6 +16,9 @@ describe("a new memory", () => {
     ["Retries are enabled for uploads.", "Retries are disabled for uploads.", /"enabled" and the other "disabled"/],
     ["Events go through Kafka.", "Events go through RabbitMQ.", /Kafka and RabbitMQ/],
     ["Charts are drawn with Plotwise.", "Charts are drawn with Graphly.", /Plotwise and Graphly/],
+    ["Use Python 3.1 for scripts.", "Use Python 3.10 for scripts.", /3.1 and 3.10/],
+    ["The clock offset is -5 seconds.", "The clock offset is 5 seconds.", /-5 seconds and 5 seconds/],
+    ["The codec is written in C++.", "The codec is written in C#.", /Cpp and Csharp/],
     [
       "Order exports are sent as links instead of attachments.",
       "Order exports are sent as attachments.",
@@ -37,6 +40,8 @@ describe("a new memory", () => {
     ["Compress archives before encrypting them.", "Encrypt archives after compressing them.", true],
     ["Image uploads time out after 30 seconds.", "Video uploads time out after 90 seconds.", undefined],
     ["Exports must not include archived rows.", "Exports must not include drafts.", undefined],
+    ["Use Node 22.", "Use Node 22.4.0.", undefined],
+    ["The login bug is in ticket 1234.", "The login bug is in ticket 1290.", undefined],
     ["Events go through Kafka.", "The office plants need water.", false],
   ])("does not contradict: %s / %s", async (old, fresh, repeats) => {
     const project = new Project();
@@ -105,12 +110,16 @@ describe("an open conflict", () => {
     expect([await marked(), await project.listed()]).toEqual([0, ["Build with Java 25."]]);
   });
 
-  test("keeping both is remembered", async () => {
-    const { project, old, marked } = await conflicted();
+  test("keeping both is remembered, until either says something else", async () => {
+    const { project, old, fresh, marked } = await conflicted();
     await project.run("review", "settle", (await project.run("review")).items[0].id, "3");
-    expect((await project.run("update", old.id, "--content", "Build with Java 11.")).conflicts).toEqual([]);
+    expect((await project.run("update", old.id, "--anchor", "**")).conflicts).toEqual([]);
     await adding(project, "Build with Java 8.", "--keep-both");
     expect([await marked(), (await project.listed()).length]).toEqual([0, 3]);
+    expect((await project.run("update", fresh.id, "--content", "Build with Java 11.")).conflicts).toHaveLength(2);
+    expect(await marked()).toBe(3);
+    await project.run("update", fresh.id, "--keep-both");
+    expect(await marked()).toBe(0);
   });
 
   test("with a private memory stays private, until that is shared", async () => {

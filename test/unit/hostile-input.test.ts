@@ -7,7 +7,7 @@ import { parseAnchor } from "../../src/core/anchors/parse";
 import { storedAnchorSchema } from "../../src/core/anchors/schema";
 import { readChange } from "../../src/core/changes/read";
 import { attempt, HoldfastError } from "../../src/core/errors";
-import { buildPrompt } from "../../src/core/packs/prompt";
+import { buildMessages } from "../../src/core/chat/prompt";
 import { renderPack } from "../../src/core/packs/render";
 import { toHtml } from "../../src/core/text/html";
 import { toMarkdown } from "../../src/core/text/markdown";
@@ -186,7 +186,11 @@ describe("memory text is data", () => {
         expect(tokens.filter(({ type, level }) => level <= 1 && /^(heading|list_item)_open/.test(type))).toHaveLength(
           4,
         );
-        expect(markdown.parse(buildPrompt([], pack), {}).at(-1)).toMatchObject({ type: "fence", content: pack });
+        const material = { task: "answer", question: "", files: [], excerpts: [], history: [] } as const;
+        expect(markdown.parse(buildMessages(material, pack, 0).messages[0].text, {}).at(-1)).toMatchObject({
+          type: "fence",
+          content: pack,
+        });
       }),
       { seed: 1, numRuns: 3000 },
     );

@@ -76,7 +76,7 @@ describe("add", () => {
     [["list", "--limit", "0"], /limit: must be at least 1/],
     [["list", "--cursor", "nonsense"], /cursor/],
     [["list", "--as-of", "2026-02-30"], /not a date or time/],
-    [["why", "zz"], /not a memory id/],
+    [["why", "zz"], /not an id/],
     [["delete", "abc"], /No memory has the id abc/],
     [["-C", "nowhere", "list"], /nowhere is not a folder/],
     [["lsit"], /unknown command/],

@@ -66,6 +66,22 @@ describe("a context pack", () => {
     expect(await project.refusal("context", "--budget", "0")).toMatch(/budget: must be at least 1/);
   });
 
+  test("takes one word for an answer only when it is telling, and names the near misses", async () => {
+    const project = new Project();
+    const add = async (content, ...options) => (await project.add(content, "--anchor", "far/", ...options)).id;
+    const valkey = await add("Sessions live in Valkey because of licensing.");
+    const refunds = await add("Refunds never exceed the captured amount.", "--priority", "critical");
+    const margin = await add("The fix for the printer margin is in the PDF layer.");
+    const packed = async (question) => {
+      const { included, omitted } = await project.run("context", question);
+      return [included, omitted].map((list) => list.map(({ id }) => id));
+    };
+    expect(await packed("Why did we pick Valkey and not memcached or dragonfly?")).toEqual([[valkey], []]);
+    expect(await packed("Add a button on the admin page that issues refunds")).toEqual([[refunds], []]);
+    expect(await packed("Which layer of the cake holds most strawberries?")).toEqual([[], [margin]]);
+    for (const vague of ["what is this?", "can you help me fix this?"]) expect(await packed(vague)).toEqual([[], []]);
+  });
+
   test("never exceeds its budget in any language, by another tokenizer's count, and fills it", async () => {
     const encoding = getEncoding("o200k_base");
     const random = seeded(2);

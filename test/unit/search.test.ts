@@ -120,6 +120,7 @@ describe("search", () => {
   });
 
   test("filter words are taken out of a search box's text", () => {
+    expect(readFilterWords("status:404 type:go")).toEqual({ query: "status:404 type:go", filter: {} });
     expect(readFilterWords("type:gotcha retry tag:a where:n=3 is:superseded http://x")).toEqual({
       query: expect.stringMatching(/^ +retry +http:\/\/x$/),
       filter: { type: "gotcha", tags: ["a"], where: { n: 3 }, includeSuperseded: true },

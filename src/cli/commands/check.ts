@@ -6,7 +6,7 @@ import { shortId, typeName } from "../../core/memories/vocabulary";
 import { fenced, toInlineMarkdown, toMarkdown } from "../../core/text/markdown";
 import { capitalize, count, oneLine } from "../../core/text/plain";
 import type { Invocation, Program } from "../invocation";
-import { indent, renderMemory } from "../render";
+import { indent, renderMemory } from "../../core/terminal/memory";
 
 const FILES_SHOWN = 5;
 

@@ -1,9 +1,10 @@
 import type { Command } from "@commander-js/extra-typings";
 import { STATUSES } from "../../core/memories/vocabulary";
 import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/packs/explain";
+import { renderExplanation } from "../../core/terminal/explanation";
+import { placeOf, renderMemory } from "../../core/terminal/memory";
 import type { Invocation, Program } from "../invocation";
 import { asOfOption, collect, collectPair, PRIORITY_NAMES, toNumber, TYPES } from "../options";
-import { placeOf, renderExplanation, renderMemory } from "../render";
 
 export function addReadCommands(program: Program, cli: Invocation): void {
   program.commandsGroup("Read:");
@@ -32,7 +33,7 @@ export function addReadCommands(program: Program, cli: Invocation): void {
     .action((words, { tag, asOf, ...options }) =>
       cli.run(
         "searchMemories",
-        { ...options, tags: tag, query: words.join(" ") },
+        { ...options, tags: tag, includeProposals: true, query: words.join(" ") },
         ({ memories }) =>
           memories
             .map((memory) => renderMemory(memory, [placeOf(memory), ...memory.reasons].join("; ")))
@@ -49,12 +50,13 @@ export function addReadCommands(program: Program, cli: Invocation): void {
     .option("--stage <stage>", "turn on the modules of a workflow stage")
     .option("--module <name>", "turn on a module (repeatable)", collect)
     .option("--budget <tokens>", "the most o200k tokens", toNumber, DEFAULT_BUDGET)
+    .option("--agent <name>", "include the memories that are for this agent alone")
     .option("--explain", "also say, on stderr, why each memory is in or out")
     .addOption(asOfOption())
-    .action(async (words, { file, module, asOf, explain, ...options }) => {
+    .action(async (words, { file, module, asOf, explain, agent, ...options }) => {
       const { memories, ...pack } = await cli.perform(
         "assemblePack",
-        { ...options, files: file, modules: module, question: words.join(" ") },
+        { ...options, files: file, modules: module, reader: agent, question: words.join(" ") },
         asOf,
       );
       if (cli.json || pack.markdown) cli.print(pack, () => pack.markdown.trimEnd());
@@ -71,7 +73,7 @@ export function addReadCommands(program: Program, cli: Invocation): void {
     .action(({ tag, asOf, ...options }) =>
       cli.run(
         "listMemories",
-        { ...options, tags: tag, follow: !cli.json },
+        { ...options, tags: tag, includeProposals: true, follow: !cli.json },
         ({ memories, nextCursor }) =>
           [
             ...memories.map((memory) => renderMemory(memory)),

@@ -1,25 +1,11 @@
 import { shortId } from "../../core/memories/vocabulary";
 import type { Diagnosis } from "../../core/recovery/doctor";
 import type { Restorable } from "../../core/recovery/restore";
-import type { ReviewItem } from "../../core/review/review";
 import { age, count, countMemories, oneLine } from "../../core/text/plain";
 import type { Invocation, Program } from "../invocation";
-import { toNumber } from "../options";
 
 export function addUpkeepCommands(program: Program, cli: Invocation): void {
   program.commandsGroup("Keep in order:");
-
-  program
-    .command("review")
-    .description("list the conflicts and disputes that need a person")
-    .action(() => cli.run("listReview", {}, ({ items }) => renderReview(items)))
-    .command("settle")
-    .description("take one of an item's choices")
-    .argument("<item>", "the item's id")
-    .argument("<choice>", "the choice's number", toNumber)
-    .action((id, choice) =>
-      cli.run("settle", { id, choice }, ({ item }) => `Kept: ${oneLine(item.choices[choice - 1]?.label ?? "", 200)}`),
-    );
 
   program
     .command("restore")
@@ -42,18 +28,6 @@ export function addUpkeepCommands(program: Program, cli: Invocation): void {
     .command("doctor")
     .description("name the change files that are damaged, too new or waiting")
     .action(() => cli.run("diagnose", {}, renderDiagnosis, { found: ({ problems }) => problems.length > 0 }));
-}
-
-function renderReview(items: ReviewItem[]): string {
-  if (items.length === 0) return "Nothing to review.";
-  const blocks = items.map(({ id, subject, summary, choices }) =>
-    [
-      `${shortId(id)}  ${oneLine(subject, 80)}`,
-      `  ${oneLine(summary)}. Keep:`,
-      ...choices.map(({ label, detail }, index) => `  ${index + 1}. ${oneLine(label, 200)}  (${oneLine(detail)})`),
-    ].join("\n"),
-  );
-  return [...blocks, "To decide: holdfast review settle <item> <choice>"].join("\n\n");
 }
 
 function renderRestorable(restorable: Restorable[]): string {

@@ -1,6 +1,7 @@
 import { isStale } from "../../core/anchors/anchor";
 import { HoldfastError } from "../../core/errors";
-import { renderMemories, renderMemory, renderWritten } from "../render";
+import { renderMemory } from "../../core/terminal/memory";
+import { renderMemories, renderWritten } from "../render";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, detailsOf, withDetails } from "../options";
 
@@ -15,7 +16,11 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
     .description("record a memory; --type is required")
     .action((content, options) =>
       cli.run("addMemory", { ...detailsOf(options), type: options.type, content }, (added) =>
-        renderWritten(added.duplicate ? "Already recorded as" : options.dryRun ? "Would add" : "Added", added),
+        renderWritten(
+          added.duplicate ? "Already recorded as" : options.dryRun ? "Would add" : "Added",
+          added,
+          options.dryRun,
+        ),
       ),
     );
 
@@ -29,7 +34,7 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
       const metadata = { ...Object.fromEntries(removeMeta.map((key) => [key, null])), ...options.meta };
       const input = { ...detailsOf(options), id, metadata, removeAnchors: removeAnchor, removeTags: removeTag };
       return cli.run("updateMemory", input, (updated) =>
-        renderWritten(options.dryRun ? "Would be" : "Updated", updated),
+        renderWritten(options.dryRun ? "Would be" : "Updated", updated, options.dryRun),
       );
     });
 
@@ -39,7 +44,7 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
     .option("--reason <reason>", "why it changed")
     .action((oldId, newId, { with: content, ...options }) =>
       cli.run("supersedeMemory", { ...detailsOf(options), oldId, newId, content }, (successor) =>
-        renderWritten(options.dryRun ? "Would be superseded by" : "Superseded by", successor),
+        renderWritten(options.dryRun ? "Would be superseded by" : "Superseded by", successor, options.dryRun),
       ),
     );
 

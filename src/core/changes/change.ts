@@ -26,7 +26,7 @@ export const memoryFieldsSchema = z.object({
 const memorySet = memoryFieldsSchema.partial().extend({ metadata: field.metadataEditsSchema.optional() });
 const pin = z.object({ module: id, position: z.number() });
 const members = z.object({ anchors: z.array(storedAnchorSchema), tags: z.array(field.nameSchema) }).partial();
-const link = z.object({ to: id, kind: z.enum(["conflicts", "compatible"]) });
+const link = z.object({ to: id, kind: z.enum(["conflicts", "compatible"]), wordings: z.string().optional() });
 const additions = members.extend({ pins: z.array(pin).optional(), links: z.array(link).optional() });
 const removals = members.extend({ pins: z.array(id).optional() });
 const replacedByField = z.record(z.string(), z.array(id)).optional();
@@ -47,12 +47,14 @@ function operation<const Name extends string, Shape extends z.ZodRawShape>(name:
   return z.object({ op: z.literal(name), id, ...shape });
 }
 
+const newMemory = {
+  set: memorySet.extend({ type: field.typeSchema, content: field.contentSchema }),
+  add: additions.optional(),
+  origin: origin.optional(),
+};
+
 const operationSchema = z.discriminatedUnion("op", [
-  operation("memory.create", {
-    set: memorySet.extend({ type: field.typeSchema, content: field.contentSchema }),
-    add: additions.optional(),
-    origin: origin.optional(),
-  }),
+  operation("memory.create", newMemory),
   operation("memory.update", {
     set: memorySet.optional(),
     replaces: replacedByField,
@@ -67,6 +69,18 @@ const operationSchema = z.discriminatedUnion("op", [
   operation("memory.restore", { undoes: z.array(id) }),
   operation("memory.forget", {}),
   operation("memory.redacted", {}),
+  operation("proposal.create", {
+    action: z.enum(["add", "update", "supersede"]),
+    targets: z.array(id).optional(),
+    /** The hash of the first target's content, as the proposer saw it. */
+    basedOn: z.string().optional(),
+    ...newMemory,
+    /** For an update, what changes. `set` and `add` then only show the result. */
+    edit: z.object({ set: memorySet, add: additions, remove: removals }).partial().optional(),
+    private: z.boolean().optional(),
+    reason,
+  }),
+  operation("proposal.close", { outcome: z.enum(["approved", "rejected", "withdrawn"]), reason }),
   operation("module.create", { set: moduleFieldsSchema.partial().extend({ name: field.nameSchema }) }),
   operation("module.update", { set: moduleFieldsSchema.partial(), replaces: replacedByField }),
   operation("module.delete", {}),
@@ -81,7 +95,13 @@ export const changeSchema = z.object({
   clock: z.int().min(0).max(LIMITS.clock),
   time,
   author: z.object({ name: z.string(), email: z.string().optional() }),
-  source: z.object({ kind: z.string(), branch: z.string().optional(), commit: z.string().optional() }),
+  source: z.object({
+    kind: z.string(),
+    branch: z.string().optional(),
+    commit: z.string().optional(),
+    agent: z.string().optional(),
+    thread: z.string().optional(),
+  }),
   operations: z.array(operationSchema),
 });
 

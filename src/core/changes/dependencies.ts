@@ -8,6 +8,8 @@ export function dependenciesOf(operations: Operation[]): { provides: Set<string>
   const provides = new Set<string>();
   const needs = new Set<string>();
   for (const operation of operations) {
+    // A proposal stays in Review on a branch that lacks its target.
+    if (operation.op.startsWith("proposal.")) continue;
     const starts = PROVIDING.includes(operation.op);
     (starts ? provides : needs).add(operation.id);
     if (operation.op === "memory.supersede") needs.add(operation.by);

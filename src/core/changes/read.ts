@@ -27,6 +27,17 @@ export function readChange(text: string): Reading {
     : { change };
 }
 
+/** Each content that a change file gives to a memory or a proposal. */
+export function wordingsIn(text: string): { id: string; content: string }[] {
+  const reading = readChange(text);
+  const operations = "change" in reading ? reading.change.operations : [];
+  return operations.flatMap((operation) => {
+    const content =
+      "set" in operation && operation.set && "content" in operation.set ? operation.set.content : undefined;
+    return content === undefined ? [] : [{ id: operation.id, content }];
+  });
+}
+
 /** Undefined when the text is not JSON. The parser's own message is dropped because it quotes the text. */
 export function parseJson(text: string): unknown {
   try {

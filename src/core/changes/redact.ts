@@ -8,6 +8,7 @@ const targetSchema = z.object({
   id: z.unknown(),
   by: z.unknown().optional(),
   reason: z.unknown().optional(),
+  targets: z.unknown().optional(),
 });
 
 /**
@@ -15,10 +16,13 @@ const targetSchema = z.object({
  * The result depends on nothing else, so two branches that forget one memory write the same bytes.
  */
 export function redactOperation<T>(operation: T, forgotten: Set<string>): T | Operation {
-  const { op, id, by, reason } = targetSchema.safeParse(operation).data ?? {};
+  const { op, id, by, reason, targets } = targetSchema.safeParse(operation).data ?? {};
   const isForgotten = (target: unknown) => typeof target === "string" && forgotten.has(target);
   if (typeof id !== "string") return operation;
   if ((op === "memory.create" || op === "memory.update") && isForgotten(id)) return { op: "memory.redacted", id };
+  const isAboutForgotten = isForgotten(id) || (Array.isArray(targets) && targets.some(isForgotten));
+  if (isAboutForgotten && (op === "proposal.create" || (op === "proposal.close" && reason !== undefined)))
+    return { op: "proposal.close", id, outcome: "withdrawn" };
   if (reason === undefined || !(isForgotten(id) || isForgotten(by))) return operation;
   // A reason often repeats the memory or its successor. Forgetting either makes the same edit, so the two merge.
   if (op === "memory.supersede" && typeof by === "string") return { op, id, by };

@@ -1,12 +1,11 @@
 import type { JournalName } from "../changes/change";
 import type { Step } from "../changes/commit";
-import type { StoredMemory } from "../memories/memory";
 import { parseQuery } from "../search/query";
 import { rank } from "../search/rank";
 import { bestMatches } from "../search/search";
 import type { Workspace } from "../workspace";
 import { contradiction, DEFAULT_THRESHOLD, repetition, type Statement } from "./judge";
-import { linkedTo } from "./links";
+import { linkedTo, linkStep } from "./links";
 
 const CANDIDATES = 16;
 const MOST_LISTED = 5;
@@ -29,10 +28,12 @@ export interface ConflictOptions {
   conflictThreshold?: number;
   /** The person has seen the conflicts, and wants both memories. */
   keepBoth?: boolean;
+  /** An agent is also told of the proposals that it may repeat. */
+  agent?: string;
 }
 
 /** A memory that is being written. */
-export interface Written extends Statement {
+interface Written extends Statement {
   id: string;
   journal: JournalName;
 }
@@ -49,11 +50,11 @@ export function detect(
 ): Relations & { steps: Step[] } {
   const { store, files } = workspace;
   const { conflictThreshold = DEFAULT_THRESHOLD, keepBoth } = options;
-  const links = linkedTo(store, store.memory(written.id)?.content ?? written.content);
+  const links = linkedTo(store, store.memory(written.id)?.content ?? written.content, written.content);
   const candidates = bestMatches(
     workspace,
     rank(store.index, parseQuery(store.index, written.content, false)),
-    {},
+    { includeProposals: options.agent !== undefined, reader: options.agent },
     CANDIDATES,
   )
     .map(({ memory }) => memory)
@@ -64,8 +65,9 @@ export function detect(
   for (const other of candidates) {
     const { id, content } = other;
     const against = contradiction(other, written, files.ignoreCase);
-    if (against && against.score > 0 && against.score >= conflictThreshold) conflicts.push({ id, ...against, content });
-    else {
+    if (against && against.score > 0 && against.score >= conflictThreshold) {
+      if (!other.proposal) conflicts.push({ id, ...against, content });
+    } else {
       const again = repetition(other, written, files.ignoreCase);
       if (again) similar.push({ id, ...again, content });
     }
@@ -76,17 +78,4 @@ export function detect(
     .filter(({ id }) => flagged.some((conflict) => conflict.id === id) && (keepBoth || !links.has(id)))
     .map((other) => linkStep(written, other, keepBoth ? "compatible" : "conflicts"));
   return { conflicts: flagged, similar: best(similar), steps };
-}
-
-/** The link goes on the private side if there is one, so that no shared change names a private memory. */
-export function linkStep(
-  own: { id: string; journal: JournalName },
-  other: Pick<StoredMemory, "id" | "private">,
-  kind: "conflicts" | "compatible",
-): Step {
-  const [id, to] = other.private && own.journal === "shared" ? [other.id, own.id] : [own.id, other.id];
-  return {
-    journal: other.private ? "personal" : own.journal,
-    operation: { op: "memory.update", id, add: { links: [{ to, kind }] } },
-  };
 }

@@ -6,6 +6,7 @@ import type { Finding, Text } from "./signal";
 import { SIGNALS } from "./signals";
 
 export const DEFAULT_THRESHOLD = 0.5;
+export const LOWEST_THRESHOLD = 0.3;
 const SIMILAR_THRESHOLD = 0.42;
 /** Rules for different files can differ without contradicting each other. */
 const APART = 0.3;
@@ -16,14 +17,11 @@ export interface Statement {
 }
 
 const texts = new Map<string, Text>();
+const verdicts = new Map<string, Finding | undefined>();
 
 /** The strongest sign that two memories contradict each other. */
 export function contradiction(old: Statement, fresh: Statement, ignoreCase: boolean): Finding | undefined {
-  const [a, b] = [textOf(old.content), textOf(fresh.content)];
-  const findings = pairsOf(a.sentences, b.sentences).flatMap(([x, y]) =>
-    SIGNALS.flatMap((signal) => signal(x, y, a, b)),
-  );
-  const [best] = findings.sort((x, y) => y.score - x.score);
+  const best = strongestSignal(old.content, fresh.content);
   return (
     best && { ...best, score: rounded(best.score * (mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : APART)) }
   );
@@ -45,6 +43,19 @@ export function repetition(old: Statement, fresh: Statement, ignoreCase: boolean
     wording * (isOtherwise ? 0.7 : 1) * (mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : 0.5),
   );
   return score >= SIMILAR_THRESHOLD ? { score, reason: `both speak of: ${topicOf(b.tokens, a.tokens, 8)}` } : undefined;
+}
+
+/** An open conflict is judged again whenever either memory is shown, so verdicts are kept. */
+function strongestSignal(old: string, fresh: string): Finding | undefined {
+  const key = `${old}\0${fresh}`;
+  if (verdicts.has(key)) return verdicts.get(key);
+  const [a, b] = [textOf(old), textOf(fresh)];
+  const [best] = pairsOf(a.sentences, b.sentences)
+    .flatMap(([x, y]) => SIGNALS.flatMap((signal) => signal(x, y, a, b)))
+    .sort((x, y) => y.score - x.score);
+  if (verdicts.size > 2000) verdicts.clear();
+  verdicts.set(key, best);
+  return best;
 }
 
 function textOf(content: string): Text {

@@ -1,35 +1,60 @@
-import type { Link } from "../changes/change";
+import type { JournalName, Link } from "../changes/change";
+import type { Step } from "../changes/commit";
 import { isExpired } from "../memories/expiry";
+import { hashContent } from "../memories/fields";
 import type { StoredMemory } from "../memories/memory";
 import type { Store } from "../store";
 import type { Workspace } from "../workspace";
-import { contradiction } from "./judge";
+import { contradiction, LOWEST_THRESHOLD } from "./judge";
 
 export interface OpenConflict {
   id: string;
   reason: string;
 }
 
-/** What has been recorded between the memory with this content and others, by their ids. "Keep both" outweighs a flag. */
-export function linkedTo(store: Store, content: string): Map<string, Link["kind"]> {
+/**
+ * What has been recorded between the memory with this content and others, by their ids. "Keep both" outweighs a flag
+ * for as long as both read as they did. `reworded` is the content that the memory is about to have.
+ */
+export function linkedTo(store: Store, content: string, reworded = content): Map<string, Link["kind"]> {
   const links = new Map<string, Link["kind"]>();
-  for (const { to, kind } of store.linksOf(content)) if (links.get(to) !== "compatible") links.set(to, kind);
+  for (const { to, kind, wordings } of store.linksOf(content)) {
+    const hasLapsed = kind === "compatible" && wordings !== wordingsOf(reworded, store.memory(to)?.content ?? "");
+    if (!hasLapsed && links.get(to) !== "compatible") links.set(to, kind);
+  }
   return links;
+}
+
+/** The link goes on the private side if there is one, so that no shared change names a private memory. */
+export function linkStep(
+  own: { id: string; content: string; journal: JournalName },
+  other: Pick<StoredMemory, "id" | "content" | "private">,
+  kind: Link["kind"],
+): Step {
+  const [id, to] = other.private && own.journal === "shared" ? [other.id, own.id] : [own.id, other.id];
+  const link = { to, kind, ...(kind === "compatible" && { wordings: wordingsOf(own.content, other.content) }) };
+  return {
+    journal: other.private ? "personal" : own.journal,
+    operation: { op: "memory.update", id, add: { links: [link] } },
+  };
 }
 
 /** The flagged conflicts that nobody has settled. Retiring either memory, or rewording it, settles one too. */
 export function openConflictsOf(workspace: Workspace, memory: StoredMemory): OpenConflict[] {
   const { store, files } = workspace;
   if (memory.status === "deprecated") return [];
-  return [...linkedTo(store, memory.content)].flatMap(([id, kind]) => {
+  const links = memory.proposal?.conflicts.map((id) => [id, "conflicts"] as const) ?? linkedTo(store, memory.content);
+  return [...links].flatMap(([id, kind]) => {
     const other = kind === "conflicts" && id !== memory.id ? store.memory(id) : undefined;
     if (!other || other.status === "deprecated" || isExpired(workspace, other)) return [];
     // Both sides are judged in one order, so that each shows the mark or neither does.
     const [old, fresh] = other.createdAt + other.id < memory.createdAt + memory.id ? [other, memory] : [memory, other];
     const finding = contradiction(old, fresh, files.ignoreCase) ?? contradiction(fresh, old, files.ignoreCase);
-    return finding && finding.score >= STILL_IN_CONFLICT ? [{ id, reason: finding.reason }] : [];
+    // The writer's threshold is not known here, so the lowest stands in for it.
+    return finding && finding.score >= LOWEST_THRESHOLD ? [{ id, reason: finding.reason }] : [];
   });
 }
 
-/** Lower than any useful threshold, because the writer's setting is not known here. */
-const STILL_IN_CONFLICT = 0.3;
+function wordingsOf(a: string, b: string): string {
+  return hashContent([a, b].sort().join("\0")).slice(0, 8);
+}

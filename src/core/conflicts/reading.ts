@@ -1,9 +1,11 @@
-import { withoutAccents, wordsOf } from "../search/words";
+import { spellSigns, withoutAccents, wordsOf } from "../search/words";
 import { FILLER, isKnownChoice, NEGATORS, NUMBER_WORDS, UNITS, UNSPACED_NEGATORS } from "./lexicon";
 
 // A shallow reading of a memory: no grammar, only the cues that say what it affirms, denies, counts and orders.
 
 const MOST_SENTENCES = 12;
+/** More numbers than this are a table, and comparing each with each would take seconds. */
+const MOST_QUANTITIES = 5;
 
 export interface Token {
   term: string;
@@ -50,10 +52,10 @@ const CLAUSE_START =
 const NOT_A_NEGATION = /(?<=\S\s)stop\b|(?<!\b(?:was|were|we|been) )\b(?:dropped|rejected)\b/gi;
 const CONTRAST = /^(instead of|rather than|without|statt)\b/i;
 const PIECE =
-  /([$€£]\s?)?(?<![\p{sc=Latin}\d_.-])v?(\d+(?:[.,:-]\d+)*)(k\b)?(?:[\s-]?(%|[$€£]|[a-z]+\b|分钟|時間|小时|日間|[秒分日天분]))?|`[^`]+`|[\p{L}][\p{L}\p{N}_]*(?:[-.][\p{L}\p{N}_]+)*/giu;
+  /([$€£]\s?)?(?<![\p{sc=Latin}\d_.-])v?((?:(?<=\s)-)?\d+(?:[.,:-]\d+)*)(k\b)?(?:[\s-]?(%|[$€£]|[a-z]+\b|分钟|時間|小时|日間|[秒分日天분]))?|`[^`]+`|[\p{L}][\p{L}\p{N}_]*(?:[-.][\p{L}\p{N}_]+)*/giu;
 
 export function read(content: string): Sentence[] {
-  const plain = withoutAccents(content)
+  const plain = withoutAccents(spellSigns(content))
     .replace(/\b(can|won|shan)['’]t\b/gi, "cannot")
     .replace(/n['’]t\b/gi, " not")
     .replace(/(?<=[\w`])(?=[\u3040-\u9fff])|(?<=[\u3040-\u9fff])(?=[\w`])/g, " ")
@@ -86,7 +88,11 @@ function readSentence(whole: string): Sentence {
     readClause(part, denied, sentence);
     sentence.clauses.push({ text: part.trim().replace(/[.,]$/, ""), tokens: sentence.tokens.slice(start), denied });
   }
-  return sentence;
+  // The number of a ticket sets nothing.
+  const settings = sentence.quantities.filter(
+    ({ after = "" }) => !/^(ticket|issu|bug|incid|pr|cve|rfc|adr)$/.test(after),
+  );
+  return { ...sentence, quantities: settings.slice(0, MOST_QUANTITIES) };
 }
 
 function readClause(clause: string, denied: boolean, { tokens, quantities }: Sentence): void {
@@ -155,7 +161,8 @@ function readClause(clause: string, denied: boolean, { tokens, quantities }: Sen
     const text = unit ? piece.trim() : digits;
     quantities.push({
       text,
-      value: Number.isNaN(number) ? digits : String(number),
+      // Without a unit, 3.10 is a version, and not 3.1.
+      value: Number.isNaN(number) || (!unit && /\.[1-9]\d*0$/.test(digits)) ? digits : String(number),
       counts: unit ? [`(${unit[1]})`] : nouns.map(({ term }) => term),
       after: tokens[position - 1]?.term,
       position,

@@ -55,7 +55,7 @@ const opposite: Signal = (old, fresh, wholeOld, wholeFresh) =>
 const number: Signal = (old, fresh, wholeOld, wholeFresh) =>
   pairsOf(old.quantities, fresh.quantities).flatMap(([a, b]) => {
     const isIn = ({ value }: Quantity, { sentences }: Text) =>
-      sentences.some(({ quantities }) => quantities.some((other) => other.value === value));
+      sentences.some(({ quantities }) => quantities.some((other) => isSameNumber(other.value, value)));
     if (
       !measureAlike(a, b, old, fresh) ||
       isIn(a, wholeFresh) ||
@@ -103,6 +103,12 @@ function measureAlike(a: Quantity, b: Quantity, old: Sentence, fresh: Sentence):
   if ([...a.counts, ...b.counts].some((term) => term.startsWith("("))) return false;
   const near = ({ position }: Quantity, { tokens }: Sentence) => tokens.slice(Math.max(0, position - 2), position + 2);
   return overlapOf(near(a, old), near(b, fresh)).shared > 0;
+}
+
+/** Version 22.4.0 is a 22. */
+function isSameNumber(a: string, b: string): boolean {
+  const refines = (whole: string, part: string) => /\..*\./.test(whole) && whole.startsWith(`${part}.`);
+  return a === b || refines(a, b) || refines(b, a);
 }
 
 function oppositesIn(a: Clause, b: Clause): [Token, Token] | undefined {

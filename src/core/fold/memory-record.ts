@@ -41,7 +41,7 @@ export const METADATA_PREFIX = "metadata.";
 
 /** Undefined for an id that was never created, or that is forgotten. No supersession is marked void yet. */
 export function foldMemory(all: Entry[]): MemoryRecord | undefined {
-  const entries = entriesInForce(all);
+  const entries = entriesInForce(all).filter(({ operation }) => operation.op.startsWith("memory."));
   if (named(all, "memory.forget").length > 0 || named(entries, "memory.redacted").length > 0) return undefined;
   const creations = named(entries, "memory.create");
   const [first] = creations;
@@ -71,7 +71,7 @@ export function foldMemory(all: Entry[]): MemoryRecord | undefined {
     createdAt,
     updatedAt: entries.findLast((entry) => !isCreating(entry))?.change.time ?? origin.updatedAt ?? createdAt,
     lastVerified: named(entries, "memory.verify").at(-1)?.change.time ?? origin.lastVerified ?? null,
-    ageKey: [createdAt, pad(first.change.clock, 15), pad(first.position, 7), id].join(" "),
+    ageKey: ageKeyOf(first, createdAt),
     deprecations: notUndone(named(entries, "memory.deprecate"), reinstatements).map((entry) => ({
       change: entry.change,
       time: retiredAt(entry),
@@ -88,6 +88,10 @@ export function foldMemory(all: Entry[]): MemoryRecord | undefined {
     })),
     deletions: notUndone(named(entries, "memory.delete"), named(entries, "memory.restore")).map(({ change }) => change),
   };
+}
+
+export function ageKeyOf({ change, position, operation }: Entry, createdAt: string): string {
+  return [createdAt, pad(change.clock, 15), pad(position, 7), operation.id].join(" ");
 }
 
 export function successionsOf(record: MemoryRecord): Supersession[] {
@@ -114,6 +118,8 @@ export function provenanceOf({ author, source }: Pick<ChangeHeader, "author" | "
     source: source.kind,
     branch: source.branch,
     commit: source.commit,
+    agent: source.agent,
+    thread: source.thread,
   };
 }
 

@@ -1,39 +1,35 @@
 import * as z from "zod";
 import { anchorKey } from "../anchors/anchor";
 import type { JournalName } from "../changes/change";
-import { commit, type Step } from "../changes/commit";
-import { detect, type Relations } from "../conflicts/detect";
+import type { Step } from "../changes/commit";
+import { detect } from "../conflicts/detect";
 import { isRetired, type MemoryRecord } from "../fold/memory-record";
 import { rowOf, speakingRecords } from "../fold/row";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { creation, detailsSchema, fieldsOf, parseAnchors, type Draft } from "./details";
+import { creation, detailsSchema, fieldsOf, parseAnchors, type Approved, type Draft } from "./details";
 import { editSteps } from "./edit";
 import { isExpired } from "./expiry";
 import { contentSchema, typeSchema } from "./fields";
 import { twinsOf } from "./lookup";
-import type { Memory } from "./memory";
-import { outcome } from "./outcome";
+import type { Plan } from "./plan";
 import { isAlwaysPrivate, PRIORITIES } from "./vocabulary";
 
 const inputSchema = detailsSchema.extend({ type: typeSchema, content: contentSchema });
 
-export interface Added extends Relations {
-  memory: Memory;
-  duplicate: boolean;
-}
+export type AddInput = z.input<typeof inputSchema>;
 
-/** Adds a memory. Content that is current already is not stored twice: that memory gains what it lacks. */
-export function addMemory(workspace: Workspace, input: z.input<typeof inputSchema>): Added {
+export function planAdd(workspace: Workspace, input: AddInput, approved?: Approved): Plan & { duplicate: boolean } {
   const details = validate(inputSchema, input);
   const journal = details.private || isAlwaysPrivate(details.namespace ?? "") ? "personal" : "shared";
   const draft: Draft = {
     fields: { ...fieldsOf(details), type: details.type, content: details.content },
-    anchors: parseAnchors(workspace, details.anchors, details.from),
+    anchors: approved?.anchors ?? parseAnchors(workspace, details.anchors, details.from),
+    origin: approved?.origin,
     tags: details.tags,
     metadata: details.metadata,
   };
-  const { id, steps, duplicate } = planAddition(workspace, journal, draft);
+  const { id, steps, duplicate } = planAddition(workspace, journal, draft, approved?.id);
   const stands = workspace.store.record(id);
   const written = {
     id,
@@ -43,12 +39,11 @@ export function addMemory(workspace: Workspace, input: z.input<typeof inputSchem
   };
   const { steps: flags, ...relations } = detect(workspace, written, details);
   // A private addition writes nothing shared, even when a shared memory stands for it.
-  commit(workspace, [...steps, ...(written.journal === journal ? flags : [])], details);
-  return { memory: outcome(workspace, id, steps, details), duplicate, ...relations };
+  return { id, steps, flags: written.journal === journal ? flags : [], relations, options: details, duplicate };
 }
 
 /** The steps that put a draft in a journal, and the id that stands for it afterwards. */
-export function planAddition(workspace: Workspace, journal: JournalName, draft: Draft) {
+export function planAddition(workspace: Workspace, journal: JournalName, draft: Draft, newId?: string) {
   const current = twinsOf(workspace.store, draft.fields.content).filter((record) => !isRetired(record));
   const own = speakingRecords(current.filter((record) => record.journal === journal));
   const [lead] = own;
@@ -57,7 +52,7 @@ export function planAddition(workspace: Workspace, journal: JournalName, draft: 
   // A private addition to a shared memory becomes a private twin, so its anchors and tags stay private.
   const shared = journal === "personal" ? rowOf(current)?.memory : undefined;
   if (shared && !addsTo(current, draft)) return { id: shared.id, steps: [], duplicate: true };
-  const id = workspace.newId();
+  const id = newId ?? workspace.newId();
   return { id, steps: [{ journal, operation: creation(id, draft) }], duplicate: shared !== undefined };
 }
 

@@ -1,7 +1,9 @@
 import { isExclusion, isInFile, isStale, type Anchor } from "../anchors/anchor";
+import type { Outcome } from "../proposals/propose";
+import { oneLine } from "../text/plain";
 import type { Provenance } from "./fields";
-import type { Memory } from "./memory";
-import { shortId } from "./vocabulary";
+import type { Memory, StoredMemory } from "./memory";
+import { shortId, typeName } from "./vocabulary";
 
 const SOURCES: Partial<Record<string, string>> = {
   editor: "in the editor",
@@ -11,12 +13,14 @@ const SOURCES: Partial<Record<string, string>> = {
 
 /** What a reader must know before trusting a memory. Every front end shows these words. */
 export function cautionsOf(memory: Memory): string[] {
+  const { proposal } = memory;
   const retirement = memory.supersededBy
     ? `superseded by ${shortId(memory.current ?? memory.supersededBy)}`
     : "deprecated";
   return [
-    memory.status === "deprecated" && retirement,
-    memory.status === "candidate" && "candidate",
+    proposal !== undefined && (proposal.state === "waiting" ? "proposal, not approved" : `${proposal.state} proposal`),
+    !proposal && memory.status === "deprecated" && retirement,
+    !proposal && memory.status === "candidate" && "candidate",
     memory.expired && "expired",
     memory.disputedWith.length > 0 && "disputed",
     memory.conflictsWith.length > 0 &&
@@ -38,15 +42,42 @@ export function marksOf(memory: Memory): string[] {
   return [
     ...cautionsOf(memory),
     ...(memory.priority === "normal" ? [] : [memory.priority]),
-    ...(memory.private ? ["private"] : []),
+    ...(isPrivate(memory) ? ["private"] : []),
   ];
 }
 
+/** A proposal is always personal. What its reader must know is whether approving it would share it. */
+export function isPrivate(memory: Memory): boolean {
+  return memory.proposal ? memory.proposal.staysPrivate === true : memory.private;
+}
+
 /** "in the editor, on main at 1a2b3c4". */
-export function describeSource({ source, file, line, branch, commit }: Provenance): string {
+export function describeSource({ source, agent, thread, file, line, branch, commit }: Provenance): string {
+  const who = agent && `${agent}${thread ? ` in thread ${shortId(thread)}` : ""}`;
+  const known = source && (Object.hasOwn(SOURCES, source) ? SOURCES[source] : `through ${source}`);
+  const how = who ? (source === "agent" ? [`by the agent ${who}`] : [known, `as proposed by ${who}`]) : [known];
   const place = [branch && `on ${branch}`, commit && `at ${commit.slice(0, 7)}`].filter(Boolean).join(" ");
   const origin = file && `from ${file}${line === undefined ? "" : `:${line}`}`;
-  return [source && (Object.hasOwn(SOURCES, source) ? SOURCES[source] : `through ${source}`), origin, place]
-    .filter(Boolean)
-    .join(", ");
+  return [...how, origin, place].filter(Boolean).join(", ");
+}
+
+/** "Replaces 1a2b3c4d". */
+export function describeProposal({ proposal, type }: Pick<StoredMemory, "proposal" | "type">): string {
+  const targets = proposal?.targets.map(shortId).join(" and ");
+  if (!targets) return `A new ${typeName(type)}`;
+  return `${proposal?.action === "update" ? "Changes" : "Replaces"} ${targets}`;
+}
+
+/** What became of an agent's write, unless it was simply made. */
+export function describeOutcome({ proposal, memory }: Outcome): string | undefined {
+  if (!proposal) return undefined;
+  const id = shortId(proposal.id);
+  const verdict = memory.proposal?.verdict ? `, saying ${JSON.stringify(oneLine(memory.proposal.verdict, 300))}` : "";
+  if (proposal.state === "rejected")
+    return `Not stored: a person rejected this as proposal ${id}${verdict}. Do not propose it again.`;
+  const subject = memory.proposal
+    ? "It"
+    : `The team has this text already, as ${shortId(memory.id)}. What you add to it`;
+  const standing = proposal.repeated ? "was proposed already" : "is proposed";
+  return `${subject} ${standing} as ${id}, and waits for a person's review. Until it is approved, nothing changes for the team.`;
 }

@@ -3,6 +3,7 @@ import { anchorKey, type StoredAnchor } from "../anchors/anchor";
 import { parseAnchor } from "../anchors/parse";
 import { anchorInputSchema, type AnchorInput } from "../anchors/schema";
 import type { MemoryFields, Operation, OperationNamed, Pin } from "../changes/change";
+import { LOWEST_THRESHOLD } from "../conflicts/judge";
 import { MEMORY_DEFAULTS } from "../fold/memory-record";
 import { distinct } from "../fold/row";
 import { capture } from "../following/capture";
@@ -10,6 +11,8 @@ import { enforceLimit, LIMITS } from "../limits";
 import { defined, isEmpty, nonEmpty } from "../objects";
 import type { Workspace } from "../workspace";
 import * as field from "./fields";
+
+const THRESHOLD_RANGE = `must be from ${LOWEST_THRESHOLD} to 1`;
 
 /** What can be said about a memory besides its content, when adding, updating or superseding. */
 export const detailsSchema = z.object({
@@ -29,8 +32,11 @@ export const detailsSchema = z.object({
   from: z.string().optional(),
   allowSecret: z.boolean().optional(),
   dryRun: z.boolean().optional(),
-  conflictThreshold: field.confidenceSchema.optional(),
+  conflictThreshold: z.number().min(LOWEST_THRESHOLD, THRESHOLD_RANGE).max(1, THRESHOLD_RANGE).optional(),
   keepBoth: z.boolean().optional(),
+  /** With it, the write is a proposal, unless the user trusts agents. */
+  agent: field.nameSchema.optional(),
+  thread: field.nameSchema.optional(),
 });
 
 export type Details = z.output<typeof detailsSchema>;
@@ -43,6 +49,13 @@ export interface Draft {
   tags?: string[];
   pins?: Pin[];
   origin?: OperationNamed<"memory.create">["origin"];
+}
+
+/** What an approved proposal brings that a person's input cannot. */
+export interface Approved extends Pick<Draft, "origin"> {
+  id: string;
+  /** With the code as the proposer saw it. */
+  anchors: StoredAnchor[];
 }
 
 export function creation(id: string, { fields, metadata = {}, origin, ...members }: Draft): Operation {

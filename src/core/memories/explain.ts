@@ -1,13 +1,17 @@
+import { HoldfastError } from "../errors";
 import { successionsOf, type MemoryRecord } from "../fold/memory-record";
 import { compareSupersessions, type Supersession } from "../fold/supersessions";
 import { rowOf } from "../fold/row";
+import { effectsOf, type Effect } from "../proposals/compare";
+import { findMemoryOrProposal } from "../proposals/lookup";
 import type { Store } from "../store";
 import type { Workspace } from "../workspace";
 import { markSeen } from "./expiry";
 import { historyOf, type HistoryItem } from "./history";
-import { findMemory, twinsOf } from "./lookup";
+import { twinsOf } from "./lookup";
 import type { Memory } from "./memory";
 import { presentFollowed } from "./present";
+import { reaches } from "./vocabulary";
 
 export interface Explanation {
   memory: Memory;
@@ -16,6 +20,8 @@ export interface Explanation {
   chain: ChainLink[];
   /** The names of the modules that it is pinned to. */
   modules: string[];
+  /** For a proposal, what approving it would do to the memories that it changes. */
+  effects?: Effect[];
 }
 
 export interface ChainLink {
@@ -34,9 +40,16 @@ export interface ChainMember {
 }
 
 /** Answers "why do we believe this?". */
-export function explainMemory(workspace: Workspace, { id }: { id: string }): Explanation {
+export function explainMemory(workspace: Workspace, { id, reader }: { id: string; reader?: string }): Explanation {
   const { store } = workspace;
-  const memory = findMemory(store, id);
+  const memory = findMemoryOrProposal(store, id);
+  if (reader !== undefined && !reaches(memory.namespace, reader))
+    throw new HoldfastError("not-found", `Memory ${id} is only for another agent.`);
+  const proposal = memory.proposal && store.proposal(memory.id);
+  if (proposal) {
+    const [history, effects] = [historyOf(store, [proposal.id]), effectsOf(store, proposal)];
+    return { memory: presentFollowed(workspace, memory), history, chain: [], modules: [], effects };
+  }
   const twins = twinsOf(store, memory.content);
   const pins = rowOf(twins)?.pins ?? [];
   markSeen(workspace, { ids: [memory.id] });

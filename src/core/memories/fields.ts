@@ -71,6 +71,8 @@ export const provenanceSchema = z.looseObject({
   source: z.string().optional(),
   branch: z.string().optional(),
   commit: z.string().optional(),
+  agent: z.string().optional(),
+  thread: z.string().optional(),
   file: z.string().optional(),
   line: z.number().optional(),
 });

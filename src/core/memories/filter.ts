@@ -15,6 +15,10 @@ export const filterSchema = z.object({
   /** The id of a module that the memory is pinned to, or null for memories in no module. */
   pinnedTo: z.string().nullable().optional(),
   includeSuperseded: z.boolean().optional(),
+  hasTimeLimit: z.boolean().optional(),
+  includeProposals: z.boolean().optional(),
+  /** The agent that is reading. Other agents' namespaces are left out. */
+  reader: z.string().optional(),
 });
 
 export type MemoryFilter = z.output<typeof filterSchema>;

@@ -1,10 +1,10 @@
-import type { Operation } from "../changes/change";
 import { commit, type Step } from "../changes/commit";
-import { readChange } from "../changes/read";
+import { wordingsIn } from "../changes/read";
 import { redactFile } from "../changes/redact";
 import type { MemoryRecord } from "../fold/memory-record";
 import { distinct, rowOf } from "../fold/row";
 import type { Store } from "../store";
+import { redactCheckpoint } from "../threads/redact";
 import type { Workspace } from "../workspace";
 import { findRecord } from "./lookup";
 import type { Memory } from "./memory";
@@ -53,6 +53,7 @@ export function forgetMemories(workspace: Workspace, input: { ids: string[] }): 
     ...groups.flat().flatMap(detailsOf),
   ];
   const erased = texts.map((text) => JSON.stringify(text).slice(1, -1));
+  workspace.threads.rewrite((text) => redactCheckpoint(text, forgotten, erased));
   const remaining = allFiles().filter(({ text }) => erased.some((wording) => text.includes(wording)));
   return { memories, stillIn: [...new Set(remaining.map(({ name }) => name))] };
 }
@@ -69,16 +70,6 @@ function detailsOf({ fields, tags, metadata }: MemoryRecord): string[] {
   return [fields.title, ...tags, ...Object.values(metadata)].flatMap((value) =>
     typeof value === "string" && value.length >= 12 ? [value] : [],
   );
-}
-
-function wordingsIn(text: string): { id: string; content: string }[] {
-  const reading = readChange(text);
-  const operations: Operation[] = "change" in reading ? reading.change.operations : [];
-  return operations.flatMap((operation) => {
-    const content =
-      operation.op === "memory.create" || operation.op === "memory.update" ? operation.set?.content : undefined;
-    return content === undefined ? [] : [{ id: operation.id, content }];
-  });
 }
 
 function blank(memory: Memory): Memory {

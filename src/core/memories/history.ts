@@ -1,5 +1,6 @@
 import { formatAnchor } from "../anchors/anchor";
 import type { Entry, OperationNamed } from "../changes/change";
+import { named } from "../fold/entries";
 import { flattenFields, provenanceOf } from "../fold/memory-record";
 import { compareEntries } from "../fold/order";
 import type { Store } from "../store";
@@ -26,7 +27,7 @@ export interface Difference {
   after?: unknown;
 }
 
-type Write = OperationNamed<"memory.create" | "memory.update">;
+type Write = OperationNamed<"memory.create" | "memory.update" | "proposal.create">;
 
 const ACTIONS: Partial<Record<Entry["operation"]["op"], string>> = {
   "memory.update": "edited",
@@ -36,23 +37,28 @@ const ACTIONS: Partial<Record<Entry["operation"]["op"], string>> = {
   "memory.reinstate": "reinstated",
   "memory.delete": "deleted",
   "memory.restore": "restored",
+  "proposal.create": "proposed",
 };
 
 /** The changes to some records, oldest first. A memory's private past comes before it was shared. */
 export function historyOf(store: Store, ids: string[]): HistoryItem[] {
   const items = new Map<string, HistoryItem>();
   const written = new Map<string, { change: string; value: unknown }[]>();
-  for (const entry of inTellingOrder(ids.map((id) => store.history(id)))) {
+  const entries = inTellingOrder(ids.map((id) => store.history(id)));
+  const verifying = new Set(named(entries, "memory.verify").map(({ change }) => change.id));
+  for (const entry of entries) {
     const { operation, change } = entry;
-    const action =
-      (isLinking(operation) ? "compared" : ACTIONS[operation.op]) ?? creationAction(entry, [...items.values()]);
+    const isVerifying = operation.op === "memory.update" && verifying.has(change.id);
+    const action = isVerifying ? "verified" : actionOf(entry, [...items.values()]);
+    // The memory's creation has told of the approval.
+    if (operation.op === "proposal.close" && [...items.values()].some((item) => item.action === action)) continue;
     // One action on twins is several operations, and reads as one.
     const key = `${change.id} ${action}`;
     const differences =
-      operation.op === "memory.create" || operation.op === "memory.update"
+      operation.op === "memory.create" || operation.op === "memory.update" || operation.op === "proposal.create"
         ? differencesOf(store, operation, change.id, written)
         : [];
-    if (isLinking(operation)) items.get(key)?.differences.push(...differences);
+    if (isLinking(operation) || isVerifying) items.get(key)?.differences.push(...differences);
     if (items.has(key)) continue;
     items.set(key, {
       change: change.id,
@@ -74,13 +80,19 @@ function isLinking(operation: Entry["operation"]): boolean {
 
 function inTellingOrder(histories: Entry[][]): Entry[] {
   const privatePasts = histories.flatMap((entries) =>
-    entries.some((entry) => entry.journal === "shared") ? entries.filter((entry) => entry.journal === "personal") : [],
+    entries.some((entry) => entry.journal === "shared")
+      ? entries.filter(({ journal, operation }) => journal === "personal" && operation.op !== "proposal.close")
+      : [],
   );
   const rest = histories.flat().filter((entry) => !privatePasts.includes(entry));
   return [...privatePasts.sort(compareEntries), ...rest.sort(compareEntries)];
 }
 
-function creationAction({ journal, change }: Entry, earlier: HistoryItem[]): string {
+function actionOf({ journal, change, operation }: Entry, earlier: HistoryItem[]): string {
+  if (operation.op === "proposal.close") return operation.outcome;
+  const action = isLinking(operation) ? "compared" : ACTIONS[operation.op];
+  if (action) return action;
+  if (earlier.at(-1)?.action === "proposed") return "approved";
   if (earlier.length === 0) return change.source.kind === "import" ? "imported" : "created";
   return journal === "shared" && earlier.every((item) => item.private) ? "shared" : "added again";
 }
@@ -103,15 +115,20 @@ function differencesOf(
   const { add, remove } = { ...update, add: operation.add };
   return [
     ...fields,
-    ...(remove?.anchors ?? []).map((anchor) => ({ field: "anchor", before: formatAnchor(anchor) })),
-    ...(add?.anchors ?? []).map((anchor) => ({ field: "anchor", after: formatAnchor(anchor) })),
+    ...listDifferences("anchor", remove?.anchors?.map(formatAnchor), add?.anchors?.map(formatAnchor)),
     ...(add?.links ?? []).map(({ to, kind }) => ({
       field: kind === "conflicts" ? "may conflict with" : "kept beside",
       after: shortId(to),
     })),
-    ...(remove?.tags ?? []).map((tag) => ({ field: "tag", before: tag })),
-    ...(add?.tags ?? []).map((tag) => ({ field: "tag", after: tag })),
+    ...listDifferences("tag", remove?.tags, add?.tags),
     ...(remove?.pins ?? []).map((module) => ({ field: "module", before: moduleName(module) })),
     ...(add?.pins ?? []).map((pin) => ({ field: "module", after: moduleName(pin.module) })),
+  ];
+}
+
+export function listDifferences(field: string, removed: string[] = [], added: string[] = []): Difference[] {
+  return [
+    ...removed.filter((member) => !added.includes(member)).map((before) => ({ field, before })),
+    ...added.filter((member) => !removed.includes(member)).map((after) => ({ field, after })),
   ];
 }

@@ -17,7 +17,7 @@ export function findMemory(store: Store, prefix: string): StoredMemory {
   if (memory) return memory;
   throw records.length > 0
     ? new HoldfastError("not-found", `Memory ${prefix} was deleted. Restore brings it back.`)
-    : notFound(prefix);
+    : notFound(store, prefix);
 }
 
 export function findMemories(store: Store, prefixes: string[]): StoredMemory[] {
@@ -30,7 +30,7 @@ export function findMemories(store: Store, prefixes: string[]): StoredMemory[] {
 /** Like `findMemory`, but a deleted memory is found too. */
 export function findRecord(store: Store, prefix: string): MemoryRecord {
   const record = onlyOne(prefix, recordsWithPrefix(store, prefix));
-  if (!record) throw notFound(prefix);
+  if (!record) throw notFound(store, prefix);
   return record;
 }
 
@@ -68,15 +68,14 @@ export function currentVersions(store: Store, id: string): StoredMemory[] {
   return distinct(found, (memory) => memory.id);
 }
 
+export function idPrefix(text: string): string {
+  const start = text.trim().toLowerCase();
+  if (/^[0-9a-f]{1,32}$/.test(start)) return start;
+  throw new HoldfastError("invalid", `${JSON.stringify(text.slice(0, 40))} is not an id, or the start of one.`);
+}
+
 function recordsWithPrefix(store: Store, prefix: string): MemoryRecord[] {
-  const start = prefix.trim().toLowerCase();
-  if (!/^[0-9a-f]{1,32}$/.test(start)) {
-    throw new HoldfastError(
-      "invalid",
-      `${JSON.stringify(prefix.slice(0, 40))} is not a memory id, or the start of one.`,
-    );
-  }
-  return store.findIds(start).flatMap((id) => store.record(id) ?? []);
+  return store.findIds(idPrefix(prefix)).flatMap((id) => store.record(id) ?? []);
 }
 
 function onlyOne(prefix: string, records: MemoryRecord[]): MemoryRecord | undefined {
@@ -86,6 +85,8 @@ function onlyOne(prefix: string, records: MemoryRecord[]): MemoryRecord | undefi
   throw new HoldfastError("invalid", `The id ${prefix} is ambiguous (${examples.join(", ")}). Give more of it.`);
 }
 
-function notFound(prefix: string): HoldfastError {
+function notFound(store: Store, prefix: string): HoldfastError {
+  if (store.proposal(store.findProposalIds(idPrefix(prefix))[0] ?? "")?.state === "waiting")
+    return new HoldfastError("invalid", `${prefix} is a proposal, which a person must first approve or reject.`);
   return new HoldfastError("not-found", `No memory has the id ${prefix}.`);
 }

@@ -23,13 +23,31 @@ export interface StoredMemory {
   updatedAt: string;
   deprecatedAt: string | null;
   lastVerified: string | null;
+  /** Present when this is no memory yet, but how a proposal would read. */
+  proposal?: Proposal;
+}
+
+export type ProposalState = "waiting" | "approved" | "rejected" | "withdrawn";
+
+export interface Proposal {
+  action: "add" | "update" | "supersede";
+  /** The memories that it would change. */
+  targets: string[];
+  state: ProposalState;
+  reason?: string;
+  /** Why a person rejected it. */
+  verdict?: string;
+  /** Approving it shares nothing. */
+  staysPrivate?: boolean;
+  /** The memories that it seemed to contradict when it was made. */
+  conflicts: string[];
 }
 
 /** A memory as every front end receives it. */
 export interface Memory extends Omit<StoredMemory, "anchors"> {
   anchors: Anchor[];
   expired: boolean;
-  /** In search results, for a superseded memory: the current one that it leads to. */
+  /** For a superseded memory: the current one that it leads to. */
   current?: string;
   /** Current memories that superseded the same memory as this one did, on another branch. */
   disputedWith: string[];

@@ -1,10 +1,11 @@
 import { placeOf } from "../anchors/anchor";
 import { openConflictsOf } from "../conflicts/links";
 import { followAll } from "../following/follow";
+import { findMemoryOrProposal } from "../proposals/lookup";
 import type { Workspace } from "../workspace";
 import { rivalsOf } from "./disputes";
 import { isExpired } from "./expiry";
-import { findMemory } from "./lookup";
+import { currentVersions } from "./lookup";
 import type { Memory, StoredMemory } from "./memory";
 
 /** Adds what is computed on reading. Every memory that leaves the core passes through here. */
@@ -12,6 +13,7 @@ export function present(workspace: Workspace, memory: StoredMemory, anchors = me
   return {
     ...memory,
     anchors,
+    ...(memory.supersededBy && { current: currentVersions(workspace.store, memory.id)[0]?.id }),
     expired: isExpired(workspace, memory),
     conflictsWith: openConflictsOf(workspace, memory),
     disputedWith: rivalsOf(workspace.store, memory.id),
@@ -28,7 +30,7 @@ export function presentFollowed(workspace: Workspace, memory: StoredMemory, exis
 }
 
 export function getMemory(workspace: Workspace, { id }: { id: string }): { memory: Memory } {
-  return { memory: presentFollowed(workspace, findMemory(workspace.store, id)) };
+  return { memory: presentFollowed(workspace, findMemoryOrProposal(workspace.store, id)) };
 }
 
 export function getMemories(workspace: Workspace, memories: { id: string }[]): { memories: Memory[] } {

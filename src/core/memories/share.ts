@@ -1,5 +1,5 @@
 import { commit, type Step } from "../changes/commit";
-import { linkStep } from "../conflicts/detect";
+import { linkedTo, linkStep } from "../conflicts/links";
 import { HoldfastError } from "../errors";
 import { isCurrent } from "../fold/memory-record";
 import { rowOf } from "../fold/row";
@@ -21,11 +21,11 @@ export function shareMemories(
     .flatMap((memory) => [
       sharing(workspace, memory),
       // Its links were personal, and stop counting once it is shared.
-      ...workspace.store.linksOf(memory.content).flatMap(({ to, kind }) => {
+      ...[...linkedTo(workspace.store, memory.content)].flatMap(([to, kind]) => {
         const other = workspace.store.memory(to);
         const isShared = memories.some(({ id }) => id === to);
         return other
-          ? [linkStep({ id: memory.id, journal: "shared" }, { id: to, private: other.private && !isShared }, kind)]
+          ? [linkStep({ ...memory, journal: "shared" }, { ...other, private: other.private && !isShared }, kind)]
           : [];
       }),
     ]);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { JournalName } from "../changes/change";
-import { commit, type Step } from "../changes/commit";
-import { detect, type Relations } from "../conflicts/detect";
+import type { Step } from "../changes/commit";
+import { detect } from "../conflicts/detect";
 import { HoldfastError } from "../errors";
 import { isRetired, type MemoryRecord } from "../fold/memory-record";
 import { rowOf, type Row } from "../fold/row";
@@ -11,12 +11,12 @@ import type { Store } from "../store";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { planAddition } from "./add";
-import { detailsSchema, fieldsOf, parseAnchors, type Details, type Draft } from "./details";
+import { detailsSchema, fieldsOf, parseAnchors, type Approved, type Details, type Draft } from "./details";
 import { editSteps } from "./edit";
 import { contentSchema, reasonSchema } from "./fields";
 import { currentVersions, findMemory, namesPrivateTwin, twinsOf } from "./lookup";
-import type { Memory, StoredMemory } from "./memory";
-import { outcome } from "./outcome";
+import type { StoredMemory } from "./memory";
+import type { Plan } from "./plan";
 import { isAlwaysPrivate, shortId } from "./vocabulary";
 
 const inputSchema = detailsSchema.extend({
@@ -26,11 +26,9 @@ const inputSchema = detailsSchema.extend({
   reason: reasonSchema.optional(),
 });
 
-/** Retires a memory in favour of new text or of an existing memory, and returns the successor. */
-export function supersedeMemory(
-  workspace: Workspace,
-  input: z.input<typeof inputSchema>,
-): { memory: Memory } & Relations {
+export type SupersedeInput = z.input<typeof inputSchema>;
+
+export function planSupersede(workspace: Workspace, input: SupersedeInput, approved?: Approved): Plan {
   const { oldId, newId, content, reason, ...details } = validate(inputSchema, input);
   const { store } = workspace;
   const old = findMemory(store, oldId);
@@ -68,8 +66,11 @@ export function supersedeMemory(
       ? rowOf(visibleIn(journal, twinsOf(store, text)))
       : undefined;
 
-  const draft = successorDraft(workspace, text, details, { inherited, own: own?.memory, fallback: old });
-  const addition = planAddition(workspace, journal, draft);
+  const draft = {
+    ...successorDraft(workspace, text, details, { inherited, own: own?.memory, fallback: old }),
+    ...(approved && { anchors: approved.anchors, origin: approved.origin }),
+  };
+  const addition = planAddition(workspace, journal, draft, approved?.id);
   const successor = addition.duplicate ? store.record(addition.id) : undefined;
   const steps: Step[] = [
     ...addition.steps,
@@ -88,8 +89,7 @@ export function supersedeMemory(
     anchors: draft.anchors ?? [],
   };
   const { steps: flags, ...relations } = detect(workspace, written, details, old.content);
-  commit(workspace, [...steps, ...flags], details);
-  return { memory: outcome(workspace, addition.id, steps, details), ...relations };
+  return { id: addition.id, steps, flags, relations, options: details };
 }
 
 function refuseSecondSuccessor(store: Store, old: StoredMemory): void {

@@ -1,20 +1,21 @@
 import * as z from "zod";
-import { formatAnchor, type StoredAnchor } from "../anchors/anchor";
+import { anchorKey, formatAnchor, type StoredAnchor } from "../anchors/anchor";
 import { parseAnchor } from "../anchors/parse";
-import { commit, type Step } from "../changes/commit";
-import { detect, type Relations } from "../conflicts/detect";
+import type { Step } from "../changes/commit";
+import { detect } from "../conflicts/detect";
 import { attempt, HoldfastError } from "../errors";
+import type { MemoryRecord } from "../fold/memory-record";
 import { speakingRecords } from "../fold/row";
 import { follow } from "../following/follow";
 import { defined } from "../objects";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { detailsSchema, fieldsOf, parseAnchors } from "./details";
-import { editSteps } from "./edit";
+import { detailsSchema, fieldsOf, parseAnchors, type Details } from "./details";
+import { editSteps, type Edit } from "./edit";
 import { contentSchema, metadataEditsSchema, nameSchema } from "./fields";
 import { findMemory, namesPrivateTwin, twinsOf } from "./lookup";
-import type { Memory, StoredMemory } from "./memory";
-import { outcome } from "./outcome";
+import type { StoredMemory } from "./memory";
+import type { Plan } from "./plan";
 import { isAlwaysPrivate, shortId } from "./vocabulary";
 
 const inputSchema = detailsSchema.extend({
@@ -27,35 +28,34 @@ const inputSchema = detailsSchema.extend({
   removeTags: z.array(nameSchema).optional(),
 });
 
-/** Sets the fields that are given, and adds to or removes from the lists. */
-export function updateMemory(workspace: Workspace, input: z.input<typeof inputSchema>): { memory: Memory } & Relations {
-  const {
-    id,
-    content,
-    basedOn,
-    metadata,
-    removeAnchors = [],
-    removeTags = [],
-    ...details
-  } = validate(inputSchema, input);
-  const memory = findMemory(workspace.store, id);
+export type UpdateInput = z.input<typeof inputSchema>;
+
+export function planUpdate(workspace: Workspace, input: UpdateInput): Plan {
+  const { store } = workspace;
+  const memory = findMemory(store, validate(inputSchema, input).id);
+  const { edit, details } = readUpdate(workspace, memory, input);
+  const { id, basedOn } = details;
   if (!memory.private && (details.private || isAlwaysPrivate(details.namespace ?? ""))) {
     throw new HoldfastError(
       "invalid",
       "A shared memory cannot become private. Add a private one, and delete this one.",
     );
   }
-  const absentTag = removeTags.find((tag) => !memory.tags.includes(tag));
-  if (absentTag) throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no tag "${absentTag}".`);
-
   if (basedOn !== undefined && memory.status === "deprecated") {
     throw new HoldfastError("invalid", "This memory was retired while you edited it. Add your text as a new memory.");
   }
+  const onlyPrivate = namesPrivateTwin(store, id);
+  const twins = twinsOf(store, memory.content).filter(({ journal }) => !onlyPrivate || journal === "personal");
+  const plan = planEdit(workspace, memory, twins, edit, details);
+  const isConcurrent = basedOn !== undefined && basedOn !== memory.content;
+  return isConcurrent ? { ...plan, steps: plan.steps.map(withoutReplacingContent) } : plan;
+}
 
-  const onlyPrivate = namesPrivateTwin(workspace.store, id);
-  const records = speakingRecords(
-    twinsOf(workspace.store, memory.content).filter(({ journal }) => !onlyPrivate || journal === "personal"),
-  );
+/** The edit that an input asks of a memory. */
+export function readUpdate(workspace: Workspace, memory: StoredMemory, input: UpdateInput) {
+  const { content, metadata, removeAnchors = [], removeTags = [], ...details } = validate(inputSchema, input);
+  const absentTag = removeTags.find((tag) => !memory.tags.includes(tag));
+  if (absentTag) throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no tag "${absentTag}".`);
   const edit = {
     fields: { ...fieldsOf(details, memory.ttl), ...defined({ content }) },
     metadata,
@@ -64,18 +64,28 @@ export function updateMemory(workspace: Workspace, input: z.input<typeof inputSc
     addTags: details.tags,
     removeTags,
   };
-  let steps = editSteps(records, edit);
-  if (basedOn !== undefined && basedOn !== memory.content) steps = steps.map(withoutReplacingContent);
-  const { id: leadId, journal } = records[0] ?? { id: memory.id, journal: "shared" };
-  const anchors = [...memory.anchors.filter((anchor) => !edit.removeAnchors.includes(anchor)), ...edit.addAnchors];
+  return { edit, details };
+}
+
+export function planEdit(
+  workspace: Workspace,
+  memory: StoredMemory,
+  twins: MemoryRecord[],
+  edit: Edit,
+  options: Details = {},
+): Plan {
+  const records = speakingRecords(twins);
+  const { id, journal } = records[0] ?? { id: memory.id, journal: "shared" };
+  const { fields: { content } = {}, addAnchors = [], removeAnchors = [] } = edit;
+  const removed = new Set(removeAnchors.map(anchorKey));
+  const anchors = [...memory.anchors.filter((anchor) => !removed.has(anchorKey(anchor))), ...addAnchors];
   const saysOtherwise =
-    memory.status !== "deprecated" && (content !== undefined || edit.addAnchors.length + edit.removeAnchors.length > 0);
-  const written = { id: leadId, journal, content: content ?? memory.content, anchors };
+    memory.status !== "deprecated" &&
+    (content !== undefined || options.keepBoth === true || addAnchors.length + removed.size > 0);
   const { steps: flags, ...relations } = saysOtherwise
-    ? detect(workspace, written, details, memory.content)
+    ? detect(workspace, { id, journal, content: content ?? memory.content, anchors }, options, memory.content)
     : { steps: [], conflicts: [], similar: [] };
-  commit(workspace, [...steps, ...flags], details);
-  return { memory: outcome(workspace, leadId, steps, details), ...relations };
+  return { id, steps: editSteps(records, edit), flags, relations, options };
 }
 
 /** The text is tried as it stands first, because the file that it names may be gone. It may name the old place or the new. */

@@ -17,6 +17,15 @@ export function isAlwaysPrivate(namespace: string): boolean {
   return namespace.startsWith("user/");
 }
 
+/** A memory in `agent/<name>` is for that agent alone. */
+export function reaches(namespace: string, agent?: string): boolean {
+  return !namespace.startsWith("agent/") || namespace.toLowerCase() === namespaceOf(agent ?? "");
+}
+
+export function namespaceOf(agent: string): string {
+  return `agent/${agent.toLowerCase().replace(/[\s/]+/g, "-")}`;
+}
+
 export function typeName(type: MemoryType): string {
   return type.replace("_", " ");
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { markSeen } from "../memories/expiry";
+import { typeSchema } from "../memories/fields";
 import type { MemoryType } from "../memories/vocabulary";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
@@ -16,6 +17,9 @@ const inputSchema = z.object({
   stage: z.string().optional(),
   modules: z.array(z.string()).optional(),
   budget: z.int("must be a whole number of tokens").min(1, "must be at least 1").default(DEFAULT_BUDGET),
+  selection: z.object({ file: z.string(), startLine: z.int(), endLine: z.int() }).optional(),
+  types: z.array(typeSchema).optional(),
+  reader: z.string().optional(),
   from: z.string().optional(),
 });
 
@@ -31,23 +35,23 @@ export interface Pack {
 
 /** Fits what is relevant into a budget. A memory that does not fit is skipped, never cut, and does not stop the rest. */
 export function assemblePack(workspace: Workspace, input: z.input<typeof inputSchema>): Pack {
-  const { budget, ...request } = validate(inputSchema, input);
-  const candidates = candidatesFor(workspace, request, 20 + Math.ceil(budget / LEAST_ENTRY_TOKENS));
+  const { budget, types: wanted, ...request } = validate(inputSchema, input);
+  const { candidates, nearMisses } = candidatesFor(workspace, request, 20 + Math.ceil(budget / LEAST_ENTRY_TOKENS));
   const chosen: Candidate[] = [];
   const omitted: Pack["omitted"] = [];
   const types = new Set<MemoryType>();
   let room = budget;
-  for (const memory of candidates) {
+  for (const memory of candidates.filter(({ type }) => wanted?.includes(type) ?? true)) {
     const text =
       (chosen.length === 0 ? TITLE : "") + (types.has(memory.type) ? "" : headingOf(memory.type)) + entryOf(memory);
     // Each word is at least one token, which spares counting what plainly cannot fit.
-    const fits =
-      !objectionTo(memory) && (text.match(/\S+/g)?.length ?? 0) <= room && workspace.countTokens(text) <= room;
-    if (fits) {
-      room -= workspace.countTokens(text);
+    const objection = memory.status === "candidate" ? "is a candidate, which applies to nothing yet" : undefined;
+    const tokens = objection || (text.match(/\S+/g)?.length ?? 0) > room ? Infinity : workspace.countTokens(text);
+    if (tokens <= room) {
+      room -= tokens;
       types.add(memory.type);
       chosen.push(memory);
-    } else omitted.push({ id: memory.id, reason: objectionTo(memory) ?? `does not fit in the ${room} tokens left` });
+    } else omitted.push({ id: memory.id, reason: objection ?? `does not fit in the ${room} tokens left` });
   }
 
   // Tokens can merge or split where two parts meet, so the whole has the last word.
@@ -56,6 +60,7 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
     omitted.unshift({ id: chosen.pop()?.id ?? "", reason: "does not fit in the budget" });
     markdown = renderPack(chosen);
   }
+  omitted.push(...nearMisses.map(({ id, reasons }) => ({ id, reason: `only ${reasons.join()} in the question` })));
   markSeen(workspace, { ids: chosen.map(({ id }) => id) });
   const included = chosen.map(({ id, reasons }) => ({ id, reason: reasons.join("; ") }));
   return {
@@ -63,11 +68,6 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
     tokens: markdown === "" ? 0 : workspace.countTokens(markdown),
     included,
     omitted,
-    memories: candidates,
+    memories: [...candidates, ...nearMisses],
   };
-}
-
-function objectionTo({ status, namespace }: Candidate): string | undefined {
-  if (status === "candidate") return "is a candidate, which applies to nothing yet";
-  return namespace.startsWith("agent/") ? `is only for ${namespace}` : undefined;
 }

@@ -1,14 +1,13 @@
 import { compareApplicable, memoriesFor, type Applicable } from "../matching/applicable";
 import type { Memory } from "../memories/memory";
 import { presentFollowed } from "../memories/present";
-import { parseQuery } from "../search/query";
-import { rank } from "../search/rank";
-import { bestMatches, reasonOf, type Match } from "../search/search";
+import { reaches } from "../memories/vocabulary";
+import { reasonOf } from "../search/search";
 import type { Workspace } from "../workspace";
+import { answersTo } from "./answers";
 
-/** Shares of the best match's score. */
+/** A share of the best match's score. */
 const STRONG = 0.6;
-const RELEVANT = 0.3;
 const MOST_STRONG = 8;
 
 export interface PackRequest {
@@ -16,6 +15,10 @@ export interface PackRequest {
   question?: string;
   stage?: string;
   modules?: string[];
+  /** The lines in hand, whose memories go in before the rest of their file's. */
+  selection?: { file: string; startLine: number; endLine: number };
+  /** The agent that the pack is for. */
+  reader?: string;
   from?: string;
 }
 
@@ -23,26 +26,45 @@ export interface Candidate extends Memory {
   reasons: string[];
 }
 
-/** All that is relevant, in the order that it should go in: the critical, the best answers, what applies, other answers. */
-export function candidatesFor(workspace: Workspace, request: PackRequest, mostAnswers: number): Candidate[] {
-  const answers = answersTo(workspace, request.question ?? "", mostAnswers);
-  const found = new Map<string, Candidate>(applying(workspace, request).map((memory) => [memory.id, memory]));
+/**
+ * All that is relevant, in the order that it should go in: the critical, what is on the selection, the best answers,
+ * what applies to the files, other answers, and what merely applies everywhere. `nearMisses` are not quite relevant.
+ */
+export function candidatesFor(workspace: Workspace, request: PackRequest, mostAnswers: number) {
+  const { question = "", reader = "", selection } = request;
+  const { answers, nearMisses } = answersTo(workspace, question, { reader }, mostAnswers);
+  const applicable = applying(workspace, request).filter(({ namespace }) => reaches(namespace, reader));
+  const found = new Map<string, Candidate>(applicable.map((memory) => [memory.id, memory]));
   const tiers = new Map<string, number>();
+  for (const { id, scope, priority } of applicable) if (scope === "project" && priority === "normal") tiers.set(id, 1);
   answers.forEach((match, place) => {
     const { id } = match.memory;
     const candidate = found.get(id) ?? { ...presentFollowed(workspace, match.memory), reasons: [] };
     if (place < MOST_STRONG && match.score >= STRONG * (answers[0]?.score ?? 0)) tiers.set(id, place - MOST_STRONG);
+    else tiers.delete(id);
     found.set(id, { ...candidate, reasons: [...candidate.reasons, `${reasonOf(match)} in the question`] });
   });
+  for (const { id, matched } of selection ? applicable : []) {
+    const isSelected = matched.some(
+      ({ path, startLine = 0, endLine = 0 }) =>
+        path === selection?.file && startLine <= selection.endLine && endLine >= selection.startLine,
+    );
+    if (isSelected) tiers.set(id, -MOST_STRONG - 1);
+  }
   const isCritical = ({ priority }: Candidate) => Number(priority === "critical");
-  return [...found.values()].sort(
-    (a, b) => isCritical(b) - isCritical(a) || (tiers.get(a.id) ?? 0) - (tiers.get(b.id) ?? 0),
-  );
+  return {
+    candidates: [...found.values()].sort(
+      (a, b) => isCritical(b) - isCritical(a) || (tiers.get(a.id) ?? 0) - (tiers.get(b.id) ?? 0),
+    ),
+    nearMisses: nearMisses
+      .filter(({ memory }) => !found.has(memory.id))
+      .map((match): Candidate => ({ ...presentFollowed(workspace, match.memory), reasons: [reasonOf(match)] })),
+  };
 }
 
-function applying(workspace: Workspace, { files = [], question, ...situation }: PackRequest): Applicable[] {
+function applying(workspace: Workspace, { files = [], stage, modules, from }: PackRequest): Applicable[] {
   const perFile = (files.length > 0 ? files : [undefined]).flatMap(
-    (file) => memoriesFor(workspace, { ...situation, file }).memories,
+    (file) => memoriesFor(workspace, { stage, modules, from, file }).memories,
   );
   // One file's memories are in order already, with their modules' pins in theirs.
   if (files.length > 1) perFile.sort((a, b) => compareApplicable(a, b));
@@ -53,18 +75,4 @@ function applying(workspace: Workspace, { files = [], question, ...situation }: 
     merged.set(memory.id, { ...first, reasons });
   }
   return [...merged.values()];
-}
-
-/** One word in common with a long question is chance, so it does not make a memory relevant. */
-function answersTo(workspace: Workspace, question: string, most: number): Match[] {
-  const { index } = workspace.store;
-  // The space says that the last word is finished.
-  const concepts = parseQuery(index, `${question} `, true);
-  const asked = concepts.filter(({ counts }) => counts).length;
-  const hits = rank(index, concepts).filter(({ matched }) => {
-    const words = matched.filter(({ counts }) => counts).length;
-    return asked === 0 || words >= 2 || (words === 1 && (asked <= 3 || matched.length >= 3));
-  });
-  const matches = bestMatches(workspace, hits, {}, most);
-  return matches.filter(({ score }) => score >= RELEVANT * (matches[0]?.score ?? 0));
 }

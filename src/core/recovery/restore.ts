@@ -1,6 +1,6 @@
 import type { Change } from "../changes/change";
 import { commitInBatches, type Step } from "../changes/commit";
-import { readChange } from "../changes/read";
+import { readChange, wordingsIn } from "../changes/read";
 import { redactFile } from "../changes/redact";
 import { HoldfastError } from "../errors";
 import { compareText } from "../fold/order";
@@ -103,25 +103,28 @@ function missingChanges({ journal, store, git }: Workspace): Candidate[] {
     .copies()
     .filter(({ name, text }) => present.get(name) !== text && !isIntact(present.get(name)));
   const elsewhere = missing.length > 0 ? git.changesElsewhere() : new Set();
+  // A discarded edit is often of a memory whose creation was discarded too.
+  const discarded = new Map(missing.flatMap(({ text }) => wordingsIn(text)).map(({ id, content }) => [id, content]));
+  const contentOf = (id: string) =>
+    store.forgottenIds().has(id) ? undefined : (store.record(id)?.fields.content ?? discarded.get(id));
   return missing.flatMap((copy): Candidate[] => {
     const file = { ...copy, text: redactFile(copy.text, store.forgottenIds()) ?? copy.text };
     const reading = readChange(file.text);
     if (!("change" in reading)) return [];
     const { id, time } = reading.change;
-    const summary = summarize(store, reading.change);
+    const summary = summarize(reading.change, contentOf);
     return [
       { id, kind: "change", summary, time, elsewhere: elsewhere.has(file.name) && !present.has(file.name), file },
     ];
   });
 }
 
-function summarize(store: Store, { operations }: Change): string {
+function summarize({ operations }: Change, contentOf: (id: string) => string | undefined): string {
   const [first] = operations;
   if (!first) return "an empty change";
   const [subject = "", verb = ""] = first.op.split(".");
   const set = "set" in first ? first.set : undefined;
-  const text =
-    set && "content" in set ? set.content : set && "name" in set ? set.name : store.record(first.id)?.fields.content;
+  const text = set && "content" in set ? set.content : set && "name" in set ? set.name : contentOf(first.id);
   const more = operations.length > 1 ? ` (and ${operations.length - 1} more)` : "";
   return `${verb === "create" ? "add" : verb} ${subject}${text ? `: ${oneLine(text, 80)}` : ""}${more}`;
 }

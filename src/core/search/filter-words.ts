@@ -1,20 +1,29 @@
 import type * as z from "zod";
-import type { filterSchema } from "../memories/filter";
+import { filterSchema } from "../memories/filter";
 import { readPair } from "../memories/metadata-text";
+
+type Filter = z.input<typeof filterSchema>;
 
 const FILTER_WORD = /(?<=^|\s)(type|status|priority|namespace|tag|confidence|where|is):(\S+)/g;
 
 /** Takes the words such as `type:gotcha` out of what was typed in a search box. */
-export function readFilterWords(text: string): { query: string; filter: z.input<typeof filterSchema> } {
-  const filter: z.input<typeof filterSchema> = {};
+export function readFilterWords(text: string): { query: string; filter: Filter } {
+  const filter: Filter = {};
   const query = text.replace(FILTER_WORD, (word, name: string, value: string) => {
-    if (name === "tag") filter.tags = [...(filter.tags ?? []), value];
-    else if (name === "confidence") filter.minConfidence = Number(value);
-    else if (name === "where") filter.where = { ...filter.where, ...readPair(value) };
-    else if (name !== "is") Object.assign(filter, { [name]: value });
-    else if (value === "superseded") filter.includeSuperseded = true;
-    else return word;
+    const more = filterFor(name, value, filter);
+    // "status:404" is something to look for.
+    if (!more || !filterSchema.safeParse(more).success) return word;
+    Object.assign(filter, more);
     return "";
   });
   return { query, filter };
+}
+
+function filterFor(name: string, value: string, { tags = [], where }: Filter): Filter | undefined {
+  const pair = readPair(value);
+  if (name === "tag") return { tags: [...tags, value] };
+  if (name === "confidence") return { minConfidence: Number(value) };
+  if (name === "where") return pair && { where: { ...where, ...pair } };
+  if (name === "is") return value === "superseded" ? { includeSuperseded: true } : undefined;
+  return { [name]: value };
 }

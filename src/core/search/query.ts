@@ -44,7 +44,7 @@ export function parseQuery(index: SearchIndex, query: string, forgiving: boolean
     const variants = [...own, ...near].map((variant) => ({ ...variant, weight: variant.weight * weight }));
     return {
       word: word.text,
-      counts: word.kind !== "identifier" && weight === 1 && own.length > 0,
+      counts: word.kind !== "identifier" && word.kind !== "stop" && weight === 1 && own.length > 0,
       variants,
     };
   });

@@ -6,6 +6,7 @@ import { currentVersions } from "../memories/lookup";
 import type { Memory, StoredMemory } from "../memories/memory";
 import { presentFollowed } from "../memories/present";
 import { shortId } from "../memories/vocabulary";
+import type { Store } from "../store";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { parseQuery, type Concept } from "./query";
@@ -33,30 +34,52 @@ export interface Match {
   through?: string;
 }
 
-export function searchMemories(workspace: Workspace, input: z.input<typeof inputSchema>): { memories: Result[] } {
+export function searchMemories(
+  workspace: Workspace,
+  input: z.input<typeof inputSchema>,
+): { memories: Result[]; total: number } {
   const { query, limit, ...filter } = validate(inputSchema, input);
+  const { index } = workspace.store;
+  const hits = rank(index, parseQuery(index, query, true));
+  const memories = bestMatches(workspace, hits, filter, limit).map((match) => ({
+    ...presentFollowed(workspace, match.memory),
+    score: Number(match.score.toPrecision(4)),
+    reasons: [reasonOf(match)],
+  }));
+  return { memories, total: memories.length < limit ? memories.length : countMatches(workspace, hits, filter) };
+}
+
+/** How many `bestMatches` would give with no limit. It reads only the few memories that SQL cannot judge. */
+function countMatches(workspace: Workspace, hits: Hit[], filter: MemoryFilter): number {
   const { store } = workspace;
-  const matches = bestMatches(workspace, rank(store.index, parseQuery(store.index, query, true)), filter, limit);
-  const memories = matches.map((match): Result => {
-    const current = match.memory.status === "deprecated" ? currentVersions(store, match.memory.id)[0]?.id : undefined;
-    return {
-      ...presentFollowed(workspace, match.memory),
-      score: Number(match.score.toPrecision(4)),
-      reasons: [reasonOf(match)],
-      current,
-    };
-  });
-  return { memories };
+  const documents = hits.map(({ document }) => document);
+  const ids = new Set(store.index.idsOf(documents, filter));
+  if (showsRetired(filter)) return ids.size;
+  for (const id of store.index.idsOf(documents, { ...filter, hasTimeLimit: true })) {
+    const memory = store.memory(id);
+    if (memory && isExpired(workspace, memory)) ids.delete(id);
+  }
+  for (const old of store.index.idsOf(documents, { status: "deprecated" }))
+    for (const successor of successorsPassing(store, old, filter))
+      if (!isExpired(workspace, successor)) ids.add(successor.id);
+  return ids.size;
+}
+
+function showsRetired({ includeSuperseded, status }: MemoryFilter): boolean {
+  return includeSuperseded === true || status === "deprecated";
+}
+
+function successorsPassing(store: Store, id: string, filter: MemoryFilter): StoredMemory[] {
+  return currentVersions(store, id).filter((successor) => store.count({ ...filter, id: successor.id }) > 0);
 }
 
 /** The best hits that pass a filter. It reads on down the ranking only while a hit could still be lifted into them. */
 export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFilter, limit: number): Match[] {
   const { store } = workspace;
-  const showsRetired = filter.includeSuperseded === true || filter.status === "deprecated";
   const found = new Map<string, Match>();
   const offer = (memory: StoredMemory, { score, matched }: Hit, through?: string) => {
     const lifted = score * LIFT[memory.priority] * (through ? INHERITED : 1);
-    if (lifted <= (found.get(memory.id)?.score ?? 0) || (!showsRetired && isExpired(workspace, memory))) return;
+    if (lifted <= (found.get(memory.id)?.score ?? 0) || (!showsRetired(filter) && isExpired(workspace, memory))) return;
     found.set(memory.id, { memory, score: lifted, matched, through });
   };
 
@@ -70,9 +93,8 @@ export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFil
         return hit ? [{ hit, memory }] : [];
       });
     for (const { memory, hit } of hitsPassing(filter)) offer(memory, hit);
-    for (const { memory: old, hit } of showsRetired ? [] : hitsPassing({ status: "deprecated" })) {
-      for (const successor of currentVersions(store, old.id))
-        if (store.count({ ...filter, id: successor.id }) > 0) offer(successor, hit, old.id);
+    for (const { memory: old, hit } of showsRetired(filter) ? [] : hitsPassing({ status: "deprecated" })) {
+      for (const successor of successorsPassing(store, old.id, filter)) offer(successor, hit, old.id);
     }
     best = [...found.values()]
       .sort((a, b) => b.score - a.score || compareText(a.memory.content, b.memory.content))

@@ -40,7 +40,8 @@ export interface Word {
   kind: "word" | "stop" | "identifier" | "piece";
 }
 
-export function wordsOf(text: string): Word[] {
+export function wordsOf(written: string): Word[] {
+  const text = spellSigns(written);
   const isAscii = !/[^\0-\x7f]/.test(text);
   return Array.from((isAscii ? text : withoutAccents(text)).matchAll(isAscii ? ASCII_RUN : RUN)).flatMap(
     ([run, unspaced]): Word[] => {
@@ -57,6 +58,11 @@ export function wordsOf(text: string): Word[] {
       return parts.length > 1 ? [...words, { text: whole, term: termOf(whole), kind: "identifier" }] : words;
     },
   );
+}
+
+/** Three languages differ from a letter only by their signs. */
+export function spellSigns(text: string): string {
+  return text.replace(/\b(c\+\+|[cf]#)(?!\w)/gi, (name) => name.charAt(0) + (name.endsWith("#") ? "sharp" : "pp"));
 }
 
 export function termOf(word: string): string {

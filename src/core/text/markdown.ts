@@ -10,7 +10,7 @@ export function toMarkdown(text: string): string {
 /** The same guarantee with as few escapes as will do, for a reader that pays for each. Emphasis and lists may form. */
 export function toCompactMarkdown(text: string): string {
   const dangers =
-    /`|\\(?=[!-/:-@[-`{-~]|$)|<(?=[^\s=])|\[(?=[0-9a-f]{8}\])|(?<=\])[(:[]|(?<=!)\[|~(?=~~)|(?<=\n)(#|[=-](?=[=-]*[ \t]*$))/gm;
+    /`|\\(?=[!-/:-@[-`{-~]|$)|<(?=[^\s=])|\[(?=[0-9a-f]{8}\])|(?<=\])[(:[]|(?<=!)\[|~(?=~~)|(?<=\n|> ?)(#|[=-](?=[=-]*[ \t]*$))/gm;
   return withCode(text, (prose) => prose.replace(/\n[ \t]+/g, "\n").replace(dangers, "\\$&")).trimEnd();
 }
 

@@ -44,6 +44,12 @@ export function actionLinks(
 export function actionsFor(memory: Memory): [label: string, command: string][] {
   if (!vscode.workspace.isTrusted) return [];
   if (memory.status === "deprecated") return [];
+  if (memory.proposal)
+    return [
+      ["Approve", "approve"],
+      ["Edit and approve", "editAndApprove"],
+      ["Reject", "reject"],
+    ];
   if (staleAnchors(memory).length > 0)
     return [
       ["Still true", "verify"],

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { staleAnchors } from "../../core/memories/describe";
 import { oneLine } from "../../core/text/plain";
+import { approve, startProposalCommands } from "../review/proposals";
 import { command, confirm, reporting, requireTrust, withoutLinks, type Services } from "../workspace/feature";
 import { changing, rootFor, type Target } from "../workspace/targets";
 import { add, finishAdding } from "./add";
@@ -18,6 +19,7 @@ export function startMemoryCommands(services: Services): void {
     if (purpose.action === "add") return finishAdding(root, text, purpose.extras, purpose.offers);
     if (purpose.action === "edit")
       return applyUpdate(root, purpose.memoryId, { content: text, basedOn: purpose.basedOn });
+    if (purpose.action === "approve") return approve(root, [purpose.memoryId], text);
     return finishSuperseding(root, purpose.memoryId, { content: text });
   });
   const onMemory = (
@@ -29,6 +31,7 @@ export function startMemoryCommands(services: Services): void {
       changing(services, argument, `Which memory do you want to ${name}?`, change, options),
     );
 
+  startProposalCommands(services, drafts);
   command(services, "add", (argument) => add(services, drafts, argument));
   command(services, "saveDraft", () => drafts.submitActive());
   onMemory("edit", (target) => edit(services, drafts, target));

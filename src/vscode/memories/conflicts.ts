@@ -18,7 +18,7 @@ export async function askAboutRelations(
   tryWrite: (options: { dryRun: true; allowSecret: true; conflictThreshold?: number }) => Promise<Relations>,
   canSupersede = false,
 ): Promise<Decision | undefined> {
-  const conflictThreshold = vscode.workspace.getConfiguration("holdfast").get<number>("conflictThreshold");
+  const conflictThreshold = thresholdSetting();
   const { conflicts, similar } = await tryWrite({ dryRun: true, allowSecret: true, conflictThreshold });
   const related =
     conflicts.length > 0 ? conflicts : canSupersede ? similar.filter(({ score }) => score >= WORTH_ASKING) : [];
@@ -43,4 +43,8 @@ export async function askAboutRelations(
   const title = `This may ${conflicts.length > 0 ? "contradict" : "repeat"} another memory`;
   return (await vscode.window.showQuickPick(items, { title, placeHolder: "What should happen?", ignoreFocusOut: true }))
     ?.decision;
+}
+
+export function thresholdSetting(): number | undefined {
+  return vscode.workspace.getConfiguration("holdfast").get<number>("conflictThreshold");
 }

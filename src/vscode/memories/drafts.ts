@@ -10,7 +10,7 @@ const SCHEME = "holdfast-draft";
 export type Purpose =
   | { action: "add"; root: string; extras: Extras; offers: AnchorOffer[] }
   | { action: "edit"; root: string; memoryId: string; basedOn: string }
-  | { action: "supersede"; root: string; memoryId: string };
+  | { action: "supersede" | "approve"; root: string; memoryId: string };
 
 interface Draft {
   purpose: Purpose;
@@ -19,7 +19,7 @@ interface Draft {
   mtime: number;
 }
 
-const TITLES = { add: "New memory", edit: "Edit memory", supersede: "Superseding memory" };
+const TITLES = { add: "New memory", edit: "Edit memory", supersede: "Superseding memory", approve: "Save to approve" };
 
 /**
  * Long text in a normal editor tab. Saving by hand writes the memory and closes the tab. Auto Save only keeps the

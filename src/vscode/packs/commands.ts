@@ -1,15 +1,14 @@
 import * as vscode from "vscode";
 import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/packs/explain";
 import { fenced } from "../../core/text/markdown";
+import { provideDocuments } from "../workspace/documents";
 import { command, confirm, requireTrust, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";
 
-const PREVIEW = vscode.Uri.parse("holdfast-context:/Context.md");
-
 /** The pack for the active file: on the clipboard for any agent, or in a read-only tab with its reasons. */
 export function startPacks(services: Services): void {
-  const changed = new vscode.EventEmitter<vscode.Uri>();
   let preview = "";
+  const documentOf = provideDocuments(services, "holdfast-context", () => preview);
   const assemble = async (question?: string) => {
     const root = await rootFor(services);
     const location = services.openFiles.active && services.roots.locate(services.openFiles.active.uri);
@@ -31,12 +30,7 @@ export function startPacks(services: Services): void {
     const pack = question === undefined ? undefined : await assemble(question);
     if (!pack) return;
     preview = `${pack.markdown}\n# Why each memory is in or out\n\n${fenced(explainPack(pack, DEFAULT_BUDGET).join("\n"))}\n`;
-    changed.fire(PREVIEW);
-    await vscode.window.showTextDocument(PREVIEW, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
+    const uri = documentOf("Context.md", { at: String(Date.now()) });
+    await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
   });
-  const provider = { onDidChange: changed.event, provideTextDocumentContent: () => preview };
-  services.context.subscriptions.push(
-    changed,
-    vscode.workspace.registerTextDocumentContentProvider(PREVIEW.scheme, provider),
-  );
 }

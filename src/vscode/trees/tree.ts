@@ -12,6 +12,9 @@ import { iconOf } from "./icons";
 export interface TreeNode extends Partial<MemoryReference> {
   item: Pick<vscode.TreeItem, keyof vscode.TreeItem> & { id: string };
   moduleId?: string;
+  itemId?: string;
+  /** Separated by spaces. */
+  proposalIds?: string;
   children?: () => TreeNode[] | Promise<TreeNode[]>;
 }
 
@@ -21,9 +24,15 @@ export interface Tree {
   refresh: () => void;
 }
 
-export function createTree({ context }: Services, name: string, top: () => Promise<TreeNode[]>): Tree {
+export function createTree(
+  { context }: Services,
+  name: string,
+  top: () => Promise<TreeNode[]>,
+  canSelectMany = false,
+): Tree {
   const changed = new vscode.EventEmitter<undefined>();
   const view = vscode.window.createTreeView<TreeNode>(`holdfast.${name}`, {
+    canSelectMany,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getTreeItem: (node) => Object.assign(new vscode.TreeItem(""), node.item),

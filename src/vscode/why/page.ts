@@ -1,25 +1,34 @@
 import { diffWordsWithSpace } from "diff";
 import { formatAnchor, type Anchor } from "../../core/anchors/anchor";
-import { cautionsOf, describeSource, staleAnchors } from "../../core/memories/describe";
+import { cautionsOf, describeSource, isPrivate, staleAnchors } from "../../core/memories/describe";
 import type { ChainLink, ChainMember, Explanation } from "../../core/memories/explain";
 import type { Difference, HistoryItem } from "../../core/memories/history";
 import type { Memory } from "../../core/memories/memory";
 import { shortId, typeName } from "../../core/memories/vocabulary";
+import type { Effect } from "../../core/proposals/compare";
 import { html, toHtml, type Html } from "../../core/text/html";
 import { age, capitalize, count, localTime, showValue } from "../../core/text/plain";
 import { actionsFor } from "../marks/card";
 import { commandLink, type MemoryReference } from "../workspace/targets";
 
-export const PAGE_COMMANDS = ["why", "edit", "supersede", "deprecate", "verify", "openAnchor"].map(
-  (name) => `holdfast.${name}`,
-);
+export const PAGE_COMMANDS = [
+  "why",
+  "edit",
+  "supersede",
+  "deprecate",
+  "verify",
+  "openAnchor",
+  "approve",
+  "editAndApprove",
+  "reject",
+].map((name) => `holdfast.${name}`);
 
 const DIFF_CLASSES: Partial<Record<string, string>> = { "+": "added", "-": "removed" };
 
 /** The body of the Why page. */
-export function whyPage(reference: MemoryReference, { memory, history, chain, modules }: Explanation): Html {
+export function whyPage(reference: MemoryReference, { memory, history, chain, modules, effects }: Explanation): Html {
   const actions = reference.asOf ? [] : actionsFor(memory);
-  const badges = [memory.priority !== "normal" && memory.priority, memory.private && "private"].filter(Boolean);
+  const badges = [memory.priority !== "normal" && memory.priority, isPrivate(memory) && "private"].filter(Boolean);
   const cautions = [...(reference.asOf ? [`as of ${reference.asOf}`] : []), ...cautionsOf(memory)];
   return html`
     <header>
@@ -28,7 +37,8 @@ export function whyPage(reference: MemoryReference, { memory, history, chain, mo
     </header>
     ${cautions.length > 0 && html`<p class="caution">${capitalize(cautions.join(", "))}.</p>`}
     <div class="content text">${toHtml(memory.content)}</div>
-    ${staleAnchors(memory).map(codeThenAndNow)}
+    ${memory.proposal?.reason && html`<p><q>${memory.proposal.reason}</q></p>`}
+    ${effects?.map((effect) => effectOn(reference, memory, effect))} ${staleAnchors(memory).map(codeThenAndNow)}
     <nav>
       ${actions.map(([label, name]) => html`<a class="button" title="${label}" href="${commandLink(name, reference)}">${label}</a>`)}
     </nav>
@@ -52,6 +62,17 @@ export function whyPage(reference: MemoryReference, { memory, history, chain, mo
       ${history.toReversed().map(historyItem)}
     </ol>
   `;
+}
+
+function effectOn(reference: MemoryReference, { proposal }: Memory, { id, caution, differences }: Effect): Html {
+  const link = html`<a title="Why?" href="${commandLink("why", { ...reference, memoryId: id })}">${shortId(id)}</a>`;
+  return html`<div class="effect">
+    <div class="quiet">
+      ${proposal?.action === "update" ? "Changes" : "Replaces"}
+      ${link}${caution && html`, which <strong>${caution}</strong>`}
+    </div>
+    ${differences.map(difference)}
+  </div>`;
 }
 
 function codeThenAndNow(anchor: Anchor): Html {
@@ -89,7 +110,10 @@ function factsOf(
     ["Applies to", anchors.length > 0 ? html`${anchors}` : "the whole project"],
     ["May conflict", conflicts.length > 0 ? html`${conflicts}` : ""],
     ["Modules", modules.join(", ")],
-    ["Written by", `${provenance.author ?? "someone"}${provenance.email ? ` <${provenance.email}>` : ""}`],
+    [
+      memory.proposal ? "Proposed for" : "Written by",
+      `${provenance.author ?? "someone"}${provenance.email ? ` <${provenance.email}>` : ""}`,
+    ],
     ["Written", html`${when(memory.createdAt)}, ${describeSource(provenance)}`],
     ["Last verified", memory.lastVerified && when(memory.lastVerified)],
     ["Type", memory.title && typeName(memory.type)],

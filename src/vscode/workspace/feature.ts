@@ -13,9 +13,9 @@ export interface Services {
 }
 
 /** A command that is a palette entry, a menu item and a link all at once, so its argument may be anything. */
-export function command({ context, log }: Services, name: string, run: (argument?: unknown) => unknown): void {
+export function command({ context, log }: Services, name: string, run: (...given: unknown[]) => unknown): void {
   context.subscriptions.push(
-    vscode.commands.registerCommand(`holdfast.${name}`, (argument?: unknown) => reporting(log, () => run(argument))),
+    vscode.commands.registerCommand(`holdfast.${name}`, (...given: unknown[]) => reporting(log, () => run(...given))),
   );
 }
 

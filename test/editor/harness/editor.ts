@@ -30,6 +30,8 @@ export interface LaunchOptions {
 export interface Editor {
   /** The same page for the editor's whole life, restarts included. */
   page: Page;
+  /** The editor's home folder, which is not the user's. */
+  home: string;
   restart(): Promise<void>;
   close(): Promise<void>;
   /** Takes the whole title as the palette shows it, category included. Returns once the command has been sent. */
@@ -42,8 +44,8 @@ export interface Editor {
   /** Sends a message in the chat panel and returns the finished response as it is displayed. */
   chat(text: string): Promise<string>;
   modelRequests(): ModelMessage[][];
-  /** Queues the model's reply to one request. */
-  scriptReply(text: string): void;
+  /** Queues the model's reply to one request. It comes in a few parts, `pause` milliseconds apart. */
+  scriptReply(text: string, pause?: number): void;
   /** Queues an error for one request, thrown after `partialText` has been streamed. */
   scriptFailure(message: string, partialText?: string): void;
   webview(): FrameLocator;
@@ -69,10 +71,13 @@ export async function launchEditor({ folder, settings, restricted }: LaunchOptio
   const { browser, page } = await openBrowser();
   page.on("dialog", (dialog) => void dialog.accept());
   let server: RunningServer | undefined;
+  const home = join(profile.root, "home");
+  mkdirSync(home);
+  const env = { [FOLDER_VARIABLE]: profile.root, HOME: home, XDG_CONFIG_HOME: join(home, ".config") };
 
   async function open(): Promise<void> {
     // The browser keeps the window's state by origin, so a restart must come back on the same port.
-    const options = { port: server?.port, workspaceTrust: restricted, env: { [FOLDER_VARIABLE]: profile.root } };
+    const options = { port: server?.port, workspaceTrust: restricted, env };
     server = await startCodeServer(codeServer, profile, options);
     await page.goto(`${server.address}/?${new URLSearchParams(folder ? { folder } : { ew: "true" })}`);
     await waitForExtensions(page);
@@ -91,6 +96,7 @@ export async function launchEditor({ folder, settings, restricted }: LaunchOptio
 
   return {
     page,
+    home,
     close,
     async restart() {
       await page.goto("about:blank");
@@ -111,7 +117,7 @@ export async function launchEditor({ folder, settings, restricted }: LaunchOptio
       return chat(page, text);
     },
     modelRequests: () => readRequests(profile.root),
-    scriptReply: (text) => queueTurn(profile.root, { text }),
+    scriptReply: (text, pause) => queueTurn(profile.root, { text, pause }),
     scriptFailure: (failure, text = "") => queueTurn(profile.root, { text, failure }),
     webview: () => page.locator("iframe.webview.ready:visible").last().contentFrame().frameLocator("#active-frame"),
     async screenshot(name) {

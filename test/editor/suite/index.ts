@@ -1,5 +1,6 @@
 import "./marks";
 import "./views";
+import "./tools";
 import "./outside-writes";
 import "./following";
 

@@ -1,0 +1,57 @@
+import { Argument } from "@commander-js/extra-typings";
+import { shortId } from "../../core/memories/vocabulary";
+import { oneLine } from "../../core/text/plain";
+import { describeThread, renderThread } from "../../core/threads/render";
+import { AGENT_WRITES } from "../../core/workspace";
+import { configPath, readConfig, writeConfig } from "../../host/user-config";
+import type { Invocation, Program } from "../invocation";
+
+export function addAgentCommands(program: Program, cli: Invocation): void {
+  program.commandsGroup("Agents:");
+
+  program
+    .command("mcp")
+    .description("serve the agent tools over MCP, on standard input and output")
+    .option("--agent <name>", "the name on its proposals, in place of the client's own")
+    .action(async ({ agent }) => {
+      const [{ serve }, session] = await Promise.all([import("../mcp"), cli.session()]);
+      await serve(session, agent);
+    });
+
+  const thread = program.command("thread").description("list, read and delete the checkpoints of agents' work");
+  thread
+    .command("list", { isDefault: true })
+    .description("list threads, newest first")
+    .action(() =>
+      cli.run(
+        "listThreads",
+        {},
+        ({ threads }) =>
+          threads
+            .map((each) => `${shortId(each.id)}  ${oneLine(each.goal, 100)}\n  ${describeThread(each)}`)
+            .join("\n") || "No threads.",
+      ),
+    );
+  thread
+    .command("show")
+    .description("show all of a thread's checkpoints")
+    .argument("<id>")
+    .action((id) => cli.run("getThread", { id }, (found) => renderThread(found.thread).trimEnd()));
+  thread
+    .command("delete")
+    .description("delete threads for good")
+    .argument("<id...>")
+    .action((ids) =>
+      cli.run("deleteThreads", { ids }, ({ deleted }) => deleted.map((id) => `Deleted ${shortId(id)}`).join("\n")),
+    );
+
+  program
+    .command("config")
+    .description("show or set your own settings, which hold in every workspace")
+    .addArgument(new Argument("[name]").choices(["agentWrites"]))
+    .argument("[value]", `for agentWrites: ${AGENT_WRITES.join(", ")}`)
+    .action((name, value) => {
+      const config = name && value !== undefined ? writeConfig({ [name]: value }) : readConfig();
+      cli.print({ path: configPath(), ...config }, () => `agentWrites = ${config.agentWrites}  (${configPath()})`);
+    });
+}

@@ -1,0 +1,88 @@
+import type { Command } from "@commander-js/extra-typings";
+import { shortId } from "../../core/memories/vocabulary";
+import type { ReviewItem } from "../../core/review/item";
+import { groupsOf } from "../../core/review/groups";
+import { indent } from "../../core/terminal/memory";
+import { count, oneLine } from "../../core/text/plain";
+import type { Invocation, Program } from "../invocation";
+import { allowSecretOption, collect, detailsOf, PRIORITY_NAMES, toNumber, TYPES } from "../options";
+import { renderMemories, renderWritten } from "../render";
+
+const SHOWN_IN_GROUP = 10;
+
+export function addReviewCommands(program: Program, cli: Invocation): void {
+  program.commandsGroup("Review:");
+
+  program
+    .command("review")
+    .description("list what needs a person")
+    .option("--all", `show more than ${SHOWN_IN_GROUP} of each kind`)
+    .action(({ all }) => cli.run("listReview", {}, ({ items }) => renderReview(items, all ? Infinity : SHOWN_IN_GROUP)))
+    .command("settle")
+    .description("take one of an item's choices")
+    .argument("<item>", "the item's id")
+    .argument("<choice>", "the choice's number", toNumber)
+    .action((id, choice) =>
+      cli.run(
+        "settle",
+        { id, choice },
+        ({ item }) => `Settled: ${oneLine(item.choices[choice - 1]?.label ?? "", 200)}`,
+      ),
+    );
+
+  withSelection(program.command("approve"))
+    .description("make proposals into memories; one at a time can be edited as it is approved")
+    .option("--content <content>", "approve this text instead")
+    .option("--type <type>", TYPES)
+    .option("--priority <priority>", PRIORITY_NAMES)
+    .option("--anchor <anchor>", "add an anchor (repeatable)", collect)
+    .option("--remove-anchor <anchor>", "take an anchor off (repeatable)", collect)
+    .option("--private", "keep it out of git")
+    .addOption(allowSecretOption())
+    .action((ids, { from: byAgent, thread: inThread, allowSecret, removeAnchor, ...options }) => {
+      const edits = { ...detailsOf(options), removeAnchors: removeAnchor };
+      return cli.run("approveProposals", { ids, byAgent, inThread, allowSecret, edits }, ({ memories }) =>
+        memories.map((memory) => renderWritten("Approved", { memory, conflicts: [], similar: [] })).join("\n\n"),
+      );
+    });
+
+  withSelection(program.command("reject"))
+    .description("turn proposals down, so that they do not come back")
+    .option("--reason <reason>", "what an agent is told if it proposes one again")
+    .action((ids, { from: byAgent, thread: inThread, reason }) =>
+      cli.run("rejectProposals", { ids, byAgent, inThread, reason }, ({ memories }) =>
+        renderMemories(memories, "Rejected"),
+      ),
+    );
+}
+
+function withSelection(command: Command) {
+  return command
+    .argument("[id...]")
+    .option("--from <agent>", "every waiting proposal of this agent")
+    .option("--thread <id>", "every waiting proposal of this thread");
+}
+
+function renderReview(items: ReviewItem[], most: number): string {
+  if (items.length === 0) return "Nothing to review.";
+  const sections = groupsOf(items).map(({ title, items: members }) => {
+    const rest = members.length > most ? [`${count(members.length - most, "more item")}; --all shows them.`] : [];
+    const blocks = [...members.slice(0, most).map(renderItem), ...rest];
+    return `${oneLine(title)} (${members.length})\n${indent(blocks.join("\n"))}`;
+  });
+  const hints = [
+    items.some(({ kind }) => kind === "proposal") &&
+      "Proposals: holdfast why <id> shows one; holdfast approve or reject takes ids, --from <agent> or --thread <id>.",
+    items.some(({ kind }) => kind !== "proposal") &&
+      "To take a numbered choice: holdfast review settle <item> <choice>",
+  ];
+  return [...sections, hints.filter(Boolean).join("\n")].join("\n\n");
+}
+
+function renderItem({ id, kind, subject, summary, choices }: ReviewItem): string {
+  const numbered = choices.map(
+    ({ label, detail }, index) => `${index + 1}. ${oneLine(label, 200)}  (${oneLine(detail)})`,
+  );
+  const lines = [`${oneLine(summary)}.`, ...(kind === "proposal" ? [] : numbered)];
+  return `${shortId(id)}  ${oneLine(subject, kind === "proposal" ? 400 : 100)}\n${indent(lines.join("\n"))}`;
+}

@@ -1,0 +1,55 @@
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { version } from "../../package.json";
+import { oneLine } from "../core/text/plain";
+import type { Session } from "../host/session";
+import { Conversation, type Perform } from "../tools/tool";
+import { TOOLS } from "../tools/tools";
+
+/** `memory.db` is saved once the agent has been quiet for this long, so that no call waits for it. */
+const IDLE_MS = 2000;
+
+/** Serves the tools on stdio, until the client goes. */
+export async function serve(session: Session, agent?: string): Promise<void> {
+  const instructions = [
+    `Holdfast holds the team's memories of the project in ${session.files.root}.`,
+    "Call holdfast_get_context with the files before you edit them.",
+    "When you learn something lasting that the code does not show, propose it with holdfast_store_memory.",
+  ].join(" ");
+  // The tools check their own input, and word the errors for a model, so they go on the SDK's plain request handlers.
+  const { server } = new McpServer({ name: "holdfast", version }, { capabilities: { tools: {} }, instructions });
+  const perform: Perform = (name, input) => Promise.resolve(session.perform(name, input));
+  let conversation: Conversation | undefined;
+  const idle = setTimeout(() => session.save(), IDLE_MS).unref();
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: TOOLS.map(({ name, title, description, inputSchema, readOnly }) => ({
+      name,
+      title,
+      description,
+      inputSchema,
+      annotations: readOnly ? { readOnlyHint: true } : { destructiveHint: false },
+    })),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+    conversation ??= new Conversation(oneLine(agent ?? server.getClientVersion()?.name ?? "", 100) || "agent");
+    const tool = TOOLS.find(({ name }) => name === params.name);
+    const { text, data, isError } = (await tool?.call(params.arguments, perform, conversation)) ?? {
+      text: `There is no such tool. Call one of: ${TOOLS.map(({ name }) => name).join(", ")}.`,
+      isError: true,
+    };
+    idle.refresh();
+    return { content: [{ type: "text", text }], structuredContent: data && { ...data }, isError };
+  });
+
+  await server.connect(new StdioServerTransport());
+  await new Promise((resolve) => {
+    process.stdin.once("close", resolve).once("end", resolve);
+    process.once("SIGTERM", resolve).once("SIGINT", resolve);
+  });
+  // Requests that came just before the end of the input are still answered.
+  await new Promise((resolve) => setImmediate(resolve));
+  await server.close();
+  process.stdin.destroy();
+}

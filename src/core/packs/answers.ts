@@ -1,0 +1,42 @@
+import type { MemoryFilter } from "../memories/filter";
+import { parseQuery } from "../search/query";
+import { rank, type Hit } from "../search/rank";
+import { bestMatches, type Match } from "../search/search";
+import { termOf, wordsOf } from "../search/words";
+import type { Workspace } from "../workspace";
+
+/** A share of the best match's score. */
+const RELEVANT = 0.3;
+const MOST_NEAR_MISSES = 5;
+
+/** The memories that answer a question. One word in common with a long question is mostly chance, and a near miss. */
+export function answersTo(workspace: Workspace, question: string, filter: MemoryFilter, most: number) {
+  const { index } = workspace.store;
+  // The space says that the last word is finished.
+  const concepts = parseQuery(index, `${question} `, true);
+  const asked = concepts.filter(({ counts }) => counts).length;
+  const wordsIn = ({ matched }: Hit) => matched.filter(({ counts }) => counts).length;
+  const isClear = (hit: Hit) =>
+    asked === 0
+      ? // A single character can be a whole word, where filler in English is never a subject.
+        hit.matched.some(({ word }) => /\p{sc=Han}|\p{sc=Hangul}/u.test(word))
+      : wordsIn(hit) >= 2 || (wordsIn(hit) === 1 && (asked <= 3 || hit.matched.length >= 3));
+  const hits = rank(index, concepts);
+  const doubtful = hits.filter((hit) => !isClear(hit) && wordsIn(hit) === 1);
+  const weak = bestMatches(workspace, doubtful, filter, MOST_NEAR_MISSES);
+  const matches = [
+    ...bestMatches(workspace, hits.filter(isClear), filter, most),
+    ...weak.filter((match) => isTelling(match, question)),
+  ].sort((a, b) => b.score - a.score);
+  const answers = matches.filter(({ score }) => score >= RELEVANT * (matches[0]?.score ?? 0));
+  return { answers, nearMisses: answers.length > 0 ? [] : weak };
+}
+
+/** The one word is a name in the question, or is what a memory above normal priority starts with. */
+function isTelling({ memory, matched }: Match, question: string): boolean {
+  const term = termOf(matched.find(({ counts }) => counts)?.word ?? "");
+  const names = wordsOf(question.match(/(?<=[\p{Ll},] )\p{Lu}\S+|`[^`]+`/gu)?.join(" ") ?? "");
+  const words = wordsOf(memory.content).filter(({ kind }) => kind !== "stop");
+  const hasTerm = (among: typeof words) => among.some((word) => word.term === term);
+  return (hasTerm(names) && hasTerm(words)) || (memory.priority !== "normal" && hasTerm(words.slice(0, 1)));
+}

@@ -1,0 +1,129 @@
+import type * as z from "zod";
+import type { Operation } from "../changes/change";
+import { commit } from "../changes/commit";
+import { refuseCredentials } from "../changes/credentials";
+import { HoldfastError } from "../errors";
+import { foldProposal, keyOf, type ProposalRecord, type Request } from "../fold/proposal-record";
+import { LIMITS } from "../limits";
+import { planAdd, type AddInput } from "../memories/add";
+import { detailsSchema } from "../memories/details";
+import { findMemory } from "../memories/lookup";
+import type { Memory } from "../memories/memory";
+import { carryOut, foresee, type Plan, type Written } from "../memories/plan";
+import { presentFollowed } from "../memories/present";
+import { planSupersede, type SupersedeInput } from "../memories/supersede";
+import { planUpdate, type UpdateInput } from "../memories/update";
+import { validate } from "../validate";
+import { writingAs, type Workspace } from "../workspace";
+import { findWaiting } from "./lookup";
+import { requestFor, type Ask } from "./request";
+import { revise } from "./revise";
+
+const byAgentSchema = detailsSchema.pick({ agent: true, thread: true });
+
+type ByAgent = z.input<typeof byAgentSchema>;
+
+export interface Outcome extends Written {
+  /** For an agent's write that was not made at once. `repeated` says that it had been proposed before. */
+  proposal?: { id: string; state: ProposalRecord["state"]; repeated: boolean };
+}
+
+/** Adds a memory. Content that is current already is not stored twice: that memory gains what it lacks. */
+export function addMemory(workspace: Workspace, input: AddInput): Outcome & { duplicate: boolean } {
+  const plan = planAdd(workspace, input);
+  // What an agent adds to a memory that exists is a change to that memory.
+  const existing = workspace.store.record(plan.id) && workspace.store.memory(plan.id);
+  const written = write(workspace, plan, input, () =>
+    existing ? { action: "update", targets: [plan.id] } : { action: "add" },
+  );
+  const memory = existing && written.proposal ? presentFollowed(workspace, existing) : written.memory;
+  return { ...written, memory, duplicate: plan.duplicate || written.proposal?.repeated === true };
+}
+
+/** Sets the fields that are given, and adds to or removes from the lists. */
+export function updateMemory(workspace: Workspace, input: UpdateInput): Outcome {
+  const waiting = findWaiting(workspace.store, input.id);
+  if (!waiting) {
+    const plan = planUpdate(workspace, input);
+    return write(workspace, plan, input, () => ({ action: "update", targets: [plan.id] }));
+  }
+  const request = revise(workspace, waiting, input);
+  const agent = agentOf(workspace, input);
+  // A person may be reading the proposal, so an agent's revision gets a new id, and a person's own does not.
+  const proposed = agent
+    ? propose(agent, request, input, waiting.id)
+    : record(workspace, [{ ...request, op: "proposal.create", id: waiting.id }], input.dryRun);
+  return { ...proposed, conflicts: [], similar: [] };
+}
+
+/** Retires a memory in favour of new text or of an existing memory, and returns the successor. */
+export function supersedeMemory(workspace: Workspace, input: SupersedeInput): Outcome {
+  return write(workspace, planSupersede(workspace, input), input, () => ({
+    action: "supersede",
+    targets: [findMemory(workspace.store, input.oldId).id],
+    reason: input.reason,
+  }));
+}
+
+function write(workspace: Workspace, plan: Plan, input: ByAgent, ask: () => Ask): Outcome {
+  const agent = agentOf(workspace, input);
+  if (!agent) return carryOut(workspace, plan);
+  const request = plan.steps.length > 0 && requestFor(workspace, plan, ask());
+  if (!request) return { memory: presentFollowed(workspace, foresee(workspace, plan)), ...plan.relations };
+  const isRejected = workspace.store.proposalsLike(keyOf(request)).some(({ state }) => state === "rejected");
+  if (workspace.agentWrites() === "review" || isRejected)
+    return { ...propose(agent, request, plan.options), ...plan.relations };
+  return carryOut(writingAs(agent, { thread: undefined }), plan);
+}
+
+/** The workspace with the agent as its writer, if an agent is writing and may. */
+function agentOf(workspace: Workspace, input: ByAgent): Workspace | undefined {
+  const { agent, thread } = validate(byAgentSchema, input);
+  if (agent === undefined) return undefined;
+  if (workspace.agentWrites() === "off") {
+    throw new HoldfastError("restricted", "The user has set agentWrites to off, so agents cannot change memories.");
+  }
+  return writingAs(workspace, { kind: "agent", agent, thread });
+}
+
+function propose(
+  workspace: Workspace,
+  request: Omit<Request, "id" | "op">,
+  { dryRun, allowSecret }: Plan["options"],
+  withdraws?: string,
+): Pick<Outcome, "memory" | "proposal"> {
+  const { store } = workspace;
+  const earlier = store.proposalsLike(keyOf(request)).find(({ id }) => id !== withdraws);
+  if (earlier) {
+    const { id, state, memory } = earlier;
+    return { memory: presentFollowed(workspace, memory), proposal: { id, state, repeated: true } };
+  }
+  if (!request.private && !allowSecret) refuseCredentials(request);
+  if (!withdraws) enforceRoom(workspace, 1);
+  const withdrawal: Operation[] = withdraws ? [{ op: "proposal.close", id: withdraws, outcome: "withdrawn" }] : [];
+  const { memory } = record(
+    workspace,
+    [{ op: "proposal.create", id: workspace.newId(), ...request }, ...withdrawal],
+    dryRun,
+  );
+  return { memory, proposal: { id: memory.id, state: "waiting", repeated: false } };
+}
+
+export function enforceRoom({ store }: Workspace, more: number): void {
+  if (store.countWaiting() + more <= LIMITS.waitingProposals) return;
+  const limit = LIMITS.waitingProposals.toLocaleString("en-US");
+  throw new HoldfastError("limit", `At most ${limit} proposals may wait for review. A person must clear some first.`);
+}
+
+/** Writes the operations, and returns the proposal that the first one makes. */
+function record(workspace: Workspace, operations: [Request, ...Operation[]], dryRun = false): { memory: Memory } {
+  const [operation] = operations;
+  const steps = operations.map((each) => ({ journal: "personal" as const, operation: each }));
+  commit(workspace, steps, { dryRun });
+  const change = { id: operation.id, clock: 0, time: workspace.now().toISOString(), ...workspace.writer() };
+  const proposal = dryRun
+    ? foldProposal([{ journal: "personal", change, position: 0, operation }])
+    : workspace.store.proposal(operation.id);
+  if (!proposal) throw new HoldfastError("not-found", `No proposal has the id ${operation.id}.`);
+  return { memory: presentFollowed(workspace, proposal.memory) };
+}

@@ -1,0 +1,47 @@
+import type { Request } from "../fold/proposal-record";
+import { hashContent } from "../memories/fields";
+import type { StoredMemory } from "../memories/memory";
+import { foresee, type Plan } from "../memories/plan";
+import { nonEmpty } from "../objects";
+import type { Workspace } from "../workspace";
+
+export type Ask = Pick<Request, "action" | "targets" | "reason">;
+
+/** A planned write, as a proposal records it. Undefined if it would change nothing that an agent may ask for. */
+export function requestFor(workspace: Workspace, plan: Plan, ask: Ask): Omit<Request, "id" | "op"> | undefined {
+  const { store } = workspace;
+  const memory = foresee(workspace, plan);
+  const edit = ask.action === "update" ? editIn(plan) : undefined;
+  if (ask.action === "update" && !edit) return undefined;
+  const before = store.memory(ask.targets?.[0] ?? "");
+  const links = plan.relations.conflicts.map(({ id }) => ({ to: id, kind: "conflicts" as const }));
+  const { set, add } = readingOf(memory);
+  return {
+    ...ask,
+    set,
+    ...nonEmpty({
+      add: nonEmpty({ ...add, links }),
+      edit,
+      basedOn: before && hashContent(before.content),
+      private: memory.private || undefined,
+    }),
+  };
+}
+
+/** The fields and members with which a memory reads as it does. Its status and confidence are not a proposal's to set. */
+export function readingOf(memory: StoredMemory): Pick<Request, "set" | "add"> {
+  const { type, content, priority, namespace, title, ttl, metadata, anchors, tags } = memory;
+  return {
+    set: { type, content, priority, namespace, ...nonEmpty({ title, ttl, metadata }) },
+    add: nonEmpty({ anchors, tags }),
+  };
+}
+
+function editIn({ id, steps }: Plan): Request["edit"] {
+  const [update] = steps.flatMap(({ operation }) =>
+    operation.op === "memory.update" && operation.id === id ? [operation] : [],
+  );
+  const { status, confidence, ...set } = update?.set ?? {};
+  const edit = nonEmpty({ set, add: update?.add, remove: update?.remove });
+  return Object.keys(edit).length > 0 ? edit : undefined;
+}

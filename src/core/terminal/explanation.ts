@@ -1,0 +1,65 @@
+import { formatAnchor } from "../anchors/anchor";
+import { describeProposal, describeSource } from "../memories/describe";
+import type { ChainMember, Explanation } from "../memories/explain";
+import type { Difference, HistoryItem } from "../memories/history";
+import { shortId } from "../memories/vocabulary";
+import type { Effect } from "../proposals/compare";
+import { age, count, localTime, oneLine, showValue } from "../text/plain";
+import { indent, renderMemory } from "./memory";
+
+export function renderExplanation(
+  { memory, history, chain, modules, effects = [] }: Explanation,
+  withText = true,
+): string {
+  const { provenance, ttl } = memory;
+  const facts = [
+    memory.proposal &&
+      `${describeProposal(memory)}${memory.proposal.reason ? `: ${oneLine(memory.proposal.reason)}` : ""}`,
+    `Written by ${oneLine(provenance.author ?? "someone")} ${age(memory.createdAt)}, ${oneLine(describeSource(provenance))}`,
+    `Status ${memory.status}, confidence ${memory.confidence}, namespace ${memory.namespace}`,
+    ...memory.conflictsWith.map(({ id, reason }) => `May conflict with ${shortId(id)}: ${oneLine(reason)}`),
+    memory.lastVerified && `Last verified ${age(memory.lastVerified)}`,
+    ttl?.maxAgeDays && `Expires ${count(ttl.maxAgeDays, "day")} after it was written or last verified`,
+    ttl?.maxIdleDays && `Expires after ${count(ttl.maxIdleDays, "day")} unchanged and unseen`,
+    modules.length > 0 && `Pinned to ${modules.join(", ")}`,
+    ...Object.entries(memory.metadata).map(([key, value]) => `${key} = ${oneLine(String(value))}`),
+  ];
+  const member = ({ id, content, current }: ChainMember) =>
+    `${shortId(id)}  ${content === null ? "(no longer in the store)" : oneLine(content, 70)}${current ? "  [current]" : ""}`;
+  const links = chain.map(
+    ({ old, by, author, time, reason }) =>
+      `${member(old)}\n→ ${member(by)}\n  ${oneLine(author)}, ${localTime(time)}${reason ? `: ${oneLine(reason)}` : ""}`,
+  );
+  return [
+    ...(withText ? [renderMemory(memory)] : []),
+    ...memory.anchors.flatMap((anchor) =>
+      anchor.diff ? [`${formatAnchor(anchor)}, then and now\n${indent(anchor.diff)}`] : [],
+    ),
+    facts.filter(Boolean).join("\n"),
+    ...effects.map(renderEffect),
+    ...(links.length > 0 ? [`Supersessions\n${indent(links.join("\n"))}`] : []),
+    `History\n${indent(history.map(renderHistoryItem).join("\n"))}`,
+  ].join("\n\n");
+}
+
+function renderEffect({ id, caution, differences }: Effect): string {
+  const heading = `What it changes in ${shortId(id)}${caution ? `, which ${caution}` : ""}`;
+  return `${heading}\n${indent(differences.flatMap(renderDifference).join("\n") || "nothing")}`;
+}
+
+function renderHistoryItem(item: HistoryItem): string {
+  const action = `${item.action}${item.by ? ` by ${shortId(item.by)}` : ""}${item.private ? " (private)" : ""}`;
+  const details = [
+    ...(item.reason ? [`reason: ${oneLine(item.reason)}`] : []),
+    ...item.differences.flatMap(renderDifference),
+  ];
+  return [`${localTime(item.time)}  ${oneLine(item.author ?? "someone")}  ${action}`, ...details.map(indent)].join(
+    "\n",
+  );
+}
+
+function renderDifference({ field, before, after }: Difference): string[] {
+  const side = (sign: string, value: unknown) =>
+    value === undefined || value === null ? [] : [`${sign} ${field}: ${oneLine(showValue(value))}`];
+  return [...side("-", before), ...side("+", after)];
+}

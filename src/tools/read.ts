@@ -1,0 +1,98 @@
+import * as z from "zod";
+import { metadataSchema, typeSchema } from "../core/memories/fields";
+import { DEFAULT_BUDGET } from "../core/packs/explain";
+import { entryOf } from "../core/packs/render";
+import { renderExplanation } from "../core/terminal/explanation";
+import { countMemories } from "../core/text/plain";
+import { defineTool, listOf, quoted } from "./tool";
+
+const LARGEST_BUDGET = 8000;
+const MOST_OMITTED = 20;
+const MOST_RESULTS = 25;
+const MOST_RESULT_CHARACTERS = 20_000;
+const LONGEST_RESULT = 800;
+const MOST_HISTORY = 10;
+
+export const getContext = defineTool({
+  name: "holdfast_get_context",
+  title: "Get Team Memories",
+  description:
+    "Get the team's constraints, gotchas and decisions for some files or a question. Call it before you edit or create files: it holds what the code cannot tell you.",
+  icon: "bookmark",
+  readOnly: true,
+  input: z.object({
+    files: listOf("Files you will work on, absolute or relative. They need not exist yet."),
+    question: z.string().optional().describe("What you are about to do or want to know."),
+    task: z.string().optional().describe("The task in hand."),
+    stage: z.string().optional().describe("The workflow stage, if there is one."),
+    budget: z.int().min(1).optional().describe(`Tokens; default ${DEFAULT_BUDGET}, at most ${LARGEST_BUDGET}.`),
+  }),
+  advice: { invalid: "Give paths inside this workspace, and call again." },
+  async run({ files, question, task, stage, budget = DEFAULT_BUDGET }, perform, { agent, given }) {
+    const { markdown, tokens, included, omitted } = await perform("assemblePack", {
+      files,
+      question: [question, task].filter(Boolean).join("\n"),
+      stage,
+      budget: Math.min(budget, LARGEST_BUDGET),
+      reader: agent,
+    });
+    for (const { id } of included) given.add(id);
+    const total = included.length + omitted.length;
+    const tight = omitted.filter(({ reason }) => reason.startsWith("does not fit")).length;
+    const more = tight > 0 ? ` ${tight} more did not fit: name fewer files or raise the budget.` : "";
+    const text = markdown
+      ? `${countMemories(included.length)} to respect in your work.${more} ${quoted(markdown)}`
+      : more.trim() || "No memories apply.";
+    return { text, data: { markdown, tokens, included, omitted: omitted.slice(0, MOST_OMITTED), total } };
+  },
+});
+
+export const searchMemories = defineTool({
+  name: "holdfast_search_memories",
+  title: "Search Team Memories",
+  description:
+    "Search all of the team's memories by words, best first. Use it to learn why something is so, or to find an id. For the files you are working on, use holdfast_get_context.",
+  icon: "search",
+  readOnly: true,
+  input: z.object({
+    query: z.string().describe("Words, identifiers or a sentence."),
+    limit: z.int().min(1).optional().describe(`Default 10, at most ${MOST_RESULTS}.`),
+    type: typeSchema.optional(),
+    where: metadataSchema.optional().describe("Metadata values that must match."),
+    includeSuperseded: z.boolean().optional(),
+  }),
+  async run({ limit = 10, ...input }, perform, { agent }) {
+    const found = await perform("searchMemories", {
+      ...input,
+      limit: Math.min(limit, MOST_RESULTS),
+      includeProposals: true,
+      reader: agent,
+    });
+    let room = MOST_RESULT_CHARACTERS;
+    const memories = found.memories.filter(({ content }) => (room -= content.length) >= 0);
+    const { total } = found;
+    const entries = memories.map((memory) => entryOf(memory, LONGEST_RESULT, true)).join("");
+    const text =
+      total === 0
+        ? "No memories match. Try other words, or fewer filters."
+        : `Showing ${memories.length} of ${total}, best first. holdfast_explain_memory gives one in full. ${quoted(entries)}`;
+    return { text, data: { memories, total } };
+  },
+});
+
+export const explainMemory = defineTool({
+  name: "holdfast_explain_memory",
+  title: "Explain a Team Memory",
+  description:
+    "Show one memory or proposal in full: who wrote it, what changed since, and what superseded it. Use it when a memory seems wrong or is marked.",
+  icon: "question",
+  readOnly: true,
+  input: z.object({ id: z.string().describe("The id, or its first 8 characters.") }),
+  async run({ id }, perform, { agent }) {
+    const whole = await perform("explainMemory", { id, reader: agent });
+    const historyTotal = whole.history.length;
+    const data = { ...whole, history: whole.history.slice(-MOST_HISTORY), chain: whole.chain.slice(-MOST_HISTORY) };
+    const cut = historyTotal > MOST_HISTORY ? `It shows the last ${MOST_HISTORY} of ${historyTotal} changes. ` : "";
+    return { text: cut + quoted(renderExplanation(data)), data: { ...data, historyTotal } };
+  },
+});

@@ -1,0 +1,83 @@
+import * as z from "zod";
+import type { Related } from "../core/conflicts/detect";
+import { describeOutcome } from "../core/memories/describe";
+import { metadataSchema, prioritySchema, typeSchema } from "../core/memories/fields";
+import { shortId } from "../core/memories/vocabulary";
+import type { Outcome } from "../core/proposals/propose";
+import { toCompactMarkdown } from "../core/text/markdown";
+import { oneLine } from "../core/text/plain";
+import { defineTool, listOf, quoted, type Reply } from "./tool";
+
+const details = {
+  priority: prioritySchema.optional(),
+  tags: listOf(""),
+  metadata: metadataSchema.optional(),
+};
+
+export const storeMemory = defineTool({
+  name: "holdfast_store_memory",
+  title: "Propose a Team Memory",
+  description:
+    "Propose one lasting fact about this codebase that the code does not show: a decision and its reason, a constraint, a gotcha. A person reviews it, and the whole team then sees it on the anchored files. Prefer it to other memory tools for such facts; not for progress notes or personal preferences.",
+  icon: "add",
+  readOnly: false,
+  input: z.object({
+    type: typeSchema,
+    content: z.string().describe("One or two sentences that stand alone, with the reason."),
+    anchors: listOf("Where it applies: path, folder/, glob, path:10-20 or path#symbol. None means everywhere."),
+    ...details,
+  }),
+  async run(input, perform, { agent, thread }) {
+    const added = await perform("addMemory", { ...input, agent, thread });
+    return replyTo(added, added.duplicate ? "The team has this already, as" : "Stored as");
+  },
+});
+
+export const updateMemory = defineTool({
+  name: "holdfast_update_memory",
+  title: "Propose a Correction",
+  description:
+    "Propose a correction to a memory that is still true: better wording, more anchors or tags. A person reviews it. If the fact itself has changed, use holdfast_supersede_memory.",
+  icon: "edit",
+  readOnly: false,
+  input: z.object({
+    id: z.string(),
+    content: z.string().optional().describe("The whole new text."),
+    anchors: listOf("Added to those it has."),
+    ...details,
+  }),
+  async run(input, perform, { agent, thread }) {
+    return replyTo(await perform("updateMemory", { ...input, agent, thread }), "It now reads as you asked:");
+  },
+});
+
+export const supersedeMemory = defineTool({
+  name: "holdfast_supersede_memory",
+  title: "Propose a Replacement",
+  description:
+    "Propose to replace a memory that is no longer true, with new text or with an existing memory. A person reviews it; until then the old one holds.",
+  icon: "arrow-swap",
+  readOnly: false,
+  input: z.object({
+    oldId: z.string(),
+    newId: z.string().optional().describe("An existing memory. Give this or content."),
+    content: z.string().optional().describe("What is true now."),
+    reason: z.string().optional().describe("What changed."),
+  }),
+  async run(input, perform, { agent, thread }) {
+    return replyTo(await perform("supersedeMemory", { ...input, agent, thread }), "Superseded by");
+  },
+});
+
+function replyTo(outcome: Outcome, whenDone: string): Reply {
+  const { memory, conflicts, similar } = outcome;
+  const item = (relation: string) => (other: Related) =>
+    `- ${relation} [${shortId(other.id)}] ${toCompactMarkdown(oneLine(`${oneLine(other.content, 300)} (${other.reason})`))}\n`;
+  const related = [...conflicts.map(item("May conflict with")), ...similar.map(item("May repeat"))];
+  const next = conflicts.length > 0 ? "Tell the user about the conflict. " : "";
+  const lines = [
+    describeOutcome(outcome) ?? `${whenDone} ${shortId(memory.id)}.`,
+    related.length > 0 ? next + quoted(related.join("")) : "No conflicts or similar memories were found.",
+  ];
+  return { text: lines.join("\n"), data: outcome };
+}

@@ -1,0 +1,80 @@
+import { basename, dirname } from "node:path";
+import * as vscode from "vscode";
+import { messageOf } from "../../core/errors";
+import { AGENT_WRITES } from "../../core/workspace";
+import { AGENTS, applyConnection, planConnection, type ConfigEdit } from "../../host/agent-config";
+import { hasLauncher, installLauncher, LAUNCHER } from "../../host/launcher";
+import { readConfig, writeConfig } from "../../host/user-config";
+import { provideDocuments } from "../workspace/documents";
+import { command, confirm, requireTrust, withoutLinks, type Services } from "../workspace/feature";
+import { rootFor } from "../workspace/targets";
+
+const REFRESH_AFTER_MS = 3000;
+
+const MEANINGS: Record<(typeof AGENT_WRITES)[number], [label: string, detail: string]> = {
+  review: ["Propose", "What an agent stores or changes waits in Review until you approve it"],
+  trusted: ["Write directly", "What an agent stores or changes is shared at once, as if you had written it"],
+  off: ["Only read", "An agent cannot store or change memories"],
+};
+
+export function startConnecting(services: Services): void {
+  const { context, log } = services;
+  const dist = context.asAbsolutePath("dist");
+  let previewed: ConfigEdit | undefined;
+  const documentOf = provideDocuments(services, "holdfast-config", (query) =>
+    query.get("side") === "after" ? (previewed?.after ?? "") : (previewed?.before ?? ""),
+  );
+
+  command(services, "connectAgent", async () => {
+    requireTrust();
+    const root = await rootFor(services);
+    const items = AGENTS.map((agent) => ({ label: agent }));
+    const agent = root && (await vscode.window.showQuickPick(items, { placeHolder: "Which agent?" }))?.label;
+    if (!agent) return;
+    const globalStorage = dirname(context.globalStorageUri.fsPath);
+    const edit = (previewed = planConnection({ agent, folder: root.folder.uri.fsPath, globalStorage }));
+    if (edit.after !== edit.before && !(await approve(edit, agent, documentOf))) return;
+    installLauncher(dist);
+    if (edit.after !== edit.before) applyConnection(edit);
+    void vscode.window.showInformationMessage(
+      withoutLinks(`${agent} is set up in ${edit.path}. Restart it to use Holdfast.`),
+    );
+  });
+
+  command(services, "setAgentWrites", async () => {
+    const now = readConfig().agentWrites;
+    const items = AGENT_WRITES.map((value) => {
+      const [label, detail] = MEANINGS[value];
+      return { label, detail, value, description: value === now ? "now" : undefined };
+    });
+    const picked = await vscode.window.showQuickPick(items, { placeHolder: "What may agents do, in every workspace?" });
+    if (picked) confirm(`agentWrites is ${writeConfig({ agentWrites: picked.value }).agentWrites}`);
+  });
+
+  const timer = setTimeout(() => {
+    try {
+      if (context.extensionMode === vscode.ExtensionMode.Production && hasLauncher()) installLauncher(dist);
+    } catch (error) {
+      log.warn(`The agents' launcher was not updated: ${messageOf(error)}`);
+    }
+  }, REFRESH_AFTER_MS);
+  context.subscriptions.push({ dispose: () => clearTimeout(timer) });
+}
+
+async function approve({ path }: ConfigEdit, agent: string, documentOf: ReturnType<typeof provideDocuments>) {
+  const [before, after] = ["before", "after"].map((side) =>
+    documentOf(basename(path), { side, at: String(Date.now()) }),
+  );
+  await vscode.commands.executeCommand("vscode.diff", before, after, `${basename(path)}: with Holdfast`);
+  const apply = {
+    label: "$(check) Write this change",
+    detail: withoutLinks(`To ${path}, with a launcher at ~/${LAUNCHER}`),
+  };
+  const options = { title: `Connect ${agent}`, placeHolder: "The change is shown behind this", ignoreFocusOut: true };
+  const picked = await vscode.window.showQuickPick([apply, { label: "$(close) Cancel" }], options);
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  await vscode.window.tabGroups.close(
+    tabs.filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === after?.scheme),
+  );
+  return picked === apply;
+}

@@ -1,0 +1,129 @@
+import { formatAnchor } from "../../core/anchors/anchor";
+import { readId, readRemembered } from "../../core/chat/requests";
+import type { Relations } from "../../core/conflicts/detect";
+import { HoldfastError } from "../../core/errors";
+import type { Memory } from "../../core/memories/memory";
+import { shortId } from "../../core/memories/vocabulary";
+import { readFilterWords } from "../../core/search/filter-words";
+import { renderExplanation } from "../../core/terminal/explanation";
+import { fenced, toInlineMarkdown } from "../../core/text/markdown";
+import { inert, oneLine } from "../../core/text/plain";
+import { renderResumed } from "../../core/threads/render";
+import { thresholdSetting } from "../memories/conflicts";
+import type { Shown } from "./reply";
+import type { ChatTurn, Done } from "./turn";
+
+// The commands that need no model. What a person types here is their own write, not a proposal.
+
+const RESULTS = 10;
+
+export async function search(turn: ChatTurn): Promise<Done> {
+  if (turn.prompt === "") throw usage("/search retry policy");
+  const { memories, total } = await find(turn, turn.prompt, RESULTS);
+  const [best] = memories;
+  if (best) turn.reply.list(total > memories.length ? `The best ${memories.length} of ${total}` : "Found", memories);
+  else turn.reply.say("No memories match.");
+  const followUps = best && [
+    { command: "why", prompt: shortId(best.id), label: `Why do we believe ${shortId(best.id)}?` },
+  ];
+  return { used: memories, followUps };
+}
+
+export async function remember(turn: ChatTurn): Promise<Done> {
+  const { root, open, attached, prompt } = turn;
+  if (prompt === "") throw usage("/remember gotcha: Handlers run twice when the gateway retries.");
+  const places = (attached.length > 0 ? attached : open ? [open] : []).filter((place) => place.root === root);
+  const anchors = places.map(({ path, lines }) => ({ path: `./${path}`, ...lines }));
+  const added = await root.call("addMemory", {
+    ...readRemembered(prompt),
+    anchors,
+    conflictThreshold: thresholdSetting(),
+  });
+  return { ...written(turn, added.duplicate ? "Already recorded" : "Recorded", added), files: places };
+}
+
+export async function supersede(turn: ChatTurn): Promise<Done> {
+  const { root, reply, prompt } = turn;
+  const { id: oldId, rest } = readId(prompt);
+  if (rest === "") throw usage("/supersede 1a2b3c4d Sessions live in Valkey.");
+  if (oldId) {
+    const next = readId(rest);
+    const successor = next.id && next.rest === "" ? { newId: next.id } : { content: rest };
+    const input = { oldId, ...successor, conflictThreshold: thresholdSetting() };
+    return written(turn, `Superseded ${oldId.slice(0, 8)} with`, await root.call("supersedeMemory", input));
+  }
+  const { memories } = await find(turn, rest, 3);
+  if (memories.length > 0) reply.list("Which memory does it replace?", memories);
+  else reply.say("No memory is like that text. Give the old one's id first, or use `/remember`.");
+  const followUps = memories.map(({ id }) => ({
+    command: "supersede",
+    prompt: `${shortId(id)} ${rest}`,
+    label: `Supersede ${shortId(id)}`,
+  }));
+  return { followUps };
+}
+
+export async function why(turn: ChatTurn): Promise<Done> {
+  if (turn.prompt === "") throw usage("/why 1a2b3c4d");
+  const { id, rest } = readId(turn.prompt);
+  const found = id && rest === "" ? { id, root: turn.root } : (await find(turn, turn.prompt, 1)).memories[0];
+  if (!found) throw new HoldfastError("not-found", "No memory matches that.");
+  const explanation = await found.root.call("explainMemory", { id: found.id });
+  const memory = { ...explanation.memory, root: found.root };
+  turn.reply.list("Why we believe this", [memory]);
+  turn.reply.say(fenced(inert(renderExplanation(explanation, false)), "text"));
+  return { used: [memory] };
+}
+
+export async function resume({ root, reply, prompt }: ChatTurn): Promise<Done> {
+  const [thread, number] = prompt.split(/\s+/).filter(Boolean);
+  if (number !== undefined && !/^\d+$/.test(number)) throw usage("/resume, or /resume 1a2b3c4d 2");
+  const resumed = await root.call("resumeThread", {
+    thread,
+    checkpoint: number === undefined ? undefined : Number(number),
+  });
+  reply.say(renderResumed(resumed));
+  const others = resumed.others.slice(0, 3).map(({ id, goal }) => ({
+    command: "resume",
+    prompt: shortId(id),
+    label: `Resume ${toInlineMarkdown(goal, 50)}`,
+  }));
+  const followUps = [{ command: "", prompt: "What should I do next?" }, ...others];
+  return { root: root.path, thread: resumed.thread.id, resumedAt: resumed.checkpoint.number, followUps };
+}
+
+async function find({ services }: ChatTurn, text: string, limit: number) {
+  const { query, filter } = readFilterWords(text);
+  const perRoot = await Promise.all(
+    services.roots.withStores.map(async (root) => {
+      const { memories, total } = await root.call("searchMemories", { ...filter, query, limit });
+      return { total, memories: memories.map((memory) => ({ ...memory, root })) };
+    }),
+  );
+  const memories = perRoot.flatMap((found) => found.memories).sort((a, b) => b.score - a.score);
+  return { memories: memories.slice(0, limit), total: perRoot.reduce((sum, { total }) => sum + total, 0) };
+}
+
+function written({ root, reply }: ChatTurn, heading: string, outcome: { memory: Memory } & Relations): Done {
+  const { anchors } = outcome.memory;
+  const memory: Shown = { ...outcome.memory, root, reasons: [anchors.map(formatAnchor).join(", ") || "project-wide"] };
+  reply.list(heading, [memory]);
+  for (const [relation, related] of [
+    ["may conflict with", outcome.conflicts],
+    ["may repeat", outcome.similar.slice(0, 2)],
+  ] as const) {
+    for (const { id, content, reason } of related)
+      reply.say(`It ${relation} ${shortId(id)}: ${toInlineMarkdown(`“${oneLine(content, 200)}” (${reason})`)}\n\n`);
+  }
+  reply.button("Edit", "edit", memory);
+  const followUps = outcome.conflicts.map(({ id }) => ({
+    command: "supersede",
+    prompt: `${shortId(id)} ${shortId(memory.id)}`,
+    label: `Supersede ${shortId(id)} with it`,
+  }));
+  return { used: [memory], followUps };
+}
+
+function usage(example: string): HoldfastError {
+  return new HoldfastError("invalid", `Write it like this: ${example}`);
+}

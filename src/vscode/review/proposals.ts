@@ -1,0 +1,45 @@
+import { countMemories, count } from "../../core/text/plain";
+import type { Drafts } from "../memories/drafts";
+import { guardingSecrets } from "../memories/prompts";
+import { command, confirm, requireTrust, type Services } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import { changing, fieldOf, rootFor } from "../workspace/targets";
+
+/** Each takes a proposal, a group of them, or the rows that are selected in Review. */
+export function startProposalCommands(services: Services, drafts: Drafts): void {
+  const onProposals = (name: string, decide: (root: Root, ids: string[]) => Promise<unknown>) =>
+    command(services, name, async (argument, selection) => {
+      requireTrust();
+      const rows: unknown[] = Array.isArray(selection) && selection.length > 1 ? selection : [argument];
+      for (const path of new Set(rows.map((row) => fieldOf(row, "root")))) {
+        const ids = rows.filter((row) => fieldOf(row, "root") === path).flatMap(proposalsIn);
+        const root = ids.length > 0 ? await rootFor(services, { root: path }) : undefined;
+        if (root) await decide(root, ids);
+      }
+    });
+
+  onProposals("approve", approve);
+  onProposals("reject", async (root, ids) => {
+    const { memories } = await root.call("rejectProposals", { ids });
+    confirm(`Rejected ${count(memories.length, "proposal")}`);
+  });
+  command(services, "editAndApprove", (argument) =>
+    changing(services, argument, "Which proposal?", ({ root, memory }) =>
+      drafts.open({ action: "approve", root: root.path, memoryId: memory.id }, memory.content),
+    ),
+  );
+}
+
+export async function approve(root: Root, ids: string[], content?: string): Promise<boolean> {
+  const approved = await guardingSecrets((options) =>
+    root.call("approveProposals", { ids, edits: { content }, allowSecret: options.allowSecret }),
+  );
+  if (approved) confirm(`Approved ${countMemories(approved.memories.length)}`);
+  return !!approved;
+}
+
+/** A group names the proposals that were in it when it was shown, so that none is approved unseen. */
+function proposalsIn(row: unknown): string[] {
+  const ids = fieldOf(row, "proposalIds") ?? (fieldOf(row, "itemId") ? undefined : fieldOf(row, "memoryId"));
+  return ids?.split(" ") ?? [];
+}

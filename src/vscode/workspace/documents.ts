@@ -1,0 +1,30 @@
+import * as vscode from "vscode";
+import { messageOf } from "../../core/errors";
+import type { Services } from "./feature";
+
+/** Read-only tabs whose text is worked out from a query, and again whenever a store changes. Returns their `Uri` maker. */
+export function provideDocuments(
+  { context, roots }: Services,
+  scheme: string,
+  textFor: (query: URLSearchParams) => string | Promise<string>,
+): (name: string, query: Record<string, string>) => vscode.Uri {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  const provideTextDocumentContent = async ({ query }: vscode.Uri) => {
+    try {
+      return await textFor(new URLSearchParams(query));
+    } catch (error) {
+      return messageOf(error);
+    }
+  };
+  context.subscriptions.push(
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(scheme, {
+      onDidChange: changed.event,
+      provideTextDocumentContent,
+    }),
+    roots.onDidChange(() => {
+      for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === scheme) changed.fire(uri);
+    }),
+  );
+  return (name, query) => vscode.Uri.from({ scheme, path: `/${name}`, query: new URLSearchParams(query).toString() });
+}

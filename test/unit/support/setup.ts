@@ -1,0 +1,11 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { beforeEach } from "vitest";
+
+// No test reads or changes the configuration of whoever runs it.
+beforeEach(() => {
+  const folder = mkdtempSync(join(tmpdir(), "holdfast-config-"));
+  process.env.XDG_CONFIG_HOME = process.env.APPDATA = folder;
+  return () => rmSync(folder, { recursive: true });
+});
