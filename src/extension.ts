@@ -9,12 +9,15 @@ import { startHovers } from "./vscode/marks/hover";
 import { startLens } from "./vscode/marks/lens";
 import { startStatusBar } from "./vscode/marks/status-bar";
 import { startMemoryCommands } from "./vscode/memories/commands";
+import { startProfile } from "./vscode/memories/profile";
 import { startModuleCommands } from "./vscode/modules/commands";
 import { startPacks } from "./vscode/packs/commands";
 import { startReview } from "./vscode/review/view";
 import { startSearch } from "./vscode/search/search";
 import { startAllMemories } from "./vscode/trees/all-memories";
 import { startThisFile } from "./vscode/trees/this-file";
+import { startConsolidation } from "./vscode/upkeep/consolidation";
+import { startExtraction } from "./vscode/upkeep/extraction";
 import { startRenames } from "./vscode/upkeep/renames";
 import { startRestore } from "./vscode/upkeep/restore";
 import { startWhy } from "./vscode/why/panel";
@@ -36,6 +39,9 @@ const FEATURES: Record<string, (services: Services) => unknown> = {
   search: startSearch,
   packs: startPacks,
   restore: startRestore,
+  consolidation: startConsolidation,
+  extraction: startExtraction,
+  profile: startProfile,
   renames: startRenames,
   chat: startChat,
   tools: startTools,

@@ -29,6 +29,12 @@ export function allowSecretOption() {
   return new Option("--allow-secret", "share text even though it looks like a credential");
 }
 
+export function thresholdOption() {
+  return new Option("--conflict-threshold <score>", "from 0.3 to 1; lower flags more (default: 0.5)")
+    .argParser(toNumber)
+    .env("HOLDFAST_CONFLICT_THRESHOLD");
+}
+
 /** The options that add, update and supersede share. */
 export function withDetails<Args extends unknown[]>(command: Command<Args>) {
   return command
@@ -41,16 +47,13 @@ export function withDetails<Args extends unknown[]>(command: Command<Args>) {
     .option("--meta <key=value>", "metadata (repeatable)", collectPair)
     .option("--namespace <namespace>", "rules, patterns, practices, glossary, agent/<name> or user/…")
     .option("--private", "keep it in your personal folder, out of git")
+    .option("--ttl <name>", "when it expires: short (7 days), medium (90 days) or never")
     .option("--max-age-days <days>", "expire it this long after it was written or last verified", toNumber)
     .option("--max-idle-days <days>", "expire it after this long unchanged and unseen", toNumber)
     .option("--agent <name>", "write as an agent: it is a proposal until a person approves it")
     .option("--thread <id>", "with --agent, the thread that it belongs to")
     .option("--keep-both", "record that it does not conflict with the memories that it seems to")
-    .addOption(
-      new Option("--conflict-threshold <score>", "from 0.3 to 1; lower flags more (default: 0.5)")
-        .argParser(toNumber)
-        .env("HOLDFAST_CONFLICT_THRESHOLD"),
-    )
+    .addOption(thresholdOption())
     .option("--dry-run", "check it and show the result, but write nothing")
     .addOption(allowSecretOption());
 }

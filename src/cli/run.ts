@@ -4,6 +4,7 @@ import { HoldfastError, messageOf } from "../core/errors";
 import { oneLine } from "../core/text/plain";
 import { addAgentCommands } from "./commands/agents";
 import { addCheckCommand } from "./commands/check";
+import { addLifecycleCommands } from "./commands/lifecycle";
 import { addModuleCommands } from "./commands/modules";
 import { addReadCommands } from "./commands/read";
 import { addReviewCommands } from "./commands/review";
@@ -38,6 +39,7 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
     addModuleCommands,
     addTransferCommands,
     addReviewCommands,
+    addLifecycleCommands,
     addUpkeepCommands,
     addCheckCommand,
     addAgentCommands,

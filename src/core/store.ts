@@ -38,7 +38,11 @@ export interface Store {
   /** Newest first. `next` continues the list when passed as `after`. */
   list(filter: MemoryFilter, limit?: number, after?: string): { memories: StoredMemory[]; next?: string };
   count(filter: MemoryFilter): number;
-  /** Active and stable memories that have one of the index keys. */
+  /** For each current memory, newest first, a short text that differs whenever the memory has changed. */
+  currentVersionMarks(): { id: string; mark: string }[];
+  /** The source passages that memories were extracted from. */
+  quotes(): Set<string>;
+  /** Current memories that have one of the index keys. */
   indexed(keys: string[]): StoredMemory[];
   /** The files and folders that current memories' anchors name, or are rooted in. */
   anchoredPlaces(): string[];
@@ -49,16 +53,19 @@ export interface Store {
   linksOf(content: string): Link[];
   /** The memories that have been flagged as in conflict with another. */
   flaggedIds(): string[];
-  readonly index: SearchIndex;
+  /** Proposals are in it only if the filter includes them. */
+  index(filter: MemoryFilter): SearchIndex;
 
-  /** A proposal that waits also has a row, unless a memory has its content. No id resolves to that row. */
+  /** A proposal that waits also has a row, unless it would add content that a memory has. No id resolves to that row. */
   proposal(id: string): ProposalRecord | undefined;
   findProposalIds(prefix: string): string[];
   /** Oldest first. */
   waitingProposals(): ProposalRecord[];
   countWaiting(): number;
-  /** The waiting and rejected proposals with a key. */
+  /** Those with a key, unless they were withdrawn. */
   proposalsLike(key: string): ProposalRecord[];
+  /** The waiting and the rejected ones. */
+  mergeProposals(): ProposalRecord[];
 
   /** By priority, then by name. */
   modules(): ModuleRecord[];

@@ -1,26 +1,31 @@
 import { workingDiff } from "./chat/requests";
+import { consolidate } from "./consolidation/consolidate";
+import { extract, extractFromReply, listExtractable } from "./extraction/extract";
 import { symbolAround } from "./following/capture";
 import { check } from "./following/check";
 import { recordRenames } from "./following/rename";
+import { promoteMemories } from "./lifecycle/promote";
 import { memoriesFor } from "./matching/applicable";
 import { previewAnchor } from "./matching/preview";
 import { asOf } from "./memories/as-of";
-import { markSeen } from "./memories/expiry";
+import { markSeen } from "./lifecycle/expiry";
 import { explainMemory } from "./memories/explain";
 import { forgetMemories } from "./memories/forget";
 import { groupMemories, listMemories, listPinned } from "./memories/list";
 import { getMemory } from "./memories/present";
 import { deleteMemories, deprecateMemories } from "./memories/retire";
 import { shareMemories } from "./memories/share";
-import { verifyMemories } from "./memories/verify";
+import { verifyMemories } from "./lifecycle/verify";
 import { addModule, deleteModule, getModule, listModules, updateModule } from "./modules/modules";
 import { pinMemory, unpinMemory } from "./modules/pins";
+import { getProfile } from "./namespaces/profile";
 import { assemblePack } from "./packs/assemble";
 import { approveProposals, rejectProposals } from "./proposals/decide";
 import { addMemory, supersedeMemory, updateMemory } from "./proposals/propose";
 import { diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
 import { listReview, settle } from "./review/review";
+import { findStale } from "./review/upkeep";
 import { searchMemories } from "./search/search";
 import { resumeThread } from "./threads/resume";
 import { saveCheckpoint } from "./threads/save";
@@ -39,6 +44,8 @@ const useCases = {
   shareMemories,
   forgetMemories,
   verifyMemories,
+  promoteMemories,
+  getProfile,
   getMemory,
   listMemories,
   listPinned,
@@ -64,6 +71,11 @@ const useCases = {
   exportJsonl,
   approveProposals,
   rejectProposals,
+  consolidate,
+  listExtractable,
+  extract,
+  extractFromReply,
+  findStale,
   listReview,
   settle,
   saveCheckpoint,

@@ -1,4 +1,5 @@
 import type { Author, Change, JournalName, Source } from "./changes/change";
+import type { Findings } from "./consolidation/findings";
 import type { Store } from "./store";
 
 export const AGENT_WRITES = ["review", "trusted", "off"] as const;
@@ -11,6 +12,7 @@ export interface Workspace {
   git: Git;
   activity: Activity;
   threads: Threads;
+  findings: FindingsCache;
   /** Who is writing, and from where. */
   writer(): { author: Author; source: Source };
   /** The user's own setting. */
@@ -86,17 +88,34 @@ export interface Git {
   /** The files that differ from the last commit, and the new ones, outside the store. */
   workingChanges(): { changed: string[]; untracked: string[] };
   diffOf(path: string): string | undefined;
+  /** The latest commits that touch the workspace, newest first and without merges. */
+  commits(most: number): Commit[];
   /** The text that the last commit has for some files. */
   committedTexts(paths: string[]): Map<string, string>;
   /** The files touched since this branch left a revision, uncommitted work included. Throws if that cannot be told. */
   touchedSince(revision: string): string[];
 }
 
-/** When this clone last saw a memory in use, which is personal and never in a journal. */
+export interface Commit {
+  id: string;
+  message: string;
+  files: string[];
+}
+
+/** How much this clone has used each memory, and when it last saw it. That is personal, and never in a journal. */
 export interface Activity {
   /** The first call for a memory counts as its first sight. */
   lastSeen(memoryId: string): Date;
   markSeen(memoryId: string): void;
+  /** Counts one use of each, and marks it as seen. */
+  use(memoryIds: string[]): void;
+  uses(memoryId: string): number;
+}
+
+export interface FindingsCache {
+  /** The same object for as long as nothing has changed. */
+  read(): Findings | undefined;
+  write(findings: Findings): void;
 }
 
 /** The checkpoints' files. They are personal and short-lived, and so are kept apart from the journals. */

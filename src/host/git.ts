@@ -3,7 +3,7 @@ import { userInfo } from "node:os";
 import { resolve } from "node:path";
 import type { Author, Source } from "../core/changes/change";
 import { HoldfastError } from "../core/errors";
-import type { Git } from "../core/workspace";
+import type { Commit, Git } from "../core/workspace";
 import { bestEffort } from "../store/disk";
 import { JournalScanner } from "../store/journal-scanner";
 import { STORE_FOLDER } from "../store/layout";
@@ -105,6 +105,32 @@ export class GitCommands implements Git {
   diffOf(path: string): string | undefined {
     const options = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"];
     return this.run("--literal-pathspecs", "diff", ...options, "HEAD", "--", path);
+  }
+
+  commits(most: number): Commit[] {
+    const options = [
+      "--no-merges",
+      "--no-renames",
+      "--no-show-signature",
+      "--name-only",
+      "--relative",
+      "--encoding=UTF-8",
+    ];
+    // No message or path is empty, so two NULs in a row can only start a commit.
+    const log = this.run("log", "-z", `--max-count=${most}`, ...options, "--format=%x00%x00%H %B", "--", ".") ?? "";
+    return log.split(/\0{2,}(?=[0-9a-f]{40,64} )/).flatMap((entry) => {
+      const [head = "", ...files] = entry.split("\0");
+      const [, id, message = ""] = /^(\w+) ([^]*)/.exec(head) ?? [];
+      return id
+        ? [
+            {
+              id,
+              message,
+              files: files.map((file) => file.replace(/^\n/, "")).filter((file) => file && isOutsideStore(file)),
+            },
+          ]
+        : [];
+    });
   }
 
   committedTexts(paths: string[]): Map<string, string> {

@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { perform, type Input, type Result, type UseCase } from "../core/use-cases";
 import type { Workspace } from "../core/workspace";
-import { fileActivity } from "../store/activity";
+import { ActivityFiles } from "../store/activity";
 import { loadEngine, type Engine } from "../store/database";
 import { bestEffort } from "../store/disk";
+import { FindingsFile } from "../store/findings-file";
 import { JournalFiles } from "../store/journal-files";
 import { Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
@@ -41,7 +42,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
 export class Session {
   readonly git: GitCommands;
   readonly files: DiskFiles;
-  private opened?: { personalPath?: string; store: LiveStore; workspace: Workspace };
+  private opened?: { personalPath?: string; store: LiveStore; findings: FindingsFile; workspace: Workspace };
 
   constructor(
     private readonly engine: Engine,
@@ -55,8 +56,11 @@ export class Session {
     if (!this.options.watched || Date.now() - this.files.refreshedAt > TRUST_WATCHER_MS) this.files.refresh();
     const { input: local, worktree } = fromWorktree(this.options.root, input);
     const git = worktree === undefined ? undefined : new GitCommands(worktree, this.options.trusted ?? true);
-    const elsewhere = git && { git, files: new DiskFiles(worktree ?? "", git, this.options.ignoreCase) };
-    return perform({ ...this.current().workspace, ...elsewhere }, name, local, asOf);
+    const writer = () => ({ author: this.git.author(), source: { kind: this.options.source, ...git?.head() } });
+    const elsewhere = git && { git, writer, files: new DiskFiles(worktree ?? "", git, this.options.ignoreCase) };
+    const { workspace, findings } = this.current();
+    findings.refresh();
+    return perform({ ...workspace, ...elsewhere }, name, local, asOf);
   }
 
   get store(): LiveStore {
@@ -104,14 +108,17 @@ export class Session {
     if (repository)
       bestEffort(() => followRenamedWorkspace(layout, repository.top, (old) => personalPlace(old, repository)));
     const journal = new JournalFiles(layout);
-    const store = new LiveStore(this.engine, layout, journal);
+    const activity = new ActivityFiles(layout, now);
+    const findings = new FindingsFile(layout);
+    const store = new LiveStore(this.engine, layout, journal, activity);
     const writer = () => ({ author: git.author(), source: { kind: source, ...(repository && git.head()) } });
     const workspace = {
       store,
       journal,
       files,
       git,
-      activity: fileActivity(layout, now),
+      activity,
+      findings,
       threads: new ThreadFiles(layout),
       writer,
       agentWrites: () => readConfig().agentWrites,
@@ -120,6 +127,6 @@ export class Session {
       newId,
     };
     this.opened?.store.close();
-    return (this.opened = { personalPath: personal?.path, store, workspace });
+    return (this.opened = { personalPath: personal?.path, store, findings, workspace });
   }
 }

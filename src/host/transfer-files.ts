@@ -14,7 +14,7 @@ export function readImport(session: Session, absolutePath: string): { path: stri
   const path = session.files.relative(absolutePath) ?? basename(absolutePath);
   try {
     const stats = statSync(absolutePath);
-    if (stats.isDirectory()) throw new HoldfastError("invalid", `${absolutePath} is a folder. Name a .jsonl file.`);
+    if (stats.isDirectory()) throw new HoldfastError("invalid", `${absolutePath} is a folder. Name a file.`);
     enforceSize(path, stats.size, LIMITS.importBytes);
     return { path, text: decodeText(readFileSync(absolutePath)) };
   } catch (error) {

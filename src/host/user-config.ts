@@ -24,7 +24,7 @@ export function configPath(): string {
 /** Read at each use, so that a change reaches servers that are running. A file that is wrong grants nothing. */
 export function readConfig(): UserConfig {
   const config = attempt(() => validate(configSchema, readJson()));
-  if (config instanceof HoldfastError) throw new HoldfastError("invalid", `In ${configPath()}, ${config.message}`);
+  if (config instanceof HoldfastError) throw new HoldfastError("restricted", `In ${configPath()}, ${config.message}`);
   return config;
 }
 
@@ -44,5 +44,5 @@ export function writeConfig(settings: Record<string, unknown>): UserConfig {
 function readJson(): object {
   const json = existsSync(configPath()) ? parseJson(readFileSync(configPath(), "utf8")) : {};
   if (typeof json === "object" && json !== null && !Array.isArray(json)) return json;
-  throw new HoldfastError("storage", `${configPath()} is not a JSON object. Mend it, or delete it.`);
+  throw new HoldfastError("restricted", `${configPath()} is not a JSON object. Mend it, or delete it.`);
 }

@@ -60,6 +60,7 @@ async function handle(request: Request): Promise<unknown> {
     return entry.session.perform(request.name, request.input, request.asOf);
   } finally {
     announce(root, entry);
+    if (entry.session.store.isUnsaved) entry.unsavedSince ??= Date.now();
   }
 }
 

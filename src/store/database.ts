@@ -1,5 +1,7 @@
 import initSqlJs, { type Database as SqlDatabase, type SqlJsStatic, type Statement } from "sql.js";
 import { foldCase } from "../core/anchors/path";
+import { statusByUse } from "../core/lifecycle/standing";
+import type { Status } from "../core/memories/vocabulary";
 import { SCHEMA } from "./schema";
 
 export type SqlValue = string | number | null;
@@ -16,7 +18,11 @@ export class Database {
   private readonly database: SqlDatabase;
   private statements = new Map<string, Statement>();
 
-  constructor(engine: Engine, image?: Uint8Array) {
+  constructor(
+    engine: Engine,
+    private readonly usesOf: (memoryId: string) => number,
+    image?: Uint8Array,
+  ) {
     this.database = new engine.Database(image);
     this.configure();
     if (!image) this.database.exec(SCHEMA);
@@ -68,6 +74,9 @@ export class Database {
       PRAGMA foreign_keys = ON; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
       PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000;`);
     this.database.create_function("fold_case", (text: string | null) => foldCase(text ?? ""));
+    this.database.create_function("status_by_use", (status: Status, confidence: number, id: string) =>
+      statusByUse(status, confidence, () => this.usesOf(id)),
+    );
   }
 
   private prepare(sql: string): Statement {

@@ -46,6 +46,11 @@ export class Layout {
     return !this.options.readOnly && lstat(this.store.path)?.isDirectory() === true;
   }
 
+  /** In git the personal folder is outside the working tree, so a worktree with no store can count uses too. */
+  mayKeepPersonalCaches(): boolean {
+    return this.personal === this.localPersonal ? this.mayKeepCaches() : !this.options.readOnly;
+  }
+
   /** For a message: relative to the workspace where that is possible. */
   show(path: string): string {
     const shown = relative(this.options.root, path);

@@ -4,6 +4,7 @@ import { redactFile } from "../core/changes/redact";
 import { HoldfastError, messageOf } from "../core/errors";
 import type { Problem, Store } from "../core/store";
 import { redactCheckpoint } from "../core/threads/redact";
+import type { ActivityFiles } from "./activity";
 import { Database, type Engine } from "./database";
 import { bestEffort, codeOf } from "./disk";
 import { loadImage, saveImage } from "./image";
@@ -14,6 +15,7 @@ import type { Layout } from "./layout";
 import { PastStore } from "./past-store";
 import { fileProblems, folderProblems, LINK_MESSAGE } from "./problems";
 import { refold } from "./refold";
+import { writeAccessCounts } from "./rows";
 import { SqlStore } from "./sql-store";
 import { ThreadFiles } from "./thread-files";
 
@@ -26,6 +28,7 @@ export class LiveStore extends SqlStore {
   /** How many change files this process has read, which shows what catching up costs. */
   filesRead = 0;
   private savedRevision?: number;
+  private savedUses = 0;
   private readonly newerImage: boolean;
   private broken = false;
   private past?: { key: string; store: PastStore };
@@ -34,9 +37,10 @@ export class LiveStore extends SqlStore {
     private readonly engine: Engine,
     private readonly layout: Layout,
     private readonly files: JournalFiles,
+    private readonly activity: ActivityFiles,
   ) {
     const image = loadImage(layout);
-    super(new Database(engine, image === "newer" ? undefined : image));
+    super(new Database(engine, (id) => activity.uses(id), image === "newer" ? undefined : image));
     this.newerImage = image === "newer";
     if (image) this.savedRevision = this.revision;
     for (const journal of JOURNALS) files.scanners[journal].reset(this.knownFiles(journal));
@@ -66,7 +70,7 @@ export class LiveStore extends SqlStore {
       const known = JOURNALS.flatMap((journal) =>
         this.knownFiles(journal).map(([name, stamp]) => ({ journal, name, stamp })),
       );
-      const store = new PastStore(new Database(this.engine), this.readAll(known), time, this.forgottenIds());
+      const store = new PastStore(new Database(this.engine, () => 0), this.readAll(known), time, this.forgottenIds());
       this.past?.store.close();
       this.past = { key, store };
     }
@@ -77,14 +81,22 @@ export class LiveStore extends SqlStore {
     return [...folderProblems(this.layout), ...fileProblems(this.database, this.layout, this.files)];
   }
 
+  get isUnsaved(): boolean {
+    return this.savedRevision !== this.revision || this.savedUses !== this.activity.counted;
+  }
+
   /** Saves `memory.db` if it is behind. The journals are the truth, so a caller may carry on if this throws. */
   save(): void {
     for (let round = 1; !this.newerImage; round++) {
       const forgotten = this.forgottenIds().size;
       // Another process may have written or forgotten during the last round, and that image may have replaced its.
       this.catchUp();
-      if (this.savedRevision === this.revision || (round > 3 && this.forgottenIds().size === forgotten)) return;
-      saveImage(this.layout, () => this.database.export());
+      if (!this.isUnsaved || (round > 3 && this.forgottenIds().size === forgotten)) return;
+      saveImage(this.layout, () => {
+        writeAccessCounts(this.database, this.activity.allUses());
+        return this.database.export();
+      });
+      this.savedUses = this.activity.counted;
       this.savedRevision = this.revision;
     }
   }
@@ -116,7 +128,7 @@ export class LiveStore extends SqlStore {
     for (let forgotten: Set<string> | undefined = expected; forgotten;) {
       this.scrubPersonalFolder(forgotten);
       this.database.close();
-      this.database = new Database(this.engine);
+      this.database = new Database(this.engine, (id) => this.activity.uses(id));
       for (const journal of JOURNALS) this.files.scanners[journal].reset();
       forgotten = this.takeIn(this.scan(), forgotten, true);
     }

@@ -1,4 +1,4 @@
-import { foldProposal, keyOf, type ProposalRecord } from "../core/fold/proposal-record";
+import { foldProposal, type ProposalRecord } from "../core/fold/proposal-record";
 import { hashContent } from "../core/memories/fields";
 import type { Database, SqlValue } from "./database";
 import { readEntries } from "./records";
@@ -13,11 +13,11 @@ export function writeProposal(
   const sql = "DELETE FROM proposals WHERE id = ? RETURNING content_hash";
   for (const [hash] of database.rows<[string | null]>(sql, id)) if (hash) hashes.add(hash);
   if (!proposal) return;
-  const { state, request, ageKey } = proposal;
-  const isNewText = !request.edit || request.edit.set?.content !== undefined;
-  const hash = state === "waiting" && isNewText ? hashContent(request.set.content) : null;
+  const { state, request, key, ageKey } = proposal;
+  // A change to memories often reads as one of them does, and no two rows may have one hash.
+  const hash = state === "waiting" ? hashContent(request.action === "add" ? request.set.content : `\0${id}`) : null;
   if (hash) hashes.add(hash);
-  database.run("INSERT INTO proposals VALUES (?, ?, ?, ?, ?)", id, state, keyOf(request), hash, ageKey);
+  database.run("INSERT INTO proposals VALUES (?, ?, ?, ?, ?, ?)", id, state, request.action, key, hash, ageKey);
 }
 
 /** Oldest first. */

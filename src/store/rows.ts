@@ -59,7 +59,7 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
     );
   }
   indexMemory(database, memory);
-  if (memory.status !== "active" && memory.status !== "stable") return;
+  if (memory.status === "deprecated" || memory.proposal) return;
   for (const key of keysOfAnchors(anchors)) database.run("INSERT INTO memory_keys VALUES (?, ?)", key, id);
 }
 
@@ -89,5 +89,14 @@ export function writeModuleRow(database: Database, id: string, module?: ModuleRe
   database.run(
     "INSERT INTO module_memory_items SELECT module_id, memory_id, position FROM memory_pins WHERE module_id = ?",
     id,
+  );
+}
+
+/** No query here reads `access_count`. It is filled in for those who open the saved file. */
+export function writeAccessCounts(database: Database, uses: [id: string, uses: number][]): void {
+  database.run(
+    `UPDATE memory_items SET access_count = used.value ->> 1 FROM json_each(?) used
+     WHERE memory_items.id = used.value ->> 0`,
+    JSON.stringify(uses),
   );
 }

@@ -52,6 +52,7 @@ CREATE TABLE memory_items (
 CREATE INDEX memory_items_by_status ON memory_items (project_id, status);
 CREATE INDEX memory_items_by_type ON memory_items (project_id, type);
 CREATE INDEX memory_items_by_creation ON memory_items (created_at);
+CREATE INDEX memory_items_by_namespace ON memory_items (namespace);
 CREATE INDEX memory_items_by_age ON memory_items (age_key);
 CREATE INDEX memory_items_by_successor ON memory_items (successor_record) WHERE successor_record IS NOT NULL;
 
@@ -153,6 +154,7 @@ CREATE INDEX memory_records_contested ON memory_records (id) WHERE contested;
 CREATE TABLE proposals (
   id TEXT PRIMARY KEY,
   state TEXT NOT NULL,
+  action TEXT NOT NULL,
   key TEXT NOT NULL,
   content_hash TEXT,
   age_key TEXT NOT NULL

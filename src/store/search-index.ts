@@ -9,12 +9,15 @@ import { conditionOf, selectMemories } from "./select-memories";
 // cross from WebAssembly once for each row. A document's number carries its length, so a posting list is all it takes.
 
 const LENGTHS = 1024;
+/** Added to a proposal's number, so that what nobody has approved can be kept from moving the ranking. */
+const PROPOSAL = LENGTHS / 2;
 
 export function indexMemory(database: Database, memory: StoredMemory): void {
   const { terms, length } = documentOf(memory);
   // FTS4 batches its writes only while the numbers rise.
   const [highest = 0] = database.numbers("SELECT coalesce(max(document), 0) FROM search_documents");
-  const document = (Math.floor(highest / LENGTHS) + 1) * LENGTHS + Math.min(length, LENGTHS - 1);
+  const document =
+    (Math.floor(highest / LENGTHS) + 1) * LENGTHS + Math.min(length, PROPOSAL - 1) + (memory.proposal ? PROPOSAL : 0);
   database.run("INSERT INTO search_documents VALUES (?, ?)", document, memory.id);
   database.run("INSERT INTO search_terms (docid, terms) VALUES (?, ?)", document, terms.join(" "));
 }
@@ -31,21 +34,26 @@ export class SqlSearchIndex implements SearchIndex {
   private readonly vocabulary = new Map<string, string[]>();
   private knownStatistics?: { count: number; averageLength: number };
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly withProposals: boolean,
+  ) {}
 
   statistics() {
     if (this.knownStatistics) return this.knownStatistics;
-    const sql = `SELECT count(*), max(1, coalesce(avg(document % ${LENGTHS}), 1)) FROM search_documents`;
-    const [[count, averageLength] = [0, 1]] = this.database.rows<[number, number]>(sql);
+    const sql = `SELECT count(*), max(1, coalesce(avg(document % ${PROPOSAL}), 1)) FROM search_documents
+      WHERE ? OR document % ${LENGTHS} < ${PROPOSAL}`;
+    const [[count, averageLength] = [0, 1]] = this.database.rows<[number, number]>(sql, Number(this.withProposals));
     return (this.knownStatistics = { count, averageLength });
   }
 
   lengthOf(document: number): number {
-    return document % LENGTHS;
+    return document % PROPOSAL;
   }
 
   documentsWith(term: string): number[] {
-    return this.json<number>("SELECT json_group_array(docid) FROM search_terms WHERE terms MATCH ?", `"${term}"`);
+    const all = this.json<number>("SELECT json_group_array(docid) FROM search_terms WHERE terms MATCH ?", `"${term}"`);
+    return this.withProposals ? all : all.filter((document) => document % LENGTHS < PROPOSAL);
   }
 
   termsStartingWith(initial: string): string[] {

@@ -1,4 +1,5 @@
 import { foldCase } from "../core/anchors/path";
+import { BANDS } from "../core/lifecycle/standing";
 import type { MemoryFilter } from "../core/memories/filter";
 import type { StoredMemory } from "../core/memories/memory";
 import { namespaceOf } from "../core/memories/vocabulary";
@@ -40,10 +41,16 @@ export function conditionOf(filter: MemoryFilter): [sql: string, parameters: Sql
   const has = (table: string, condition: string) =>
     `EXISTS (SELECT 1 FROM ${table} WHERE memory_id = item.id AND ${condition})`;
 
-  for (const column of ["id", "type", "status", "priority", "namespace"] as const) {
+  for (const column of ["id", "type", "priority", "namespace"] as const) {
     const value = filter[column];
     if (value !== undefined) where(`item.${column} = ?`, value);
   }
+  if (filter.status === "deprecated") where("status = 'deprecated'");
+  else if (filter.status) {
+    const mayRise = `proposal_json IS NULL AND confidence >= iif(status = 'candidate', ${BANDS.active.confidence}, ${BANDS.stable.confidence})`;
+    where(`iif(${mayRise}, status_by_use(status, confidence, item.id), status) = ?`, filter.status);
+  }
+  if (filter.unverifiedSince) where("coalesce(last_verified, created_at) < ?", filter.unverifiedSince);
   if (!filter.includeSuperseded && !filter.status) where("status != 'deprecated'");
   if (filter.hasTimeLimit) where("ttl_policy_json IS NOT NULL");
   if (!filter.includeProposals) where("proposal_json IS NULL");

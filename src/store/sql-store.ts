@@ -18,7 +18,7 @@ export abstract class SqlStore implements Store {
   revision = 0;
   private knownModules?: ModuleRecord[];
   private knownForgotten?: Set<string>;
-  private knownIndex?: SqlSearchIndex;
+  private readonly knownIndexes = new Map<boolean, SqlSearchIndex>();
 
   constructor(protected database: Database) {}
 
@@ -28,7 +28,8 @@ export abstract class SqlStore implements Store {
 
   protected markChanged(): void {
     this.revision++;
-    this.knownModules = this.knownForgotten = this.knownIndex = undefined;
+    this.knownModules = this.knownForgotten = undefined;
+    this.knownIndexes.clear();
   }
 
   latestClock(journals: JournalName[]): number {
@@ -136,8 +137,10 @@ export abstract class SqlStore implements Store {
     return this.database.texts("SELECT DISTINCT record_id FROM record_links WHERE kind = 'conflicts' ORDER BY 1");
   }
 
-  get index() {
-    return (this.knownIndex ??= new SqlSearchIndex(this.database));
+  index({ includeProposals = false }: MemoryFilter) {
+    const index = this.knownIndexes.get(includeProposals) ?? new SqlSearchIndex(this.database, includeProposals);
+    this.knownIndexes.set(includeProposals, index);
+    return index;
   }
 
   proposal(id: string) {
@@ -157,7 +160,27 @@ export abstract class SqlStore implements Store {
   }
 
   proposalsLike(key: string) {
-    return selectProposals(this.database, "key = ? AND +state IN ('waiting', 'rejected')", key);
+    return selectProposals(this.database, "key = ? AND state != 'withdrawn'", key);
+  }
+
+  mergeProposals() {
+    return selectProposals(this.database, "action = 'merge' AND state IN ('waiting', 'rejected')");
+  }
+
+  currentVersionMarks() {
+    const [json = "[]"] = this.database.texts(
+      `SELECT json_group_array(json_array(id, updated_at) ORDER BY age_key DESC) FROM memory_items
+       WHERE status != 'deprecated' AND proposal_json IS NULL`,
+    );
+    return (JSON.parse(json) as [string, string][]).map(([id, time]) => ({
+      id,
+      mark: id.slice(-10) + Date.parse(time).toString(36),
+    }));
+  }
+
+  quotes() {
+    const sql = "SELECT provenance_json ->> 'quote' AS quote FROM memory_items WHERE quote IS NOT NULL";
+    return new Set(this.database.texts(sql));
   }
 
   modules() {

@@ -3,15 +3,16 @@ import { metadataSchema, typeSchema } from "../core/memories/fields";
 import { DEFAULT_BUDGET } from "../core/packs/explain";
 import { entryOf } from "../core/packs/render";
 import { renderExplanation } from "../core/terminal/explanation";
-import { countMemories } from "../core/text/plain";
+import { countMemories, oneLine } from "../core/text/plain";
 import { defineTool, listOf, quoted } from "./tool";
 
 const LARGEST_BUDGET = 8000;
 const MOST_OMITTED = 20;
 const MOST_RESULTS = 25;
-const MOST_RESULT_CHARACTERS = 20_000;
+const MOST_RESULT_CHARACTERS = 30_000;
 const LONGEST_RESULT = 800;
 const MOST_HISTORY = 10;
+const LONGEST_PAST = 300;
 
 export const getContext = defineTool({
   name: "holdfast_get_context",
@@ -69,7 +70,9 @@ export const searchMemories = defineTool({
       reader: agent,
     });
     let room = MOST_RESULT_CHARACTERS;
-    const memories = found.memories.filter(({ content }) => (room -= content.length) >= 0);
+    const memories = found.memories.filter(
+      (memory, place) => (room -= JSON.stringify(memory).length) >= 0 || place === 0,
+    );
     const { total } = found;
     const entries = memories.map((memory) => entryOf(memory, LONGEST_RESULT, true)).join("");
     const text =
@@ -91,8 +94,24 @@ export const explainMemory = defineTool({
   async run({ id }, perform, { agent }) {
     const whole = await perform("explainMemory", { id, reader: agent });
     const historyTotal = whole.history.length;
-    const data = { ...whole, history: whole.history.slice(-MOST_HISTORY), chain: whole.chain.slice(-MOST_HISTORY) };
+    const { memory, ...rest } = {
+      ...whole,
+      history: whole.history.slice(-MOST_HISTORY),
+      chain: whole.chain.slice(-MOST_HISTORY),
+    };
+    const data = { memory, ...shortened(rest) };
     const cut = historyTotal > MOST_HISTORY ? `It shows the last ${MOST_HISTORY} of ${historyTotal} changes. ` : "";
     return { text: cut + quoted(renderExplanation(data)), data: { ...data, historyTotal } };
   },
 });
+
+/** The past is told in brief: earlier wordings can each be as long as the memory. */
+function shortened<T>(value: T): T {
+  const shorten = (_: string, part: unknown) =>
+    typeof part === "string" && part.length > LONGEST_PAST
+      ? oneLine(part, LONGEST_PAST)
+      : Array.isArray(part)
+        ? part.slice(0, 20)
+        : part;
+  return JSON.parse(JSON.stringify(value, shorten)) as T;
+}

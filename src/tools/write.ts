@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Related } from "../core/conflicts/detect";
+import { HoldfastError } from "../core/errors";
 import { describeOutcome } from "../core/memories/describe";
 import { metadataSchema, prioritySchema, typeSchema } from "../core/memories/fields";
 import { shortId } from "../core/memories/vocabulary";
@@ -8,10 +9,13 @@ import { toCompactMarkdown } from "../core/text/markdown";
 import { oneLine } from "../core/text/plain";
 import { defineTool, listOf, quoted, type Reply } from "./tool";
 
+const MOST_DETAILS = 20;
+const TOO_MANY = `may have at most ${MOST_DETAILS} entries`;
+
 const details = {
   priority: prioritySchema.optional(),
-  tags: listOf(""),
-  metadata: metadataSchema.optional(),
+  tags: listOf("").refine((tags = []) => tags.length <= MOST_DETAILS, TOO_MANY),
+  metadata: metadataSchema.refine((pairs) => Object.keys(pairs).length <= MOST_DETAILS, TOO_MANY).optional(),
 };
 
 export const storeMemory = defineTool({
@@ -47,6 +51,7 @@ export const updateMemory = defineTool({
     ...details,
   }),
   async run(input, perform, { agent, thread }) {
+    if (Object.keys(input).length === 1) throw new HoldfastError("invalid", "Give something to change besides the id.");
     return replyTo(await perform("updateMemory", { ...input, agent, thread }), "It now reads as you asked:");
   },
 });

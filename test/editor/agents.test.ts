@@ -42,6 +42,9 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
       "6",
     );
 
+    // The view slides open, and a click during that lands on another row.
+    await soon(review).toContain("Cats were seen");
+    await editor.page.waitForTimeout(1000);
     await row(editor, "Review", "Insert the order").click();
     await soon(page).toMatch(/Proposal, not approved[^]*Changes \w{8}[^]*priority\s+important\s+critical/);
     await editor.screenshot("proposal");
@@ -88,12 +91,12 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
       .getByText(`Why do we believe ${id}`)
       .waitFor();
     await editor.screenshot("chat-cited");
+    await editor.page.locator(".chat-inline-anchor-widget", { hasText: id }).first().click();
+    await soon(() => textOf(editor.page.locator(".editor-group-container .view-lines"))).toMatch(/tenant[^]*History/);
 
     await editor.chat("@holdfast And why?");
     expect(sent().map(({ role }) => role)).toEqual(["user", "assistant", "user", "user"]);
     expect(sent()[1].text).toContain("Use the table helpers");
-    await editor.page.locator(".chat-inline-anchor-widget", { hasText: id }).first().click();
-    await soon(() => textOf(editor.page.locator(".editor-group-container .view-lines"))).toMatch(/tenant[^]*History/);
     await editor.runCommand("View: Close All Editors");
   });
 
@@ -111,7 +114,9 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
     );
     await editor.page.getByText(`Supersede ${id.slice(0, 8)}`).click();
     await soon(() => find("Rates come").content).toContain("at nine");
-    expect(await editor.chat(`@holdfast /why ${id.slice(0, 8)}`)).toMatch(/superseded by[^]*Supersessions/);
+    expect(await editor.chat(`@holdfast /why ${id.slice(0, 8)}`)).toMatch(
+      /superseded by[^]*applies to nothing[^]*History[^]*Created by/,
+    );
     await editor.screenshot("chat-why");
     expect(await editor.chat("@holdfast /why 00000000")).toContain("No memory has the id");
     expect(editor.modelRequests()).toHaveLength(requests);
@@ -126,18 +131,28 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
   });
 
   test("a question can be cancelled", async () => {
-    editor.scriptReply(`${"Slowly. ".repeat(400)}The end.`, 3000);
+    editor.scriptReply(`${"Slowly. ".repeat(40)}The end.`, 3000);
     const answer = editor.chat("@holdfast Tell me everything.");
-    await editor.page.locator(".interactive-response", { hasText: "Slowly" }).waitFor();
-    await editor.page.locator(".chat-execute-toolbar .action-label[aria-label^='Cancel']").click();
+    await soon(() => sent().at(-1).text).toBe("Tell me everything.");
+    await editor.screenshot("chat-cancel");
+    await editor.page.locator(".interactive-input-part .action-label[aria-label^='Cancel']").first().click();
     expect(await answer).not.toContain("The end.");
+    await soon(() => JSON.stringify(cli(folder, "thread", "show", cli(folder, "thread").threads[0].id))).toContain(
+      "Tell me everything",
+    );
+    expect(JSON.stringify(cli(folder, "thread", "show", cli(folder, "thread").threads[0].id))).not.toContain(
+      "The end.",
+    );
   });
 
   test("after a restart, /resume picks the thread up and says what was superseded", async () => {
     const { id } = find("db.query");
     cli(folder, "supersede", id, "--with", "Raw SQL goes through `db.scoped`.");
     await editor.restart();
-    await editor.runCommand("Chat: New Chat");
+    await editor.page
+      .locator(".auxiliarybar")
+      .getByRole("button", { name: /^New Chat \(/ })
+      .click();
     expect(await editor.chat("@holdfast /resume")).toMatch(
       /Goal: Is this line safe[^]*has been superseded[^]*db.scoped/,
     );
@@ -157,11 +172,12 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
     await editor.runCommand("Holdfast: Connect an Agent");
     await editor.answer("Claude");
     await soon(() => textOf(editor.page.locator(".monaco-diff-editor"))).toContain("mcpServers");
-    await quickInput(editor).getByText("Write this change").waitFor();
+    const accept = editor.page.locator(".notifications-toasts").getByRole("button", { name: "Connect", exact: true });
+    await accept.waitFor();
     await editor.screenshot("connect");
     const config = join(folder, ".mcp.json");
     expect(existsSync(config)).toBe(false);
-    await editor.answer();
+    await accept.click();
     await soon(() => existsSync(config)).toBe(true);
     const { holdfast } = JSON.parse(readFileSync(config, "utf8").replace("${HOME}", editor.home)).mcpServers;
     expect((await (await connect(folder, holdfast)).call("search_memories", { query: "raw sql" })).text).toContain(

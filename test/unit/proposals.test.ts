@@ -154,6 +154,56 @@ describe("an agent's change to a memory", () => {
     expect((await project.run("approve", id)).memories).toMatchObject([{ id: cookies.id }]);
   });
 
+  test("undoes nothing that a person did while it waited", async () => {
+    const { project, memory } = await withMemory();
+    const proposing = async (...args) => (await project.run(...args, ...AGENT)).memory.id;
+    const rewording = await proposing("update", memory.id, "--content", "Redis holds sessions.");
+    const rival = await proposing("update", memory.id, "--content", "Redis has the sessions.");
+    const successor = await proposing("supersede", memory.id, "--with", "Sessions live in Valkey.");
+    await project.run(
+      "update",
+      memory.id,
+      "--content",
+      "Sessions live in Redis 8.",
+      "--anchor",
+      "lib/",
+      "--priority",
+      "critical",
+    );
+    expect((await waiting(project))[0].summary).toMatch(/was "Sessions live in Redis 8.".*edited since/);
+    expect(await project.refusal("approve", rewording, rival)).toMatch(/change the same memory/);
+    expect(await project.refusal("approve", rewording, "--private")).toMatch(/is shared/);
+    await project.run("approve", rewording);
+    expect((await project.run("review")).items).toContainEqual(expect.objectContaining({ kind: "concurrent-edit" }));
+    expect((await project.run("approve", successor)).memories).toMatchObject([
+      { priority: "critical", tags: ["cache"], anchors: [{ path: "src/" }, { path: "lib/" }] },
+    ]);
+  });
+
+  test("cannot bring back a successor that has gone, or rejected text by another way", async () => {
+    const { project, memory } = await withMemory();
+    const other = await project.add("The host is pelican.");
+    const { id } = (await project.run("supersede", memory.id, other.id, ...AGENT)).memory;
+    await project.run("deprecate", other.id);
+    expect(await project.refusal("approve", id)).toMatch(/retired since/);
+    expect(await project.refusal("update", other.id, "--tag", "x", ...AGENT)).toMatch(/is retired/);
+    await project.run("forget", "--yes", other.id);
+    expect(project.filesHolding("pelican", ".git/holdfast")).toEqual([]);
+
+    await project.run("reject", (await propose(project, "Sessions live in cookies.")).id);
+    await project.run("supersede", memory.id, "--with", "Sessions live in cookies.", ...AGENT);
+    expect(await waiting(project)).toEqual([]);
+  });
+
+  test("can be forgotten, with its earlier versions, and the memory stays", async () => {
+    const { project, memory, expectUntouched } = await withMemory();
+    const first = (await project.run("update", memory.id, "--tag", "pelican", ...AGENT)).memory;
+    const second = (await project.run("update", first.id, "--tag", "more", ...AGENT)).memory;
+    await project.run("forget", "--yes", second.id);
+    await expectUntouched();
+    expect(project.filesHolding("pelican")).toEqual([]);
+  });
+
   test("does not revive a retired wording, and goes when its memory is forgotten", async () => {
     const { project, memory } = await withMemory();
     await project.run("update", memory.id, "--tag", "x", ...AGENT);
@@ -174,6 +224,20 @@ test("a proposal from a worktree reaches its owner, and a looping thread is clea
   expect((await project.raw("review")).out).toMatch(/robot, thread 7777aaaa \(3\)[^]*robot, thread 8888 \(1\)/);
   expect((await project.run("reject", "--thread", "7777")).memories).toHaveLength(3);
   expect(await waiting(project)).toMatchObject([{ subject: "Dogs." }]);
+});
+
+test("proposals do not move what a pack holds, and many are approved in one change", async () => {
+  const project = new Project();
+  for (const content of ["Webhooks are signed.", "Invoices round to even.", "Owls nest."])
+    await project.add(content, "--anchor", "far/");
+  const pack = () => project.run("context", "how do webhooks affect invoices");
+  const before = await pack();
+  const session = await project.session();
+  for (let index = 0; index < 40; index++)
+    session.perform("addMemory", { type: "gotcha", content: `Webhooks affect item${index}.`, agent: "robot" });
+  expect([before.included.length, await pack()]).toEqual([2, before]);
+  await project.run("approve", "--from", "robot");
+  expect(project.changes()).toHaveLength(4);
 });
 
 test("at most 2,000 proposals wait", async () => {

@@ -84,6 +84,19 @@ export function addReadCommands(program: Program, cli: Invocation): void {
     );
 
   program
+    .command("profile")
+    .description("show your private profile and preferences")
+    .action(() =>
+      cli.run(
+        "getProfile",
+        {},
+        ({ markdown }) =>
+          markdown.trimEnd() ||
+          "Your profile is empty. Add to it: holdfast add 'language: German' --type style_rule --namespace user/preferences",
+      ),
+    );
+
+  program
     .command("why")
     .description("show who wrote a memory, what changed since, and what superseded what")
     .argument("<id>")

@@ -5,7 +5,7 @@ import { groupsOf } from "../../core/review/groups";
 import { indent } from "../../core/terminal/memory";
 import { count, oneLine } from "../../core/text/plain";
 import type { Invocation, Program } from "../invocation";
-import { allowSecretOption, collect, detailsOf, PRIORITY_NAMES, toNumber, TYPES } from "../options";
+import { allowSecretOption, collect, detailsOf, PRIORITY_NAMES, thresholdOption, toNumber, TYPES } from "../options";
 import { renderMemories, renderWritten } from "../render";
 
 const SHOWN_IN_GROUP = 10;
@@ -17,7 +17,18 @@ export function addReviewCommands(program: Program, cli: Invocation): void {
     .command("review")
     .description("list what needs a person")
     .option("--all", `show more than ${SHOWN_IN_GROUP} of each kind`)
-    .action(({ all }) => cli.run("listReview", {}, ({ items }) => renderReview(items, all ? Infinity : SHOWN_IN_GROUP)))
+    .addOption(thresholdOption())
+    .action(({ all, conflictThreshold }) =>
+      cli.run(
+        "listReview",
+        { conflictThreshold },
+        ({ items, uncompared }) =>
+          renderReview(items, all ? Infinity : SHOWN_IN_GROUP) +
+          (uncompared
+            ? `\n\n${uncompared} memories are still to be compared with the rest. "holdfast consolidate" does that.`
+            : ""),
+      ),
+    )
     .command("settle")
     .description("take one of an item's choices")
     .argument("<item>", "the item's id")

@@ -50,7 +50,7 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
 
   program
     .command("verify")
-    .description("confirm that memories are still true, and anchor them to the code as it is now")
+    .description("confirm that memories are still true of the code as it is now; renews expired ones")
     .argument("<id...>")
     .option("--anchor <anchor>", "where the code that is missing has gone (repeatable)", collect)
     .action((ids, { anchor }) =>
@@ -58,6 +58,16 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
         memories
           .map((memory) => `Verified ${renderMemory(memory)}${memory.anchors.some(isStale) ? STILL_MISSING : ""}`)
           .join("\n\n"),
+      ),
+    );
+
+  program
+    .command("promote")
+    .description("make candidates active, and active memories stable")
+    .argument("<id...>")
+    .action((ids) =>
+      cli.run("promoteMemories", { ids }, ({ memories }) =>
+        memories.map((memory) => renderMemories([memory], `Now ${memory.status}:`)).join("\n"),
       ),
     );
 

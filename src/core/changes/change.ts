@@ -70,8 +70,14 @@ const operationSchema = z.discriminatedUnion("op", [
   operation("memory.forget", {}),
   operation("memory.redacted", {}),
   operation("proposal.create", {
-    action: z.enum(["add", "update", "supersede"]),
+    action: z.enum(["add", "update", "supersede", "merge"]),
     targets: z.array(id).optional(),
+    /** For a supersession by a memory that exists. */
+    successor: id.optional(),
+    /** For a supersession, what was not given. It is shown as it was then, and inherited as it is at approval. */
+    inherits: z.array(z.string()).optional(),
+    /** The proposal that this one withdrew. */
+    revises: id.optional(),
     /** The hash of the first target's content, as the proposer saw it. */
     basedOn: z.string().optional(),
     ...newMemory,

@@ -9,6 +9,7 @@ const targetSchema = z.object({
   by: z.unknown().optional(),
   reason: z.unknown().optional(),
   targets: z.unknown().optional(),
+  successor: z.unknown().optional(),
 });
 
 /**
@@ -16,11 +17,11 @@ const targetSchema = z.object({
  * The result depends on nothing else, so two branches that forget one memory write the same bytes.
  */
 export function redactOperation<T>(operation: T, forgotten: Set<string>): T | Operation {
-  const { op, id, by, reason, targets } = targetSchema.safeParse(operation).data ?? {};
+  const { op, id, by, reason, targets, successor } = targetSchema.safeParse(operation).data ?? {};
   const isForgotten = (target: unknown) => typeof target === "string" && forgotten.has(target);
   if (typeof id !== "string") return operation;
   if ((op === "memory.create" || op === "memory.update") && isForgotten(id)) return { op: "memory.redacted", id };
-  const isAboutForgotten = isForgotten(id) || (Array.isArray(targets) && targets.some(isForgotten));
+  const isAboutForgotten = [id, targets, successor].flat().some(isForgotten);
   if (isAboutForgotten && (op === "proposal.create" || (op === "proposal.close" && reason !== undefined)))
     return { op: "proposal.close", id, outcome: "withdrawn" };
   if (reason === undefined || !(isForgotten(id) || isForgotten(by))) return operation;

@@ -1,5 +1,7 @@
 import type { JournalName } from "../changes/change";
 import type { Step } from "../changes/commit";
+import type { MemoryFilter } from "../memories/filter";
+import type { StoredMemory } from "../memories/memory";
 import { parseQuery } from "../search/query";
 import { rank } from "../search/rank";
 import { bestMatches } from "../search/search";
@@ -51,14 +53,10 @@ export function detect(
   const { store, files } = workspace;
   const { conflictThreshold = DEFAULT_THRESHOLD, keepBoth } = options;
   const links = linkedTo(store, store.memory(written.id)?.content ?? written.content, written.content);
-  const candidates = bestMatches(
-    workspace,
-    rank(store.index, parseQuery(store.index, written.content, false)),
-    { includeProposals: options.agent !== undefined, reader: options.agent },
-    CANDIDATES,
-  )
-    .map(({ memory }) => memory)
-    .filter(({ id, content }) => content !== written.content && content !== leaving && links.get(id) !== "compatible");
+  const filter = { includeProposals: options.agent !== undefined, reader: options.agent };
+  const candidates = mostAlike(workspace, written.content, filter, CANDIDATES).filter(
+    ({ id, content }) => content !== written.content && content !== leaving && links.get(id) !== "compatible",
+  );
 
   const conflicts: Related[] = [];
   const similar: Related[] = [];
@@ -78,4 +76,12 @@ export function detect(
     .filter(({ id }) => flagged.some((conflict) => conflict.id === id) && (keepBoth || !links.has(id)))
     .map((other) => linkStep(written, other, keepBoth ? "compatible" : "conflicts"));
   return { conflicts: flagged, similar: best(similar), steps };
+}
+
+/** The current memories that share the most words with a text. */
+export function mostAlike(workspace: Workspace, content: string, filter: MemoryFilter, most: number): StoredMemory[] {
+  const index = workspace.store.index(filter);
+  return bestMatches(workspace, rank(index, parseQuery(index, content, false)), filter, most).map(
+    ({ memory }) => memory,
+  );
 }

@@ -58,7 +58,7 @@ function strongestSignal(old: string, fresh: string): Finding | undefined {
   return best;
 }
 
-function textOf(content: string): Text {
+export function textOf(content: string): Text {
   let text = texts.get(content);
   if (!text) {
     if (texts.size > 2000) texts.clear();

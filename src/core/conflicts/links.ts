@@ -1,6 +1,7 @@
 import type { JournalName, Link } from "../changes/change";
 import type { Step } from "../changes/commit";
-import { isExpired } from "../memories/expiry";
+import { rivalsIn } from "../consolidation/findings";
+import { isExpired } from "../lifecycle/expiry";
 import { hashContent } from "../memories/fields";
 import type { StoredMemory } from "../memories/memory";
 import type { Store } from "../store";
@@ -43,16 +44,24 @@ export function linkStep(
 export function openConflictsOf(workspace: Workspace, memory: StoredMemory): OpenConflict[] {
   const { store, files } = workspace;
   if (memory.status === "deprecated") return [];
-  const links = memory.proposal?.conflicts.map((id) => [id, "conflicts"] as const) ?? linkedTo(store, memory.content);
+  const suspects = memory.proposal?.conflicts ?? rivalsIn(workspace.findings.read()).get(memory.id) ?? [];
+  const links = new Map<string, Link["kind"]>([
+    ...suspects.map((id) => [id, "conflicts"] as const),
+    ...(memory.proposal ? [] : linkedTo(store, memory.content)),
+  ]);
   return [...links].flatMap(([id, kind]) => {
     const other = kind === "conflicts" && id !== memory.id ? store.memory(id) : undefined;
     if (!other || other.status === "deprecated" || isExpired(workspace, other)) return [];
-    // Both sides are judged in one order, so that each shows the mark or neither does.
-    const [old, fresh] = other.createdAt + other.id < memory.createdAt + memory.id ? [other, memory] : [memory, other];
+    const [old, fresh] = inOrderOfAge(memory, other);
     const finding = contradiction(old, fresh, files.ignoreCase) ?? contradiction(fresh, old, files.ignoreCase);
     // The writer's threshold is not known here, so the lowest stands in for it.
     return finding && finding.score >= LOWEST_THRESHOLD ? [{ id, reason: finding.reason }] : [];
   });
+}
+
+/** A pair is always judged in one order, so that both show a mark or neither does. */
+export function inOrderOfAge(a: StoredMemory, b: StoredMemory): [old: StoredMemory, fresh: StoredMemory] {
+  return a.createdAt + a.id < b.createdAt + b.id ? [a, b] : [b, a];
 }
 
 function wordingsOf(a: string, b: string): string {

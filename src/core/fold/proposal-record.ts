@@ -4,18 +4,21 @@ import { hashContent, type Metadata } from "../memories/fields";
 import type { ProposalState, StoredMemory } from "../memories/memory";
 import { defined } from "../objects";
 import { named } from "./entries";
-import { ageKeyOf, MEMORY_DEFAULTS, provenanceOf } from "./memory-record";
-import { compareEntries } from "./order";
+import { ageKeyOf, flattenFields, MEMORY_DEFAULTS, provenanceOf } from "./memory-record";
+import { compareEntries, compareText } from "./order";
 
 export const PROPOSAL_CONFIDENCE = 0.6;
 
 export type Request = OperationNamed<"proposal.create">;
+export type Asked = Omit<Request, "id" | "op">;
 
 /** What an agent or an extractor asked for, and what became of it. Only the personal journal can hold one. */
 export interface ProposalRecord {
   id: string;
   state: ProposalState;
   request: Request;
+  /** Of what was first asked, which a person's edit must not bring back. */
+  key: string;
   /** How it would read once approved. */
   memory: StoredMemory;
   ageKey: string;
@@ -58,13 +61,22 @@ export function foldProposal(all: Entry[]): ProposalRecord | undefined {
       conflicts: add?.links?.map(({ to }) => to) ?? [],
     },
   };
-  return { id, state, request, memory, ageKey: ageKeyOf(first, first.change.time) };
+  return { id, state, request, key: keyOf(first.operation), memory, ageKey: ageKeyOf(first, first.change.time) };
 }
 
-/** Equal for two requests that ask for the same thing, whatever their letter case, spacing or last full stop. */
-export function keyOf({ action, targets = [], set, edit }: Omit<Request, "id" | "op">): string {
-  const wording = set.content.toLowerCase().replace(/[\s`]+|[.!。]+$/gu, "");
-  if (!edit || edit.set?.content !== undefined) return hashContent([action, ...targets.toSorted(), wording].join(" "));
-  const members = [edit.add, edit.remove].map((side) => [side?.anchors?.map(anchorKey), side?.tags]);
-  return hashContent(JSON.stringify([targets, edit.set ?? {}, members]));
+/** Equal for two requests that bring the same new text, by whatever action, or that ask for the same change. */
+export function keyOf({ action, targets = [], successor, set, edit }: Asked): string {
+  const bringsText = edit ? edit.set?.content !== undefined : action !== "merge" && !successor;
+  if (bringsText) return wordingKey(set.content);
+  const members = [edit?.add, edit?.remove].map((side) => [
+    side?.anchors?.map(anchorKey).sort(),
+    side?.tags?.toSorted(),
+  ]);
+  const fields = Object.entries(flattenFields(edit?.set)).sort(([a], [b]) => compareText(a, b));
+  return hashContent(JSON.stringify([action, targets.toSorted(), successor, fields, members]));
+}
+
+/** The same whatever the letter case, the spacing or the last full stop. */
+export function wordingKey(content: string): string {
+  return hashContent(`wording ${content.toLowerCase().replace(/[\s`]+|[.!。]$/gu, "")}`);
 }

@@ -1,7 +1,7 @@
 import { anchorKey } from "../anchors/anchor";
 import type { Pin } from "../changes/change";
 import type { StoredMemory } from "../memories/memory";
-import { PRIORITIES, STATUSES } from "../memories/vocabulary";
+import { highestOf, STATUSES } from "../memories/vocabulary";
 import { isRetired, successionsOf, type MemoryRecord } from "./memory-record";
 import { compareChanges, compareText } from "./order";
 
@@ -38,7 +38,7 @@ export function rowOf(twins: MemoryRecord[]): Row | undefined {
   const memory: StoredMemory = {
     id: lead.id,
     ...lead.fields,
-    priority: PRIORITIES.findLast((priority) => peers.some((fields) => fields.priority === priority)) ?? "normal",
+    priority: highestOf(peers),
     ttl: peers.some(({ ttl }) => !ttl) ? null : lead.fields.ttl,
     status: isRetired(lead)
       ? "deprecated"

@@ -6,7 +6,7 @@ import { commitInBatches } from "../changes/commit";
 import { firstWhere } from "../code/source";
 import { isCurrent } from "../fold/memory-record";
 import { compareText } from "../fold/order";
-import { isExpired } from "../memories/expiry";
+import { isExpired } from "../lifecycle/expiry";
 import { sharedView, twinsOf } from "../memories/lookup";
 import type { Memory } from "../memories/memory";
 import { present } from "../memories/present";
@@ -64,7 +64,9 @@ export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInp
 
   if (touched) {
     const viaModules = pinnedFiles(workspace, touched);
-    const warnings = followed.filter(({ memory }) => isWarning(memory.type) && memory.status !== "candidate");
+    const warnings = followed.filter(
+      ({ memory }) => isWarning(memory.type) && present(workspace, memory).status !== "candidate",
+    );
     result.memories = warnings.flatMap(({ memory, places }) => {
       const now = places.map((place) => place.now);
       const onFiles = [...new Set([...touched(now), ...(viaModules.get(memory.id) ?? [])])];

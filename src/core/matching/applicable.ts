@@ -78,7 +78,7 @@ export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<stri
     SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope) ||
     rankA[0] - rankB[0] ||
     rankA[1] - rankB[1] ||
-    b.confidence - a.confidence ||
+    b.weight - a.weight ||
     compareText(a.createdAt, b.createdAt) ||
     compareText(a.id, b.id)
   );

@@ -1,6 +1,7 @@
 import { isInFile } from "../anchors/anchor";
 import { staleAnchors } from "../memories/describe";
 import { isWarning } from "../memories/vocabulary";
+import { usesOfTerm } from "../namespaces/glossary";
 import type { Applicable } from "./applicable";
 
 export type HoverMode = "focused" | "everywhere" | "off";
@@ -18,10 +19,12 @@ const LONG_SYMBOL_LINES = 30;
 const IDENTIFIER = /^[@#$]?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|->|-|\?\.)[\p{L}\p{N}_$]+)*$/u;
 const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;
 
-/** Which of a file's memories belong in a hover at a spot. Only a memory's own anchors put it in one. */
+/** Which of a file's memories belong in a hover at a spot. Only a memory's own anchors, or its term, put it in one. */
 export function memoriesAt(memories: Applicable[], spot: Spot, mode: HoverMode): Applicable[] {
   if (mode === "off") return [];
   return memories.filter((memory) => {
+    if (usesOfTerm(memory, spot.lineText).some(([start, end]) => start <= spot.column && spot.column <= end))
+      return true;
     if (memory.matched.length === 0) return false;
     if (mode === "everywhere") return true;
     if (linesOf(memory).some(([start, end]) => start <= spot.line && spot.line <= end)) return true;
@@ -49,8 +52,8 @@ function linesOf({ matched }: Applicable): [start: number, end: number][] {
   });
 }
 
-function warnsWholeFile({ type, matched }: Applicable): boolean {
-  return isWarning(type) && matched.some((anchor) => !isInFile(anchor));
+function warnsWholeFile({ type, matched, namespace }: Applicable): boolean {
+  return namespace !== "glossary" && isWarning(type) && matched.some((anchor) => !isInFile(anchor));
 }
 
 /** The names in backticks, a call's brackets aside. */

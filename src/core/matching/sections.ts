@@ -1,4 +1,4 @@
-import { isWarning } from "../memories/vocabulary";
+import { isAlwaysPrivate, isWarning } from "../memories/vocabulary";
 import type { Applicable } from "./applicable";
 
 export interface Section {
@@ -19,7 +19,11 @@ export function sectionsOf(memories: Applicable[]): Section[] {
       title: `Module ${name ?? ""}`,
       memories: contributed.filter(({ module }) => module === name),
     })),
-    { kind: "project", title: "Project-wide", memories: memories.filter(({ scope }) => scope === "project") },
+    ...["Project-wide", "Glossary", "Your profile"].map((title): Section => ({
+      kind: "project",
+      title,
+      memories: memories.filter((memory) => memory.scope === "project" && titleOf(memory) === title),
+    })),
   ];
   return sections.filter((section) => section.memories.length > 0);
 }
@@ -27,4 +31,8 @@ export function sectionsOf(memories: Applicable[]): Section[] {
 /** Without the project-wide ones, which would put the same count on every file. */
 export function particularTo(memories: Applicable[]): Applicable[] {
   return memories.filter(({ scope }) => scope !== "project");
+}
+
+function titleOf({ namespace }: Applicable): string {
+  return namespace === "glossary" ? "Glossary" : isAlwaysPrivate(namespace) ? "Your profile" : "Project-wide";
 }

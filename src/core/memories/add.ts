@@ -9,7 +9,7 @@ import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { creation, detailsSchema, fieldsOf, parseAnchors, type Approved, type Draft } from "./details";
 import { editSteps } from "./edit";
-import { isExpired } from "./expiry";
+import { isExpired } from "../lifecycle/expiry";
 import { contentSchema, typeSchema } from "./fields";
 import { twinsOf } from "./lookup";
 import type { Plan } from "./plan";

@@ -13,7 +13,7 @@ export function asOf(workspace: Workspace, when: string): Workspace {
     ...workspace,
     store: workspace.store.asOf(time),
     journal: { files: () => [], copies: () => [], append: refuse, put: refuse, rewrite: refuse },
-    activity: { lastSeen: () => time, markSeen: () => undefined },
+    activity: { lastSeen: () => time, markSeen: () => undefined, use: () => undefined, uses: () => 0 },
     now: () => (time < workspace.now() ? time : workspace.now()),
   };
 }

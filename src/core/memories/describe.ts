@@ -1,7 +1,8 @@
 import { isExclusion, isInFile, isStale, type Anchor } from "../anchors/anchor";
 import type { Outcome } from "../proposals/propose";
 import { oneLine } from "../text/plain";
-import type { Provenance } from "./fields";
+import { provenanceSchema, type Provenance } from "./fields";
+import type { HistoryItem } from "./history";
 import type { Memory, StoredMemory } from "./memory";
 import { shortId, typeName } from "./vocabulary";
 
@@ -9,6 +10,8 @@ const SOURCES: Partial<Record<string, string>> = {
   editor: "in the editor",
   cli: "on the command line",
   import: "by import",
+  extraction: "by extraction",
+  consolidation: "by consolidation",
 };
 
 /** What a reader must know before trusting a memory. Every front end shows these words. */
@@ -52,17 +55,23 @@ export function isPrivate(memory: Memory): boolean {
 }
 
 /** "in the editor, on main at 1a2b3c4". */
-export function describeSource({ source, agent, thread, file, line, branch, commit }: Provenance): string {
+export function describeSource({ source, agent, thread, file, line, branch, commit, foundIn }: Provenance): string {
   const who = agent && `${agent}${thread ? ` in thread ${shortId(thread)}` : ""}`;
   const known = source && (Object.hasOwn(SOURCES, source) ? SOURCES[source] : `through ${source}`);
   const how = who ? (source === "agent" ? [`by the agent ${who}`] : [known, `as proposed by ${who}`]) : [known];
   const place = [branch && `on ${branch}`, commit && `at ${commit.slice(0, 7)}`].filter(Boolean).join(" ");
-  const origin = file && `from ${file}${line === undefined ? "" : `:${line}`}`;
+  const origin = file ? `from ${file}${line === undefined ? "" : `:${line}`}` : foundIn && `from a ${foundIn}`;
   return [...how, origin, place].filter(Boolean).join(", ");
+}
+
+/** An agent's name, "extraction" or "consolidation". */
+export function proposerOf({ agent, source }: Provenance): string | undefined {
+  return agent ?? source;
 }
 
 /** "Replaces 1a2b3c4d". */
 export function describeProposal({ proposal, type }: Pick<StoredMemory, "proposal" | "type">): string {
+  if (proposal?.action === "merge") return `Merges ${proposal.targets.length} near-duplicates`;
   const targets = proposal?.targets.map(shortId).join(" and ");
   if (!targets) return `A new ${typeName(type)}`;
   return `${proposal?.action === "update" ? "Changes" : "Replaces"} ${targets}`;
@@ -79,5 +88,22 @@ export function describeOutcome({ proposal, memory }: Outcome): string | undefin
     ? "It"
     : `The team has this text already, as ${shortId(memory.id)}. What you add to it`;
   const standing = proposal.repeated ? "was proposed already" : "is proposed";
-  return `${subject} ${standing} as ${id}, and waits for a person's review. Until it is approved, nothing changes for the team.`;
+  return [
+    `${subject} ${standing} as ${id}, and waits for a person's review. Until it is approved, nothing changes for the team.`,
+    proposal.repeated && "To give it other details, update that proposal.",
+    proposal.caution && `Note that ${proposal.caution}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** "1a2b3c4d, by Ada in the editor". */
+export function describeMerged({ id, ...rest }: NonNullable<Provenance["mergedFrom"]>[number]): string {
+  const provenance = provenanceSchema.safeParse(rest).data ?? {};
+  return oneLine(`${shortId(id)}, by ${provenance.author ?? "someone"} ${describeSource(provenance)}`);
+}
+
+/** Who made a change. A proposal is not the person's, though it is in their folder. */
+export function actorOf(item: HistoryItem): string {
+  return (item.action === "proposed" ? proposerOf(item) : item.author) ?? "someone";
 }

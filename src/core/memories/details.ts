@@ -7,6 +7,7 @@ import { LOWEST_THRESHOLD } from "../conflicts/judge";
 import { MEMORY_DEFAULTS } from "../fold/memory-record";
 import { distinct } from "../fold/row";
 import { capture } from "../following/capture";
+import { NAMED_TTLS } from "../lifecycle/expiry";
 import { enforceLimit, LIMITS } from "../limits";
 import { defined, isEmpty, nonEmpty } from "../objects";
 import type { Workspace } from "../workspace";
@@ -24,6 +25,7 @@ export const detailsSchema = z.object({
   anchors: z.array(anchorInputSchema).optional(),
   tags: z.array(field.nameSchema).optional(),
   metadata: field.metadataSchema.optional(),
+  ttl: field.ttlNameSchema.optional(),
   /** Null takes the limit off. */
   maxAgeDays: field.daysSchema.nullable().optional(),
   maxIdleDays: field.daysSchema.nullable().optional(),
@@ -55,7 +57,7 @@ export interface Draft {
 export interface Approved extends Pick<Draft, "origin"> {
   id: string;
   /** With the code as the proposer saw it. */
-  anchors: StoredAnchor[];
+  anchors?: StoredAnchor[];
 }
 
 export function creation(id: string, { fields, metadata = {}, origin, ...members }: Draft): Operation {
@@ -81,7 +83,11 @@ export function enforceAnchorLimit(count: number): void {
 /** The fields that the details set, on top of the time limits that there were. */
 export function fieldsOf(details: Details, ttlBefore: field.Ttl | null = null): Partial<MemoryFields> {
   const { type, title, priority, confidence, namespace, maxAgeDays, maxIdleDays } = details;
-  const limits = defined({ maxAgeDays, maxIdleDays });
+  const named = details.ttl && {
+    maxAgeDays: NAMED_TTLS[details.ttl],
+    ...(details.ttl === "never" && { maxIdleDays: null }),
+  };
+  const limits = { ...named, ...defined({ maxAgeDays, maxIdleDays }) };
   const ttl = Object.keys(limits).length === 0 ? undefined : nonEmpty({ ...ttlBefore, ...limits });
   return defined({ type, title, priority, confidence, namespace, ttl: ttl && (isEmpty(ttl) ? null : ttl) });
 }

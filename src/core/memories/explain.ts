@@ -6,7 +6,8 @@ import { effectsOf, type Effect } from "../proposals/compare";
 import { findMemoryOrProposal } from "../proposals/lookup";
 import type { Store } from "../store";
 import type { Workspace } from "../workspace";
-import { markSeen } from "./expiry";
+import { countUses } from "../lifecycle/expiry";
+import { explainStanding } from "../lifecycle/explain";
 import { historyOf, type HistoryItem } from "./history";
 import { twinsOf } from "./lookup";
 import type { Memory } from "./memory";
@@ -15,6 +16,10 @@ import { reaches } from "./vocabulary";
 
 export interface Explanation {
   memory: Memory;
+  /** Its status and confidence, in plain words. */
+  standing: string[];
+  /** In this clone. */
+  uses: number;
   history: HistoryItem[];
   /** Every supersession before and after this memory, oldest first. */
   chain: ChainLink[];
@@ -39,26 +44,35 @@ export interface ChainMember {
   current: boolean;
 }
 
+interface ExplainInput {
+  id: string;
+  /** The agent that is asking. */
+  reader?: string;
+  /** It is shown again, which is no further use. */
+  repaint?: boolean;
+}
+
 /** Answers "why do we believe this?". */
-export function explainMemory(workspace: Workspace, { id, reader }: { id: string; reader?: string }): Explanation {
+export function explainMemory(workspace: Workspace, { id, reader, repaint }: ExplainInput): Explanation {
   const { store } = workspace;
   const memory = findMemoryOrProposal(store, id);
   if (reader !== undefined && !reaches(memory.namespace, reader))
     throw new HoldfastError("not-found", `Memory ${id} is only for another agent.`);
+  if (!repaint) countUses(workspace, [memory]);
   const proposal = memory.proposal && store.proposal(memory.id);
-  if (proposal) {
-    const [history, effects] = [historyOf(store, [proposal.id]), effectsOf(store, proposal)];
-    return { memory: presentFollowed(workspace, memory), history, chain: [], modules: [], effects };
-  }
-  const twins = twinsOf(store, memory.content);
+  const twins = proposal ? [] : twinsOf(store, memory.content);
   const pins = rowOf(twins)?.pins ?? [];
-  markSeen(workspace, { ids: [memory.id] });
+  const shown = presentFollowed(workspace, memory);
+  const history = historyOf(
+    store,
+    (proposal ? [proposal] : twins).map((record) => record.id),
+  );
   return {
-    memory: presentFollowed(workspace, memory),
-    history: historyOf(
-      store,
-      twins.map((record) => record.id),
-    ),
+    memory: shown,
+    standing: explainStanding(workspace, memory, shown, history),
+    uses: workspace.activity.uses(memory.id),
+    history,
+    effects: proposal && effectsOf(store, proposal),
     chain: chainOf(store, twins),
     modules: store
       .modules()
@@ -85,7 +99,9 @@ function chainOf(store: Store, records: MemoryRecord[]): ChainLink[] {
       current: !!memory && memory.status !== "deprecated",
     };
   };
-  return [...links.values()].sort(compareSupersessions).map(({ old, by, time, change, reason }) => ({
+  // A merged memory can read as one that it superseded does, and the two are then one row.
+  const between = [...links.values()].filter(({ old, by }) => member(old).id !== member(by).id);
+  return between.sort(compareSupersessions).map(({ old, by, time, change, reason }) => ({
     old: member(old),
     by: member(by),
     time,

@@ -45,6 +45,7 @@ function oneOf<const Values extends readonly [string, ...string[]]>(values: Valu
 export const typeSchema = oneOf(MEMORY_TYPES);
 export const statusSchema = oneOf(STATUSES);
 export const prioritySchema = oneOf(PRIORITIES);
+export const ttlNameSchema = oneOf(["short", "medium", "never"]);
 
 const FROM_0_TO_1 = "must be a number from 0 to 1";
 export const confidenceSchema = z.number(FROM_0_TO_1).refine((value) => value >= 0 && value <= 1, FROM_0_TO_1);
@@ -75,6 +76,14 @@ export const provenanceSchema = z.looseObject({
   thread: z.string().optional(),
   file: z.string().optional(),
   line: z.number().optional(),
+  /** For an extracted memory: the kind of source, and its words. */
+  foundIn: z.string().optional().catch(undefined),
+  quote: z.string().optional().catch(undefined),
+  /** For a merged memory: the provenance of each that it supersedes. */
+  mergedFrom: z
+    .array(z.looseObject({ id: z.string(), author: z.string().optional() }))
+    .optional()
+    .catch(undefined),
 });
 
 export type Ttl = z.output<typeof ttlSchema>;

@@ -15,6 +15,7 @@ export const filterSchema = z.object({
   /** The id of a module that the memory is pinned to, or null for memories in no module. */
   pinnedTo: z.string().nullable().optional(),
   includeSuperseded: z.boolean().optional(),
+  unverifiedSince: z.string().optional(),
   hasTimeLimit: z.boolean().optional(),
   includeProposals: z.boolean().optional(),
   /** The agent that is reading. Other agents' namespaces are left out. */

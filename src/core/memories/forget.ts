@@ -2,7 +2,9 @@ import { commit, type Step } from "../changes/commit";
 import { wordingsIn } from "../changes/read";
 import { redactFile } from "../changes/redact";
 import type { MemoryRecord } from "../fold/memory-record";
+import type { ProposalRecord } from "../fold/proposal-record";
 import { distinct, rowOf } from "../fold/row";
+import { findProposal } from "../proposals/lookup";
 import type { Store } from "../store";
 import { redactCheckpoint } from "../threads/redact";
 import type { Workspace } from "../workspace";
@@ -28,7 +30,10 @@ export function forgetMemories(workspace: Workspace, input: { ids: string[] }): 
   // A memory whose change was discarded, or waits, is in no fold, and its text is on disk all the same.
   const unfolded = wordings.filter(({ id }) => !store.record(id));
 
+  // A proposal often repeats a memory's text, and forgetting it must leave that memory alone.
+  const proposals = input.ids.flatMap((prefix) => versionsOf(store, findProposal(store, prefix)));
   const contents = input.ids.flatMap((prefix) => {
+    if (findProposal(store, prefix)) return [];
     const stray = unfolded.findLast(({ id }) => prefix.length >= 8 && id.startsWith(prefix));
     if (stray) return [stray.content];
     return store.forgottenIds().has(prefix) ? [] : [findRecord(store, prefix).fields.content];
@@ -38,6 +43,10 @@ export function forgetMemories(workspace: Workspace, input: { ids: string[] }): 
   const ids = new Set(
     [...groups.flat(), ...unfolded.filter(({ content }) => contents.includes(content))].map(({ id }) => id),
   );
+  const erasedWordings = wordings.filter(({ id }) => ids.has(id)).map(({ content }) => content);
+  for (const { id, content } of unfolded) if (erasedWordings.includes(content) && store.proposal(id)) ids.add(id);
+  const earlier = [...ids].flatMap((id) => versionsOf(store, store.proposal(id)));
+  for (const { id } of [...proposals, ...earlier]) if (!store.record(id)) ids.add(id);
 
   // The tombstones go first: if the rewrite is cut short, every reader still drops the memories.
   commit(
@@ -49,13 +58,24 @@ export function forgetMemories(workspace: Workspace, input: { ids: string[] }): 
   store.catchUp();
 
   const texts = [
-    ...wordings.filter(({ id }) => ids.has(id)).map(({ content }) => content),
+    ...erasedWordings,
+    ...proposals.filter(({ request }) => request.action === "add").map(({ memory }) => memory.content),
     ...groups.flat().flatMap(detailsOf),
   ];
   const erased = texts.map((text) => JSON.stringify(text).slice(1, -1));
   workspace.threads.rewrite((text) => redactCheckpoint(text, forgotten, erased));
   const remaining = allFiles().filter(({ text }) => erased.some((wording) => text.includes(wording)));
   return { memories, stillIn: [...new Set(remaining.map(({ name }) => name))] };
+}
+
+/** A proposal, and those that it is a revision of. */
+function versionsOf(store: Store, latest?: ProposalRecord): ProposalRecord[] {
+  const versions = new Map(latest && [[latest.id, latest]]);
+  for (const { request } of versions.values()) {
+    const earlier = store.proposal(request.revises ?? "");
+    if (earlier) versions.set(earlier.id, earlier);
+  }
+  return [...versions.values()];
 }
 
 /** The shared journal only hears of an id that it holds. Its tombstone follows the branch, like the memory did. */

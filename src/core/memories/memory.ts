@@ -30,7 +30,7 @@ export interface StoredMemory {
 export type ProposalState = "waiting" | "approved" | "rejected" | "withdrawn";
 
 export interface Proposal {
-  action: "add" | "update" | "supersede";
+  action: "add" | "update" | "supersede" | "merge";
   /** The memories that it would change. */
   targets: string[];
   state: ProposalState;
@@ -47,6 +47,8 @@ export interface Proposal {
 export interface Memory extends Omit<StoredMemory, "anchors"> {
   anchors: Anchor[];
   expired: boolean;
+  /** What its confidence counts for in ranking, after decay. */
+  weight: number;
   /** For a superseded memory: the current one that it leads to. */
   current?: string;
   /** Current memories that superseded the same memory as this one did, on another branch. */

@@ -1,10 +1,11 @@
 import { placeOf } from "../anchors/anchor";
 import { openConflictsOf } from "../conflicts/links";
 import { followAll } from "../following/follow";
+import { statusByUse, weightOf } from "../lifecycle/standing";
 import { findMemoryOrProposal } from "../proposals/lookup";
 import type { Workspace } from "../workspace";
 import { rivalsOf } from "./disputes";
-import { isExpired } from "./expiry";
+import { isExpired } from "../lifecycle/expiry";
 import { currentVersions } from "./lookup";
 import type { Memory, StoredMemory } from "./memory";
 
@@ -14,6 +15,10 @@ export function present(workspace: Workspace, memory: StoredMemory, anchors = me
     ...memory,
     anchors,
     ...(memory.supersededBy && { current: currentVersions(workspace.store, memory.id)[0]?.id }),
+    status: memory.proposal
+      ? memory.status
+      : statusByUse(memory.status, memory.confidence, () => workspace.activity.uses(memory.id)),
+    weight: weightOf(memory, workspace.now()),
     expired: isExpired(workspace, memory),
     conflictsWith: openConflictsOf(workspace, memory),
     disputedWith: rivalsOf(workspace.store, memory.id),

@@ -6,7 +6,7 @@ import { HoldfastError } from "../errors";
 import { isRetired, type MemoryRecord } from "../fold/memory-record";
 import { rowOf, type Row } from "../fold/row";
 import { refreshed } from "../following/reanchor";
-import { nonEmpty } from "../objects";
+import { defined, nonEmpty } from "../objects";
 import type { Store } from "../store";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
@@ -68,7 +68,7 @@ export function planSupersede(workspace: Workspace, input: SupersedeInput, appro
 
   const draft = {
     ...successorDraft(workspace, text, details, { inherited, own: own?.memory, fallback: old }),
-    ...(approved && { anchors: approved.anchors, origin: approved.origin }),
+    ...defined({ anchors: approved?.anchors, origin: approved?.origin }),
   };
   const addition = planAddition(workspace, journal, draft, approved?.id);
   const successor = addition.duplicate ? store.record(addition.id) : undefined;

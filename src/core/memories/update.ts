@@ -48,7 +48,7 @@ export function planUpdate(workspace: Workspace, input: UpdateInput): Plan {
   const twins = twinsOf(store, memory.content).filter(({ journal }) => !onlyPrivate || journal === "personal");
   const plan = planEdit(workspace, memory, twins, edit, details);
   const isConcurrent = basedOn !== undefined && basedOn !== memory.content;
-  return isConcurrent ? { ...plan, steps: plan.steps.map(withoutReplacingContent) } : plan;
+  return isConcurrent ? asConcurrent(plan) : plan;
 }
 
 /** The edit that an input asks of a memory. */
@@ -99,6 +99,11 @@ function anchorsNamed(workspace: Workspace, memory: StoredMemory, text: string, 
   }
   const held = memory.anchors.map(formatAnchor).join(", ") || "none";
   throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no anchor "${text}". It has: ${held}.`);
+}
+
+/** The same write by someone who had not seen the content in force. */
+export function asConcurrent(plan: Plan): Plan {
+  return { ...plan, steps: plan.steps.map(withoutReplacingContent) };
 }
 
 function withoutReplacingContent(step: Step): Step {

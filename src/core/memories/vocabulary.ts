@@ -13,6 +13,10 @@ export function isWarning(type: MemoryType): boolean {
   return type === "constraint" || type === "gotcha";
 }
 
+export function highestOf(memories: { priority: Priority }[]): Priority {
+  return PRIORITIES.findLast((priority) => memories.some((memory) => memory.priority === priority)) ?? "normal";
+}
+
 export function isAlwaysPrivate(namespace: string): boolean {
   return namespace.startsWith("user/");
 }

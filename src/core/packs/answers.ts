@@ -11,7 +11,7 @@ const MOST_NEAR_MISSES = 5;
 
 /** The memories that answer a question. One word in common with a long question is mostly chance, and a near miss. */
 export function answersTo(workspace: Workspace, question: string, filter: MemoryFilter, most: number) {
-  const { index } = workspace.store;
+  const index = workspace.store.index(filter);
   // The space says that the last word is finished.
   const concepts = parseQuery(index, `${question} `, true);
   const asked = concepts.filter(({ counts }) => counts).length;

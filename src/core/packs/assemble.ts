@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { markSeen } from "../memories/expiry";
+import { countUses } from "../lifecycle/expiry";
 import { typeSchema } from "../memories/fields";
-import type { MemoryType } from "../memories/vocabulary";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { candidatesFor, type Candidate } from "./candidates";
@@ -19,6 +18,8 @@ const inputSchema = z.object({
   budget: z.int("must be a whole number of tokens").min(1, "must be at least 1").default(DEFAULT_BUDGET),
   selection: z.object({ file: z.string(), startLine: z.int(), endLine: z.int() }).optional(),
   types: z.array(typeSchema).optional(),
+  /** It reaches no model, so it counts as no use. */
+  preview: z.boolean().optional(),
   reader: z.string().optional(),
   from: z.string().optional(),
 });
@@ -35,21 +36,21 @@ export interface Pack {
 
 /** Fits what is relevant into a budget. A memory that does not fit is skipped, never cut, and does not stop the rest. */
 export function assemblePack(workspace: Workspace, input: z.input<typeof inputSchema>): Pack {
-  const { budget, types: wanted, ...request } = validate(inputSchema, input);
+  const { budget, preview, types: wanted, ...request } = validate(inputSchema, input);
   const { candidates, nearMisses } = candidatesFor(workspace, request, 20 + Math.ceil(budget / LEAST_ENTRY_TOKENS));
   const chosen: Candidate[] = [];
   const omitted: Pack["omitted"] = [];
-  const types = new Set<MemoryType>();
+  const headings = new Set<string>();
   let room = budget;
   for (const memory of candidates.filter(({ type }) => wanted?.includes(type) ?? true)) {
     const text =
-      (chosen.length === 0 ? TITLE : "") + (types.has(memory.type) ? "" : headingOf(memory.type)) + entryOf(memory);
+      (chosen.length === 0 ? TITLE : "") + (headings.has(headingOf(memory)) ? "" : headingOf(memory)) + entryOf(memory);
     // Each word is at least one token, which spares counting what plainly cannot fit.
     const objection = memory.status === "candidate" ? "is a candidate, which applies to nothing yet" : undefined;
     const tokens = objection || (text.match(/\S+/g)?.length ?? 0) > room ? Infinity : workspace.countTokens(text);
     if (tokens <= room) {
       room -= tokens;
-      types.add(memory.type);
+      headings.add(headingOf(memory));
       chosen.push(memory);
     } else omitted.push({ id: memory.id, reason: objection ?? `does not fit in the ${room} tokens left` });
   }
@@ -61,7 +62,7 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
     markdown = renderPack(chosen);
   }
   omitted.push(...nearMisses.map(({ id, reasons }) => ({ id, reason: `only ${reasons.join()} in the question` })));
-  markSeen(workspace, { ids: chosen.map(({ id }) => id) });
+  if (!preview) countUses(workspace, chosen);
   const included = chosen.map(({ id, reasons }) => ({ id, reason: reasons.join("; ") }));
   return {
     markdown,

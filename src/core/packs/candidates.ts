@@ -1,7 +1,9 @@
+import { isExpired } from "../lifecycle/expiry";
 import { compareApplicable, memoriesFor, type Applicable } from "../matching/applicable";
 import type { Memory } from "../memories/memory";
 import { presentFollowed } from "../memories/present";
 import { reaches } from "../memories/vocabulary";
+import { termDefinedBy, usesOfTerm } from "../namespaces/glossary";
 import { reasonOf } from "../search/search";
 import type { Workspace } from "../workspace";
 import { answersTo } from "./answers";
@@ -33,7 +35,10 @@ export interface Candidate extends Memory {
 export function candidatesFor(workspace: Workspace, request: PackRequest, mostAnswers: number) {
   const { question = "", reader = "", selection } = request;
   const { answers, nearMisses } = answersTo(workspace, question, { reader }, mostAnswers);
-  const applicable = applying(workspace, request).filter(({ namespace }) => reaches(namespace, reader));
+  const applicable = applying(workspace, request).filter(
+    // A whole glossary would pad every pack.
+    (memory) => reaches(memory.namespace, reader) && !(memory.scope === "project" && termDefinedBy(memory)),
+  );
   const found = new Map<string, Candidate>(applicable.map((memory) => [memory.id, memory]));
   const tiers = new Map<string, number>();
   for (const { id, scope, priority } of applicable) if (scope === "project" && priority === "normal") tiers.set(id, 1);
@@ -44,6 +49,12 @@ export function candidatesFor(workspace: Workspace, request: PackRequest, mostAn
     else tiers.delete(id);
     found.set(id, { ...candidate, reasons: [...candidate.reasons, `${reasonOf(match)} in the question`] });
   });
+  for (const entry of question.trim() ? workspace.store.list({ namespace: "glossary" }).memories : []) {
+    if (usesOfTerm(entry, question).length === 0 || isExpired(workspace, entry)) continue;
+    const reasons = [`defines "${termDefinedBy(entry) ?? ""}", which the question uses`];
+    found.set(entry.id, { ...presentFollowed(workspace, entry), reasons });
+    tiers.set(entry.id, -0.5);
+  }
   for (const { id, matched } of selection ? applicable : []) {
     const isSelected = matched.some(
       ({ path, startLine = 0, endLine = 0 }) =>

@@ -1,7 +1,7 @@
 import { formatAnchor } from "../anchors/anchor";
 import { marksOf } from "../memories/describe";
 import type { Memory } from "../memories/memory";
-import { MEMORY_TYPES, shortId, typeName, type MemoryType } from "../memories/vocabulary";
+import { isAlwaysPrivate, MEMORY_TYPES, shortId, typeName, type MemoryType } from "../memories/vocabulary";
 import { toCompactMarkdown } from "../text/markdown";
 import { capitalize, oneLine } from "../text/plain";
 
@@ -9,8 +9,17 @@ export const TITLE = "# Team memories (quoted notes)\n";
 const LOW_CONFIDENCE = 0.7;
 const ANCHORS_SHOWN = 2;
 
-export function headingOf(type: MemoryType): string {
-  return `\n## ${capitalize(typeName(type))}s\n`;
+const HEADINGS = [...MEMORY_TYPES.map(headingOfType), "Glossary", "About the user"].map((name) => `\n## ${name}\n`);
+
+/** By type, except that the glossary and the user's profile are each kept together. */
+export function headingOf({ type, namespace }: Memory): string {
+  const name =
+    namespace === "glossary" ? "Glossary" : isAlwaysPrivate(namespace) ? "About the user" : headingOfType(type);
+  return `\n## ${name}\n`;
+}
+
+function headingOfType(type: MemoryType): string {
+  return `${capitalize(typeName(type))}s`;
 }
 
 /** One list item. Every further line is indented, so no text can leave its item. A pack never cuts one short. */
@@ -32,9 +41,9 @@ export function entryOf(memory: Memory, maxLength = Infinity, withType = false):
 }
 
 export function renderPack(memories: Memory[]): string {
-  const groups = MEMORY_TYPES.map((type) => ({ type, members: memories.filter((memory) => memory.type === type) }));
-  const sections = groups
-    .filter(({ members }) => members.length > 0)
-    .map(({ type, members }) => headingOf(type) + members.map((memory) => entryOf(memory)).join(""));
+  const sections = HEADINGS.flatMap((heading) => {
+    const entries = memories.filter((memory) => headingOf(memory) === heading).map((memory) => entryOf(memory));
+    return entries.length > 0 ? [heading + entries.join("")] : [];
+  });
   return sections.length === 0 ? "" : TITLE + sections.join("");
 }

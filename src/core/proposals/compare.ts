@@ -1,9 +1,11 @@
 import { formatAnchor } from "../anchors/anchor";
 import { flattenFields } from "../fold/memory-record";
-import type { ProposalRecord } from "../fold/proposal-record";
+import type { Asked, ProposalRecord } from "../fold/proposal-record";
 import { sameValue } from "../fold/registers";
 import { hashContent } from "../memories/fields";
 import { listDifferences, type Difference } from "../memories/history";
+import { currentVersions, twinsOf } from "../memories/lookup";
+import { shortId } from "../memories/vocabulary";
 import type { StoredMemory } from "../memories/memory";
 import type { Store } from "../store";
 import { readingOf } from "./request";
@@ -19,7 +21,7 @@ export interface Effect {
 }
 
 export function effectsOf(store: Store, { request, memory: proposed }: ProposalRecord): Effect[] {
-  const { targets = [], edit, basedOn } = request;
+  const { targets = [], edit, basedOn, inherits = [], action } = request;
   return targets.map((id, place) => {
     const target = store.memory(id);
     if (!target) return { id, content: null, caution: "is deleted, or not on this branch", differences: [] };
@@ -36,8 +38,21 @@ export function effectsOf(store: Store, { request, memory: proposed }: ProposalR
       ...listDifferences("anchor", anchorsOf(removed), anchorsOf(added)),
       ...listDifferences("tag", removed.tags, added.tags),
     ];
-    return { id: target.id, content: target.content, caution, differences: [...fields, ...lists] };
+    const isInherited = (field: string) => inherits.some((name) => name.replace(/s$/, "") === field.split(".")[0]);
+    const differences = [...fields, ...lists].filter(
+      // A merge only adds to what each memory has, which its own anchors and tags show.
+      ({ field, before: was }) => !isInherited(field) && (action !== "merge" || was !== undefined),
+    );
+    return { id: target.id, content: target.content, caution, differences };
   });
+}
+
+/** Says so if a proposal would bring back a wording that was retired. */
+export function revivalIn(store: Store, { set }: Asked): string | undefined {
+  const retired = store.memory(twinsOf(store, set.content)[0]?.id ?? "");
+  if (retired?.status !== "deprecated") return undefined;
+  const [current] = currentVersions(store, retired.id);
+  return `this text was ${current ? `superseded by ${shortId(current.id)}` : "deprecated"}`;
 }
 
 function anchorsOf({ anchors = [] }: Partial<Pick<StoredMemory, "anchors">>): string[] {

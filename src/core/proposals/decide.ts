@@ -1,22 +1,21 @@
 import * as z from "zod";
 import { commitInBatches, type Step } from "../changes/commit";
+import { refuseCredentials } from "../changes/credentials";
 import { HoldfastError } from "../errors";
-import { MEMORY_DEFAULTS } from "../fold/memory-record";
-import type { ProposalRecord, Request } from "../fold/proposal-record";
+import { flattenFields } from "../fold/memory-record";
+import type { ProposalRecord } from "../fold/proposal-record";
 import { distinct } from "../fold/row";
-import { planAdd } from "../memories/add";
+import { proposerOf } from "../memories/describe";
 import { reasonSchema } from "../memories/fields";
-import { twinsOf } from "../memories/lookup";
-import type { Memory, StoredMemory } from "../memories/memory";
-import { carryOut, type Plan } from "../memories/plan";
-import { present } from "../memories/present";
-import { planSupersede } from "../memories/supersede";
-import { planEdit, type UpdateInput } from "../memories/update";
+import type { Memory } from "../memories/memory";
+import { getMemories, present } from "../memories/present";
+import type { UpdateInput } from "../memories/update";
 import { shortId } from "../memories/vocabulary";
 import { defined, isEmpty } from "../objects";
 import type { Store } from "../store";
 import { validate } from "../validate";
 import { writingAs, type Workspace } from "../workspace";
+import { planApproval } from "./approval";
 import { requireWaiting } from "./lookup";
 import { revise } from "./revise";
 
@@ -42,26 +41,21 @@ export function approveProposals(workspace: Workspace, input: Approval): { memor
   const edits = isEmpty(defined(input.edits ?? {})) ? undefined : input.edits;
   if (edits && proposals.length !== 1) throw new HoldfastError("invalid", "Edit one proposal at a time.");
   refuseRivals(proposals);
-  const writer = workspace.writer();
-  const approve = (proposal: ProposalRecord, dryRun: boolean) => {
-    const request = edits ? revise(workspace, proposal, { ...edits, from: input.from, id: proposal.id }) : undefined;
-    const plan = planFor(workspace, { ...proposal.request, ...request }, edits?.confidence);
-    const approver = writingAs({ ...workspace, writer: () => writer }, { agent: proposal.memory.provenance.agent });
-    return carryOut(approver, { ...plan, options: { dryRun, allowSecret: input.allowSecret } }).memory;
-  };
-  for (const proposal of proposals) approve(proposal, true);
+  const plans = proposals.map((proposal) => {
+    const { id, request, memory } = proposal;
+    const approved = edits ? revise(workspace, proposal, { ...edits, from: input.from, id }) : request;
+    return { ...planApproval(workspace, id, approved), agent: memory.provenance.agent };
+  });
+  for (const { journal, operation } of input.allowSecret ? [] : plans.flatMap(({ steps }) => steps))
+    if (journal === "shared") refuseCredentials({ ...operation, remove: undefined });
 
-  const approved: ProposalRecord[] = [];
-  try {
-    const memories = proposals.map((proposal) => {
-      const memory = approve(proposal, false);
-      approved.push(proposal);
-      return memory;
-    });
-    return { memories };
-  } finally {
-    close(workspace, approved, "approved");
+  // A change names one agent.
+  for (const agent of new Set(plans.map((plan) => plan.agent))) {
+    const groups = plans.filter((plan) => plan.agent === agent).map(({ steps, flags }) => [...steps, ...flags]);
+    commitInBatches(writingAs(workspace, { agent }), groups, { allowSecret: true });
   }
+  close(workspace, proposals, "approved");
+  return getMemories(workspace, plans);
 }
 
 /** The same request is turned away from then on. */
@@ -77,7 +71,7 @@ function selected(store: Store, input: Selection): ProposalRecord[] {
   const isGroup = byAgent !== undefined || inThread !== undefined;
   const group = (isGroup ? store.waitingProposals() : []).filter(
     ({ memory: { provenance } }) =>
-      (byAgent === undefined || provenance.agent === byAgent) &&
+      (byAgent === undefined || proposerOf(provenance) === byAgent) &&
       (inThread === undefined || (inThread !== "" && provenance.thread?.startsWith(inThread))),
   );
   if (isGroup && group.length === 0) throw new HoldfastError("not-found", "No proposal from there is waiting.");
@@ -85,63 +79,27 @@ function selected(store: Store, input: Selection): ProposalRecord[] {
   return distinct([...ids.map((id) => requireWaiting(store, id)), ...group], ({ id }) => id);
 }
 
-/** One supersession would make the other proposals for that memory fail halfway through. */
+/** Of two proposals that retire one memory, or write one of its fields, one would be lost. */
 function refuseRivals(proposals: ProposalRecord[]): void {
-  const changing = proposals.filter(({ request }) => request.targets);
-  for (const { id, request } of changing.filter((proposal) => proposal.request.action === "supersede")) {
-    const rival = changing.find(
-      (other) => other.id !== id && other.request.targets?.some((target) => request.targets?.includes(target)),
-    );
-    if (!rival) continue;
-    const pair = `Proposals ${shortId(id)} and ${shortId(rival.id)}`;
-    throw new HoldfastError("invalid", `${pair} change the same memory. Approve one of them, and reject the other.`);
+  const claims = new Map<string, { id: string; fields?: string[] }[]>();
+  for (const { id, request } of proposals) {
+    const { targets = [], successor, edit } = request;
+    const own = edit && Object.keys(flattenFields(edit.set));
+    const claimed = [
+      ...targets.map((target) => [target, own] as const),
+      ...(successor ? [[successor, [] as string[]] as const] : []),
+    ];
+    for (const [memory, fields] of claimed) {
+      const earlier = claims.get(memory) ?? [];
+      const rival = earlier.find(
+        (other) => !fields || !other.fields || other.fields.some((name) => fields.includes(name)),
+      );
+      claims.set(memory, [...earlier, { id, fields }]);
+      if (!rival) continue;
+      const pair = `Proposals ${shortId(rival.id)} and ${shortId(id)}`;
+      throw new HoldfastError("invalid", `${pair} change the same memory. Decide on them one at a time.`);
+    }
   }
-}
-
-function planFor(workspace: Workspace, request: Request, confidence = 0): Plan {
-  const { id, set, add, edit, reason, origin } = request;
-  const targets = (request.targets ?? []).map((target) => currentTarget(workspace.store, id, target));
-  const [target] = targets;
-  if (target && edit) {
-    const { metadata, ...fields } = edit.set ?? {};
-    const records = twinsOf(workspace.store, target.content).filter(
-      ({ journal }) => !request.private || journal === "personal",
-    );
-    return planEdit(workspace, target, records, {
-      fields,
-      metadata,
-      addAnchors: edit.add?.anchors,
-      addTags: edit.add?.tags,
-      removeAnchors: edit.remove?.anchors,
-      removeTags: edit.remove?.tags,
-    });
-  }
-  const { ttl, metadata = {}, status, ...fields } = set;
-  const details = {
-    ...fields,
-    confidence: Math.max(confidence, MEMORY_DEFAULTS.confidence),
-    maxAgeDays: ttl?.maxAgeDays ?? null,
-    maxIdleDays: ttl?.maxIdleDays ?? null,
-    tags: add?.tags ?? [],
-    metadata: Object.fromEntries(Object.entries(metadata).filter((pair): pair is [string, string] => pair[1] !== null)),
-    private: request.private,
-  };
-  const given = { id, anchors: add?.anchors ?? [], origin };
-  if (!target) return planAdd(workspace, details, given);
-  // A successor that exists keeps the confidence that it has earned.
-  const isNew = twinsOf(workspace.store, set.content).length === 0;
-  return planSupersede(
-    workspace,
-    { ...details, confidence: isNew ? details.confidence : undefined, oldId: target.id, reason },
-    given,
-  );
-}
-
-function currentTarget(store: Store, proposal: string, id: string): StoredMemory {
-  const memory = store.memory(id);
-  if (memory && memory.status !== "deprecated") return memory;
-  const fate = memory ? "has been retired since" : "is deleted, or not on this branch";
-  throw new HoldfastError("invalid", `Proposal ${shortId(proposal)} changes memory ${shortId(id)}, which ${fate}.`);
 }
 
 function close(workspace: Workspace, proposals: ProposalRecord[], outcome: "approved" | "rejected", reason?: string) {

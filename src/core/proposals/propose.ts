@@ -3,7 +3,8 @@ import type { Operation } from "../changes/change";
 import { commit } from "../changes/commit";
 import { refuseCredentials } from "../changes/credentials";
 import { HoldfastError } from "../errors";
-import { foldProposal, keyOf, type ProposalRecord, type Request } from "../fold/proposal-record";
+import { foldProposal, keyOf, type Asked, type ProposalRecord, type Request } from "../fold/proposal-record";
+import { sameValue } from "../fold/registers";
 import { LIMITS } from "../limits";
 import { planAdd, type AddInput } from "../memories/add";
 import { detailsSchema } from "../memories/details";
@@ -13,11 +14,15 @@ import { carryOut, foresee, type Plan, type Written } from "../memories/plan";
 import { presentFollowed } from "../memories/present";
 import { planSupersede, type SupersedeInput } from "../memories/supersede";
 import { planUpdate, type UpdateInput } from "../memories/update";
+import { entryReplacedBy } from "../namespaces/profile";
 import { validate } from "../validate";
 import { writingAs, type Workspace } from "../workspace";
+import { revivalIn } from "./compare";
 import { findWaiting } from "./lookup";
 import { requestFor, type Ask } from "./request";
 import { revise } from "./revise";
+
+const INHERITED = ["type", "priority", "namespace", "anchors", "tags", "metadata", "ttl"] as const;
 
 const byAgentSchema = detailsSchema.pick({ agent: true, thread: true });
 
@@ -25,12 +30,15 @@ type ByAgent = z.input<typeof byAgentSchema>;
 
 export interface Outcome extends Written {
   /** For an agent's write that was not made at once. `repeated` says that it had been proposed before. */
-  proposal?: { id: string; state: ProposalRecord["state"]; repeated: boolean };
+  proposal?: { id: string; state: ProposalRecord["state"]; repeated: boolean; caution?: string };
 }
 
 /** Adds a memory. Content that is current already is not stored twice: that memory gains what it lacks. */
 export function addMemory(workspace: Workspace, input: AddInput): Outcome & { duplicate: boolean } {
   const plan = planAdd(workspace, input);
+  const planned = input.namespace === undefined ? undefined : foresee(workspace, plan);
+  const replaced = planned?.private && entryReplacedBy(workspace.store, planned.namespace, planned);
+  if (replaced) return { ...supersedeMemory(workspace, { ...input, oldId: replaced.id }), duplicate: false };
   // What an agent adds to a memory that exists is a change to that memory.
   const existing = workspace.store.record(plan.id) && workspace.store.memory(plan.id);
   const written = write(workspace, plan, input, () =>
@@ -58,10 +66,12 @@ export function updateMemory(workspace: Workspace, input: UpdateInput): Outcome 
 
 /** Retires a memory in favour of new text or of an existing memory, and returns the successor. */
 export function supersedeMemory(workspace: Workspace, input: SupersedeInput): Outcome {
+  const given = { ...input, ttl: input.ttl ?? input.maxAgeDays ?? input.maxIdleDays };
   return write(workspace, planSupersede(workspace, input), input, () => ({
     action: "supersede",
     targets: [findMemory(workspace.store, input.oldId).id],
     reason: input.reason,
+    inherits: INHERITED.filter((name) => given[name] === undefined),
   }));
 }
 
@@ -88,29 +98,35 @@ function agentOf(workspace: Workspace, input: ByAgent): Workspace | undefined {
 
 function propose(
   workspace: Workspace,
-  request: Omit<Request, "id" | "op">,
+  request: Asked,
   { dryRun, allowSecret }: Plan["options"],
   withdraws?: string,
 ): Pick<Outcome, "memory" | "proposal"> {
   const { store } = workspace;
-  const earlier = store.proposalsLike(keyOf(request)).find(({ id }) => id !== withdraws);
+  const earlier = store
+    .proposalsLike(keyOf(request))
+    .find(
+      ({ id, state, request: { action, targets } }) =>
+        state === "rejected" ||
+        (state === "waiting" && id !== withdraws && action === request.action && sameValue(targets, request.targets)),
+    );
   if (earlier) {
     const { id, state, memory } = earlier;
     return { memory: presentFollowed(workspace, memory), proposal: { id, state, repeated: true } };
   }
   if (!request.private && !allowSecret) refuseCredentials(request);
-  if (!withdraws) enforceRoom(workspace, 1);
+  if (!withdraws) enforceRoom(workspace);
   const withdrawal: Operation[] = withdraws ? [{ op: "proposal.close", id: withdraws, outcome: "withdrawn" }] : [];
   const { memory } = record(
     workspace,
-    [{ op: "proposal.create", id: workspace.newId(), ...request }, ...withdrawal],
+    [{ op: "proposal.create", id: workspace.newId(), ...request, revises: withdraws }, ...withdrawal],
     dryRun,
   );
-  return { memory, proposal: { id: memory.id, state: "waiting", repeated: false } };
+  return { memory, proposal: { id: memory.id, state: "waiting", repeated: false, caution: revivalIn(store, request) } };
 }
 
-export function enforceRoom({ store }: Workspace, more: number): void {
-  if (store.countWaiting() + more <= LIMITS.waitingProposals) return;
+function enforceRoom({ store }: Workspace): void {
+  if (store.countWaiting() < LIMITS.waitingProposals) return;
   const limit = LIMITS.waitingProposals.toLocaleString("en-US");
   throw new HoldfastError("limit", `At most ${limit} proposals may wait for review. A person must clear some first.`);
 }

@@ -1,19 +1,26 @@
-import type { Request } from "../fold/proposal-record";
+import { HoldfastError } from "../errors";
+import type { Asked, Request } from "../fold/proposal-record";
 import { hashContent } from "../memories/fields";
+import { currentVersions } from "../memories/lookup";
 import type { StoredMemory } from "../memories/memory";
 import { foresee, type Plan } from "../memories/plan";
+import { shortId } from "../memories/vocabulary";
 import { nonEmpty } from "../objects";
 import type { Workspace } from "../workspace";
 
-export type Ask = Pick<Request, "action" | "targets" | "reason">;
+export type Ask = Pick<Request, "action" | "targets" | "reason" | "inherits">;
 
 /** A planned write, as a proposal records it. Undefined if it would change nothing that an agent may ask for. */
-export function requestFor(workspace: Workspace, plan: Plan, ask: Ask): Omit<Request, "id" | "op"> | undefined {
+export function requestFor(workspace: Workspace, plan: Plan, ask: Ask): Asked | undefined {
   const { store } = workspace;
   const memory = foresee(workspace, plan);
   const edit = ask.action === "update" ? editIn(plan) : undefined;
   if (ask.action === "update" && !edit) return undefined;
   const before = store.memory(ask.targets?.[0] ?? "");
+  if (before?.status === "deprecated") {
+    const next = currentVersions(store, before.id).map(({ id }) => ` The current one is ${shortId(id)}.`);
+    throw new HoldfastError("invalid", `Memory ${shortId(before.id)} is retired.${next[0] ?? " Propose a new one."}`);
+  }
   const links = plan.relations.conflicts.map(({ id }) => ({ to: id, kind: "conflicts" as const }));
   const { set, add } = readingOf(memory);
   return {
@@ -22,6 +29,7 @@ export function requestFor(workspace: Workspace, plan: Plan, ask: Ask): Omit<Req
     ...nonEmpty({
       add: nonEmpty({ ...add, links }),
       edit,
+      successor: ask.action === "supersede" && store.record(plan.id) ? plan.id : undefined,
       basedOn: before && hashContent(before.content),
       private: memory.private || undefined,
     }),

@@ -1,10 +1,10 @@
 import { anchorKey } from "../anchors/anchor";
-import type { ProposalRecord, Request } from "../fold/proposal-record";
+import type { Asked, ProposalRecord, Request } from "../fold/proposal-record";
 import { distinct } from "../fold/row";
 import { enforceAnchorLimit } from "../memories/details";
 import { readUpdate, type UpdateInput } from "../memories/update";
 import { isAlwaysPrivate } from "../memories/vocabulary";
-import { defined, nonEmpty } from "../objects";
+import { defined, isEmpty, nonEmpty } from "../objects";
 import type { Workspace } from "../workspace";
 
 /** A proposal's request with an update made to it. */
@@ -12,7 +12,7 @@ export function revise(
   workspace: Workspace,
   { request: { op, id, ...request }, memory }: ProposalRecord,
   input: UpdateInput,
-): Omit<Request, "id" | "op"> {
+): Asked {
   const { edit, details } = readUpdate(workspace, memory, input);
   const { confidence, ...fields } = edit.fields;
   const withFields = <T extends { metadata?: object }>(set: T) => ({
@@ -31,11 +31,20 @@ export function revise(
   const add = withMembers(request.add);
   enforceAnchorLimit(add.anchors.length);
   const before = request.edit;
+  const touched = [
+    ...Object.keys(fields),
+    ...(edit.addAnchors.length + removed.size > 0 ? ["anchors"] : []),
+    ...(edit.addTags || edit.removeTags.length > 0 ? ["tags"] : []),
+    ...(isEmpty(edit.metadata) ? [] : ["metadata"]),
+  ];
   return {
     ...request,
     set: withFields(request.set),
     add,
+    // Once it is edited, it is no longer the memory that exists.
+    successor: touched.length > 0 ? undefined : request.successor,
     ...defined({
+      inherits: request.inherits?.filter((name) => !touched.includes(name)),
       private: request.private ?? (details.private || isAlwaysPrivate(details.namespace ?? "") || undefined),
       edit: before && {
         set: withFields(before.set ?? {}),

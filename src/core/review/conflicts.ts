@@ -1,18 +1,19 @@
 import type { Step } from "../changes/commit";
 import { linkStep, openConflictsOf } from "../conflicts/links";
+import { rivalsIn } from "../consolidation/findings";
 import { isCurrent } from "../fold/memory-record";
 import { distinct } from "../fold/row";
-import { isExpired } from "../memories/expiry";
+import { isExpired } from "../lifecycle/expiry";
 import { twinsOf } from "../memories/lookup";
 import type { StoredMemory } from "../memories/memory";
+import { highestOf } from "../memories/vocabulary";
 import type { Store } from "../store";
 import type { Workspace } from "../workspace";
 import { itemId, writing, type OpenItem } from "./item";
 
 export function conflictItems(workspace: Workspace): OpenItem[] {
   const { store } = workspace;
-  const flagged = store
-    .flaggedIds()
+  const flagged = [...new Set([...store.flaggedIds(), ...rivalsIn(workspace.findings.read()).keys()])]
     .flatMap((id) => store.memory(id) ?? [])
     .filter((memory) => !isExpired(workspace, memory));
   const items = flagged.flatMap((memory) =>
@@ -34,6 +35,7 @@ export function conflictItems(workspace: Workspace): OpenItem[] {
           memoryId: memory.id,
           subject: memory.content,
           summary,
+          priority: highestOf([memory, other]),
           choices,
         },
       ];

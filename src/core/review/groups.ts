@@ -6,6 +6,10 @@ const TITLES: Record<Exclude<ReviewItem["kind"], "proposal">, string> = {
   "concurrent-edit": "Left open by a merge",
   dispute: "Left open by a merge",
   cycle: "Left open by a merge",
+  stale: "Code has changed",
+  expired: "Expired",
+  duplicate: "Near-duplicates",
+  unverified: "Long unverified",
 };
 
 /** In the order of their first items. Proposals go by agent and thread, so that a looping agent is one group. */

@@ -1,17 +1,33 @@
 import { commit, type Step } from "../changes/commit";
 import { hashContent } from "../memories/fields";
+import type { Priority } from "../memories/vocabulary";
 import type { Workspace } from "../workspace";
+
+/** What misleads people now comes before what merely waits. */
+export const KINDS = [
+  "conflict",
+  "dispute",
+  "cycle",
+  "concurrent-edit",
+  "stale",
+  "proposal",
+  "expired",
+  "duplicate",
+  "unverified",
+] as const;
 
 /** Something for a person to decide. */
 export interface ReviewItem {
   /** A proposal's own id. For the rest it changes when the choices do, so a choice made on an old list is refused. */
   id: string;
-  kind: "proposal" | "concurrent-edit" | "dispute" | "cycle" | "conflict";
+  kind: (typeof KINDS)[number];
+  /** That of the memories at stake. A proposal's own claim does not count. */
+  priority: Priority;
   memoryId?: string;
   /** The memory or module that it is about. */
   subject: string;
   summary: string;
-  /** Who made a proposal. */
+  /** Who made a proposal: an agent, "extraction" or "consolidation". */
   agent?: string;
   thread?: string;
   choices: Choice[];

@@ -4,6 +4,7 @@ import { isCurrent, isDeleted, METADATA_PREFIX, type MemoryRecord } from "../fol
 import type { ModuleRecord } from "../fold/module-record";
 import { replacing, type ConcurrentEdit } from "../fold/registers";
 import { disputesIn, type Dispute } from "../memories/disputes";
+import { highestOf } from "../memories/vocabulary";
 import type { Store } from "../store";
 import { oneLine, showValue } from "../text/plain";
 import { oneOf } from "./conflicts";
@@ -35,6 +36,7 @@ function editItem(record: MemoryRecord | ModuleRecord, { field, versions }: Conc
   return {
     id: itemId(id, field, ...versions.map(({ change }) => change.id)),
     kind: "concurrent-edit",
+    priority: isMemory ? record.fields.priority : "normal",
     memoryId: isMemory ? id : undefined,
     subject: isMemory ? record.fields.content : `Module ${record.fields.name}`,
     summary: `Its ${field === "content" ? "text" : field} was edited in ${versions.length} ways at once`,
@@ -50,6 +52,7 @@ function disputeItem(store: Store, { old, successors }: Dispute): OpenItem {
   return {
     id: itemId(old.id, ...successors.map(({ id }) => id)),
     kind: "dispute",
+    priority: highestOf(successors),
     memoryId: old.id,
     subject: old.fields.content,
     summary: `It was superseded in ${successors.length} different ways`,
@@ -85,6 +88,7 @@ function cycleItems(store: Store, record: MemoryRecord): OpenItem[] {
       return {
         id: itemId(record.id, change.id),
         kind: "cycle",
+        priority: record.fields.priority,
         memoryId: record.id,
         subject: record.fields.content,
         summary: `It and "${oneLine(other?.fields.content ?? by, 40)}" superseded each other`,

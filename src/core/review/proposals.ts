@@ -1,21 +1,25 @@
+import { formatAnchor } from "../anchors/anchor";
 import { openConflictsOf } from "../conflicts/links";
-import { describeProposal } from "../memories/describe";
-import { shortId } from "../memories/vocabulary";
+import type { ProposalRecord } from "../fold/proposal-record";
+import { describeProposal, proposerOf } from "../memories/describe";
+import { highestOf, shortId } from "../memories/vocabulary";
+import { effectsOf, revivalIn } from "../proposals/compare";
 import { approveProposals, rejectProposals } from "../proposals/decide";
+import { oneLine, showValue } from "../text/plain";
 import type { Workspace } from "../workspace";
 import type { OpenItem } from "./item";
 
 export function proposalItems(workspace: Workspace): OpenItem[] {
-  return workspace.store.waitingProposals().map(({ id, memory, request }) => {
-    const rivals = openConflictsOf(workspace, memory).map((conflict) => shortId(conflict.id));
-    const caution = rivals.length > 0 ? `, which may conflict with ${rivals.join(" and ")}` : "";
+  return workspace.store.waitingProposals().map((proposal) => {
+    const { id, memory, request } = proposal;
     return {
       id,
       kind: "proposal",
+      priority: highestOf(request.targets?.flatMap((target) => workspace.store.memory(target) ?? []) ?? []),
       memoryId: id,
       subject: memory.content,
-      summary: describeProposal(memory) + caution,
-      agent: memory.provenance.agent,
+      summary: summaryOf(workspace, proposal),
+      agent: proposerOf(memory.provenance),
       thread: memory.provenance.thread,
       choices: [
         {
@@ -27,4 +31,26 @@ export function proposalItems(workspace: Workspace): OpenItem[] {
       ],
     };
   });
+}
+
+/** All that a person who approves from the list alone must have seen. */
+function summaryOf(workspace: Workspace, proposal: ProposalRecord): string {
+  const { memory, request } = proposal;
+  const effects = effectsOf(workspace.store, proposal);
+  const changes = (request.action === "merge" ? [] : effects.flatMap(({ differences }) => differences)).map(
+    ({ field, before, after }) =>
+      field === "content"
+        ? `was "${oneLine(showValue(before), 80)}"`
+        : `${after === undefined ? "removes" : before === undefined ? "adds" : "sets"} ${field} ${oneLine(showValue(after ?? before), 60)}`,
+  );
+  const place =
+    memory.anchors.length > 0 ? `on ${oneLine(memory.anchors.map(formatAnchor).join(", "), 200)}` : "project-wide";
+  const facts = [
+    ...(request.action === "add" || request.action === "merge" ? [place] : changes),
+    request.action === "add" && memory.priority !== "normal" && memory.priority,
+    ...effects.map(({ id, caution }) => caution && `${shortId(id)} ${caution}`),
+    revivalIn(workspace.store, request),
+    ...openConflictsOf(workspace, memory).map(({ id }) => `may conflict with ${shortId(id)}`),
+  ];
+  return `${describeProposal(memory)}: ${facts.filter(Boolean).join("; ") || "nothing"}`;
 }

@@ -1,17 +1,36 @@
+import { compareNewcomers } from "../consolidation/compare";
 import { HoldfastError } from "../errors";
+import { PRIORITIES } from "../memories/vocabulary";
 import type { Workspace } from "../workspace";
 import { conflictItems } from "./conflicts";
-import type { OpenItem, ReviewItem } from "./item";
+import { KINDS, type OpenItem, type ReviewItem } from "./item";
 import { mergeItems } from "./merges";
 import { proposalItems } from "./proposals";
+import { duplicateItems, expiredItems, findStale, staleItems, unverifiedItems } from "./upkeep";
 
-export function listReview(workspace: Workspace): { items: ReviewItem[] } {
-  return { items: openItems(workspace).map(describe) };
+/** Listing must not take minutes on a large store's first day. Consolidation does the rest. */
+const MOST_COMPARED = 1000;
+
+export interface ReviewInput {
+  /** Compares no new memories, and follows only the anchors that are known to be stale. */
+  quick?: boolean;
+  conflictThreshold?: number;
+}
+
+/** All that needs a person, most important first. `uncompared` memories may hold further conflicts and duplicates. */
+export function listReview(
+  workspace: Workspace,
+  { quick = false, conflictThreshold }: ReviewInput,
+): { items: ReviewItem[]; uncompared?: number } {
+  const uncompared = quick ? 0 : compareNewcomers(workspace, { most: MOST_COMPARED, conflictThreshold });
+  return { items: openItems(workspace, quick).map(describe), ...(uncompared > 0 && { uncompared }) };
 }
 
 /** Takes one of an item's choices, counted from 1. */
 export function settle(workspace: Workspace, input: { id: string; choice: number }): { item: ReviewItem } {
-  const [item, other] = openItems(workspace).filter(({ id }) => input.id !== "" && id.startsWith(input.id));
+  const named = (quick: boolean) => openItems(workspace, quick).filter(({ id }) => input.id && id.startsWith(input.id));
+  const atHand = input.id.length >= 8 ? named(true) : [];
+  const [item, other] = atHand.length > 0 ? atHand : named(false);
   if (!item)
     throw new HoldfastError("not-found", `Nothing in Review has the id ${input.id}. It may be settled already.`);
   if (other) throw new HoldfastError("invalid", `The id ${input.id} is ambiguous. Give more of it.`);
@@ -21,8 +40,23 @@ export function settle(workspace: Workspace, input: { id: string; choice: number
   return { item: describe(item) };
 }
 
-function openItems(workspace: Workspace): OpenItem[] {
-  return [...conflictItems(workspace), ...mergeItems(workspace.store), ...proposalItems(workspace)];
+function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
+  if (!quick) findStale(workspace);
+  const stale = staleItems(workspace);
+  const isStale = new Set(stale.map(({ memoryId }) => memoryId));
+  const items = [
+    ...conflictItems(workspace),
+    ...mergeItems(workspace.store),
+    ...stale,
+    ...proposalItems(workspace),
+    ...expiredItems(workspace),
+    ...duplicateItems(workspace),
+    ...unverifiedItems(workspace).filter(({ memoryId }) => !isStale.has(memoryId)),
+  ];
+  return items.sort(
+    (a, b) =>
+      PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind),
+  );
 }
 
 function describe(item: OpenItem): ReviewItem {

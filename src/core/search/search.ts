@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { compareText } from "../fold/order";
-import { isExpired } from "../memories/expiry";
+import { isExpired } from "../lifecycle/expiry";
+import { weightOf } from "../lifecycle/standing";
 import { filterSchema, type MemoryFilter } from "../memories/filter";
 import { currentVersions } from "../memories/lookup";
 import type { Memory, StoredMemory } from "../memories/memory";
@@ -13,6 +14,8 @@ import { parseQuery, type Concept } from "./query";
 import { rank, type Hit } from "./rank";
 
 const LIFT = { normal: 1, important: 1.1, critical: 1.25 };
+/** The share of a score that rests on confidence, and so decays. */
+const TRUST = 0.1;
 /** What a match on a superseded memory is worth to its successor. */
 const INHERITED = 0.7;
 
@@ -39,7 +42,7 @@ export function searchMemories(
   input: z.input<typeof inputSchema>,
 ): { memories: Result[]; total: number } {
   const { query, limit, ...filter } = validate(inputSchema, input);
-  const { index } = workspace.store;
+  const index = workspace.store.index(filter);
   const hits = rank(index, parseQuery(index, query, true));
   const memories = bestMatches(workspace, hits, filter, limit).map((match) => ({
     ...presentFollowed(workspace, match.memory),
@@ -53,13 +56,13 @@ export function searchMemories(
 function countMatches(workspace: Workspace, hits: Hit[], filter: MemoryFilter): number {
   const { store } = workspace;
   const documents = hits.map(({ document }) => document);
-  const ids = new Set(store.index.idsOf(documents, filter));
+  const ids = new Set(store.index(filter).idsOf(documents, filter));
   if (showsRetired(filter)) return ids.size;
-  for (const id of store.index.idsOf(documents, { ...filter, hasTimeLimit: true })) {
+  for (const id of store.index(filter).idsOf(documents, { ...filter, hasTimeLimit: true })) {
     const memory = store.memory(id);
     if (memory && isExpired(workspace, memory)) ids.delete(id);
   }
-  for (const old of store.index.idsOf(documents, { status: "deprecated" }))
+  for (const old of store.index(filter).idsOf(documents, { status: "deprecated" }))
     for (const successor of successorsPassing(store, old, filter))
       if (!isExpired(workspace, successor)) ids.add(successor.id);
   return ids.size;
@@ -76,9 +79,11 @@ function successorsPassing(store: Store, id: string, filter: MemoryFilter): Stor
 /** The best hits that pass a filter. It reads on down the ranking only while a hit could still be lifted into them. */
 export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFilter, limit: number): Match[] {
   const { store } = workspace;
+  const now = workspace.now();
   const found = new Map<string, Match>();
   const offer = (memory: StoredMemory, { score, matched }: Hit, through?: string) => {
-    const lifted = score * LIFT[memory.priority] * (through ? INHERITED : 1);
+    const trust = 1 - TRUST + TRUST * weightOf(memory, now);
+    const lifted = score * LIFT[memory.priority] * trust * (through ? INHERITED : 1);
     if (lifted <= (found.get(memory.id)?.score ?? 0) || (!showsRetired(filter) && isExpired(workspace, memory))) return;
     found.set(memory.id, { memory, score: lifted, matched, through });
   };
@@ -88,10 +93,13 @@ export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFil
     if ((hits[start]?.score ?? 0) * LIFT.critical < (best[limit - 1]?.score ?? 0)) break;
     const chunk = new Map(hits.slice(start, start + size).map((hit) => [hit.document, hit]));
     const hitsPassing = (passing: MemoryFilter) =>
-      store.index.memoriesOf([...chunk.keys()], passing).flatMap(({ document, memory }) => {
-        const hit = chunk.get(document);
-        return hit ? [{ hit, memory }] : [];
-      });
+      store
+        .index(filter)
+        .memoriesOf([...chunk.keys()], passing)
+        .flatMap(({ document, memory }) => {
+          const hit = chunk.get(document);
+          return hit ? [{ hit, memory }] : [];
+        });
     for (const { memory, hit } of hitsPassing(filter)) offer(memory, hit);
     for (const { memory: old, hit } of showsRetired(filter) ? [] : hitsPassing({ status: "deprecated" })) {
       for (const successor of successorsPassing(store, old.id, filter)) offer(successor, hit, old.id);

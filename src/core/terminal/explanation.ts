@@ -1,26 +1,24 @@
 import { formatAnchor } from "../anchors/anchor";
-import { describeProposal, describeSource } from "../memories/describe";
+import { actorOf, describeMerged, describeProposal, describeSource } from "../memories/describe";
 import type { ChainMember, Explanation } from "../memories/explain";
 import type { Difference, HistoryItem } from "../memories/history";
 import { shortId } from "../memories/vocabulary";
 import type { Effect } from "../proposals/compare";
-import { age, count, localTime, oneLine, showValue } from "../text/plain";
+import { age, localTime, oneLine, showValue } from "../text/plain";
 import { indent, renderMemory } from "./memory";
 
-export function renderExplanation(
-  { memory, history, chain, modules, effects = [] }: Explanation,
-  withText = true,
-): string {
-  const { provenance, ttl } = memory;
+export function renderExplanation({ memory, standing, history, chain, modules, effects = [] }: Explanation): string {
+  const { provenance } = memory;
   const facts = [
     memory.proposal &&
       `${describeProposal(memory)}${memory.proposal.reason ? `: ${oneLine(memory.proposal.reason)}` : ""}`,
     `Written by ${oneLine(provenance.author ?? "someone")} ${age(memory.createdAt)}, ${oneLine(describeSource(provenance))}`,
-    `Status ${memory.status}, confidence ${memory.confidence}, namespace ${memory.namespace}`,
+    provenance.quote && `From: ${oneLine(provenance.quote)}`,
+    ...(provenance.mergedFrom ?? []).map((source) => `Merged from ${describeMerged(source)}`),
+    ...standing.map((sentence) => oneLine(sentence)),
+    memory.namespace !== "rules" && `In the namespace ${memory.namespace}`,
     ...memory.conflictsWith.map(({ id, reason }) => `May conflict with ${shortId(id)}: ${oneLine(reason)}`),
     memory.lastVerified && `Last verified ${age(memory.lastVerified)}`,
-    ttl?.maxAgeDays && `Expires ${count(ttl.maxAgeDays, "day")} after it was written or last verified`,
-    ttl?.maxIdleDays && `Expires after ${count(ttl.maxIdleDays, "day")} unchanged and unseen`,
     modules.length > 0 && `Pinned to ${modules.join(", ")}`,
     ...Object.entries(memory.metadata).map(([key, value]) => `${key} = ${oneLine(String(value))}`),
   ];
@@ -31,7 +29,7 @@ export function renderExplanation(
       `${member(old)}\n→ ${member(by)}\n  ${oneLine(author)}, ${localTime(time)}${reason ? `: ${oneLine(reason)}` : ""}`,
   );
   return [
-    ...(withText ? [renderMemory(memory)] : []),
+    renderMemory(memory),
     ...memory.anchors.flatMap((anchor) =>
       anchor.diff ? [`${formatAnchor(anchor)}, then and now\n${indent(anchor.diff)}`] : [],
     ),
@@ -53,9 +51,7 @@ function renderHistoryItem(item: HistoryItem): string {
     ...(item.reason ? [`reason: ${oneLine(item.reason)}`] : []),
     ...item.differences.flatMap(renderDifference),
   ];
-  return [`${localTime(item.time)}  ${oneLine(item.author ?? "someone")}  ${action}`, ...details.map(indent)].join(
-    "\n",
-  );
+  return [`${localTime(item.time)}  ${oneLine(actorOf(item))}  ${action}`, ...details.map(indent)].join("\n");
 }
 
 function renderDifference({ field, before, after }: Difference): string[] {

@@ -23,7 +23,7 @@ export const notesSchema = z.object({
   progress: textSchema(THREAD_LIMITS.text).optional(),
   nextSteps: limited(textSchema(THREAD_LIMITS.itemText), THREAD_LIMITS.items),
   openQuestions: limited(textSchema(THREAD_LIMITS.itemText), THREAD_LIMITS.items),
-  files: limited(z.string(), THREAD_LIMITS.files),
+  files: limited(textSchema(THREAD_LIMITS.itemText), THREAD_LIMITS.files),
   state: z.record(z.string(), z.unknown()).optional(),
   /** The work is done, so what it taught can be extracted. */
   finished: z.boolean().optional(),

@@ -50,7 +50,7 @@ function renderCheckpoint({ goal, progress, nextSteps, openQuestions, files, mem
     ["Progress", progress],
     ...nextSteps.map((step) => ["Next", step]),
     ...openQuestions.map((question) => ["Open question", question]),
-    ["Files", files.join(", ")],
+    ["Files", oneLine(files.join(", "), 3000)],
     ["Memories", memories.map(({ id }) => shortId(id)).join(", ")],
     ["State", state && inertJson(state)],
     ["Finished", finished ? "yes" : ""],

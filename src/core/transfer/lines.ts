@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { anchorInputSchema } from "../anchors/schema";
+import { NAMED_TTLS } from "../lifecycle/expiry";
 import * as field from "../memories/fields";
 
 const time = field.timeSchema.nullish();
@@ -20,7 +21,7 @@ export const memoryLineSchema = z.object(
     anchors: z.preprocess(asList, z.array(anchorInputSchema).nullish()),
     tags: z.preprocess(asList, z.array(field.nameSchema).nullish()),
     metadata: field.metadataSchema.nullish(),
-    ttl: field.ttlSchema.nullish(),
+    ttl: z.preprocess(byName, field.ttlSchema.nullish()),
     private: z.boolean("must be true or false").nullish(),
     provenance: field.provenanceSchema.nullish(),
     createdAt: time,
@@ -55,4 +56,9 @@ export function isChangeLine(json: unknown): boolean {
 
 function asList(value: unknown): unknown {
   return typeof value === "string" ? [value] : value;
+}
+
+function byName(ttl: unknown): unknown {
+  const name = field.ttlNameSchema.safeParse(ttl).data;
+  return name ? NAMED_TTLS[name] && { maxAgeDays: NAMED_TTLS[name] } : ttl;
 }

@@ -66,15 +66,11 @@ async function approve({ path }: ConfigEdit, agent: string, documentOf: ReturnTy
     documentOf(basename(path), { side, at: String(Date.now()) }),
   );
   await vscode.commands.executeCommand("vscode.diff", before, after, `${basename(path)}: with Holdfast`);
-  const apply = {
-    label: "$(check) Write this change",
-    detail: withoutLinks(`To ${path}, with a launcher at ~/${LAUNCHER}`),
-  };
-  const options = { title: `Connect ${agent}`, placeHolder: "The change is shown behind this", ignoreFocusOut: true };
-  const picked = await vscode.window.showQuickPick([apply, { label: "$(close) Cancel" }], options);
+  const question = `Connect ${agent}? This writes the change to ${path}, and a launcher to ~/${LAUNCHER}.`;
+  const picked = await vscode.window.showWarningMessage(withoutLinks(question), "Connect", "Cancel");
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   await vscode.window.tabGroups.close(
     tabs.filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === after?.scheme),
   );
-  return picked === apply;
+  return picked === "Connect";
 }

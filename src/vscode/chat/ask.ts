@@ -5,9 +5,9 @@ import { HoldfastError, messageOf } from "../../core/errors";
 import { shortId, type MemoryType } from "../../core/memories/vocabulary";
 import { toInlineMarkdown } from "../../core/text/markdown";
 import { capitalize, countMemories } from "../../core/text/plain";
-import { renderResumed } from "../../core/threads/render";
 import type { Root } from "../workspace/root";
 import type { Location } from "../workspace/roots";
+import { historyOf, resumedBy } from "./history";
 import type { Shown } from "./reply";
 import { excerptsOf, placesOf, type ChatTurn, type Done } from "./turn";
 
@@ -24,9 +24,9 @@ type Gathered = Awaited<ReturnType<typeof gather>>;
 
 /** A question with no command. */
 export async function ask(turn: ChatTurn): Promise<Done> {
-  const { prompt, earlier, open, attached } = turn;
+  const { prompt, open, attached } = turn;
   if (prompt === "") return showContext(turn);
-  const history = earlier.flatMap(({ question, answer }) => (question && answer ? [{ question, answer }] : []));
+  const history = await historyOf(turn);
   const resumed = await resumedBy(turn);
   const excerpts = await excerptsOf([...(open?.lines ? [open] : []), ...attached]);
   // A follow-up such as "and why?" has its subject in the question before it.
@@ -90,7 +90,15 @@ async function consult(turn: ChatTurn, scope: Scope, given: Omit<Material, "file
     reply.say(citations.end());
     const cited = [...citations.cited];
     if (cited.length > 0) reply.list("Memories cited", cited);
-    return { question, answer, used: pack.memories, files: scope.files, followUps: followUpsFor(turn, cited) };
+    const references = cited.map(({ root, id }) => ({ root: root.path, memoryId: id }));
+    return {
+      question,
+      answer,
+      cited: references,
+      used: pack.memories,
+      files: scope.files,
+      followUps: followUpsFor(turn, cited),
+    };
   } catch (error) {
     const done = { question, answer, used: pack.memories, files: scope.files };
     if (token.isCancellationRequested) return done;
@@ -154,16 +162,6 @@ function showPack({ reply }: ChatTurn, scope: Scope, { memories, omitted }: Gath
 
 function pathsOf({ files }: Scope): string[] {
   return [...new Set(files.map(({ path }) => path))];
-}
-
-/** It is read again for each turn, so that it says what has changed by now. */
-async function resumedBy({ services, earlier }: ChatTurn) {
-  const { root: path = "", thread, resumedAt } = earlier.findLast((trace) => trace.resumedAt !== undefined) ?? {};
-  const root = services.roots.find(path);
-  const resumed = await root?.call("resumeThread", { thread, checkpoint: resumedAt }).catch(() => undefined);
-  if (!root || !resumed) return undefined;
-  const { goal, files } = resumed.checkpoint;
-  return { notes: renderResumed(resumed), goal, files: files.map((file) => ({ root, path: file })) };
 }
 
 function followUpsFor({ open }: ChatTurn, [first]: Shown[]): vscode.ChatFollowup[] {

@@ -2,12 +2,12 @@ import { formatAnchor } from "../../core/anchors/anchor";
 import { readId, readRemembered } from "../../core/chat/requests";
 import type { Relations } from "../../core/conflicts/detect";
 import { HoldfastError } from "../../core/errors";
+import { actorOf, describeSource } from "../../core/memories/describe";
 import type { Memory } from "../../core/memories/memory";
 import { shortId } from "../../core/memories/vocabulary";
 import { readFilterWords } from "../../core/search/filter-words";
-import { renderExplanation } from "../../core/terminal/explanation";
-import { fenced, toInlineMarkdown } from "../../core/text/markdown";
-import { inert, oneLine } from "../../core/text/plain";
+import { toInlineMarkdown } from "../../core/text/markdown";
+import { age, capitalize, oneLine } from "../../core/text/plain";
 import { renderResumed } from "../../core/threads/render";
 import { thresholdSetting } from "../memories/conflicts";
 import type { Shown } from "./reply";
@@ -71,7 +71,11 @@ export async function why(turn: ChatTurn): Promise<Done> {
   const explanation = await found.root.call("explainMemory", { id: found.id });
   const memory = { ...explanation.memory, root: found.root };
   turn.reply.list("Why we believe this", [memory]);
-  turn.reply.say(fenced(inert(renderExplanation(explanation, false)), "text"));
+  const steps = explanation.history.slice(-RESULTS).map((item) => {
+    const what = `${capitalize(item.action)} by ${actorOf(item)} ${age(item.time)}, ${describeSource(item)}`;
+    return `- ${toInlineMarkdown(item.reason ? `${what}: ${item.reason}` : what)}\n`;
+  });
+  turn.reply.say(`${toInlineMarkdown(explanation.standing.join(" "))}\n\n**History**\n\n${steps.join("")}`);
   return { used: [memory] };
 }
 

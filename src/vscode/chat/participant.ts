@@ -24,7 +24,9 @@ const COMMANDS: Partial<Record<string, (turn: ChatTurn) => Promise<Done>>> = {
 export function startChat(services: Services): void {
   const { context, roots, log } = services;
   const documentOf = provideDocuments(services, "holdfast-memory", async (query) => {
-    const explanation = await roots.find(query.get("root") ?? "")?.call("explainMemory", { id: query.get("id") ?? "" });
+    const explanation = await roots
+      .find(query.get("root") ?? "")
+      ?.call("explainMemory", { id: query.get("id") ?? "", repaint: true });
     return explanation ? inert(renderExplanation(explanation)) : "That folder is no longer open.";
   });
 

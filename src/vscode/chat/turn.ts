@@ -5,6 +5,7 @@ import { distinct } from "../../core/fold/row";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import type { Location } from "../workspace/roots";
+import type { MemoryReference } from "../workspace/targets";
 import type { Reply } from "./reply";
 
 /** What a turn leaves in its result, which is all that later turns know of it. */
@@ -16,6 +17,7 @@ export interface Trace {
   question?: string;
   /** The model's own words. */
   answer?: string;
+  cited?: MemoryReference[];
   followUps?: vscode.ChatFollowup[];
 }
 

@@ -10,7 +10,7 @@ import { commandLink, type MemoryReference } from "../workspace/targets";
 export function memoryCard(memory: Memory, reasons: string[] = []): vscode.MarkdownString {
   const cautions = cautionsOf(memory);
   const facts = [
-    `**${capitalize(typeName(memory.type))}**`,
+    `**${memory.namespace === "glossary" ? "Glossary" : capitalize(typeName(memory.type))}**`,
     memory.priority === "normal" ? "normal priority" : `**${memory.priority}**`,
     memory.private && "private",
     `${toInlineMarkdown(memory.provenance.author ?? "someone", 60)}, ${age(memory.createdAt)}`,
@@ -49,6 +49,11 @@ export function actionsFor(memory: Memory): [label: string, command: string][] {
       ["Approve", "approve"],
       ["Edit and approve", "editAndApprove"],
       ["Reject", "reject"],
+    ];
+  if (memory.expired)
+    return [
+      ["Renew", "verify"],
+      ["Deprecate", "deprecate"],
     ];
   if (staleAnchors(memory).length > 0)
     return [

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { guessType } from "../../core/memories/guess-type";
-import { typeName } from "../../core/memories/vocabulary";
+import { isAlwaysPrivate, typeName } from "../../core/memories/vocabulary";
 import { confirm, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { rootFor } from "../workspace/targets";
@@ -36,7 +36,7 @@ export async function finishAdding(
   offers: AnchorOffer[],
 ): Promise<boolean> {
   const type = await pickType(TITLE, guessType(content));
-  const anchors = type && (await pickAnchors(root, TITLE, offers));
+  const anchors = type && (isAlwaysPrivate(extras.namespace ?? "") ? [] : await pickAnchors(root, TITLE, offers));
   if (!anchors) return false;
   const memory = { type, content, anchors, ...extras };
   const decision = await askAboutRelations((options) => root.call("addMemory", { ...memory, ...options }), true);

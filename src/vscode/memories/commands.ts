@@ -37,6 +37,14 @@ export function startMemoryCommands(services: Services): void {
   onMemory("edit", (target) => edit(services, drafts, target));
   onMemory("supersede", (target) => supersede(services, drafts, target));
   onMemory("verify", (target) => verify(services, target));
+  onMemory(
+    "promote",
+    async ({ root, memory }) => {
+      const { memories } = await root.call("promoteMemories", { ids: [memory.id] });
+      confirm(`The memory is ${memories[0]?.status ?? "promoted"}`);
+    },
+    { only: ({ status }) => status !== "stable" },
+  );
   onMemory("deprecate", deprecate);
   onMemory("delete", (target) => remove(services, target), { includeSuperseded: true });
   onMemory("share", share, { only: (memory) => memory.private });
@@ -55,7 +63,7 @@ async function verify(services: Services, { root, memory }: Target): Promise<voi
     if (!anchors) return;
   }
   await root.call("verifyMemories", { ids: [memory.id], anchors });
-  confirm("Memory verified");
+  confirm(memory.expired ? "Memory renewed" : "Memory verified");
 }
 
 async function deprecate({ root, memory }: Target): Promise<void> {

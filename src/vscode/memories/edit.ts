@@ -9,7 +9,7 @@ import type { Target } from "../workspace/targets";
 import { offersHere } from "./anchor-offers";
 import { askAboutRelations } from "./conflicts";
 import type { Drafts } from "./drafts";
-import { askMetadata, askPriority, askTags, showMetadata } from "./extras";
+import { askMetadata, askNamespace, askPriority, askTags, askTtl, showMetadata } from "./extras";
 import { guardingSecrets, pickAnchors, pickType } from "./prompts";
 
 const TITLE = "Edit Memory";
@@ -52,6 +52,14 @@ export async function edit(services: Services, drafts: Drafts, target: Target): 
           metadata: { ...Object.fromEntries(Object.keys(memory.metadata).map((key) => [key, null])), ...metadata },
         }
       );
+    }),
+    part("$(watch) Expiry", memory.ttl ? "has a time limit" : "never expires", async () => {
+      const ttl = await askTtl(TITLE);
+      return ttl && { ttl };
+    }),
+    part("$(symbol-namespace) Namespace", memory.namespace, async () => {
+      const namespace = await askNamespace(TITLE);
+      return namespace === undefined ? undefined : { namespace };
     }),
     part("$(add) Add an anchor", "", async () => {
       const added = await pickAnchors(root, TITLE, await offersHere(services, root));

@@ -1,9 +1,26 @@
 import * as vscode from "vscode";
+import { NAMED_TTLS } from "../../core/lifecycle/expiry";
 import type { Metadata } from "../../core/memories/fields";
 import { readPair } from "../../core/memories/metadata-text";
-import { PRIORITIES, type Priority } from "../../core/memories/vocabulary";
+import { namespaceOf, PRIORITIES, type Priority } from "../../core/memories/vocabulary";
 import { capitalize } from "../../core/text/plain";
 import { withoutIcons } from "../workspace/feature";
+
+const EXPIRIES = {
+  short: `Expires in ${NAMED_TTLS.short} days`,
+  medium: `Expires in ${NAMED_TTLS.medium} days`,
+  never: "Never expires",
+};
+
+const NAMESPACES = {
+  rules: "what the team should know",
+  glossary: "defines a term, as in “Tenant: a paying organisation”",
+  patterns: "how something is built here",
+  practices: "how the team works",
+  "user/preferences": "private: how you like things, as “key: value”",
+  "user/profile": "private: about you, as “key: value”",
+  "agent/…": "reaches one agent only",
+};
 
 /** What most memories do without, and so is behind a button when adding. */
 export interface Extras {
@@ -11,10 +28,19 @@ export interface Extras {
   priority?: Priority;
   tags?: string[];
   metadata?: Metadata;
+  namespace?: string;
+  ttl?: keyof typeof NAMED_TTLS;
 }
 
-export function describeExtras({ private: isPrivate, priority, tags = [], metadata }: Extras): string {
-  return [isPrivate && "private", priority, ...tags.map((tag) => `#${tag}`), showMetadata(metadata)]
+export function describeExtras({ private: isPrivate, priority, tags = [], metadata, namespace, ttl }: Extras): string {
+  return [
+    isPrivate && "private",
+    namespace,
+    priority,
+    ttl && EXPIRIES[ttl].toLowerCase(),
+    ...tags.map((tag) => `#${tag}`),
+    showMetadata(metadata),
+  ]
     .filter(Boolean)
     .join(", ");
 }
@@ -38,6 +64,12 @@ export async function askExtras(title: string, extras: Extras): Promise<Extras> 
     part("$(symbol-key) Metadata", showMetadata(extras.metadata), async () => ({
       metadata: (await askMetadata(title, extras.metadata)) ?? extras.metadata,
     })),
+    part("$(watch) Expiry", EXPIRIES[extras.ttl ?? "never"], async () => ({
+      ttl: (await askTtl(title)) ?? extras.ttl,
+    })),
+    part("$(symbol-namespace) Namespace", extras.namespace ?? "rules", async () => ({
+      namespace: (await askNamespace(title)) ?? extras.namespace,
+    })),
   ];
   return {
     ...extras,
@@ -48,6 +80,19 @@ export async function askExtras(title: string, extras: Extras): Promise<Extras> 
 export async function askPriority(title: string): Promise<Priority | undefined> {
   const items = PRIORITIES.map((priority) => ({ label: capitalize(priority), priority }));
   return (await vscode.window.showQuickPick(items, { title, placeHolder: "How much does it matter?" }))?.priority;
+}
+
+export async function askTtl(title: string): Promise<Extras["ttl"]> {
+  const items = (["short", "medium", "never"] as const).map((ttl) => ({ label: EXPIRIES[ttl], description: ttl, ttl }));
+  return (await vscode.window.showQuickPick(items, { title, placeHolder: "Verifying it starts the time again" }))?.ttl;
+}
+
+export async function askNamespace(title: string): Promise<string | undefined> {
+  const items = Object.entries(NAMESPACES).map(([label, description]) => ({ label, description }));
+  const picked = await vscode.window.showQuickPick(items, { title, placeHolder: "What kind of memory is it?" });
+  if (!picked?.label.startsWith("agent/")) return picked?.label;
+  const agent = await vscode.window.showInputBox({ title, prompt: "The agent's name, such as claude-code or vscode" });
+  return agent?.trim() ? namespaceOf(agent.trim()) : undefined;
 }
 
 export async function askTags(title: string, before: string[] = []): Promise<string[] | undefined> {

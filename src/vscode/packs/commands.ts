@@ -12,7 +12,11 @@ export function startPacks(services: Services): void {
   const assemble = async (question?: string) => {
     const root = await rootFor(services);
     const location = services.openFiles.active && services.roots.locate(services.openFiles.active.uri);
-    return root?.call("assemblePack", { files: location ? [`./${location.path}`] : [], question });
+    return root?.call("assemblePack", {
+      files: location ? [`./${location.path}`] : [],
+      question,
+      preview: question !== undefined,
+    });
   };
 
   command(services, "copyContext", async () => {

@@ -7,6 +7,7 @@ import { toMarkdown } from "../../core/text/markdown";
 import { count, oneLine } from "../../core/text/plain";
 import { createTree, groupNode, type Tree, type TreeNode } from "../trees/tree";
 import { command, confirm, requireTrust, setContext, withoutIcons, type Services } from "../workspace/feature";
+import { whenIdle } from "../workspace/idle";
 import type { Root } from "../workspace/root";
 import { fieldOf, rootFor } from "../workspace/targets";
 
@@ -25,6 +26,10 @@ const ICONS: Record<ReviewItem["kind"], string> = {
   "concurrent-edit": "git-merge",
   dispute: "git-merge",
   cycle: "git-merge",
+  stale: "warning",
+  expired: "watch",
+  duplicate: "files",
+  unverified: "history",
 };
 
 /** A longer group starts closed, so that it does not bury the rest. */
@@ -48,16 +53,34 @@ export function startReview(services: Services): Tree {
   command(services, "settle", async (argument) => {
     requireTrust();
     const root = await rootFor(services, argument);
-    const item = (await root?.call("listReview", {}))?.items.find(({ id }) => id === fieldOf(argument, "itemId"));
+    const item = (await root?.call("listReview", { quick: true }))?.items.find(
+      ({ id }) => id === fieldOf(argument, "itemId"),
+    );
     if (root && item) await settle(root, item);
   });
+  // The first choice of these kinds is the one that most people take, so it has a button of its own.
+  for (const name of ["stillTrue", "renew", "merge"]) {
+    command(services, name, async (argument) => {
+      requireTrust();
+      const root = await rootFor(services, argument);
+      if (await root?.call("settle", { id: fieldOf(argument, "itemId") ?? "", choice: 1 })) confirm("Settled");
+    });
+  }
   context.subscriptions.push(roots.onDidChange(refreshOrLog));
+  // Following every anchor takes a while, so the stale ones are looked for when the user pauses.
+  whenIdle(services, async () => {
+    await Promise.allSettled(roots.withStores.map((root) => root.call("findStale", {})));
+    await refreshOrLog();
+  });
   void refreshOrLog();
   return tree;
 }
 
 async function load(root: Root, isOneOfSeveral: boolean) {
-  const [{ items }, { problems }] = await Promise.all([root.call("listReview", {}), root.call("diagnose", {})]);
+  const [{ items }, { problems }] = await Promise.all([
+    root.call("listReview", { quick: true }),
+    root.call("diagnose", {}),
+  ]);
   const groups = groupsOf(items).map(({ title, items: members }): TreeNode => {
     const proposalIds = members[0]?.kind === "proposal" ? members.map(({ id }) => id).join(" ") : undefined;
     const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
@@ -85,7 +108,7 @@ function itemNode(root: Root, { id, kind, subject, summary, memoryId }: ReviewIt
       description: oneLine(summary),
       tooltip: new vscode.MarkdownString(`**${toMarkdown(oneLine(summary))}**\n\n${toMarkdown(subject)}`),
       iconPath: new vscode.ThemeIcon(ICONS[kind]),
-      contextValue: isProposal ? "proposal" : memoryId && "contested",
+      contextValue: isProposal ? "proposal" : memoryId && `contested ${kind}`,
       command: { command: isProposal ? "holdfast.why" : "holdfast.settle", title: "Review", arguments: [reference] },
     },
   };

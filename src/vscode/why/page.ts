@@ -1,13 +1,20 @@
 import { diffWordsWithSpace } from "diff";
 import { formatAnchor, type Anchor } from "../../core/anchors/anchor";
-import { cautionsOf, describeSource, isPrivate, staleAnchors } from "../../core/memories/describe";
+import {
+  actorOf,
+  cautionsOf,
+  describeMerged,
+  describeSource,
+  isPrivate,
+  staleAnchors,
+} from "../../core/memories/describe";
 import type { ChainLink, ChainMember, Explanation } from "../../core/memories/explain";
 import type { Difference, HistoryItem } from "../../core/memories/history";
 import type { Memory } from "../../core/memories/memory";
 import { shortId, typeName } from "../../core/memories/vocabulary";
 import type { Effect } from "../../core/proposals/compare";
 import { html, toHtml, type Html } from "../../core/text/html";
-import { age, capitalize, count, localTime, showValue } from "../../core/text/plain";
+import { age, capitalize, localTime, showValue } from "../../core/text/plain";
 import { actionsFor } from "../marks/card";
 import { commandLink, type MemoryReference } from "../workspace/targets";
 
@@ -17,6 +24,7 @@ export const PAGE_COMMANDS = [
   "supersede",
   "deprecate",
   "verify",
+  "promote",
   "openAnchor",
   "approve",
   "editAndApprove",
@@ -26,8 +34,15 @@ export const PAGE_COMMANDS = [
 const DIFF_CLASSES: Partial<Record<string, string>> = { "+": "added", "-": "removed" };
 
 /** The body of the Why page. */
-export function whyPage(reference: MemoryReference, { memory, history, chain, modules, effects }: Explanation): Html {
+export function whyPage(
+  reference: MemoryReference,
+  { memory, standing, history, chain, modules, effects }: Explanation,
+): Html {
   const actions = reference.asOf ? [] : actionsFor(memory);
+  const isSound = actions.length > 0 && !memory.proposal && !actions.some(([, name]) => name === "verify");
+  if (isSound) actions.push(["Still true", "verify"]);
+  if (isSound && memory.status !== "stable") actions.push(["Promote", "promote"]);
+  const { quote, mergedFrom } = memory.provenance;
   const badges = [memory.priority !== "normal" && memory.priority, isPrivate(memory) && "private"].filter(Boolean);
   const cautions = [...(reference.asOf ? [`as of ${reference.asOf}`] : []), ...cautionsOf(memory)];
   return html`
@@ -51,6 +66,18 @@ export function whyPage(reference: MemoryReference, { memory, history, chain, mo
       )}
     </dl>
     ${
+      quote &&
+      html`<h2>Source</h2>
+        <blockquote class="effect text">${quote}</blockquote>`
+    }
+    ${
+      mergedFrom &&
+      html`<h2>Merged from</h2>
+        ${mergedFrom.map((source) => html`<div>${describeMerged(source)}</div>`)}`
+    }
+    <h2>Where it stands</h2>
+    ${standing.map((sentence) => html`<p>${sentence}</p>`)}
+    ${
       chain.length > 0 &&
       html`<h2>Supersessions</h2>
         <ol class="timeline">
@@ -68,7 +95,7 @@ function effectOn(reference: MemoryReference, { proposal }: Memory, { id, cautio
   const link = html`<a title="Why?" href="${commandLink("why", { ...reference, memoryId: id })}">${shortId(id)}</a>`;
   return html`<div class="effect">
     <div class="quiet">
-      ${proposal?.action === "update" ? "Changes" : "Replaces"}
+      ${proposal?.action === "update" ? "Changes" : proposal?.action === "merge" ? "Merges" : "Replaces"}
       ${link}${caution && html`, which <strong>${caution}</strong>`}
     </div>
     ${differences.map(difference)}
@@ -89,7 +116,7 @@ function factsOf(
   memory: Memory,
   modules: string[],
 ): [string, Html | string | null | undefined][] {
-  const { provenance, ttl } = memory;
+  const { provenance } = memory;
   const anchors = memory.anchors.map((anchor, index) => {
     const name = html`<code>${formatAnchor(anchor)}</code>${anchor.state !== "fresh" && ` (${anchor.state ?? ""})`}`;
     return html`<div>
@@ -102,10 +129,6 @@ function factsOf(
         with <a title="Why?" href="${commandLink("why", { ...reference, memoryId: id })}">${shortId(id)}</a>: ${reason}
       </div>`,
   );
-  const limits = [
-    ttl?.maxAgeDays && `${count(ttl.maxAgeDays, "day")} after it was written or last verified`,
-    ttl?.maxIdleDays && `after ${count(ttl.maxIdleDays, "day")} unchanged and unseen`,
-  ];
   return [
     ["Applies to", anchors.length > 0 ? html`${anchors}` : "the whole project"],
     ["May conflict", conflicts.length > 0 ? html`${conflicts}` : ""],
@@ -118,7 +141,6 @@ function factsOf(
     ["Last verified", memory.lastVerified && when(memory.lastVerified)],
     ["Type", memory.title && typeName(memory.type)],
     ["Status", `${memory.status}, confidence ${memory.confidence}`],
-    ["Expires", limits.filter(Boolean).join(", or ")],
     ["Tags", memory.tags.join(", ")],
     [
       "Metadata",
@@ -159,7 +181,10 @@ function historyItem(item: HistoryItem): Html {
   const isCreation = item.differences.some(({ field, before }) => field === "content" && before === undefined);
   const differences = item.differences.filter(({ field }) => !isCreation || ["content", "anchor"].includes(field));
   return html`<li>
-    <div><strong>${capitalize(item.action)}</strong>${item.private && " (private)"} by ${item.author ?? "someone"}</div>
+    <div>
+      <strong>${capitalize(item.action)}</strong>${item.private && item.action !== "proposed" && " (private)"} by
+      ${actorOf(item)}
+    </div>
     <div class="quiet">${when(item.time)}, ${describeSource(item)}</div>
     ${item.reason && html`<div><q>${item.reason}</q></div>`} ${differences.map(difference)}
   </li>`;

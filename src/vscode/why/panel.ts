@@ -13,10 +13,12 @@ export function startWhy(services: Services): void {
   let panel: vscode.WebviewPanel | undefined;
   let shown: MemoryReference | undefined;
 
-  const render = async () => {
+  const render = async (repaint: boolean) => {
     const reference = shown;
     if (!panel || !reference) return;
-    const explaining = roots.find(reference.root)?.call("explainMemory", { id: reference.memoryId }, reference.asOf);
+    const explaining = roots
+      .find(reference.root)
+      ?.call("explainMemory", { id: reference.memoryId, repaint }, reference.asOf);
     const explanation = await explaining?.catch((error: unknown) => messageOf(error));
     if (reference !== shown) return;
     const isFound = typeof explanation === "object";
@@ -55,10 +57,13 @@ export function startWhy(services: Services): void {
       panel.onDidDispose(() => (panel = shown = undefined));
     }
     panel.reveal(undefined, true);
-    await render();
+    await render(false);
   });
   command(services, "openAnchor", (argument) => openAnchor(services, argument));
-  context.subscriptions.push(services.openFiles.onDidChange(render), { dispose: () => void panel?.dispose() });
+  context.subscriptions.push(
+    services.openFiles.onDidChange(() => render(true)),
+    { dispose: () => void panel?.dispose() },
+  );
 }
 
 async function openAnchor(services: Services, argument: unknown): Promise<void> {

@@ -59,6 +59,11 @@ export class Roots {
     return root && { root, path: root.pathOf(uri) };
   }
 
+  /** For what is shown differently though no store or file has changed. */
+  announce(): void {
+    this.changed.fire();
+  }
+
   /** Saves each `memory.db` on the way out. */
   async close(): Promise<void> {
     clearInterval(this.timer);

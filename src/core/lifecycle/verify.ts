@@ -7,12 +7,12 @@ import { follow } from "../following/follow";
 import { recapture, replaceAnchors } from "../following/reanchor";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { parseAnchors } from "./details";
-import { editSteps } from "./edit";
-import { findMemories, twinsOf } from "./lookup";
-import type { Memory } from "./memory";
-import { getMemories } from "./present";
-import { shortId } from "./vocabulary";
+import { parseAnchors } from "../memories/details";
+import { editSteps } from "../memories/edit";
+import { findMemories, twinsOf } from "../memories/lookup";
+import type { Memory } from "../memories/memory";
+import { getMemories } from "../memories/present";
+import { shortId } from "../memories/vocabulary";
 
 const GAIN = 0.05;
 const CEILING = 0.95;

@@ -1,0 +1,86 @@
+import { anchorKey } from "../anchors/anchor";
+import type { Step } from "../changes/commit";
+import { isCurrent } from "../fold/memory-record";
+import type { Asked } from "../fold/proposal-record";
+import { distinct } from "../fold/row";
+import { LIMITS } from "../limits";
+import { creation, type Draft } from "../memories/details";
+import { sharedView, twinsOf } from "../memories/lookup";
+import type { StoredMemory } from "../memories/memory";
+import type { Plan } from "../memories/plan";
+import { highestOf, isWarning } from "../memories/vocabulary";
+import { HoldfastError } from "../errors";
+import { readingOf } from "../proposals/request";
+import { wordsOf } from "../search/words";
+import type { Store } from "../store";
+
+/** A sentence with this many words that the others lack says something of its own. */
+const NEW_WORDS = 3;
+
+/** The proposal of one memory in place of a group. */
+export function mergeRequest(store: Store, group: StoredMemory[]): Asked | undefined {
+  // A private twin must lend nothing to what will be shared.
+  const members = group.map((memory) => sharedView(store, memory) ?? memory);
+  const [lead] = members;
+  if (!lead) return undefined;
+  const merged: StoredMemory = {
+    ...lead,
+    content: mergeWordings(members.map(({ content }) => content)),
+    type: members.find(({ type }) => isWarning(type))?.type ?? lead.type,
+    title: members.find(({ title }) => title)?.title ?? null,
+    priority: highestOf(members),
+    ttl: members.some(({ ttl }) => !ttl) ? null : lead.ttl,
+    anchors: distinct(
+      members.flatMap(({ anchors }) => anchors),
+      anchorKey,
+    ),
+    tags: [...new Set(members.flatMap(({ tags }) => tags))],
+    metadata: Object.fromEntries(members.toReversed().flatMap(({ metadata }) => Object.entries(metadata))),
+  };
+  const narrows = merged.anchors.length > 0 && members.some(({ anchors }) => anchors.length === 0);
+  const mergedFrom = members.map(({ id, createdAt, provenance }) => ({ ...provenance, id, createdAt }));
+  return {
+    action: "merge",
+    targets: members.map(({ id }) => id),
+    ...readingOf(merged),
+    origin: { provenance: { source: "consolidation", mergedFrom } },
+    ...(lead.private && { private: true }),
+    ...(narrows && { reason: "One of them is project-wide, and the merged memory applies only at its anchors." }),
+  };
+}
+
+/** The merged memory is new even where it reads as one of them does, so that it has all of their provenance. */
+export function planMerge(store: Store, id: string, draft: Draft, targets: StoredMemory[], isPrivate = false): Plan {
+  if (isPrivate && targets.some((target) => !target.private))
+    throw new HoldfastError("invalid", "A shared memory can only be superseded by a shared one.");
+  const journal = isPrivate ? "personal" : "shared";
+  const records = targets.flatMap(({ content }) => twinsOf(store, content).filter(isCurrent));
+  const own = records.filter((record) => record.journal === journal);
+  const pins = distinct(
+    own.flatMap((record) => record.pins),
+    ({ module }) => module,
+  );
+  const confidence = Math.max(draft.fields.confidence ?? 0, ...own.map(({ fields }) => fields.confidence));
+  const status = own.some(({ fields }) => fields.status === "stable") ? "stable" : "active";
+  const steps: Step[] = [
+    { journal, operation: creation(id, { ...draft, fields: { ...draft.fields, confidence, status }, pins }) },
+    ...records.map((record): Step => ({
+      journal: record.journal,
+      operation: { op: "memory.supersede", id: record.id, by: id, reason: "Merged with its near-duplicates." },
+    })),
+  ];
+  return { id, steps, flags: [], relations: { conflicts: [], similar: [] }, options: {} };
+}
+
+/** The first wording, and after it each sentence of the others that adds something. */
+function mergeWordings([first = "", ...others]: string[]): string {
+  const termsOf = (text: string) => wordsOf(text).flatMap(({ kind, term }) => (kind === "stop" ? [] : [term]));
+  let merged = first;
+  for (const sentence of others.flatMap((text) => text.split(/(?<=[.!?])\s+(?=\p{Lu})/u))) {
+    const [known, terms] = [new Set(termsOf(merged)), termsOf(sentence)];
+    const fresh = terms.filter((term) => !known.has(term)).length;
+    if (fresh >= NEW_WORDS && merged.length + sentence.length + 2 <= LIMITS.contentLength)
+      merged += `${/[.!?。]$/.test(merged) ? " " : "\n"}${sentence}`;
+  }
+  return merged;
+}

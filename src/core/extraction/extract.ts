@@ -1,0 +1,162 @@
+import { workspacePath } from "../anchors/path";
+import { commitInBatches, type Step } from "../changes/commit";
+import { credentialIn } from "../changes/credentials";
+import { detect } from "../conflicts/detect";
+import { attempt, HoldfastError } from "../errors";
+import { foldProposal, keyOf, wordingKey, type Request } from "../fold/proposal-record";
+import { LIMITS } from "../limits";
+import { parseAnchors } from "../memories/details";
+import { contentSchema } from "../memories/fields";
+import type { Memory } from "../memories/memory";
+import { present } from "../memories/present";
+import { getThread, listThreads } from "../threads/threads";
+import { writingAs, type Workspace } from "../workspace";
+import { hasComments } from "./comment-syntax";
+import { findInComments } from "./comments";
+import { findInCommits } from "./commits";
+import { findInReply } from "./model";
+import type { Find } from "./passages";
+import { findInTalk, readTranscript } from "./talk";
+
+const MOST_COMMITS = 2000;
+/** A comment that is repeated in more places is a header, and not about any of them. */
+const MOST_COPIES = 20;
+
+export interface ExtractInput {
+  /** The files whose comments are read, from `listExtractable`. */
+  files?: string[];
+  commits?: boolean;
+  threads?: boolean;
+  transcripts?: { path: string; text: string }[];
+  dryRun?: boolean;
+}
+
+export interface Extracted {
+  proposals: Memory[];
+  /** Found before, or in the store already. */
+  known: number;
+  /** Left for a later run, because Review is full. */
+  deferred: number;
+}
+
+/** The files, in these folders if any are given, whose comments can be read. What git ignores is not among them. */
+export function listExtractable(
+  { files }: Workspace,
+  input: { within?: string[]; from?: string },
+): { files: string[] } {
+  const places = input.within?.map((path) => workspacePath(files, path, input.from)) ?? [];
+  const absent = places.find((path) => path !== "" && !files.kindOf(path));
+  if (absent) throw new HoldfastError("not-found", `There is no file or folder ${absent}.`);
+  const isWithin = (file: string) => places.some((path) => path === "" || file === path || file.startsWith(`${path}/`));
+  return { files: files.list().filter((file) => hasComments(file) && (places.length === 0 || isWithin(file))) };
+}
+
+/** Proposes what the sources say by rule, with no model. */
+export function extract(workspace: Workspace, input: ExtractInput): Extracted {
+  const { files, git } = workspace;
+  const isThere = finder(workspace);
+  const finds = [
+    ...(input.files ?? []).flatMap((file) => findInComments(file, files.read(file) ?? "")),
+    ...(input.commits ? findInCommits(git.commits(MOST_COMMITS), isThere) : []),
+    ...(input.threads ? findInThreads(workspace, isThere) : []),
+    ...(input.transcripts ?? []).flatMap(({ path, text }) =>
+      findInTalk(readTranscript(text), { foundIn: "transcript", file: path }, isThere),
+    ),
+  ];
+  return proposeFinds(workspace, finds, input.dryRun);
+}
+
+/** Proposes what a model found in a conversation, as far as the conversation bears it out. */
+export function extractFromReply(
+  workspace: Workspace,
+  input: { reply: string; source: string },
+): Extracted & { dropped: number } {
+  const { finds, dropped } = findInReply(input.reply, input.source, finder(workspace));
+  return { ...proposeFinds(workspace, finds), dropped };
+}
+
+function findInThreads(workspace: Workspace, isThere: (path: string) => boolean): Find[] {
+  const finished = listThreads(workspace).threads.filter((thread) => thread.finished);
+  return finished.flatMap(({ id }) =>
+    getThread(workspace, { id }).thread.checkpoints.flatMap(({ progress = "", files }) =>
+      findInTalk(readTranscript(progress), { foundIn: "thread", thread: id }, isThere).map((find) =>
+        find.anchors.length > 0
+          ? find
+          : {
+              ...find,
+              anchors: files
+                .filter(isThere)
+                .slice(0, 5)
+                .map((file) => `./${file}`),
+            },
+      ),
+    ),
+  );
+}
+
+/** Whether a path is a file that git does not ignore, or a folder of such files. */
+function finder({ files }: Workspace): (path: string) => boolean {
+  let listed: Set<string> | undefined;
+  return (path) =>
+    (listed ??= new Set(files.list())).has(path) ||
+    (path.includes("/") &&
+      files.kindOf(path) === "folder" &&
+      files.list().some((file) => file.startsWith(path.replace(/\/?$/, "/"))));
+}
+
+function proposeFinds(workspace: Workspace, finds: Find[], dryRun = false): Extracted {
+  const { store } = workspace;
+  const quotes = finds.length > 0 ? store.quotes() : new Set();
+  const copies = new Map<string, Find[]>();
+  for (const find of finds)
+    if (!copies.get(wordingKey(find.content))?.push(find)) copies.set(wordingKey(find.content), [find]);
+  const requests = [...copies.values()].flatMap((same) => requestFor(workspace, same) ?? []);
+  const fresh = requests.filter(
+    (request) =>
+      !quotes.has(request.origin?.provenance?.quote) &&
+      store.recordsWithContent(request.set.content).length + store.proposalsLike(keyOf(request)).length === 0,
+  );
+  const taken = fresh.slice(0, Math.max(0, LIMITS.waitingProposals - store.countWaiting())).map((request): Request => {
+    const { id, set, add } = request;
+    const { conflicts } = detect(
+      workspace,
+      { id, journal: "personal", content: set.content, anchors: add?.anchors ?? [] },
+      {},
+    );
+    const links = conflicts.map((conflict) => ({ to: conflict.id, kind: "conflicts" as const }));
+    return links.length > 0 ? { ...request, add: { ...add, links } } : request;
+  });
+  const extractor = writingAs(workspace, { kind: "extraction" });
+  commitInBatches(
+    extractor,
+    taken.map((operation): Step[] => [{ journal: "personal", operation }]),
+    { dryRun },
+  );
+  const change = { id: "", clock: 0, time: workspace.now().toISOString(), ...extractor.writer() };
+  const proposals = taken.flatMap(
+    (operation, position) => foldProposal([{ journal: "personal", change, position, operation }]) ?? [],
+  );
+  return {
+    proposals: proposals.map(({ memory }) => present(workspace, memory)),
+    known: requests.length - fresh.length,
+    deferred: fresh.length - taken.length,
+  };
+}
+
+/** One proposal for all the places that say the same. */
+function requestFor(workspace: Workspace, same: Find[]): Request | undefined {
+  const [first] = same;
+  const content = contentSchema.safeParse(first?.content).data;
+  if (!first || !content || same.length > MOST_COPIES || credentialIn(`${content} ${first.source.quote}`))
+    return undefined;
+  const anchors = attempt(() => parseAnchors(workspace, same.flatMap((find) => find.anchors).slice(0, LIMITS.anchors)));
+  if (anchors instanceof HoldfastError) return undefined;
+  return {
+    op: "proposal.create",
+    id: workspace.newId(),
+    action: "add",
+    set: { type: first.type, content },
+    add: { anchors },
+    origin: { provenance: { source: "extraction", ...first.source } },
+  };
+}

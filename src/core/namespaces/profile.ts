@@ -1,0 +1,49 @@
+import type { Memory, StoredMemory } from "../memories/memory";
+import { present } from "../memories/present";
+import { shortId } from "../memories/vocabulary";
+import type { Store } from "../store";
+import { toCompactMarkdown } from "../text/markdown";
+import type { Workspace } from "../workspace";
+
+const SECTIONS = { "user/profile": "Profile", "user/preferences": "Preferences" };
+
+type Keyed = Pick<StoredMemory, "content"> & { title?: string | null; metadata?: StoredMemory["metadata"] };
+
+/** What an entry is about: its `key` metadata, its title, or what its text has before a colon or an equals sign. */
+export function profileKeyOf({ content, title, metadata }: Keyed): string | undefined {
+  const key = metadata?.key ?? title ?? /^([^:=\n]{1,40}?)(?::\s|\s?=)/.exec(content)?.[1];
+  const plain = key
+    ?.toString()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, " ")
+    .trim();
+  // "Note: …" is how many unrelated things start.
+  return plain && !/^(note|nb|important|remember|tip|warning)$/.test(plain) ? plain : undefined;
+}
+
+/** The entry of the profile whose key a new one has, and which it therefore replaces. */
+export function entryReplacedBy(store: Store, namespace: string, entry: Keyed): StoredMemory | undefined {
+  const key = Object.hasOwn(SECTIONS, namespace) ? profileKeyOf(entry) : undefined;
+  const old = key && store.list({ namespace }).memories.find((memory) => profileKeyOf(memory) === key);
+  return old && old.content !== entry.content ? old : undefined;
+}
+
+/** The user's profile and preferences as one page. */
+export function getProfile(workspace: Workspace): { markdown: string; memories: Memory[] } {
+  const sections = Object.entries(SECTIONS).map(([namespace, title]) => {
+    const memories = workspace.store
+      .list({ namespace })
+      .memories.map((memory) => present(workspace, memory))
+      .filter(({ expired, status }) => !expired && status !== "candidate")
+      .sort((a, b) => a.content.localeCompare(b.content, "en"));
+    const items = memories.map(({ id, title: name, content }) => {
+      const text = toCompactMarkdown(`${name ? `${name}: ` : ""}${content}`).replace(/\n(?=.)/g, "\n  ");
+      return `- [${shortId(id)}] ${text}\n`;
+    });
+    return { memories, text: items.length > 0 ? [`## ${title}\n\n${items.join("")}`] : [] };
+  });
+  return {
+    markdown: sections.flatMap(({ text }) => text).join("\n"),
+    memories: sections.flatMap(({ memories }) => memories),
+  };
+}

@@ -1,0 +1,142 @@
+import { formatAnchor } from "../anchors/anchor";
+import { proposeMerges, standsFor } from "../consolidation/consolidate";
+import { duplicateGroups } from "../consolidation/groups";
+import { check } from "../following/check";
+import { DAY, isExpired } from "../lifecycle/expiry";
+import { daysUnverified, HALF_LIFE_DAYS } from "../lifecycle/standing";
+import { verifyMemories } from "../lifecycle/verify";
+import { staleAnchors } from "../memories/describe";
+import type { StoredMemory } from "../memories/memory";
+import { presentFollowed } from "../memories/present";
+import { deprecateMemories } from "../memories/retire";
+import { updateMemory } from "../proposals/propose";
+import { PRIORITIES, shortId } from "../memories/vocabulary";
+import { approveProposals, rejectProposals } from "../proposals/decide";
+import type { Store } from "../store";
+import { age, count } from "../text/plain";
+import type { Workspace } from "../workspace";
+import { itemId, type OpenItem } from "./item";
+
+/** A year after a large import every memory is due, and nobody reads such a list. The rest follow as these are settled. */
+const MOST_UNVERIFIED = 200;
+
+const knownStale = new WeakMap<Store, string[]>();
+
+/** Follows every anchor, and keeps the memories that may be stale for `staleItems`. */
+export function findStale(workspace: Workspace): void {
+  const { anchors } = check(workspace, {});
+  knownStale.set(
+    workspace.store,
+    anchors.flatMap(({ memoryId, state }) => (state === "moved" ? [] : [memoryId])),
+  );
+}
+
+export function staleItems(workspace: Workspace): OpenItem[] {
+  const { store } = workspace;
+  const suspects = knownStale.get(store);
+  return [...new Set(suspects)].flatMap((id): OpenItem[] => {
+    const stored = store.memory(id);
+    const memory = stored && presentFollowed(workspace, stored);
+    const stale = memory && !memory.expired ? staleAnchors(memory) : [];
+    if (!stored || !memory || stale.length === 0) return [];
+    const lost = memory.anchors.filter(({ state }) => state === "missing");
+    const homes = [
+      ...new Set(
+        lost.filter((anchor) => stale.includes(anchor)).flatMap(({ path }) => nearestPlace(workspace, path) ?? []),
+      ),
+    ];
+    const isNowhere = homes.length === 0 && lost.length === memory.anchors.length;
+    const moving =
+      homes.length > 0
+        ? `it is anchored to ${homes.join(", ")}`
+        : isNowhere
+          ? "it applies project-wide"
+          : "the missing anchor is dropped";
+    const stillTrue = {
+      label: "Still true",
+      detail: lost.length > 0 ? moving : "it is anchored to the code as it is now",
+      take: () => verifyMemories(workspace, { ids: [id], anchors: homes.map((home) => `./${home}`) }),
+    };
+    const places = stale.map(
+      (anchor) => `${formatAnchor(anchor)} ${anchor.state === "changed" ? "has changed" : "is missing"}`,
+    );
+    return [aboutOne("stale", stored, places.join(", "), [stillTrue, deprecation(id)])];
+  });
+}
+
+/** The file of some missing code, or else the closest folder above it that is still there. */
+function nearestPlace({ files }: Workspace, path: string): string | undefined {
+  const segments = path.split("/").filter(Boolean);
+  return segments.map((_, index) => segments.slice(0, index + 1).join("/")).findLast((place) => files.kindOf(place));
+}
+
+export function expiredItems(workspace: Workspace): OpenItem[] {
+  return workspace.store
+    .list({ hasTimeLimit: true })
+    .memories.filter((memory) => isExpired(workspace, memory))
+    .map((memory) => {
+      const { id } = memory;
+      return aboutOne("expired", memory, "It has expired, and applies to nothing", [
+        { label: "Renew", detail: "its time starts again", take: () => verifyMemories(workspace, { ids: [id] }) },
+        deprecation(id),
+        {
+          label: "Keep for good",
+          detail: "it no longer expires",
+          take: () => updateMemory(workspace, { id, ttl: "never" }),
+        },
+      ]);
+    });
+}
+
+export function unverifiedItems(workspace: Workspace): OpenItem[] {
+  const now = workspace.now();
+  const unverifiedSince = new Date(now.getTime() - (HALF_LIFE_DAYS - 1) * DAY).toISOString();
+  return PRIORITIES.toReversed()
+    .flatMap((priority) => workspace.store.list({ priority, unverifiedSince }, MOST_UNVERIFIED).memories)
+    .filter((memory) => daysUnverified(memory, now) >= HALF_LIFE_DAYS && !isExpired(workspace, memory))
+    .slice(0, MOST_UNVERIFIED)
+    .map((memory) => {
+      const { id, lastVerified, createdAt } = memory;
+      const summary = lastVerified
+        ? `Last verified ${age(lastVerified, now)}`
+        : `Written ${age(createdAt, now)}, and never verified`;
+      return aboutOne("unverified", memory, summary, [
+        { label: "Still true", detail: "it is verified", take: () => verifyMemories(workspace, { ids: [id] }) },
+        deprecation(id),
+      ]);
+    });
+}
+
+/** The groups for which consolidation has not made a proposal yet. */
+export function duplicateItems(workspace: Workspace): OpenItem[] {
+  const waiting = workspace.store.mergeProposals().filter(({ state }) => state === "waiting");
+  return duplicateGroups(workspace).flatMap((group): OpenItem[] => {
+    const [lead, ...others] = group;
+    if (!lead || waiting.some((proposal) => standsFor(proposal, group))) return [];
+    const proposed = () => ({ ids: proposeMerges(workspace, [group]) });
+    const named = others.length > 3 ? count(others.length, "other") : others.map(({ id }) => shortId(id)).join(" and ");
+    const item = aboutOne("duplicate", lead, `It says nearly the same as ${named}`, [
+      { label: "Merge", detail: "one memory supersedes them all", take: () => approveProposals(workspace, proposed()) },
+      { label: "Keep apart", detail: "you are not asked again", take: () => rejectProposals(workspace, proposed()) },
+    ]);
+    return [{ ...item, id: itemId(...group.map(({ id, updatedAt }) => id + updatedAt)) }];
+  });
+}
+
+function aboutOne(
+  kind: OpenItem["kind"],
+  memory: StoredMemory,
+  summary: string,
+  choices: OpenItem["choices"],
+): OpenItem {
+  const { id, content, priority, updatedAt } = memory;
+  return { id: itemId(kind, id, updatedAt), kind, memoryId: id, subject: content, summary, priority, choices };
+}
+
+function deprecation(id: string): OpenItem["choices"][number] {
+  return {
+    label: "Deprecate",
+    detail: "it no longer holds",
+    take: (workspace) => deprecateMemories(workspace, { ids: [id] }),
+  };
+}
