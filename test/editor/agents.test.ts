@@ -134,7 +134,10 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
     editor.scriptReply(`${"Slowly. ".repeat(40)}The end.`, 3000);
     const answer = editor.chat("@holdfast Tell me everything.");
     await soon(() => sent().at(-1).text).toBe("Tell me everything.");
-    await editor.screenshot("chat-cancel");
+    // The editor shows its stop button only while the input is empty, and the participant's name stays in it.
+    await editor.page.locator(".interactive-input-part .monaco-editor").first().click();
+    await editor.page.keyboard.press("ControlOrMeta+A");
+    await editor.page.keyboard.press("Backspace");
     await editor.page.locator(".interactive-input-part .action-label[aria-label^='Cancel']").first().click();
     expect(await answer).not.toContain("The end.");
     await soon(() => JSON.stringify(cli(folder, "thread", "show", cli(folder, "thread").threads[0].id))).toContain(

@@ -100,7 +100,7 @@ export function describeOutcome({ proposal, memory }: Outcome): string | undefin
 /** "1a2b3c4d, by Ada in the editor". */
 export function describeMerged({ id, ...rest }: NonNullable<Provenance["mergedFrom"]>[number]): string {
   const provenance = provenanceSchema.safeParse(rest).data ?? {};
-  return oneLine(`${shortId(id)}, by ${provenance.author ?? "someone"} ${describeSource(provenance)}`);
+  return oneLine(`${shortId(id)}, by ${provenance.author ?? "someone"}, ${describeSource(provenance)}`);
 }
 
 /** Who made a change. A proposal is not the person's, though it is in their folder. */

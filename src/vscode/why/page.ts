@@ -1,4 +1,3 @@
-import { diffWordsWithSpace } from "diff";
 import { formatAnchor, type Anchor } from "../../core/anchors/anchor";
 import {
   actorOf,
@@ -9,14 +8,15 @@ import {
   staleAnchors,
 } from "../../core/memories/describe";
 import type { ChainLink, ChainMember, Explanation } from "../../core/memories/explain";
-import type { Difference, HistoryItem } from "../../core/memories/history";
+import type { HistoryItem } from "../../core/memories/history";
 import type { Memory } from "../../core/memories/memory";
 import { shortId, typeName } from "../../core/memories/vocabulary";
 import type { Effect } from "../../core/proposals/compare";
 import { html, toHtml, type Html } from "../../core/text/html";
-import { age, capitalize, localTime, showValue } from "../../core/text/plain";
+import { age, capitalize, localTime } from "../../core/text/plain";
 import { actionsFor } from "../marks/card";
 import { commandLink, type MemoryReference } from "../workspace/targets";
+import { difference } from "./difference";
 
 export const PAGE_COMMANDS = [
   "why",
@@ -98,7 +98,7 @@ function effectOn(reference: MemoryReference, { proposal }: Memory, { id, cautio
       ${proposal?.action === "update" ? "Changes" : proposal?.action === "merge" ? "Merges" : "Replaces"}
       ${link}${caution && html`, which <strong>${caution}</strong>`}
     </div>
-    ${differences.map(difference)}
+    ${differences.length > 0 ? differences.map(difference) : html`<div class="quiet">It has this text already.</div>`}
   </div>`;
 }
 
@@ -188,20 +188,6 @@ function historyItem(item: HistoryItem): Html {
     <div class="quiet">${when(item.time)}, ${describeSource(item)}</div>
     ${item.reason && html`<div><q>${item.reason}</q></div>`} ${differences.map(difference)}
   </li>`;
-}
-
-function difference({ field, before, after }: Difference): Html {
-  if (field === "content" && typeof after === "string") {
-    // The comparison gives up on two long texts with little in common, which are then shown whole.
-    const parts = typeof before === "string" ? diffWordsWithSpace(before, after, { maxEditLength: 400 }) : [];
-    const words = parts?.map(({ value, added, removed }) =>
-      added ? html`<ins>${value}</ins>` : removed ? html`<del>${value}</del>` : value,
-    );
-    if (words) return html`<div class="text difference">${words.length > 0 ? words : toHtml(after)}</div>`;
-  }
-  const was = before !== undefined && before !== null && html`<del>${showValue(before)}</del>`;
-  const is = after !== undefined && after !== null && html`<ins>${showValue(after)}</ins>`;
-  return html`<div class="difference"><span class="quiet">${field}</span> ${was} ${is}</div>`;
 }
 
 function when(time: string): Html {
