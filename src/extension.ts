@@ -14,6 +14,8 @@ import { startModuleCommands } from "./vscode/modules/commands";
 import { startPacks } from "./vscode/packs/commands";
 import { startReview } from "./vscode/review/view";
 import { startSearch } from "./vscode/search/search";
+import { startExport } from "./vscode/transfer/export";
+import { startImport } from "./vscode/transfer/import";
 import { startAllMemories } from "./vscode/trees/all-memories";
 import { startThisFile } from "./vscode/trees/this-file";
 import { startConsolidation } from "./vscode/upkeep/consolidation";
@@ -38,6 +40,8 @@ const FEATURES: Record<string, (services: Services) => unknown> = {
   why: startWhy,
   search: startSearch,
   packs: startPacks,
+  import: startImport,
+  export: startExport,
   restore: startRestore,
   consolidation: startConsolidation,
   extraction: startExtraction,

@@ -40,6 +40,8 @@ export interface Store {
   count(filter: MemoryFilter): number;
   /** For each current memory, newest first, a short text that differs whenever the memory has changed. */
   currentVersionMarks(): { id: string; mark: string }[];
+  /** The records that came from rule files, deleted ones included, and those files. */
+  importedRules(): { id: string; path: string }[];
   /** The source passages that memories were extracted from. */
   quotes(): Set<string>;
   /** Current memories that have one of the index keys. */

@@ -1,6 +1,7 @@
 import { workingDiff } from "./chat/requests";
 import { consolidate } from "./consolidation/consolidate";
-import { extract, extractFromReply, listExtractable } from "./extraction/extract";
+import { renderMirror, renderRuleFiles } from "./exports/rule-files";
+import { extract, extractFromReply, listExtractable, readComments } from "./extraction/extract";
 import { symbolAround } from "./following/capture";
 import { check } from "./following/check";
 import { recordRenames } from "./following/rename";
@@ -26,6 +27,8 @@ import { diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
 import { listReview, settle } from "./review/review";
 import { findStale } from "./review/upkeep";
+import { importRules } from "./rules/import";
+import { findRuleFiles } from "./rules/read";
 import { searchMemories } from "./search/search";
 import { resumeThread } from "./threads/resume";
 import { saveCheckpoint } from "./threads/save";
@@ -67,12 +70,17 @@ const useCases = {
   deleteModule,
   pinMemory,
   unpinMemory,
+  findRuleFiles,
+  importRules,
+  renderRuleFiles,
+  renderMirror,
   importJsonl,
   exportJsonl,
   approveProposals,
   rejectProposals,
   consolidate,
   listExtractable,
+  readComments,
   extract,
   extractFromReply,
   findStale,

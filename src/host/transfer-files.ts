@@ -9,12 +9,34 @@ import { decodeText } from "./decode";
 import { GitCommands } from "./git";
 import type { Session } from "./session";
 
+interface Named {
+  path: string;
+  text: string;
+}
+
+/** Tells the paths that the user named apart: memories in JSON, rule files in the workspace, and those outside it. */
+export function sortImports(session: Session, absolutePaths: string[]) {
+  const sorted = { json: [] as Named[], outside: [] as Named[], paths: [] as string[] };
+  for (const absolutePath of absolutePaths) {
+    const path = session.files.relative(absolutePath);
+    const isFolder = path !== undefined && session.files.kindOf(path) === "folder";
+    const file = isFolder ? undefined : readImport(session, absolutePath);
+    const isRules =
+      /\.(md|mdc|mdx|markdown|tour)$|rules$/i.test(absolutePath) ||
+      (!/\.(jsonl?|ndjson)$/i.test(absolutePath) && !/^\s*[[{]/.test(file?.text ?? ""));
+    if (file && !isRules) sorted.json.push(file);
+    else if (file && (path === undefined || session.files.realPath(path) === undefined)) sorted.outside.push(file);
+    else sorted.paths.push(`./${path ?? ""}`);
+  }
+  return sorted;
+}
+
 /** Reads a file that the user named for import. Provenance gets no path from outside the workspace. */
-export function readImport(session: Session, absolutePath: string): { path: string; text: string } {
+export function readImport(session: Session, absolutePath: string): Named {
   const path = session.files.relative(absolutePath) ?? basename(absolutePath);
   try {
     const stats = statSync(absolutePath);
-    if (stats.isDirectory()) throw new HoldfastError("invalid", `${absolutePath} is a folder. Name a file.`);
+    if (stats.isDirectory()) throw new HoldfastError("invalid", `${absolutePath} is a folder, where a file is needed.`);
     enforceSize(path, stats.size, LIMITS.importBytes);
     return { path, text: decodeText(readFileSync(absolutePath)) };
   } catch (error) {

@@ -105,7 +105,8 @@ export class DiskFiles implements WorkspaceFiles {
     for (const folder of folders) {
       if (files.length > MOST_FILES_WALKED) break;
       for (const entry of bestEffort(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? []) {
-        if (entry.isFile()) files.push(folder + entry.name);
+        if (entry.isFile() || (entry.isSymbolicLink() && this.kindOf(folder + entry.name) !== "folder"))
+          files.push(folder + entry.name);
         else if (entry.isDirectory() && !NEVER_WALKED.has(entry.name)) folders.push(`${folder}${entry.name}/`);
       }
     }

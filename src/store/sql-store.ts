@@ -178,6 +178,15 @@ export abstract class SqlStore implements Store {
     }));
   }
 
+  importedRules() {
+    return this.database
+      .rows<[string, string]>(
+        `SELECT DISTINCT target_id, json ->> '$.origin.provenance.file' FROM operations
+         WHERE op = 'memory.create' AND json ->> '$.origin.provenance.tool' IS NOT NULL ORDER BY 1`,
+      )
+      .map(([id, path]) => ({ id, path }));
+  }
+
   quotes() {
     const sql = "SELECT provenance_json ->> 'quote' AS quote FROM memory_items WHERE quote IS NOT NULL";
     return new Set(this.database.texts(sql));

@@ -26,7 +26,12 @@ test("near-duplicates become one proposal, whose memory keeps all that they had"
   expect((await project.run("review")).items).toMatchObject([{ id: proposal.id, agent: "consolidation" }]);
 
   const [merged] = (await project.run("approve", proposal.id)).memories;
-  expect(merged).toMatchObject({ id: proposal.id, content: second.content, priority: "critical", tags: ["money"] });
+  expect(merged).toMatchObject({
+    id: proposal.id,
+    content: second.content,
+    priority: "critical",
+    tags: ["money", "secret-tag"],
+  });
   expect(merged.anchors.map(({ path }) => path).sort()).toEqual(["a/", "b/"]);
   expect(merged.provenance.mergedFrom).toMatchObject([
     { id: second.id, author: "Bo" },
@@ -39,6 +44,23 @@ test("near-duplicates become one proposal, whose memory keeps all that they had"
     ["Owls nest in the barn.", second.content],
     [],
   ]);
+});
+
+test.each([
+  [
+    "Never log customer addresses or passwords in request handlers.",
+    "Never log customer addresses or tokens in request handlers.",
+    /passwords.*tokens/,
+  ],
+  [
+    "Flags are always cached by the gateway process for whole seconds.",
+    "Flags are cached by the gateway process for 60 seconds.",
+    /60/,
+  ],
+])("a merge loses no fact: %s / %s", async (first, second, kept) => {
+  const project = new Project();
+  for (const content of [first, second]) await project.add(content);
+  expect((await consolidate(project))[0].content).toMatch(kept);
 });
 
 test("fifty copies of one rule are one group", async () => {
@@ -89,6 +111,7 @@ test("a private memory is not merged with a shared one, a rejected merge stays a
   const third = await project.add(wordings[2]);
   const [outdated] = await consolidate(project);
   await project.run("update", third.id, "--anchor", "b/");
+  expect(await project.refusal("approve", outdated.id)).toMatch(/has changed since/);
   const [fresh] = await consolidate(project);
   expect([fresh.anchors.length, (await project.get(outdated.id)).proposal.state]).toEqual([1, "withdrawn"]);
   await project.run("reject", fresh.id);

@@ -4,11 +4,13 @@ import { describeProposal } from "../../core/memories/describe";
 import type { Memory } from "../../core/memories/memory";
 import { shortId } from "../../core/memories/vocabulary";
 import { indent, placeOf } from "../../core/terminal/memory";
-import { count } from "../../core/text/plain";
+import { count, countMemories } from "../../core/text/plain";
 import { readImport } from "../../host/transfer-files";
 import type { Invocation, Program } from "../invocation";
 import { collect, thresholdOption } from "../options";
 
+/** What has been compared is saved this often, so an interrupted run loses little. */
+const STEP_MS = 5000;
 const NEXT = 'Nothing is shared until you approve it. "holdfast review" lists what waits.';
 
 export function addLifecycleCommands(program: Program, cli: Invocation): void {
@@ -17,7 +19,11 @@ export function addLifecycleCommands(program: Program, cli: Invocation): void {
     .description("propose one merged memory for each group of near-duplicates")
     .addOption(thresholdOption())
     .action(async (options) => {
-      const { proposals } = await cli.perform("consolidate", options);
+      const step = () => cli.perform("consolidate", { ...options, milliseconds: STEP_MS });
+      let result = await step();
+      for (; result.remaining > 0; result = await step())
+        if (!cli.json) cli.terminal.error(`${countMemories(result.remaining)} still to compare…\n`);
+      const { proposals } = result;
       const summary =
         proposals.length > 0
           ? `Proposed ${count(proposals.length, "merge")}. ${NEXT}`
@@ -38,7 +44,8 @@ export function addLifecycleCommands(program: Program, cli: Invocation): void {
       const within = paths.filter((path) => !TRANSCRIPT.test(path));
       const isAll = paths.length + transcripts.length === 0;
       const { files } = isAll || within.length > 0 ? await cli.perform("listExtractable", { within }) : { files: [] };
-      const input = { files, commits: isAll, threads: isAll, transcripts, dryRun };
+      const comments = await cli.perform("readComments", { files });
+      const input = { comments, commits: isAll, threads: isAll, transcripts, dryRun };
       await cli.run("extract", input, (extracted) => renderExtracted(extracted, dryRun));
     });
 }
@@ -57,5 +64,5 @@ function renderExtracted({ proposals, known, deferred }: Extracted, dryRun = fal
 }
 
 function renderProposal(memory: Memory): string {
-  return `${shortId(memory.id)}  ${describeProposal(memory)}\n${indent(`${memory.content}\n→ ${placeOf(memory)}`)}`;
+  return `${shortId(memory.id)}  ${describeProposal(memory)}${memory.proposal?.reason ? `; ${memory.proposal.reason}` : ""}\n${indent(`${memory.content}\n→ ${placeOf(memory)}`)}`;
 }

@@ -50,7 +50,7 @@ export function addReadCommands(program: Program, cli: Invocation): void {
     .option("--stage <stage>", "turn on the modules of a workflow stage")
     .option("--module <name>", "turn on a module (repeatable)", collect)
     .option("--budget <tokens>", "the most o200k tokens", toNumber, DEFAULT_BUDGET)
-    .option("--agent <name>", "include the memories that are for this agent alone")
+    .option("--agent <name>", "add what is for this agent alone, and leave out what it reads in its own rule files")
     .option("--explain", "also say, on stderr, why each memory is in or out")
     .addOption(asOfOption())
     .action(async (words, { file, module, asOf, explain, agent, ...options }) => {

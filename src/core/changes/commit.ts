@@ -39,16 +39,18 @@ export function commit(workspace: Workspace, steps: Step[], options: CommitOptio
 /** Writes as many changes as the limits need. The steps of a group stay together. */
 export function commitInBatches(workspace: Workspace, groups: Step[][], options: CommitOptions = {}): void {
   let batch: Step[][] = [];
-  let bytes = 0;
+  let [bytes, ids] = [0, 0];
   for (const group of groups) {
     // Nesting in the change adds indentation, so half the limit leaves room to spare.
     const size = Buffer.byteLength(serializeChange(group));
-    if (batch.length === LIMITS.memoriesPerChange || bytes + size > LIMITS.changeBytes / 2) {
+    const touched = new Set(group.map(({ operation }) => operation.id)).size;
+    if (ids + touched > LIMITS.memoriesPerChange || bytes + size > LIMITS.changeBytes / 2) {
       commit(workspace, batch.flat(), options);
-      [batch, bytes] = [[], 0];
+      [batch, bytes, ids] = [[], 0, 0];
     }
     batch.push(group);
     bytes += size;
+    ids += touched;
   }
   commit(workspace, batch.flat(), options);
 }

@@ -78,10 +78,16 @@ export function detect(
   return { conflicts: flagged, similar: best(similar), steps };
 }
 
-/** The current memories that share the most words with a text. */
-export function mostAlike(workspace: Workspace, content: string, filter: MemoryFilter, most: number): StoredMemory[] {
+/** The current memories that share the most words with a text, if they reach a `share` of the best one's score. */
+export function mostAlike(
+  workspace: Workspace,
+  content: string,
+  filter: MemoryFilter,
+  most: number,
+  share = 0,
+): StoredMemory[] {
   const index = workspace.store.index(filter);
-  return bestMatches(workspace, rank(index, parseQuery(index, content, false)), filter, most).map(
-    ({ memory }) => memory,
-  );
+  const hits = rank(index, parseQuery(index, content, false));
+  const close = hits.filter(({ score }) => score >= share * (hits[0]?.score ?? 0));
+  return bestMatches(workspace, close, filter, most).map(({ memory }) => memory);
 }

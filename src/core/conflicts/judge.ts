@@ -1,4 +1,5 @@
 import type { Anchor } from "../anchors/anchor";
+import { gistOf, splitHeading } from "../text/heading";
 import { differInSubject, overlapOf, pairsOf, topicOf } from "./overlap";
 import { read } from "./reading";
 import { mayOverlap } from "./scope";
@@ -10,6 +11,9 @@ export const LOWEST_THRESHOLD = 0.3;
 const SIMILAR_THRESHOLD = 0.42;
 /** Rules for different files can differ without contradicting each other. */
 const APART = 0.3;
+
+/** So can rules under different headings, which say what each is about. */
+const OTHER_TOPIC = 0.6;
 
 export interface Statement {
   content: string;
@@ -23,7 +27,14 @@ const verdicts = new Map<string, Finding | undefined>();
 export function contradiction(old: Statement, fresh: Statement, ignoreCase: boolean): Finding | undefined {
   const best = strongestSignal(old.content, fresh.content);
   return (
-    best && { ...best, score: rounded(best.score * (mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : APART)) }
+    best && {
+      ...best,
+      score: rounded(
+        best.score *
+          (mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : APART) *
+          (differInHeading(old, fresh) ? OTHER_TOPIC : 1),
+      ),
+    }
   );
 }
 
@@ -45,6 +56,11 @@ export function repetition(old: Statement, fresh: Statement, ignoreCase: boolean
   return score >= SIMILAR_THRESHOLD ? { score, reason: `both speak of: ${topicOf(b.tokens, a.tokens, 8)}` } : undefined;
 }
 
+export function differInHeading(a: { content: string }, b: { content: string }): boolean {
+  const [left, right] = [a, b].map(({ content }) => splitHeading(content).heading.split(" › ").at(-1));
+  return !!left && !!right && left !== right;
+}
+
 /** An open conflict is judged again whenever either memory is shown, so verdicts are kept. */
 function strongestSignal(old: string, fresh: string): Finding | undefined {
   const key = `${old}\0${fresh}`;
@@ -62,7 +78,7 @@ export function textOf(content: string): Text {
   let text = texts.get(content);
   if (!text) {
     if (texts.size > 2000) texts.clear();
-    const sentences = read(content);
+    const sentences = read(gistOf(content));
     texts.set(content, (text = { sentences, tokens: sentences.flatMap(({ tokens }) => tokens) }));
   }
   return text;

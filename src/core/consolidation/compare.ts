@@ -15,9 +15,12 @@ const NEAR_DUPLICATE = 0.7;
 /** Fifty copies of one rule must all be found, and each finds only some of the others. */
 const CANDIDATES = 24;
 
+/** A share of what a memory scores against itself. */
+const LEAST_LIKENESS = 0.22;
+
 export interface Comparing {
-  /** The most memories to compare in this call. */
-  most?: number;
+  /** It stops after this long, with what it has found saved. */
+  milliseconds?: number;
   conflictThreshold?: number;
 }
 
@@ -25,7 +28,10 @@ export interface Comparing {
  * Compares the memories that are new to this working tree with the rest, newest first. That finds the pairs that no
  * single write saw: those that meet in a merge, an import or a restore. Returns how many are still to be compared.
  */
-export function compareNewcomers(workspace: Workspace, { most = Infinity, conflictThreshold }: Comparing): number {
+export function compareNewcomers(
+  workspace: Workspace,
+  { milliseconds = Infinity, conflictThreshold }: Comparing,
+): number {
   const { store, files, findings: cache } = workspace;
   const before = cache.read();
   const threshold =
@@ -40,16 +46,18 @@ export function compareNewcomers(workspace: Workspace, { most = Infinity, confli
   const stands = ([a, b]: [string, string, ...unknown[]]) => unchanged.has(a) && unchanged.has(b);
   const conflicts = before?.conflicts.filter(stands) ?? [];
   const repeats = before?.repeats.filter(stands) ?? [];
-  for (const { id, mark } of pending.slice(0, most)) {
+  const deadline = performance.now() + milliseconds;
+  for (const { id, mark } of pending) {
     const memory = store.memory(id);
     done.add(mark);
-    for (const other of memory ? mostAlike(workspace, memory.content, {}, CANDIDATES) : []) {
-      if (!memory || other.id === id) continue;
+    for (const other of memory ? mostAlike(workspace, memory.content, {}, CANDIDATES, LEAST_LIKENESS) : []) {
+      if (!memory || other.id === id || areFromOneFile(memory, other)) continue;
       const [old, fresh] = inOrderOfAge(memory, other);
       const { score = 0 } = contradiction(old, fresh, files.ignoreCase) ?? {};
       if (score >= LOWEST_THRESHOLD) conflicts.push([old.id, fresh.id, score]);
       else if (areNearDuplicates(old, fresh)) repeats.push([old.id, fresh.id]);
     }
+    if (performance.now() > deadline) break;
   }
   const keyOf = ([a, b]: [string, string, ...unknown[]]) => a + b;
   const findings: Findings = {
@@ -60,7 +68,12 @@ export function compareNewcomers(workspace: Workspace, { most = Infinity, confli
     repeats: distinct(repeats, keyOf),
   };
   cache.write(findings);
-  return Math.max(0, pending.length - most);
+  return versions.length - findings.compared.length;
+}
+
+/** Whoever wrote a rule file meant all of its rules. */
+function areFromOneFile({ provenance: a }: StoredMemory, { provenance: b }: StoredMemory): boolean {
+  return a.tool !== undefined && b.tool !== undefined && a.file === b.file;
 }
 
 /** Anchors are left aside: one rule that was written for several places is still one rule. */

@@ -7,12 +7,12 @@ import type { Store } from "../store";
 import { writingAs, type Workspace } from "../workspace";
 import { compareNewcomers, type Comparing } from "./compare";
 import { duplicateGroups } from "./groups";
-import { mergeRequest } from "./merge";
+import { mergeRequest, versionOf } from "./merge";
 
 export interface Consolidated {
   /** The new proposals. */
   proposals: Memory[];
-  /** With `most`: the memories that are still to be compared. Nothing is proposed until there are none. */
+  /** With a time limit: the memories that are still to be compared. Nothing is proposed until there are none. */
   remaining: number;
   /** Whether the conflicts or duplicates that are known may differ from before. */
   changed: boolean;
@@ -51,11 +51,8 @@ export function proposeMerges(workspace: Workspace, groups: StoredMemory[][], wi
 }
 
 /** Whether a proposal is for exactly these memories, as they are now. */
-export function standsFor({ request: { targets = [] }, memory }: ProposalRecord, group: StoredMemory[]): boolean {
-  return (
-    targets.length === group.length &&
-    group.every(({ id, updatedAt }) => targets.includes(id) && updatedAt <= memory.createdAt)
-  );
+export function standsFor({ request }: ProposalRecord, group: StoredMemory[]): boolean {
+  return request.basedOn === versionOf(group);
 }
 
 /** One whose memories are merely absent is kept, because they may be on another branch. */

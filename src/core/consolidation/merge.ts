@@ -1,10 +1,11 @@
 import { anchorKey } from "../anchors/anchor";
 import type { Step } from "../changes/commit";
-import { isCurrent } from "../fold/memory-record";
+import { isCurrent, type MemoryRecord } from "../fold/memory-record";
 import type { Asked } from "../fold/proposal-record";
 import { distinct } from "../fold/row";
 import { LIMITS } from "../limits";
 import { creation, type Draft } from "../memories/details";
+import { hashContent } from "../memories/fields";
 import { sharedView, twinsOf } from "../memories/lookup";
 import type { StoredMemory } from "../memories/memory";
 import type { Plan } from "../memories/plan";
@@ -13,9 +14,16 @@ import { HoldfastError } from "../errors";
 import { readingOf } from "../proposals/request";
 import { wordsOf } from "../search/words";
 import type { Store } from "../store";
+import type { Workspace } from "../workspace";
 
 /** A sentence with this many words that the others lack says something of its own. */
 const NEW_WORDS = 3;
+
+export const NARROWING = "one of them is project-wide, and the merged memory applies only at its anchors";
+
+export function narrows(group: StoredMemory[]): boolean {
+  return new Set(group.map(({ anchors }) => anchors.length === 0)).size > 1;
+}
 
 /** The proposal of one memory in place of a group. */
 export function mergeRequest(store: Store, group: StoredMemory[]): Asked | undefined {
@@ -37,24 +45,30 @@ export function mergeRequest(store: Store, group: StoredMemory[]): Asked | undef
     tags: [...new Set(members.flatMap(({ tags }) => tags))],
     metadata: Object.fromEntries(members.toReversed().flatMap(({ metadata }) => Object.entries(metadata))),
   };
-  const narrows = merged.anchors.length > 0 && members.some(({ anchors }) => anchors.length === 0);
   const mergedFrom = members.map(({ id, createdAt, provenance }) => ({ ...provenance, id, createdAt }));
   return {
     action: "merge",
     targets: members.map(({ id }) => id),
+    basedOn: versionOf(group),
     ...readingOf(merged),
     origin: { provenance: { source: "consolidation", mergedFrom } },
     ...(lead.private && { private: true }),
-    ...(narrows && { reason: "One of them is project-wide, and the merged memory applies only at its anchors." }),
+    ...(narrows(members) && { reason: NARROWING }),
   };
 }
 
 /** The merged memory is new even where it reads as one of them does, so that it has all of their provenance. */
-export function planMerge(store: Store, id: string, draft: Draft, targets: StoredMemory[], isPrivate = false): Plan {
+export function planMerge(
+  workspace: Workspace,
+  id: string,
+  draft: Draft,
+  targets: StoredMemory[],
+  isPrivate = false,
+): Plan {
   if (isPrivate && targets.some((target) => !target.private))
     throw new HoldfastError("invalid", "A shared memory can only be superseded by a shared one.");
   const journal = isPrivate ? "personal" : "shared";
-  const records = targets.flatMap(({ content }) => twinsOf(store, content).filter(isCurrent));
+  const records = targets.flatMap(({ content }) => twinsOf(workspace.store, content).filter(isCurrent));
   const own = records.filter((record) => record.journal === journal);
   const pins = distinct(
     own.flatMap((record) => record.pins),
@@ -64,6 +78,7 @@ export function planMerge(store: Store, id: string, draft: Draft, targets: Store
   const status = own.some(({ fields }) => fields.status === "stable") ? "stable" : "active";
   const steps: Step[] = [
     { journal, operation: creation(id, { ...draft, fields: { ...draft.fields, confidence, status }, pins }) },
+    ...(isPrivate ? [] : privateTwin(workspace.newId(), draft, records)),
     ...records.map((record): Step => ({
       journal: record.journal,
       operation: { op: "memory.supersede", id: record.id, by: id, reason: "Merged with its near-duplicates." },
@@ -72,15 +87,44 @@ export function planMerge(store: Store, id: string, draft: Draft, targets: Store
   return { id, steps, flags: [], relations: { conflicts: [], similar: [] }, options: {} };
 }
 
+/** What the user had privately added to the shared memories goes on, and stays private. */
+function privateTwin(id: string, { fields: { type, content } }: Draft, records: MemoryRecord[]): Step[] {
+  const own = records.filter(({ journal }) => journal === "personal");
+  const anchors = distinct(
+    own.flatMap((record) => record.anchors),
+    anchorKey,
+  );
+  const metadata = Object.fromEntries(own.flatMap((record) => Object.entries(record.metadata)));
+  const draft = { fields: { type, content }, anchors, tags: own.flatMap(({ tags }) => tags), metadata };
+  return own.length > 0 ? [{ journal: "personal", operation: creation(id, draft) }] : [];
+}
+
 /** The first wording, and after it each sentence of the others that adds something. */
 function mergeWordings([first = "", ...others]: string[]): string {
-  const termsOf = (text: string) => wordsOf(text).flatMap(({ kind, term }) => (kind === "stop" ? [] : [term]));
   let merged = first;
   for (const sentence of others.flatMap((text) => text.split(/(?<=[.!?])\s+(?=\p{Lu})/u))) {
-    const [known, terms] = [new Set(termsOf(merged)), termsOf(sentence)];
-    const fresh = terms.filter((term) => !known.has(term)).length;
-    if (fresh >= NEW_WORDS && merged.length + sentence.length + 2 <= LIMITS.contentLength)
+    if (addsTo(merged, sentence) && merged.length + sentence.length + 2 <= LIMITS.contentLength)
       merged += `${/[.!?。]$/.test(merged) ? " " : "\n"}${sentence}`;
   }
   return merged;
+}
+
+/** A word or two of its own is a rewording, unless one is a number, a name or a member of a list. */
+function addsTo(text: string, sentence: string): boolean {
+  const known = new Set(wordsOf(text).map(({ term }) => term));
+  const unknownIn = (part = "") => wordsOf(part).filter(({ kind, term }) => kind !== "stop" && !known.has(term)).length;
+  const specifics = sentence.match(
+    /\S*\d\S*|`[^`]+`|(?<=\p{Ll} )\p{Lu}\S+|\S+(?=,| (?:and|or) )|(?<=\b(?:and|or) )\S+/gu,
+  );
+  return unknownIn(sentence) >= NEW_WORDS || unknownIn(specifics?.join(" ")) > 0;
+}
+
+/** Differs once any of the memories has changed, and a proposal to merge them would lose that change. */
+export function versionOf(group: StoredMemory[]): string {
+  return hashContent(
+    group
+      .map(({ id, updatedAt }) => id + updatedAt)
+      .sort()
+      .join(),
+  );
 }

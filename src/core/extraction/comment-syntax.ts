@@ -17,13 +17,15 @@ interface Syntax {
 
 const SLASHES = /^\/\/[/!]?/;
 const SYNTAXES: [RegExp, Syntax][] = [
+  [/\.(vue|svelte|astro)$/, { line: SLASHES, block: ["<!--", "-->"] }],
+  [/\.pyi?$/, { line: /^#+(?!!)/, block: ['"""', '"""'] }],
   [/\.(php|tf|hcl)$/, { line: /^(\/\/|#)/, block: ["/*", "*/"] }],
   [
-    /\.([cm]?[jt]sx?|c|cc|cpp|cxx|h|hh|hpp|mm?|cs|java|kts?|scala|go|rs|swift|dart|groovy|gradle|proto|s?css|less|jsonc|sol|zig|vue|svelte)$/,
+    /\.([cm]?[jt]sx?|c|cc|cpp|cxx|h|hh|hpp|mm?|cs|java|kts?|scala|go|rs|swift|dart|groovy|gradle|proto|s?css|less|jsonc|sol|zig)$/,
     { line: SLASHES, block: ["/*", "*/"] },
   ],
   [
-    /\.(pyi?|rb|rake|sh|bash|zsh|pl|pm|r|jl|exs?|ya?ml|toml|cfg|conf|nix|cmake|mk|ps1|graphql|properties)$|^(dockerfile|makefile|gemfile|justfile)/,
+    /\.(rb|dockerfile|rake|sh|bash|zsh|pl|pm|r|jl|exs?|ya?ml|toml|cfg|conf|nix|cmake|mk|ps1|graphql|properties)$|^(dockerfile|makefile|gemfile|justfile)/,
     { line: /^#+(?!!)/ },
   ],
   [/\.(sql|lua|hs|elm)$/, { line: /^--+/, block: ["/*", "*/"] }],
@@ -47,7 +49,7 @@ export function commentsIn(file: string, source: string, starts: RegExp): Commen
   lines.forEach(({ comment, hasCode, isDocumentation }, index) => {
     // A ruler of signs is a blank line.
     if (!comment || !/[\p{L}\p{N}]/u.test(comment)) return void (open = undefined);
-    const isAfterMarker = open?.text.replace(starts, "") === "";
+    const isAfterMarker = open !== undefined && open.text.length < 40 && open.text.replace(starts, "") === "";
     if (
       open &&
       !hasCode &&
@@ -72,19 +74,24 @@ function syntaxOf(file: string): Syntax | undefined {
 }
 
 function readLines(source: string, { line: sign, block: [open = "\0", close = "\0"] = ["\0", "\0"] }: Syntax) {
-  let block: { isDocumentation: boolean } | undefined;
+  let block: { isDocumentation: boolean; isString?: boolean } | undefined;
   return source.split(/\r\n?|\n/).map((raw): { comment?: string; hasCode: boolean; isDocumentation: boolean } => {
     let text = raw.length > LONGEST_LINE ? "…" : raw.trim().replace(/^\{(?=\/\*)/, "");
     if (!block && text.startsWith(open)) {
-      block = { isDocumentation: text.startsWith("/**") };
+      block = { isDocumentation: /^(\/\*\*|""")/.test(text) };
       text = text.slice(open.length);
     }
     if (block) {
-      const { isDocumentation } = block;
+      const { isDocumentation, isString } = block;
       const [inside = "", after] = text.split(close);
       if (after !== undefined) block = undefined;
+      if (isString) return { hasCode: true, isDocumentation };
       return { comment: inside.replace(/^\*+(?!\w)/, "").trim(), hasCode: /\w/.test(after ?? ""), isDocumentation };
     }
+    // A string that opens in the middle of a line is no comment, and its end must not be taken for the start of one.
+    if (open === close && text.split(open).length === 2) block = { isDocumentation: true, isString: true };
+    const trailing = open === "/*" ? /^[^"'`]+\/\*(.*)\*\/$/.exec(text)?.[1] : undefined;
+    if (trailing) return { comment: trailing.trim(), hasCode: true, isDocumentation: false };
     const start = signAt(text, sign);
     const comment = start < 0 || !sign ? undefined : text.slice(start).replace(sign, "").trim();
     return { comment, hasCode: start !== 0 && text !== "", isDocumentation: /^\/\/[/!]/.test(text) };

@@ -1,13 +1,12 @@
-import { capitalize } from "../text/plain";
 import { commentsIn, type Comment } from "./comment-syntax";
-import { HARM, isProse, leadingSentences, REASON, sentencesOf, typeOf, type Find } from "./passages";
+import { asSentence, HARM, isProse, leadingSentences, REASON, sentencesOf, typeOf, type Find } from "./passages";
 
 const MARKER =
-  /^[\s*!@([-]*(?:(?:WARNING|WARN|HACK|IMPORTANT|CAUTION|DANGER|BEWARE|GOTCHA|WORKAROUND)\b(?:\([^)]*\))?[\s*!:.)\]–—-]*|(?:[Ww]arning|[Hh]ack|[Ii]mportant|[Cc]aution|[Dd]anger|[Bb]eware|[Gg]otcha|[Ww]orkaround)(?:\([^)]*\))?\**[:!]+\**\s*|(?<=@)warning\s)/;
+  /^[^\p{L}\p{N}`"']*(?:NOTE:? +)?(?:(?:WARNING|WARN|HACK|IMPORTANT|CAUTION|DANGER|BEWARE|GOTCHA|WORKAROUND)\b(?:\([^)]*\))?[\s*!:.)\]–—-]*|(?:[Ww]arning|[Hh]ack|[Ii]mportant|[Cc]aution|[Dd]anger|[Bb]eware|[Gg]otcha|[Ww]orkaround)(?:\([^)]*\))?\**[:!]+\**\s*|(?:Hack|Workaround) (?=to |for )|(?<=@)warning\s)/u;
 const NOT_OURS =
-  /(^|\/)(node_modules|vendor(ed)?|_vendor|third[_-]?party|dist|generated|__generated__|fixtures|testdata)\/|\.min\.\w+$|[.-]lock\.\w+$/i;
+  /(^|\/)(node_modules|vendor(ed)?|_vendor|third[_-]?party|dist|generated|__generated__|fixtures|testdata|po|m4)\/|\.min\.\w+$|[.-]lock\.\w+$/i;
 const GENERATED =
-  /\b(auto-?generated|generated (by|from|automatically|file|code)|@generated|automatically generated)\b/i;
+  /\b(auto-?generated|automatically generated|(this (file|code)( is| was)?|code) generated)\b|^\W*generated (by|from)|@generated/im;
 /** Plans, licences and linter switches are not knowledge. */
 const NOISE = /\b(TODO|FIXME|copyright|licen[cs]ed?|warranty|eslint-|@ts-|noqa|pylint:)|\?$/i;
 /** An order to whoever edits the code. "We don't" and "must not" in passing mostly describe what the code does. */
@@ -15,7 +14,7 @@ const ORDER =
   /(?:^|[,:;–—-] |\b(?:so|please|and) )(?:do not|don['’]t|never) (?:ever )?(?!\w+(?:ed|[^s]s)\b)(\w+)|\b(?:can['’]t|cannot|can not) (?:just |simply )?(use)\b|\bmust (?:(?:not|never) (?:be )?(\w+)|(?:stay|remain|run|come|be (?:called|kept|done|first|last))\b)/i;
 /** "Don't use X" warns off what a later edit would try. "Don't render X" tells what the next line does. */
 const TEMPTING =
-  /^(use|call|re(move|order|name|place|try|use|ly)|move|chang|delet|edit|modif|touch|inlin|upgrad|bump|cach|log|import|await|mutat|swap|simplif|optimi|hoist|paralleli|merg|expos|trust|assum|sort|hold)/i;
+  /^(use|call|re(move|order|name|place|try|use|ly)|move|chang|delet|edit|modif|touch|inlin|upgrad|bump|cach|log|import|await|mutat|swap|simplif|optimi|hoist|paralleli|merg|expos|trust|assum|sort|hold|clos|fre|lock|shar|stor|pass|rais|throw|catch)/i;
 /** A rule that comes later than this is an aside in a long explanation. */
 const SENTENCES_READ = 3;
 
@@ -39,15 +38,22 @@ export function findInComments(file: string, text: string): Find[] {
 
 function warningIn({ text, isDocumentation }: Comment): string | undefined {
   const marker = MARKER.exec(text)?.[0];
-  const sentences = sentencesOf(text.slice(marker?.length ?? 0).replace(/^note[:,] */i, ""));
+  const sentences = sentencesOf(
+    text
+      .slice(marker?.length ?? 0)
+      .replace(/^note[:,] */i, "")
+      .replace(marker ? /\s(TODO|FIXME)\b.*/ : /$/, ""),
+  );
   const content = leadingSentences(sentences);
-  if (NOISE.test(content) || /:$/.test(content)) return undefined;
+  if ((!marker && NOISE.test(content)) || /[:?]$/.test(content)) return undefined;
   // "WORKAROUND for a bug in…" needs its first word.
   if (marker) {
     const whole = /^(to|for|around) /.test(content)
       ? `${marker.replace(/\P{L}/gu, "").toLowerCase()} ${content}`
       : content;
-    return isProse(content, 5) ? start(whole) : undefined;
+    return isProse(content, /^[\p{Lu}\W]+$/u.test(marker) && /\b(not|never|must)\b/i.test(content) ? 3 : 5)
+      ? asSentence(whole)
+      : undefined;
   }
   const kept = sentencesOf(content).slice(0, SENTENCES_READ);
   const isRule = kept.some((sentence, index) => {
@@ -59,14 +65,9 @@ function warningIn({ text, isDocumentation }: Comment): string | undefined {
       /\b(NOT|NEVER|MUST|DON['’]T)\b|^Never/.test(order) || (!isDocumentation && /^do not/i.test(order));
     const verb = verbs.find(Boolean) ?? "";
     return (
-      !/^(need|care|have|know|want|worry|bother|really)$/i.test(verb) &&
+      !/^(mind|need|care|have|know|want|worry|bother|really)$/i.test(verb) &&
       (isEmphatic || TEMPTING.test(verb) || (!isDocumentation && HARM.test(reasoned)))
     );
   });
-  return isRule && !text.startsWith("@") && isProse(content, 7) ? start(content) : undefined;
-}
-
-/** A name from the code keeps its letter case. */
-function start(text: string): string {
-  return /^[a-z]+(['’]t)? /.test(text) ? capitalize(text) : text;
+  return isRule && !text.startsWith("@") && isProse(content, 7) ? asSentence(content) : undefined;
 }

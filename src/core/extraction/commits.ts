@@ -7,7 +7,7 @@ const MOST_FILES = 12;
 
 const PREFIX = /^(?:[\w./-]+(?:\([^)]*\))?!?:\s+|\[[^\]]*\]\s*)/;
 const CHORE =
-  /^(docs?|style|tests?|maint|release|wip)\b|\b(typos?|comments?|whitespace|spelling|lint|changelog|readme|formatting)\b|^(fixup|squash)!|^bump\b/i;
+  /^(docs?|style|tests?|maint|release|wip|minor|bump)\b|^(fixup|squash)!|^(\S+ ){0,3}?(typos?|whitespace|spelling|lint|changelog|readme|formatting)\b|^(\S+ )?(fix|add|update|remove|change|clarify) .{0,30}\bcomments?\b/i;
 const TRAILER =
   /^([\w-]+-(by|to|id|on)|fixes|closes|refs?|see|link|bug|cc|pr-url):|^(this reverts commit|\(cherry picked|fixes #|closes #)/i;
 /** The subject is a choice that someone could undo in good faith, where a plain fix is not. */
@@ -18,13 +18,15 @@ const LIMIT =
   /\b((does|do|did)(n['’]t| not) (support|work|allow|handle)|incompatible|unsupported|only (supports|allows|accepts)|licen[cs]|limit)/i;
 /** The code was tidied, or a slip was mended, and nothing was learned. */
 const NO_LESSON =
-  /\b(no longer|any ?more|unused|not needed|obsolete|accident|mistake|redo|been fixed|better fix|for now|harmless|wrong (branch|patch))/i;
+  /\b(no longer (use|need|requir|necessary)|(use|need)\w* (it |them )?any ?more|unused|not needed|obsolete|accident|mistake|redo|been fixed|better fix|for now|harmless|no idea|wrong (branch|patch))/i;
+/** A revert that gives no reason is worth a look only while someone may still remember it. */
+const RECENT = 30;
 
 /** The reverts, and the choices that give their reason, each anchored to its files. `isThere` tells which still are. */
 export function findInCommits(commits: Commit[], isThere: (file: string) => boolean): Find[] {
   const later = new Set<string>();
   const undone = new Set<string>();
-  return commits.flatMap(({ id, message, files }): Find[] => {
+  return commits.flatMap(({ id, message, files }, place): Find[] => {
     const [head = "", ...paragraphs] = message.trim().split(/\n\s*\n/);
     const [subject, lines] = [head.replace(/\s+/g, " "), paragraphs.join("\n\n").split(/\r?\n/)];
     const [, quoted, plain] = /^revert(?: "(.+)"|: (.+?))(?: \(#\d+\))?$/i.exec(subject) ?? [];
@@ -42,7 +44,7 @@ export function findInCommits(commits: Commit[], isThere: (file: string) => bool
       .join("\n")
       .split(/\n\s*\n|\n(?=\s*[*-] )/)
       .flatMap((part) => sentencesOf(part.replace(/^\s*[*-] /, "")));
-    const content = reverted ? revertOf(reverted, sentences) : decisionOf(subject, sentences);
+    const content = reverted ? revertOf(reverted, sentences, place < RECENT) : decisionOf(subject, sentences);
     if (!content) return [];
     const quote = [subject, ...body].join(" ").replace(/\s+/g, " ").trim().slice(0, 1000).toWellFormed();
     const type = reverted ? "gotcha" : RULE.test(subject.replace(PREFIX, "")) ? "constraint" : "decision";
@@ -52,9 +54,9 @@ export function findInCommits(commits: Commit[], isThere: (file: string) => bool
   });
 }
 
-function revertOf(subject: string, sentences: string[]): string | undefined {
+function revertOf(subject: string, sentences: string[], isRecent: boolean): string | undefined {
   const reasons = sentences.filter((sentence) => isProse(sentence, 4) && !sentence.endsWith(":")).slice(0, 2);
-  const isEmpty = NO_LESSON.test(reasons.join(" ")) || (reasons.length === 0 && /^fix/i.test(subject));
+  const isEmpty = NO_LESSON.test(reasons.join(" ")) || (reasons.length === 0 && (!isRecent || /^fix/i.test(subject)));
   return isEmpty ? undefined : leadingSentences([`"${subject}" was tried and reverted.`, ...reasons]);
 }
 
@@ -71,6 +73,14 @@ function decisionOf(subject: string, sentences: string[]): string | undefined {
         isProse(sentence, 6) && [isPlain, REASON.test(sentence), isWeighty(sentence)].filter(Boolean).length >= 2,
     )
     .slice(0, 2);
+  // A body that opens with its reason was written to give one.
+  const [opening = ""] = sentences;
+  if (
+    /^(because|reason:|why:|(we do this|this is( needed| done)?) because)/i.test(opening) &&
+    isProse(opening, 6) &&
+    !/^fix/i.test(title)
+  )
+    return leadingSentences([title, opening]) || undefined;
   if (!isReasoned && !(CHOICE.test(title) && reasons.length > 0)) return undefined;
   const content = leadingSentences([title, ...reasons]);
   return NO_LESSON.test(content) || content.endsWith(":") || (content === title && !isReasoned) ? undefined : content;

@@ -23,8 +23,8 @@ const MOST_COMMITS = 2000;
 const MOST_COPIES = 20;
 
 export interface ExtractInput {
-  /** The files whose comments are read, from `listExtractable`. */
-  files?: string[];
+  /** What `readComments` found. It comes all at once, so that one comment in many files is one proposal. */
+  comments?: Find[];
   commits?: boolean;
   threads?: boolean;
   transcripts?: { path: string; text: string }[];
@@ -51,12 +51,16 @@ export function listExtractable(
   return { files: files.list().filter((file) => hasComments(file) && (places.length === 0 || isWithin(file))) };
 }
 
+export function readComments(workspace: Workspace, { files }: { files: string[] }): Find[] {
+  return files.flatMap((file) => findInComments(file, workspace.files.read(file) ?? ""));
+}
+
 /** Proposes what the sources say by rule, with no model. */
 export function extract(workspace: Workspace, input: ExtractInput): Extracted {
-  const { files, git } = workspace;
+  const { git } = workspace;
   const isThere = finder(workspace);
   const finds = [
-    ...(input.files ?? []).flatMap((file) => findInComments(file, files.read(file) ?? "")),
+    ...(input.comments ?? []),
     ...(input.commits ? findInCommits(git.commits(MOST_COMMITS), isThere) : []),
     ...(input.threads ? findInThreads(workspace, isThere) : []),
     ...(input.transcripts ?? []).flatMap(({ path, text }) =>

@@ -2,6 +2,7 @@ import type { AnchorInput } from "../anchors/schema";
 import type { Provenance } from "../memories/fields";
 import { guessType } from "../memories/guess-type";
 import type { MemoryType } from "../memories/vocabulary";
+import { capitalize } from "../text/plain";
 
 // What all the sources share: how prose is cut up, and what marks a sentence as worth keeping.
 
@@ -58,4 +59,9 @@ export function typeOf(content: string, otherwise: MemoryType = "gotcha"): Memor
     : guess === "style_rule"
       ? otherwise
       : guess;
+}
+
+/** With a capital, unless it starts with a name from the code. */
+export function asSentence(text: string): string {
+  return /^[a-z]+(['’]t)? /.test(text) ? capitalize(text) : text;
 }

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { parseJson } from "../changes/read";
-import { capitalize } from "../text/plain";
-import { CHOICE, isProse, LONGEST_FIND, REASON, RULE, sentencesOf, typeOf, type Find } from "./passages";
+import { asSentence, CHOICE, isProse, LONGEST_FIND, REASON, RULE, sentencesOf, typeOf, type Find } from "./passages";
 
 const LESSON =
   /\b(?:turns out|turned out|root cause (?:is|was)|(?:we|I) (?:learned|learnt|found out|discovered) that)\b/i;
@@ -63,7 +62,7 @@ export function findInTalk(
       )
         return [];
       if (!isProse(plain, 5) || plain.length > LONGEST_FIND) return [];
-      const content = /^[a-z]+(['’]t)? /.test(plain) ? capitalize(plain) : plain;
+      const content = asSentence(plain);
       const where = { ...source, ...(source.file !== undefined && { line }), quote };
       return [{ type: typeOf(content), content, anchors: pathsIn(quote, isThere), source: where }];
     }),
@@ -98,7 +97,8 @@ function paragraphsOf(text: string): Said[] {
     if (isFence) isInCode = !isInCode;
     const plain = isInCode || isFence ? "" : raw.slice(0, 10_000).replace(SPEAKER, "").replaceAll("**", "").trim();
     if (plain === "") open = undefined;
-    else if (open && plain === raw.trim() && !/[.!?:]$/.test(open.text)) open.text += ` ${plain}`;
+    else if (open && open.text.length < 2000 && plain === raw.trim() && !/[.!?:]$/.test(open.text))
+      open.text += ` ${plain}`;
     else paragraphs.push((open = { text: plain, line: index + 1 }));
   });
   return paragraphs;

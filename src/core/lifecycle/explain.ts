@@ -15,7 +15,7 @@ export function explainStanding(workspace: Workspace, stored: StoredMemory, memo
   const uses = workspace.activity.uses(memory.id);
   return [
     expiry(workspace, memory),
-    status(stored, memory, history, uses),
+    memory.expired ? undefined : status(stored, memory, history, uses),
     confidence(memory, history),
     decay(memory, workspace.now()),
   ].filter((sentence) => sentence !== undefined);
@@ -54,7 +54,7 @@ function confidence(memory: Memory, history: HistoryItem[]): string {
   if (raises > 0)
     return `Its confidence is ${memory.confidence}: ${origin}, and rose with ${count(raises, "verification")}.`;
   const since = base?.action === "edited" ? `as ${base.author} set it` : "as it started";
-  return `Its confidence is ${memory.confidence}, ${since}. Each verification adds 0.05, up to 0.95.`;
+  return `Its confidence is ${memory.confidence}, ${since}.${memory.confidence < 0.95 ? " Each verification adds 0.05, up to 0.95." : ""}`;
 }
 
 function decay(memory: Memory, now: Date): string | undefined {

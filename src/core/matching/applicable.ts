@@ -8,6 +8,7 @@ import { possibleArrivals } from "../following/arrivals";
 import type { Memory, StoredMemory } from "../memories/memory";
 import { presentFollowed } from "../memories/present";
 import { isWarning, PRIORITIES } from "../memories/vocabulary";
+import { withoutOldValues } from "../namespaces/profile";
 import type { Workspace } from "../workspace";
 import { contributions, type Situation } from "./modules";
 
@@ -67,7 +68,7 @@ export function memoriesFor(workspace: Workspace, query: FileQuery): { memories:
   const inForce = [...found.values()].filter(
     ({ status, expired }) => !expired && (status === "active" || status === "stable"),
   );
-  return { memories: inForce.sort((a, b) => compareApplicable(a, b, ranks)) };
+  return { memories: withoutOldValues(inForce).sort((a, b) => compareApplicable(a, b, ranks)) };
 }
 
 export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<string, [number, number]>): number {

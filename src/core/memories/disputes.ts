@@ -18,7 +18,14 @@ export function disputesIn(store: Store): Dispute[] {
   const all = store.contestedIds().flatMap((id) => {
     const old = store.record(id);
     const successions = old ? store.recordsWithContent(old.fields.content).flatMap(successionsOf) : [];
-    if (!old || new Set(successions.map(({ change }) => change.id)).size < 2) return [];
+    // One change may name several successors, and two teammates who import one record write that change twice.
+    const saidBy = (id: string) =>
+      successions
+        .filter(({ change }) => change.id === id)
+        .map(({ by }) => by)
+        .sort()
+        .join();
+    if (!old || new Set(successions.map(({ change }) => saidBy(change.id))).size < 2) return [];
     const successors = distinct(
       successions.flatMap(({ by }) => currentVersions(store, by)),
       (memory) => memory.id,

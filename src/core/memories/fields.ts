@@ -76,6 +76,10 @@ export const provenanceSchema = z.looseObject({
   thread: z.string().optional(),
   file: z.string().optional(),
   line: z.number().optional(),
+  /** For an imported rule: whose file it is, whether the agent loads it only on request, and a record's date. */
+  tool: z.string().optional().catch(undefined),
+  onRequest: z.boolean().optional().catch(undefined),
+  decidedAt: z.string().optional().catch(undefined),
   /** For an extracted memory: the kind of source, and its words. */
   foundIn: z.string().optional().catch(undefined),
   quote: z.string().optional().catch(undefined),

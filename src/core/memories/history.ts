@@ -51,7 +51,10 @@ export function historyOf(store: Store, ids: string[]): HistoryItem[] {
     const isVerifying = operation.op === "memory.update" && verifying.has(change.id);
     const action = isVerifying ? "verified" : actionOf(entry, [...items.values()]);
     // The memory's creation has told of the approval.
-    if (operation.op === "proposal.close" && [...items.values()].some((item) => item.action === action)) continue;
+    if (operation.op === "proposal.close" && action === "approved" && named(entries, "memory.create").length > 0)
+      continue;
+    // A merged memory that keeps a member's wording supersedes its own twin.
+    if (operation.op === "memory.supersede" && ids.includes(operation.by)) continue;
     // One action on twins is several operations, and reads as one.
     const key = `${change.id} ${action}`;
     const differences =
@@ -92,6 +95,7 @@ function actionOf({ journal, change, operation }: Entry, earlier: HistoryItem[])
   if (operation.op === "proposal.close") return operation.outcome;
   const action = isLinking(operation) ? "compared" : ACTIONS[operation.op];
   if (action) return action;
+  if (operation.op === "memory.create" && operation.origin?.provenance?.mergedFrom) return "merged";
   if (earlier.at(-1)?.action === "proposed") return "approved";
   if (earlier.length === 0) return change.source.kind === "import" ? "imported" : "created";
   return journal === "shared" && earlier.every((item) => item.private) ? "shared" : "added again";

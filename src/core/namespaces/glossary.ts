@@ -22,7 +22,8 @@ export function usesOfTerm(entry: Entry, text: string): [start: number, end: num
   const escaped = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
   const pattern = new RegExp(
     `${escaped.join("[\\s_-]?").replace(/(?<=\p{L})y$/iu, "(?:y|ie)")}(?:e?s(?![a-z]))?`,
-    "giu",
+    // "IT" is not "it".
+    /^\p{Lu}{2,4}$/u.test(words.join("")) ? "gu" : "giu",
   );
   return Array.from(text.matchAll(pattern), ({ index, 0: found }): [number, number] => [
     index,

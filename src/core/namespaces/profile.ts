@@ -1,3 +1,5 @@
+import { compareText } from "../fold/order";
+import { distinct } from "../fold/row";
 import type { Memory, StoredMemory } from "../memories/memory";
 import { present } from "../memories/present";
 import { shortId } from "../memories/vocabulary";
@@ -17,8 +19,10 @@ export function profileKeyOf({ content, title, metadata }: Keyed): string | unde
     .toLowerCase()
     .replace(/[\s_-]+/g, " ")
     .trim();
-  // "Note: …" is how many unrelated things start.
-  return plain && !/^(note|nb|important|remember|tip|warning)$/.test(plain) ? plain : undefined;
+  // "Note: …" and "When testing: …" are how many unrelated things start.
+  return plain && !/^(note|nb|important|remember|tip|warning)$|^(when|if|for|in|on|before|after) /.test(plain)
+    ? plain
+    : undefined;
 }
 
 /** The entry of the profile whose key a new one has, and which it therefore replaces. */
@@ -28,14 +32,25 @@ export function entryReplacedBy(store: Store, namespace: string, entry: Keyed): 
   return old && old.content !== entry.content ? old : undefined;
 }
 
+/** An import or an approval can bring a second value for a key. Only the latest counts. */
+export function withoutOldValues<T extends Keyed & Pick<StoredMemory, "namespace" | "createdAt">>(memories: T[]): T[] {
+  const keyOf = (memory: T) =>
+    Object.hasOwn(SECTIONS, memory.namespace) &&
+    profileKeyOf(memory) &&
+    `${memory.namespace} ${profileKeyOf(memory) ?? ""}`;
+  const keyed = memories.filter(keyOf).sort((a, b) => compareText(b.createdAt, a.createdAt));
+  const latest = new Set(distinct(keyed, (memory) => String(keyOf(memory))));
+  return keyed.length === latest.size ? memories : memories.filter((memory) => !keyOf(memory) || latest.has(memory));
+}
+
 /** The user's profile and preferences as one page. */
 export function getProfile(workspace: Workspace): { markdown: string; memories: Memory[] } {
   const sections = Object.entries(SECTIONS).map(([namespace, title]) => {
-    const memories = workspace.store
+    const live = workspace.store
       .list({ namespace })
       .memories.map((memory) => present(workspace, memory))
-      .filter(({ expired, status }) => !expired && status !== "candidate")
-      .sort((a, b) => a.content.localeCompare(b.content, "en"));
+      .filter(({ expired, status }) => !expired && status !== "candidate");
+    const memories = withoutOldValues(live).sort((a, b) => a.content.localeCompare(b.content, "en"));
     const items = memories.map(({ id, title: name, content }) => {
       const text = toCompactMarkdown(`${name ? `${name}: ` : ""}${content}`).replace(/\n(?=.)/g, "\n  ");
       return `- [${shortId(id)}] ${text}\n`;

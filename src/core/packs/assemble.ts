@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { countUses } from "../lifecycle/expiry";
 import { typeSchema } from "../memories/fields";
+import { fileReadBy } from "../rules/readers";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { candidatesFor, type Candidate } from "./candidates";
@@ -46,7 +47,7 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
     const text =
       (chosen.length === 0 ? TITLE : "") + (headings.has(headingOf(memory)) ? "" : headingOf(memory)) + entryOf(memory);
     // Each word is at least one token, which spares counting what plainly cannot fit.
-    const objection = memory.status === "candidate" ? "is a candidate, which applies to nothing yet" : undefined;
+    const objection = objectionTo(workspace, memory, request.reader);
     const tokens = objection || (text.match(/\S+/g)?.length ?? 0) > room ? Infinity : workspace.countTokens(text);
     if (tokens <= room) {
       room -= tokens;
@@ -71,4 +72,10 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
     omitted,
     memories: [...candidates, ...nearMisses],
   };
+}
+
+function objectionTo(workspace: Workspace, memory: Candidate, reader = ""): string | undefined {
+  if (memory.status === "candidate") return "is a candidate, which applies to nothing yet";
+  const file = fileReadBy(workspace, reader, memory);
+  return file && `is in ${file}, which ${reader} reads by itself`;
 }

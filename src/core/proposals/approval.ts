@@ -1,4 +1,4 @@
-import { planMerge } from "../consolidation/merge";
+import { planMerge, versionOf } from "../consolidation/merge";
 import { HoldfastError } from "../errors";
 import { MEMORY_DEFAULTS } from "../fold/memory-record";
 import type { Asked } from "../fold/proposal-record";
@@ -23,19 +23,21 @@ export function planApproval(workspace: Workspace, id: string, asked: Asked): Pl
   if (target && successor)
     return planSupersede(workspace, { oldId: target.id, newId: stillCurrent(store, id, successor).id, reason });
 
-  const { ttl, status, ...fields } = set;
-  const metadata = Object.fromEntries(
-    Object.entries(set.metadata ?? {}).filter(([, value]) => value !== null),
-  ) as Metadata;
+  const { ttl, status, metadata: pairs = {}, ...fields } = set;
+  const metadata = Object.fromEntries(Object.entries(pairs).filter(([, value]) => value !== null)) as Metadata;
   const { confidence } = MEMORY_DEFAULTS;
   const { anchors = [], tags = [] } = add ?? {};
   const given = { id, anchors, origin: origin && { provenance: provenanceFor(workspace, origin.provenance) } };
   if (action === "merge") {
-    const { metadata: edits, ...plain } = fields;
+    if (asked.basedOn !== versionOf(targets))
+      throw new HoldfastError(
+        "invalid",
+        `A memory has changed since proposal ${shortId(id)} was made. Consolidate again.`,
+      );
     return planMerge(
-      store,
+      workspace,
       id,
-      { ...given, fields: { ...plain, ttl, confidence }, tags, metadata },
+      { ...given, fields: { ...fields, ttl, confidence }, tags, metadata },
       targets,
       asked.private,
     );

@@ -25,7 +25,8 @@ export function effectsOf(store: Store, { request, memory: proposed }: ProposalR
   return targets.map((id, place) => {
     const target = store.memory(id);
     if (!target) return { id, content: null, caution: "is deleted, or not on this branch", differences: [] };
-    const isEdited = place === 0 && basedOn !== undefined && basedOn !== hashContent(target.content);
+    const isEdited =
+      action !== "merge" && place === 0 && basedOn !== undefined && basedOn !== hashContent(target.content);
     const caution =
       target.status === "deprecated" ? "has been retired since" : isEdited ? "has been edited since" : undefined;
     const before = flattenFields(readingOf(target).set);

@@ -1,5 +1,6 @@
 import { formatAnchor } from "../anchors/anchor";
 import { openConflictsOf } from "../conflicts/links";
+import { standsFor } from "../consolidation/consolidate";
 import type { ProposalRecord } from "../fold/proposal-record";
 import { describeProposal, proposerOf } from "../memories/describe";
 import { highestOf, shortId } from "../memories/vocabulary";
@@ -10,27 +11,35 @@ import type { Workspace } from "../workspace";
 import type { OpenItem } from "./item";
 
 export function proposalItems(workspace: Workspace): OpenItem[] {
-  return workspace.store.waitingProposals().map((proposal) => {
-    const { id, memory, request } = proposal;
-    return {
-      id,
-      kind: "proposal",
-      priority: highestOf(request.targets?.flatMap((target) => workspace.store.memory(target) ?? []) ?? []),
-      memoryId: id,
-      subject: memory.content,
-      summary: summaryOf(workspace, proposal),
-      agent: proposerOf(memory.provenance),
-      thread: memory.provenance.thread,
-      choices: [
-        {
-          label: "Approve",
-          detail: request.private ? "it stays private" : "it is shared with the team",
-          take: () => approveProposals(workspace, { ids: [id] }),
-        },
-        { label: "Reject", detail: "it does not come back", take: () => rejectProposals(workspace, { ids: [id] }) },
-      ],
-    };
-  });
+  const { store } = workspace;
+  // Consolidation replaces such a merge. Until it does, the memories are listed as near-duplicates.
+  const isOutdated = (proposal: ProposalRecord) =>
+    proposal.request.action === "merge" &&
+    !standsFor(proposal, proposal.request.targets?.flatMap((id) => store.memory(id) ?? []) ?? []);
+  return store
+    .waitingProposals()
+    .filter((proposal) => !isOutdated(proposal))
+    .map((proposal) => {
+      const { id, memory, request } = proposal;
+      return {
+        id,
+        kind: "proposal",
+        priority: highestOf(request.targets?.flatMap((target) => workspace.store.memory(target) ?? []) ?? []),
+        memoryId: id,
+        subject: memory.content,
+        summary: summaryOf(workspace, proposal),
+        agent: proposerOf(memory.provenance),
+        thread: memory.provenance.thread,
+        choices: [
+          {
+            label: "Approve",
+            detail: request.private ? "it stays private" : "it is shared with the team",
+            take: () => approveProposals(workspace, { ids: [id] }),
+          },
+          { label: "Reject", detail: "it does not come back", take: () => rejectProposals(workspace, { ids: [id] }) },
+        ],
+      };
+    });
 }
 
 /** All that a person who approves from the list alone must have seen. */
@@ -49,6 +58,7 @@ function summaryOf(workspace: Workspace, proposal: ProposalRecord): string {
     ...(request.action === "add" || request.action === "merge" ? [place] : changes),
     request.action === "add" && memory.priority !== "normal" && memory.priority,
     ...effects.map(({ id, caution }) => caution && `${shortId(id)} ${caution}`),
+    request.action === "merge" && request.reason,
     revivalIn(workspace.store, request),
     ...openConflictsOf(workspace, memory).map(({ id }) => `may conflict with ${shortId(id)}`),
   ];

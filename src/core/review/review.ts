@@ -9,7 +9,7 @@ import { proposalItems } from "./proposals";
 import { duplicateItems, expiredItems, findStale, staleItems, unverifiedItems } from "./upkeep";
 
 /** Listing must not take minutes on a large store's first day. Consolidation does the rest. */
-const MOST_COMPARED = 1000;
+const COMPARING_MS = 3000;
 
 export interface ReviewInput {
   /** Compares no new memories, and follows only the anchors that are known to be stale. */
@@ -22,7 +22,7 @@ export function listReview(
   workspace: Workspace,
   { quick = false, conflictThreshold }: ReviewInput,
 ): { items: ReviewItem[]; uncompared?: number } {
-  const uncompared = quick ? 0 : compareNewcomers(workspace, { most: MOST_COMPARED, conflictThreshold });
+  const uncompared = quick ? 0 : compareNewcomers(workspace, { milliseconds: COMPARING_MS, conflictThreshold });
   return { items: openItems(workspace, quick).map(describe), ...(uncompared > 0 && { uncompared }) };
 }
 

@@ -1,4 +1,7 @@
 import { formatAnchor } from "../anchors/anchor";
+import type { Step } from "../changes/commit";
+import { linkStep } from "../conflicts/links";
+import { NARROWING, narrows } from "../consolidation/merge";
 import { proposeMerges, standsFor } from "../consolidation/consolidate";
 import { duplicateGroups } from "../consolidation/groups";
 import { check } from "../following/check";
@@ -11,11 +14,11 @@ import { presentFollowed } from "../memories/present";
 import { deprecateMemories } from "../memories/retire";
 import { updateMemory } from "../proposals/propose";
 import { PRIORITIES, shortId } from "../memories/vocabulary";
-import { approveProposals, rejectProposals } from "../proposals/decide";
+import { approveProposals } from "../proposals/decide";
 import type { Store } from "../store";
 import { age, count } from "../text/plain";
 import type { Workspace } from "../workspace";
-import { itemId, type OpenItem } from "./item";
+import { itemId, writing, type OpenItem } from "./item";
 
 /** A year after a large import every memory is due, and nobody reads such a list. The rest follow as these are settled. */
 const MOST_UNVERIFIED = 200;
@@ -115,12 +118,29 @@ export function duplicateItems(workspace: Workspace): OpenItem[] {
     if (!lead || waiting.some((proposal) => standsFor(proposal, group))) return [];
     const proposed = () => ({ ids: proposeMerges(workspace, [group]) });
     const named = others.length > 3 ? count(others.length, "other") : others.map(({ id }) => shortId(id)).join(" and ");
-    const item = aboutOne("duplicate", lead, `It says nearly the same as ${named}`, [
-      { label: "Merge", detail: "one memory supersedes them all", take: () => approveProposals(workspace, proposed()) },
-      { label: "Keep apart", detail: "you are not asked again", take: () => rejectProposals(workspace, proposed()) },
-    ]);
+    const item = aboutOne(
+      "duplicate",
+      lead,
+      `It says nearly the same as ${named}${narrows(group) ? `; ${NARROWING}` : ""}`,
+      [
+        {
+          label: "Merge",
+          detail: "one memory supersedes them all",
+          take: () => approveProposals(workspace, proposed()),
+        },
+        { label: "Keep apart", detail: "nobody is asked again", take: writing(() => keepingApart(group)) },
+      ],
+    );
     return [{ ...item, id: itemId(...group.map(({ id, updatedAt }) => id + updatedAt)) }];
   });
+}
+
+function keepingApart(group: StoredMemory[]): Step[] {
+  return group.flatMap((memory, place) =>
+    group
+      .slice(place + 1)
+      .map((other) => linkStep({ ...memory, journal: memory.private ? "personal" : "shared" }, other, "compatible")),
+  );
 }
 
 function aboutOne(

@@ -7,11 +7,19 @@ export function toMarkdown(text: string): string {
   return withCode(text, (prose) => escape(prose).replace(/\n[ \t]*/g, "  \n"));
 }
 
-/** The same guarantee with as few escapes as will do, for a reader that pays for each. Emphasis and lists may form. */
-export function toCompactMarkdown(text: string): string {
+/**
+ * The same guarantee with as few escapes as will do, for a reader that pays for each. Emphasis and lists may form.
+ * In a rule file `@path` and `#file:path` make an agent read that file, so `inRuleFile` disarms those too.
+ */
+export function toCompactMarkdown(text: string, inRuleFile = false): string {
   const dangers =
     /`|\\(?=[!-/:-@[-`{-~]|$)|<(?=[^\s=])|\[(?=[0-9a-f]{8}\])|(?<=\])[(:[]|(?<=!)\[|~(?=~~)|(?<=\n|> ?)(#|[=-](?=[=-]*[ \t]*$))/gm;
-  return withCode(text, (prose) => prose.replace(/\n[ \t]+/g, "\n").replace(dangers, "\\$&")).trimEnd();
+  const disarm = (prose: string) =>
+    inRuleFile ? prose.replace(/(?<![\w\\])@(?=\S)|(?<=#(?:file|tool)):/g, "\\$&") : prose;
+  // A sub-point keeps its depth, up to where it would turn into code.
+  const dedent = (prose: string) =>
+    prose.replace(/\n[ \t]+(- (?=\w))?/g, (_, bullet?: string) => (bullet ? "\n  - " : "\n"));
+  return withCode(text, (prose) => disarm(dedent(prose).replace(dangers, "\\$&"))).trimEnd();
 }
 
 function withCode(text: string, renderProse: (prose: string) => string): string {

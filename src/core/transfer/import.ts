@@ -27,7 +27,7 @@ export interface Imported {
   inConflict?: number;
 }
 
-/** Imports JSONL files of memories, and backups. A line that cannot be used is named, and does not stop the rest. */
+/** Imports memories from JSONL or a JSON array, and backups. A line that cannot be used is named, and does not stop the rest. */
 export function importJsonl(workspace: Workspace, { files, ...options }: ImportInput): Imported {
   const memories: NumberedLine[] = [];
   const changes: { path: string; line: number; json: unknown }[] = [];
@@ -36,13 +36,13 @@ export function importJsonl(workspace: Workspace, { files, ...options }: ImportI
     void skipped.push({ path, line, reason });
 
   for (const { path, text } of files) {
-    if (/^\s*\[/.test(text) && Array.isArray(parseJson(text))) {
-      throw new HoldfastError("invalid", `${path} is a JSON array. Write one memory a line, without the brackets.`);
-    }
-    text.split(/\r\n?|\n/).forEach((source, index) => {
-      if (source.trim() === "") return;
+    const whole = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
+    // In an array, an item's number stands for its line.
+    const items = whole === undefined ? text.split(/\r\n?|\n/) : itemsOf(whole);
+    items.forEach((source, index) => {
+      if (whole === undefined && String(source).trim() === "") return;
       const place = { path, line: index + 1 };
-      const json = parseJson(source);
+      const json = whole === undefined ? parseJson(String(source)) : source;
       if (json === undefined) return skip(place, "It is not JSON. Each line must be one whole JSON object.");
       if (isDeeperThan(json, 24)) return skip(place, "It is nested too deeply.");
       if (isChangeLine(json)) return void changes.push({ ...place, json });
@@ -67,4 +67,10 @@ export function importJsonl(workspace: Workspace, { files, ...options }: ImportI
     ...(inConflict > 0 && { inConflict }),
     skipped: skipped.map(({ path, line, reason }) => ({ path, reason: `line ${line}: ${reason}` })),
   };
+}
+
+/** An array, what `list --json` prints, or one memory. */
+function itemsOf(json: unknown): unknown[] {
+  const list: unknown = typeof json === "object" && json !== null && "memories" in json ? json.memories : json;
+  return Array.isArray(list) ? list : [json];
 }

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { groupsOf } from "../../core/review/groups";
 import type { ReviewItem } from "../../core/review/item";
 import type { Problem } from "../../core/store";
+import { gistOf } from "../../core/text/heading";
 import { toMarkdown } from "../../core/text/markdown";
 import { count, oneLine } from "../../core/text/plain";
 import { createTree, groupNode, type Tree, type TreeNode } from "../trees/tree";
@@ -57,6 +58,7 @@ export function startReview(services: Services): Tree {
       ({ id }) => id === fieldOf(argument, "itemId"),
     );
     if (root && item) await settle(root, item);
+    else confirm("That is settled already");
   });
   // The first choice of these kinds is the one that most people take, so it has a button of its own.
   for (const name of ["stillTrue", "renew", "merge"]) {
@@ -104,7 +106,7 @@ function itemNode(root: Root, { id, kind, subject, summary, memoryId }: ReviewIt
     ...reference,
     item: {
       id: `${root.path}/${id}`,
-      label: oneLine(subject, 200),
+      label: oneLine(gistOf(subject), 200),
       description: oneLine(summary),
       tooltip: new vscode.MarkdownString(`**${toMarkdown(oneLine(summary))}**\n\n${toMarkdown(subject)}`),
       iconPath: new vscode.ThemeIcon(ICONS[kind]),

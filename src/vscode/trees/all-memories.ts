@@ -6,6 +6,7 @@ import { capitalize, oneLine } from "../../core/text/plain";
 import { command, setContext, withoutLinks, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { createTree, groupNode, memoryNode, type Tree, type TreeNode } from "./tree";
+import { announceRuleFiles } from "../transfer/import";
 
 const PAGE_SIZE = 50;
 const GROUPINGS: Grouping[] = ["type", "module", "status"];
@@ -31,6 +32,7 @@ export function startAllMemories(services: Services): Tree {
     const perRoot = await Promise.all(
       roots.withStores.map(async (root) => ({ root, groups: await groupsOf(root, viewing) })),
     );
+    if (perRoot.every(({ groups }) => groups.length === 0)) await announceRuleFiles(services).catch(() => undefined);
     if (roots.all.length === 1) return perRoot[0]?.groups ?? [];
     return perRoot
       .filter(({ groups }) => groups.length > 0)

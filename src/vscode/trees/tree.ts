@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { cautionsOf, marksOf, staleAnchors } from "../../core/memories/describe";
 import type { Memory } from "../../core/memories/memory";
 import { typeName } from "../../core/memories/vocabulary";
+import { gistOf } from "../../core/text/heading";
 import { oneLine } from "../../core/text/plain";
 import { memoryCard } from "../marks/card";
 import type { Services } from "../workspace/feature";
@@ -53,7 +54,7 @@ export function memoryNode(
   memory: Memory,
   reasons: string[] = [],
 ): TreeNode {
-  const text = oneLine(memory.title ?? memory.content, 200);
+  const text = oneLine(memory.title ?? gistOf(memory.content), 200);
   const isGone = memory.status === "deprecated" || memory.expired;
   const facets = [
     "memory",

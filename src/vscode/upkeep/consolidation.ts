@@ -6,7 +6,7 @@ import type { Root } from "../workspace/root";
 import { whenIdle } from "../workspace/idle";
 
 /** The store thread answers nothing else during a step, so a step is short. */
-const MEMORIES_IN_A_STEP = 25;
+const STEP_MS = 150;
 
 /** Compares new memories and proposes merges while the user is not typing. */
 export function startConsolidation(services: Services): void {
@@ -14,7 +14,7 @@ export function startConsolidation(services: Services): void {
   const consolidate = async (root: Root, isIdle: () => boolean) => {
     let [remaining, changed] = [1, false];
     while (remaining > 0 && isIdle()) {
-      const step = await root.call("consolidate", { most: MEMORIES_IN_A_STEP, conflictThreshold: thresholdSetting() });
+      const step = await root.call("consolidate", { milliseconds: STEP_MS, conflictThreshold: thresholdSetting() });
       [remaining, changed] = [step.remaining, changed || step.changed];
     }
     if (changed) roots.announce();

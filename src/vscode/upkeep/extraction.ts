@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { HoldfastError, messageOf } from "../../core/errors";
 import type { Extracted } from "../../core/extraction/extract";
 import { extractionPrompt } from "../../core/extraction/model";
+import type { Find } from "../../core/extraction/passages";
 import { count } from "../../core/text/plain";
 import { command, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
@@ -13,8 +14,7 @@ const SHORTEST_CONVERSATION = 200;
 type Work = (
   progress: vscode.Progress<{ message?: string; increment?: number }>,
   token: vscode.CancellationToken,
-) => Promise<Tally[]>;
-type Tally = Extracted & { dropped?: number };
+) => Promise<(Extracted & { dropped?: number }) | undefined>;
 
 export function startExtraction(services: Services): void {
   command(services, "extract", async () => {
@@ -33,37 +33,36 @@ export function startExtraction(services: Services): void {
     await extracting(async (progress, token) => {
       progress.report({ message: `asking ${model.name}` });
       const { source, reply } = await askModel(model, conversation, token);
-      return token.isCancellationRequested ? [] : [await root.call("extractFromReply", { reply, source })];
+      return token.isCancellationRequested ? undefined : root.call("extractFromReply", { reply, source });
     });
   });
 }
 
-/** What was proposed before a cancel stays, and a later run goes on from there. */
-async function readRepository(root: Root, ...[progress, token]: Parameters<Work>): Promise<Tally[]> {
+/** Nothing is proposed until all is read, so a cancel leaves no trace. */
+async function readRepository(root: Root, ...[progress, token]: Parameters<Work>): ReturnType<Work> {
   const { files } = await root.call("listExtractable", {});
-  const tallies: Tally[] = [];
+  const comments: Find[] = [];
+  const step = {
+    message: count(files.length, "file"),
+    increment: (90 * FILES_IN_A_STEP) / Math.max(FILES_IN_A_STEP, files.length),
+  };
   for (let start = 0; start < files.length && !token.isCancellationRequested; start += FILES_IN_A_STEP) {
-    progress.report({
-      message: `comments in ${count(files.length, "file")}`,
-      increment: (90 * FILES_IN_A_STEP) / Math.max(FILES_IN_A_STEP, files.length),
-    });
-    tallies.push(await root.call("extract", { files: files.slice(start, start + FILES_IN_A_STEP) }));
+    comments.push(...(await root.call("readComments", { files: files.slice(start, start + FILES_IN_A_STEP) })));
+    progress.report(step);
   }
-  if (token.isCancellationRequested) return tallies;
   progress.report({ message: "commits and threads" });
-  return [...tallies, await root.call("extract", { commits: true, threads: true })];
+  return token.isCancellationRequested ? undefined : root.call("extract", { comments, commits: true, threads: true });
 }
 
 async function extracting(work: Work): Promise<void> {
   const options = { location: vscode.ProgressLocation.Notification, title: "Extracting memories", cancellable: true };
-  const tallies = await vscode.window.withProgress(options, work);
-  if (tallies.length === 0) return;
-  const sum = (amountOf: (tally: Tally) => number) => tallies.reduce((total, tally) => total + amountOf(tally), 0);
-  const [made, dropped, deferred] = [
-    sum(({ proposals }) => proposals.length),
-    sum((tally) => tally.dropped ?? 0),
-    sum((tally) => tally.deferred),
-  ];
+  const extracted = await vscode.window.withProgress(options, work);
+  if (!extracted) return;
+  const {
+    proposals: { length: made },
+    dropped = 0,
+    deferred,
+  } = extracted;
   const sentences = [
     made > 0 ? `${count(made, "proposal")} to review.` : "Nothing new was found.",
     dropped > 0 && `Dropped ${dropped} that the conversation does not bear out.`,

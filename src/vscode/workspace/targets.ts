@@ -4,6 +4,7 @@ import { marksOf } from "../../core/memories/describe";
 import type { Memory } from "../../core/memories/memory";
 import { typeName } from "../../core/memories/vocabulary";
 import { distinct } from "../../core/fold/row";
+import { gistOf } from "../../core/text/heading";
 import { iconOf } from "../trees/icons";
 import { requireTrust, withoutIcons, type Services } from "./feature";
 import { livePick } from "./live-pick";
@@ -94,5 +95,5 @@ export async function pickMemory({ openFiles }: Services, root: Root, placeholde
 
 export function memoryItem(memory: Memory) {
   const description = [typeName(memory.type), ...marksOf(memory)].join(", ");
-  return { label: withoutIcons(memory.title ?? memory.content), description, iconPath: iconOf(memory), memory };
+  return { label: withoutIcons(memory.title ?? gistOf(memory.content)), description, iconPath: iconOf(memory), memory };
 }

@@ -1,0 +1,114 @@
+import { formatAnchor, isExclusion, isInFile } from "../anchors/anchor";
+import { globAnchors } from "../anchors/match";
+import { compareText } from "../fold/order";
+import { isExpired } from "../lifecycle/expiry";
+import { hashContent } from "../memories/fields";
+import { sharedView, twinsOf } from "../memories/lookup";
+import type { StoredMemory } from "../memories/memory";
+import { MEMORY_TYPES, PRIORITIES, reaches, shortId, typeName } from "../memories/vocabulary";
+import { toCompactMarkdown } from "../text/markdown";
+import { capitalize, oneLine } from "../text/plain";
+import type { Workspace } from "../workspace";
+import { DIALECTS, patternsOf, type RuleFormat } from "./dialects";
+import { markerFor } from "./marker";
+
+export const FILE_PREFIX = "holdfast-";
+
+/** A tool's rule files, one for each set of places. They hold nothing that differs from clone to clone. */
+export function renderRuleFiles(
+  workspace: Workspace,
+  { format }: { format: RuleFormat },
+): { name: string; text: string }[] {
+  const dialect = DIALECTS[format];
+  const scopes = new Map<string, StoredMemory[]>();
+  for (const memory of exportable(workspace)) {
+    if (memory.status === "candidate" || !dialect.agents.some((agent) => reaches(memory.namespace, agent))) continue;
+    const scope = JSON.stringify(scopeOf(workspace, memory));
+    if (!scopes.get(scope)?.push(memory)) scopes.set(scope, [memory]);
+  }
+  const files = Array.from(scopes, ([scope, memories]) => {
+    const patterns = JSON.parse(scope) as string[];
+    const slug =
+      (patterns[0] ?? "")
+        .toLowerCase()
+        .match(/[a-z0-9]+/g)
+        ?.join("-")
+        .slice(0, 40) ?? "files";
+    const fields = dialect.frontMatter(patterns.map((pattern) => dialect.escape(pattern)));
+    const parts = [
+      fields.length > 0 && `---\n${fields.join("\n")}\n---`,
+      markerFor(format),
+      "# Team memories",
+      ...sections(memories, false),
+    ];
+    return {
+      name: `${FILE_PREFIX}${patterns.length > 0 ? `${slug}-${hashContent(scope).slice(0, 6)}` : "project"}${dialect.extension}`,
+      text: `${parts.filter(Boolean).join("\n\n")}\n`,
+    };
+  });
+  return files.sort((a, b) => compareText(a.name, b.name));
+}
+
+/** The current shared memories as one page for people. */
+export function renderMirror(workspace: Workspace): { text: string } {
+  return {
+    text: `${[markerFor("markdown"), "# Team memories", ...sections(exportable(workspace), true)].join("\n\n")}\n`,
+  };
+}
+
+function exportable(workspace: Workspace): StoredMemory[] {
+  const { store } = workspace;
+  return store
+    .list({})
+    .memories.flatMap((memory) => sharedView(store, memory) ?? [])
+    .filter((memory) => memory.status !== "deprecated" && !isExpired(workspace, memory))
+    .sort(
+      (a, b) =>
+        PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) ||
+        compareText(a.createdAt, b.createdAt) ||
+        (a.provenance.line ?? 0) - (b.provenance.line ?? 0) ||
+        compareText(a.id, b.id),
+    );
+}
+
+/** Its anchors, and the patterns of the modules that it is pinned to. None means everywhere. */
+function scopeOf({ store }: Workspace, { anchors, content }: StoredMemory): string[] {
+  const own = anchors.filter((anchor) => !isExclusion(anchor));
+  const pins =
+    own.length > 0 && store.modules().length > 0
+      ? twinsOf(store, content).flatMap((record) => (record.journal === "shared" ? record.pins : []))
+      : [];
+  const modules = store
+    .modules()
+    .filter(({ id, fields }) => fields.workflowStages.length === 0 && pins.some(({ module }) => module === id));
+  const viaModules = modules
+    .flatMap(({ fields }) => globAnchors(fields.filePatterns))
+    .filter((anchor) => !isExclusion(anchor));
+  const patterns = [...new Set([...own, ...viaModules].flatMap(patternsOf))].sort();
+  return patterns.some((pattern) => /^\*\*(\/\*)?$/.test(pattern)) ? [] : patterns;
+}
+
+function sections(memories: StoredMemory[], isMirror: boolean): string[] {
+  return MEMORY_TYPES.flatMap((type) => {
+    const items = memories.filter((memory) => memory.type === type).map((memory) => itemOf(memory, isMirror));
+    return items.length > 0 ? [`## ${capitalize(typeName(type))}s\n\n${items.join("\n")}`] : [];
+  });
+}
+
+function itemOf(memory: StoredMemory, isMirror: boolean): string {
+  const { id, title, content, anchors, priority, status, tags, provenance, createdAt } = memory;
+  const places = anchors.filter((anchor) => !isExclusion(anchor) && (isMirror || isInFile(anchor))).map(formatAnchor);
+  const exceptions = anchors.filter(isExclusion).map(({ path }) => path.slice(1));
+  const code = (names: string[]) => names.map((name) => `\`${oneLine(name).replaceAll("`", "'")}\``).join(", ");
+  const notes = [
+    places.length > 0 && `at ${code(places)}`,
+    exceptions.length > 0 && `not in ${code(exceptions)}`,
+    isMirror && tags.length > 0 && `tagged ${code(tags)}`,
+    isMirror && `${oneLine(provenance.author ?? "someone")}, ${createdAt.slice(0, 10)}`,
+  ].filter(Boolean);
+  const marks = [priority !== "normal" && priority, status === "candidate" && status].filter(Boolean).join(", ");
+  const text = toCompactMarkdown(`${title ? `${title}: ` : ""}${content}`, true).replace(/^[*_]/, "\\$&");
+  const tail =
+    notes.length > 0 ? `${text.endsWith("```") ? "\n" : " "}${toCompactMarkdown(`(${notes.join("; ")})`, true)}` : "";
+  return `- [${shortId(id)}]${marks && ` **${marks}:**`} ${(text + tail).replace(/\n(?=.)/g, "\n  ")}`;
+}

@@ -1,0 +1,70 @@
+import { posix } from "node:path";
+import type { SourceFile, Tool } from "./rule";
+
+/** The first group is the folder that the file speaks for. */
+const PLACES: [Tool, RegExp][] = [
+  ["copilot", /^(.*\/|)\.github\/(?:copilot-instructions\.md|instructions\/.*\.md)$/i],
+  ["cursor", /^(.*\/|)\.cursor\/(?:rules\/.*\.mdc?|\.cursorrules)$/i],
+  ["claude", /^(.*\/|)\.claude\/(?:rules\/.*\.md|claude\.md)$/i],
+  ["cline", /^(.*\/|)(?:\.clinerules|\.cline\/rules)\/(?!workflows\/|hooks\/).*\.(?:md|txt)$/i],
+  ["windsurf", /^(.*\/|)\.(?:windsurf|devin)\/rules\/.*\.md$/i],
+  ["cline", /^(.*?\/|)(?:memory-bank\/)?\.clinerules$/i],
+  ["memory-bank", /^(.*\/|)memory-bank\/.*\.md$/i],
+  ["cursor", /^(.*\/|)\.cursorrules$/i],
+  ["windsurf", /^(.*\/|)\.windsurfrules$/i],
+  ["claude", /^(.*\/|)claude(?:\.local)?\.md$/i],
+  ["agents", /^(.*\/|)agents\.md$/i],
+  ["codetour", /^(.*?\/|)(?:\.tours|\.vscode\/tours|\.github\/tours)\/.*\.tour$/i],
+  ["codetour", /^().*\.tour$/i],
+  ["copilot", /^().*\.instructions\.md$/i],
+  ["cursor", /^().*\.mdc$/i],
+];
+
+const RECORD_FOLDER =
+  /(^|\/)(adrs?|decisions|decision[-_ ]?(records?|log)|architect(ure|ural)[-_ ]decisions?([-_ ]?(records?|log))?|entscheidungen)\//i;
+const RECORD_NAME = /^adr[-_ ]?\d/i;
+const NOT_OURS = /(^|\/)(node_modules|vendor|third[_-]party)\//;
+
+export const TOOL_NAMES: Record<Tool, string> = {
+  copilot: "Copilot instructions",
+  cursor: "Cursor rules",
+  claude: "Claude Code rules",
+  agents: "AGENTS.md",
+  cline: "Cline rules",
+  "memory-bank": "Cline memory bank",
+  windsurf: "Windsurf rules",
+  codetour: "CodeTour",
+  adr: "decision record",
+};
+
+/** What kind of rule file a path is, by its name and place. */
+export function sourceAt(path: string): SourceFile | undefined {
+  if (NOT_OURS.test(path)) return undefined;
+  for (const [tool, place] of PLACES) {
+    const base = place.exec(path)?.[1]?.replace(/(^|\/)memory-bank\/$/i, "$1");
+    // A page of documentation can be called agents.md too.
+    if (base !== undefined && !/(^|\/)docs?\/.*(agents|claude)\.md$/.test(path)) return { path, tool, base };
+  }
+  const isRecord =
+    /\.(md|markdown|mdx|rst|adoc)$/i.test(path) && (RECORD_FOLDER.test(path) || RECORD_NAME.test(posix.basename(path)));
+  return isRecord ? { path, tool: "adr", base: "" } : undefined;
+}
+
+/** Why a file of a known kind holds no memories, if its name alone says so. */
+export function objectionTo({ path, tool }: SourceFile): string | undefined {
+  const name = posix.basename(path);
+  if (
+    tool === "memory-bank" &&
+    /^(active[-_]?context|progress|tasks)\.md$|(^|\/)tasks\//i.test(path.replace(/.*memory-bank\//i, ""))
+  )
+    return "It is the state of work in hand, not lasting memory.";
+  if (/^(readme|index|_index|toc|summary)\.\w+$/i.test(name)) return "It is a README or an index.";
+  if (
+    tool === "adr" &&
+    /(^|[-_. \d])(template|vorlage)(-[a-z]{2})?\.\w+$/i.test(name) &&
+    !/^\D*0*[1-9]\d*[-_].*[-_].*[-_]/.test(name)
+  )
+    return "It is a template.";
+  if (/\.(rst|adoc)$/i.test(name)) return "It is not Markdown.";
+  return undefined;
+}

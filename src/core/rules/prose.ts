@@ -1,0 +1,114 @@
+import type { MemoryType } from "../memories/vocabulary";
+import type { Block } from "./blocks";
+
+// What the words of a rule file say about each part: that it is a rule, a label, or nothing to remember.
+
+const LONGEST_EXAMPLE = { lines: 14, characters: 600 };
+
+export const NORMATIVE =
+  /\b(must|never|always|should|shall|do not|don['’]t|avoid|prefer|only|required?s?|cannot|can['’]t|not|instead|muss|müssen|niemals|nie|immer|nicht|soll\w*)\b|禁止|必ず|必須|しない|こと|ください|不要|必须/i;
+export const IMPERATIVE =
+  /^[^\p{L}`]*(?:[\p{L} /&-]{1,40}: )?(add|always|apply|avoid|be|break|build|cache|call|check|choose|commit|configure|consider|create|declare|define|do|document|don['’]t|enable|ensure|export|extract|favou?r|focus|follow|format|group|handle|implement|import|include|keep|leverage|limit|log|maintain|make|mark|minimi[sz]e|mock|name|never|no|optimi[sz]e|organi[sz]e|pass|pin|place|prefer|prefix|preserve|provide|put|read|remove|respect|return|reuse|review|run|separate|set|specify|split|store|test|throw|treat|update|use|utili[sz]e|validate|verify|wrap|write)\b/iu;
+
+/** Sections that hold no rules, however they are written. */
+export const SKIPPED_SECTION =
+  /^(table of contents|contents|toc|index|inhalt(sverzeichnis)?|目次|目录|licen[cs]e|change ?log|(version|revision) history|(additional |useful |helpful |further |related |external |learning |official |key )?(references?|resources|links|reading)( (and|&) \w+)?|see also|related( \w+)?|conclusion|acknowledge?ments?|metadata|your mission|filters)$/i;
+/** Sections that map the tree, in which only a sentence with a rule in it counts. */
+export const MAP_SECTION =
+  /\b(structure|layout|director(y|ies)|(key|important|core|main) files|file (map|locations?)|entry points|where to look)\b|構成|構造/i;
+/** Headings that add nothing to a rule. */
+export const EMPTY_HEADING =
+  /(agents|claude)\.md|\b(agent guide|claude instructions)\b|^((general|generic|core|key|main|basic|other|additional|important|common|project|development|repository|coding|code|ai|agent|agents|claude|copilot|github|cursor|cline|windsurf|specific|custom|for|and|the|this|quick|md|rules?|guidelines?|guide|guidance|instructions?|principles?|notes?|best|practices?|standards?|conventions?|overview|introduction|summary|details|misc|miscellaneous|tips|requirements)\b[\s.:—–&-]*)*$/i;
+export const EXAMPLE_LABEL =
+  /^[^\p{L}]*((for |usage |code |good |bad )?examples?|e\.g\.|good|bad|correct|incorrect|wrong|right|preferred|avoid|before|after|do|don['’]t|instead|usage|beispiel|例|良い例|悪い例)\b[^.\n]{0,60}$/iu;
+
+const PERSONA =
+  /^(you are|you['’]re|act as|as an? (ai|expert|github)|your (mission|role|goal|task|job|primary \w+) is|あなたは)/i;
+const ABOUT_ITSELF =
+  /^(this|these|the following) (file|document|guide|page|section|rule|instruction|guideline|checklist|(cursor |project )?rule)s?( file| set)? (\w+ly )?(provides?|describes?|contains?|outlines?|covers?|defines?|explains?|documents?|captures?|helps?|serves?|enforces?|ensures?|is|are|appl(y|ies)|lists?|gives?|aims?)\b|^(by following|following these|last updated|welcome|version:|below (is|are)|here (is|are) )|^この(ドキュメント|ファイル)/i;
+/** The file's own label, the agent's patter about itself, or a remark on something that was left out. */
+const ASIDE =
+  /^(name|description|version|priority|author|tags): |^[(（].*[)）]$|\b(I|my|me)\b(?!\/)|\b(above|below)\b|上記|下記/;
+const POINTER = /^(see|refer to|read more|for (more|further|full|detailed) .{0,60}(see|refer))\b|^@\S+$/i;
+const PLACEHOLDER =
+  /\[(?:[A-Z]{4,}[: ][^\]]*|(?:[Yy]our|[Ii]nsert|[Aa]dd|[Dd]escribe|TBD|TODO|[Tt]o be)[^\]]*)\]|^\[[^\]]*\]\.?$/;
+const PATH_ENTRY = /^`?[\w.@*<>{}[\]-]*(\/[\w.@*<>{}[\]/-]*|\.\w{1,5})`?(\s*\([^)]*\))?\s*(?:[-–—:→#]|$)/;
+const TREE_LINE = /[├└│┌┐┘▼]|^\s*(\|--|\+--|`--)|^\s*[\w.@-]+\/\s*(#.*)?$/;
+
+/** The text without the sentences at its start that only introduce the file or cast the agent in a part. */
+export function withoutBoilerplate(text: string): string {
+  const sentences = text.split(/(?<=[.!。])\s+/);
+  const first = sentences.findIndex((sentence) => !PERSONA.test(sentence) && !ABOUT_ITSELF.test(sentence));
+  if (first === 0) return text;
+  const rest =
+    first < 0 ? [] : sentences.slice(first).filter((sentence) => NORMATIVE.test(sentence) || IMPERATIVE.test(sentence));
+  return rest.filter((sentence) => !PERSONA.test(sentence) && !/^(it|they|you) /i.test(sentence)).join(" ");
+}
+
+/** A link, a pointer, an unfilled blank or a line of a directory listing. */
+export function isFiller(text: string, block?: Block): boolean {
+  const [first = "", ...more] = text.split("\n");
+  const [link] = block?.links ?? [];
+  const isLink = link !== undefined && first.replace(/^[\d. ]+/, "").startsWith(link.text.replace(/^[\d. ]+/, ""));
+  if (!/\p{L}{2}/u.test(text) || PLACEHOLDER.test(first) || /^https?:\S+$/.test(text)) return true;
+  if ([first, ...more].filter((line) => TREE_LINE.test(line)).length >= 2) return true;
+  return (
+    (isLink && (link.target.startsWith("#") || !NORMATIVE.test(text))) ||
+    ((PATH_ENTRY.test(first) ||
+      POINTER.test(first) ||
+      (ASIDE.test(first.replace(/^\p{Lu}(?=\w+: )/u, (initial) => initial.toLowerCase())) &&
+        !IMPERATIVE.test(text.replace(/^name:/i, "")))) &&
+      !NORMATIVE.test(text))
+  );
+}
+
+export function isTree({ text, language }: Block): boolean {
+  return (
+    /^(mermaid|plantuml|dot)$/.test(language) || text.split("\n").filter((line) => TREE_LINE.test(line)).length >= 2
+  );
+}
+
+/** A short example, in a fence. A long one, a diagram or a directory tree is left out. */
+export function exampleOf(code: Block): string {
+  const isShort =
+    code.text.length <= LONGEST_EXAMPLE.characters && code.text.split("\n").length <= LONGEST_EXAMPLE.lines;
+  const language = code.language === "indented" ? "" : code.language;
+  return isShort && code.text !== "" && !isTree(code) && !code.text.includes("```")
+    ? `\`\`\`${language}\n${code.text}\n\`\`\``
+    : "";
+}
+
+/** Chinese and Japanese have about two characters to a word. */
+export function wordsIn(text: string): number {
+  const unspaced = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu)?.length ?? 0;
+  return (text.match(/\S*[\p{L}\p{N}]\S*/gu)?.length ?? 0) + Math.floor(unspaced / 2);
+}
+
+export function inferType(heading: string, text: string): MemoryType {
+  const prose = text.replace(/```[^]*?```|`[^`\n]*`/g, "");
+  const isStyle =
+    /\b(style|naming|format\w*|conventions?|syntax|comments?|(camel|snake|kebab|pascal)[-_ ]?case|indent\w*)\b|命名/i;
+  if (
+    /\b(gotchas?|pitfalls?|caveats?|troubleshoot\w*|known (issues|problems)|traps?|footguns?|warnings?)\b/i.test(
+      heading,
+    )
+  )
+    return "gotcha";
+  if (
+    /\b(never|must|always|do not|don['’]ts?|forbidden|prohibited|not allowed|required|muss|niemals|nie|immer)\b|^no |禁止|必ず|必須|必须/im.test(
+      `${heading}\n${prose}`,
+    )
+  )
+    return "constraint";
+  if (/\b(beware|careful|watch out|silently|otherwise|surprising\w*|will (break|fail|hang|crash))\b|注意/i.test(prose))
+    return "gotcha";
+  if (
+    /\b(decisions?|tech(nology|nical)? stack|technologies|entscheidung\w*)\b|決定|採用/i.test(heading) ||
+    /\bwe (chose|use|decided|picked)\b/i.test(prose)
+  )
+    return "decision";
+  if (/\b(security|constraints?|safety)\b/i.test(heading) && IMPERATIVE.test(prose)) return "constraint";
+  return isStyle.test(heading) || IMPERATIVE.test(prose) || /\b(should|prefer|avoid)\b/i.test(prose)
+    ? "style_rule"
+    : "learning";
+}

@@ -1,0 +1,151 @@
+import { posix } from "node:path";
+import { workspacePath } from "../anchors/path";
+import { attempt, HoldfastError } from "../errors";
+import { isGenerated } from "../exports/marker";
+import { compareText } from "../fold/order";
+import type { Workspace, WorkspaceFiles } from "../workspace";
+import { objectionTo, sourceAt } from "./discover";
+import { splitFrontMatter } from "./front-matter";
+import { inferType } from "./prose";
+import { resolveClaims } from "./record-links";
+import { readRecord, type DecisionRecord } from "./records";
+import type { Rule, SourceFile } from "./rule";
+import { scopeOf } from "./scope";
+import { splitRules } from "./split";
+import { readTour } from "./tours";
+
+const LARGEST_RULE_FILE = 1024 * 1024;
+
+export interface ReadFile extends SourceFile {
+  rules: Rule[];
+  /** Git would not share the file, so its rules are not shared either. */
+  isPrivate: boolean;
+  /** For a decision record, the paths of those that supersede it. */
+  successors: string[];
+}
+
+export interface Reading {
+  files: ReadFile[];
+  skipped: { path: string; reason: string }[];
+  notes: { path: string; note: string }[];
+  /** Whether rules that came from a path would have been seen if they were still there. */
+  covers: (path: string) => boolean;
+}
+
+export interface Sources {
+  /** Files and folders in the workspace. Without them and `outside`, all that can be found. */
+  paths?: string[];
+  /** Files from outside the workspace, under their bare names. */
+  outside?: { path: string; text: string }[];
+  from?: string;
+}
+
+/** The rule files and decision records that git does not ignore. */
+export function findRuleFiles({ files }: Workspace): { files: SourceFile[] } {
+  return {
+    files: files
+      .list()
+      .flatMap((path) => sourceAt(path) ?? [])
+      .sort((a, b) => compareText(a.path, b.path)),
+  };
+}
+
+export function readSources(workspace: Workspace, { paths, outside = [], from }: Sources): Reading {
+  const { files, git } = workspace;
+  const places = paths?.map((path) => workspacePath(files, path, from)) ?? (outside.length > 0 ? [] : [""]);
+  const isAsked = (path: string) =>
+    places.some((place) => place === "" || place === path || path.startsWith(`${place}/`));
+  const all = findRuleFiles(workspace).files;
+  const named = places.filter((place) => files.kindOf(place) === "file" && !all.some(({ path }) => path === place));
+  const sources = [
+    ...all.filter(({ path }) => isAsked(path)),
+    ...named.map((path) => sourceAt(path) ?? guessSource(path, files.read(path))),
+  ];
+  const isIgnored = (path: string) =>
+    git.ignored().some((entry) => entry === path || (entry.endsWith("/") && path.startsWith(entry)));
+  const skipped = git
+    .ignored()
+    .filter(
+      (path) =>
+        isAsked(path) &&
+        !named.includes(path) &&
+        (sourceAt(path) ?? sourceAt(`${path}rules/x.md`) ?? (path.endsWith("rules/") && sourceAt(`${path}x.md`))),
+    )
+    .filter((path) => !path.endsWith("/") || !/^\.(github|claude)\/$/.test(path) || files.kindOf(`${path}rules`))
+    .map((path) => ({ path, reason: "Git ignores it. Name a file to import its rules as private memories." }));
+
+  const read: ReadFile[] = [];
+  const records: DecisionRecord[] = [];
+  const failed = new Set<string>();
+  const inputs = [
+    ...sources.map((source) => ({ source, text: undefined })),
+    ...outside.map(({ path, text }) => ({ source: sourceAt(path) ?? guessSource(path, text), text })),
+  ];
+  for (const { source, text: given } of inputs) {
+    const { path } = source;
+    const isPrivate = /\.local\.md$/i.test(path) || (named.includes(path) && isIgnored(path));
+    const rules = attempt(() => {
+      const objection = places.includes(path) && source.tool !== "adr" ? undefined : objectionTo(source);
+      if (objection) throw new HoldfastError("invalid", objection);
+      const text = given ?? textOf(files, source, sources);
+      if (text.length > LARGEST_RULE_FILE)
+        throw new HoldfastError("limit", "It is over the limit of 1 MB for a rule file.");
+      if (isGenerated(text)) throw new HoldfastError("invalid", "Holdfast exported it.");
+      if (source.tool !== "adr")
+        return source.tool === "codetour" ? readTour(files, source, text) : readRules(source, text);
+      const record = readRecord(path, text);
+      records.push(record);
+      return [record.rule];
+    });
+    if (rules instanceof HoldfastError) failed.add(path);
+    else read.push({ ...source, rules, isPrivate, successors: [] });
+    if (rules instanceof HoldfastError || rules.length === 0)
+      skipped.push({ path, reason: rules instanceof HoldfastError ? rules.message : "It holds no rules of its own." });
+  }
+
+  const { successors, notes } = resolveClaims(records);
+  for (const file of read) file.successors = [...(successors.get(file.path) ?? [])];
+  for (const { path, oddStatus } of records)
+    if (oddStatus)
+      notes.push({ path, note: `Its status "${oddStatus.slice(0, 60)}" is not known, so it is a candidate.` });
+  const covers = (path: string) =>
+    read.some((file) => file.path === path) || (isAsked(path) && !failed.has(path) && !files.kindOf(path));
+  return { files: read, skipped, notes, covers };
+}
+
+function guessSource(path: string, text = ""): SourceFile {
+  const isRecord =
+    /^#+ *(decision( outcome)?|entscheidung)\s*$/im.test(text) && /^\W*(status|context|kontext)\b/im.test(text);
+  return { path, tool: isRecord ? "adr" : "agents", base: "" };
+}
+
+function textOf(files: WorkspaceFiles, { path, base }: SourceFile, all: SourceFile[]): string {
+  const real = files.realPath(path);
+  if (real === undefined) throw new HoldfastError("invalid", "It is a link that is broken or leaves the workspace.");
+  if (real !== path && all.some((other) => other.path === real && other.base === base))
+    throw new HoldfastError("invalid", `It is a link to ${real}.`);
+  const text = files.read(path);
+  if (text === undefined) throw new HoldfastError("invalid", "It is not text, is very large, or cannot be read.");
+  return text;
+}
+
+function readRules(source: SourceFile, text: string): Rule[] {
+  const { fields, body } = splitFrontMatter(text);
+  if (/^\s*---[ \t]*\n(?:.*\n){0,4}?(globs|applyTo|paths):/.test(body))
+    throw new HoldfastError("invalid", "Its front matter has no closing ---, so its scope cannot be told.");
+  const scope = scopeOf(source, fields);
+  // A rule that applies everywhere and has no title says what it is about only in its file's name.
+  const name = posix
+    .basename(source.path)
+    .replace(/\..*/, "")
+    .replace(/^\d+[-_]/, "")
+    .replace(/[-_]/g, " ");
+  const title = /^# /m.test(body.replace(/^```[^]*?^```/gm, "")) ? "" : name.charAt(0).toUpperCase() + name.slice(1);
+  return splitRules(body, title).map(({ line, heading, text: rule }) => ({
+    line,
+    type: inferType(heading, rule),
+    content: heading ? `${heading}:\n${rule}` : rule,
+    priority: /\b(CRITICAL|IMPORTANT)\b/.test(rule) ? "important" : undefined,
+    ...scope,
+  }));
+}
