@@ -15,6 +15,7 @@ export async function serve(session: Session, agent?: string): Promise<void> {
   const instructions = [
     `Holdfast holds the team's memories of the project in ${session.files.root}.`,
     "Call holdfast_get_context with the files before you edit them.",
+    "When you work on a task, call holdfast_get_task first, and stop at its review stages.",
     "When you learn something lasting that the code does not show, propose it with holdfast_store_memory.",
   ].join(" ");
   // The tools check their own input, and word the errors for a model, so they go on the SDK's plain request handlers.

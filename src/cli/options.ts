@@ -46,6 +46,7 @@ export function withDetails<Args extends unknown[]>(command: Command<Args>) {
     .option("--tag <tag>", "a tag (repeatable)", collect)
     .option("--meta <key=value>", "metadata (repeatable)", collectPair)
     .option("--namespace <namespace>", "rules, patterns, practices, glossary, agent/<name> or user/…")
+    .option("--project <project>", "it is only for this project's tasks; '' is the whole workspace")
     .option("--private", "keep it in your personal folder, out of git")
     .option("--ttl <name>", "when it expires: short (7 days), medium (90 days) or never")
     .option("--max-age-days <days>", "expire it this long after it was written or last verified", toNumber)

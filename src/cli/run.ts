@@ -4,12 +4,14 @@ import { HoldfastError, messageOf } from "../core/errors";
 import { oneLine } from "../core/text/plain";
 import { addAgentCommands } from "./commands/agents";
 import { addCheckCommand } from "./commands/check";
+import { addLibraryCommands } from "./commands/library";
 import { addLifecycleCommands } from "./commands/lifecycle";
 import { addModuleCommands } from "./commands/modules";
 import { addReadCommands } from "./commands/read";
 import { addReviewCommands } from "./commands/review";
 import { addTransferCommands } from "./commands/transfer";
 import { addUpkeepCommands } from "./commands/upkeep";
+import { addWorkCommands } from "./commands/work";
 import { addWriteCommands } from "./commands/write";
 import { Invocation, type Terminal } from "./invocation";
 
@@ -37,6 +39,8 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
     addWriteCommands,
     addReadCommands,
     addModuleCommands,
+    addLibraryCommands,
+    addWorkCommands,
     addTransferCommands,
     addReviewCommands,
     addLifecycleCommands,

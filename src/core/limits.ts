@@ -11,6 +11,8 @@ export const LIMITS = {
   changeBytes: 32 * MEGABYTE,
   memoriesPerChange: 1000,
   waitingProposals: 2000,
+  draftTasks: 200,
+  draftsOnTask: 200,
   clock: 2 ** 48,
 } as const;
 

@@ -3,6 +3,7 @@ import type { MemoryRecord } from "./fold/memory-record";
 import type { ModuleRecord } from "./fold/module-record";
 import type { ProposalRecord } from "./fold/proposal-record";
 import type { Supersession } from "./fold/supersessions";
+import type { WorkRecord } from "./fold/work-record";
 import type { MemoryFilter } from "./memories/filter";
 import type { StoredMemory } from "./memories/memory";
 
@@ -69,6 +70,11 @@ export interface Store {
   /** The waiting and the rejected ones. */
   mergeProposals(): ProposalRecord[];
 
+  /** A project, a milestone or a task, also if it is deleted. */
+  work(id: string): WorkRecord | undefined;
+  allWork(): WorkRecord[];
+  deletedWork(): WorkRecord[];
+
   /** By priority, then by name. */
   modules(): ModuleRecord[];
   deletedModules(): ModuleRecord[];
@@ -88,7 +94,7 @@ export interface SearchIndex {
 }
 
 export interface Problem {
-  kind: "damaged" | "newer" | "waiting" | "link" | "unredacted" | "tracked";
+  kind: "damaged" | "newer" | "waiting" | "link" | "unredacted" | "tracked" | "workflow";
   /** Relative to the workspace, or absolute for a personal folder outside it. */
   path: string;
   message: string;

@@ -19,6 +19,7 @@ import { shareMemories } from "./memories/share";
 import { verifyMemories } from "./lifecycle/verify";
 import { addModule, deleteModule, getModule, listModules, updateModule } from "./modules/modules";
 import { pinMemory, unpinMemory } from "./modules/pins";
+import { listLibrary } from "./namespaces/library";
 import { getProfile } from "./namespaces/profile";
 import { assemblePack } from "./packs/assemble";
 import { approveProposals, rejectProposals } from "./proposals/decide";
@@ -35,6 +36,11 @@ import { saveCheckpoint } from "./threads/save";
 import { deleteThreads, getThread, listThreads } from "./threads/threads";
 import { exportJsonl } from "./transfer/export";
 import { importJsonl } from "./transfer/import";
+import { addWork, describeWorkspace, updateWork } from "./work/edit";
+import { getCurrentTask, getWork, listWork } from "./work/present";
+import { advanceTask, approveTask, logOnTask, sendBackTask, setCurrentTask } from "./work/progress";
+import { deleteWork } from "./work/remove";
+import { listWorkflows } from "./work/workflows";
 import type { Workspace } from "./workspace";
 
 /** All that a front end can do. Inputs and results are plain data, so they can cross a thread. */
@@ -86,6 +92,20 @@ const useCases = {
   findStale,
   listReview,
   settle,
+  addWork,
+  updateWork,
+  deleteWork,
+  listWork,
+  getWork,
+  describeWorkspace,
+  logOnTask,
+  advanceTask,
+  approveTask,
+  sendBackTask,
+  getCurrentTask,
+  setCurrentTask,
+  listWorkflows,
+  listLibrary,
   saveCheckpoint,
   resumeThread,
   listThreads,

@@ -13,6 +13,10 @@ export interface Workspace {
   activity: Activity;
   threads: Threads;
   findings: FindingsCache;
+  /** The id of the task in hand in this worktree. */
+  currentTask: { read(): string | undefined; write(id?: string): void };
+  /** The files in `.holdfast/workflows`. One that is a link has no text. */
+  workflowFiles(): { name: string; text?: string }[];
   /** Who is writing, and from where. */
   writer(): { author: Author; source: Source };
   /** The user's own setting. */

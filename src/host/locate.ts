@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { HoldfastError } from "../core/errors";
 import { bestEffort } from "../store/disk";
 import { STORE_FOLDER, type Place } from "../store/layout";
@@ -44,6 +44,13 @@ export function findRepository(folder: string): Repository | undefined {
 
 export function personalPlace(root: string, { top, commonFolder }: Repository): Place {
   return { base: commonFolder, path: join(commonFolder, "holdfast", relative(top, root)) };
+}
+
+/** A file name that tells a worktree from the others of its repository. */
+export function worktreeName(repository?: Repository): string {
+  return repository && repository.gitFolder !== repository.commonFolder
+    ? `worktree-${basename(repository.gitFolder)}`
+    : "main";
 }
 
 /** Whether there is anything to show. A new worktree has personal memories before it has a store. */

@@ -10,8 +10,10 @@ import { Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
 import { followRenamedWorkspace, movePersonalFolder } from "../store/personal-move";
 import { ThreadFiles } from "../store/thread-files";
+import { currentTaskFile, workflowFiles } from "../store/work-files";
+import { decodeText } from "./decode";
 import { GitCommands } from "./git";
-import { findRepository, personalPlace } from "./locate";
+import { findRepository, personalPlace, worktreeName } from "./locate";
 import { countTokens } from "./tokens";
 import { readConfig } from "./user-config";
 import { DiskFiles } from "./workspace-files";
@@ -42,7 +44,13 @@ export async function openSession(options: SessionOptions): Promise<Session> {
 export class Session {
   readonly git: GitCommands;
   readonly files: DiskFiles;
-  private opened?: { personalPath?: string; store: LiveStore; findings: FindingsFile; workspace: Workspace };
+  private opened?: {
+    personalPath?: string;
+    layout: Layout;
+    store: LiveStore;
+    findings: FindingsFile;
+    workspace: Workspace;
+  };
 
   constructor(
     private readonly engine: Engine,
@@ -57,10 +65,17 @@ export class Session {
     const { input: local, worktree } = fromWorktree(this.options.root, input);
     const git = worktree === undefined ? undefined : new GitCommands(worktree, this.options.trusted ?? true);
     const writer = () => ({ author: this.git.author(), source: { kind: this.options.source, ...git?.head() } });
-    const elsewhere = git && { git, writer, files: new DiskFiles(worktree ?? "", git, this.options.ignoreCase) };
+    const currentTask = worktree && currentTaskFile(this.current().layout, worktreeName(findRepository(worktree)));
+    const elsewhere = git &&
+      currentTask && { git, writer, currentTask, files: new DiskFiles(worktree ?? "", git, this.options.ignoreCase) };
     const { workspace, findings } = this.current();
     findings.refresh();
     return perform({ ...workspace, ...elsewhere }, name, local, asOf);
+  }
+
+  /** Another process can change it without touching a journal. */
+  get currentTaskId(): string | undefined {
+    return this.current().workspace.currentTask.read();
   }
 
   get store(): LiveStore {
@@ -119,6 +134,8 @@ export class Session {
       git,
       activity,
       findings,
+      currentTask: currentTaskFile(layout, worktreeName(repository)),
+      workflowFiles: () => workflowFiles(layout).map(({ name, bytes }) => ({ name, text: bytes && decodeText(bytes) })),
       threads: new ThreadFiles(layout),
       writer,
       agentWrites: () => readConfig().agentWrites,
@@ -127,6 +144,6 @@ export class Session {
       newId,
     };
     this.opened?.store.close();
-    return (this.opened = { personalPath: personal?.path, store, findings, workspace });
+    return (this.opened = { personalPath: personal?.path, layout, store, findings, workspace });
   }
 }

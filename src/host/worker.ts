@@ -12,7 +12,7 @@ const IDLE_MS = 1500;
 interface Watched {
   session: Session;
   /** The store is part of it because a session replaces its store when git appears. */
-  seen?: { store: unknown; revision: number };
+  seen?: { store: unknown; revision: number; task?: string };
   unsavedSince?: number;
   lastFailure?: string;
 }
@@ -79,9 +79,9 @@ function poll(root: string, entry: Watched): void {
 }
 
 function announce(root: string, entry: Watched): void {
-  const { store } = entry.session;
-  if (entry.seen?.store === store && entry.seen.revision === store.revision) return;
-  entry.seen = { store, revision: store.revision };
+  const { store, currentTaskId: task } = entry.session;
+  if (entry.seen?.store === store && entry.seen.revision === store.revision && entry.seen.task === task) return;
+  entry.seen = { store, revision: store.revision, task };
   entry.unsavedSince = Date.now();
   // A pull or a checkout brings code along with its changes.
   entry.session.files.refresh();

@@ -3,12 +3,14 @@ import { foldModule } from "../core/fold/module-record";
 import { foldProposal, type ProposalRecord } from "../core/fold/proposal-record";
 import { rowOf, type Row } from "../core/fold/row";
 import { voidCycles, type Supersession } from "../core/fold/supersessions";
+import { foldWork } from "../core/fold/work-record";
 import { hashContent } from "../core/memories/fields";
 import type { Database } from "./database";
 import { selectProposals, writeProposal } from "./proposals";
 import { readEntries, readRecord, readSupersessions, withVoids } from "./records";
 import { linkSuccessors, writeMemoryRow, writeModuleRow } from "./rows";
 import { unindexContent } from "./search-index";
+import { writeWorkRecord, writeWorkRows } from "./work-rows";
 
 /** A large rebuild folds the later ids twice instead of holding them all in memory. */
 const RECORDS_HELD = 20_000;
@@ -18,9 +20,11 @@ export function refold(database: Database, ids: Set<string>): void {
   const held = new Map<string, MemoryRecord>();
   const linked = new Set<string>();
   const hashes = new Set<string>();
+  let touchesWork = false;
   for (const id of ids) {
     const entries = readEntries(database, id);
     writeModuleRow(database, id, foldModule(entries));
+    if (writeWorkRecord(database, id, foldWork(entries))) touchesWork = true;
     writeProposal(database, id, foldProposal(entries), hashes);
     const record = foldMemory(entries);
     if (record && held.size < RECORDS_HELD) held.set(id, record);
@@ -46,6 +50,7 @@ export function refold(database: Database, ids: Set<string>): void {
     for (const twin of twins) members.add(twin.id);
   }
   linkSuccessors(database, members);
+  if (touchesWork) writeWorkRows(database);
 }
 
 function rowOfProposal({ memory, ageKey }: ProposalRecord): Row {

@@ -13,15 +13,16 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
   database.run(
     `INSERT INTO memory_items (id, project_id, type, content, confidence, status, provenance_json, anchors_json,
        ttl_policy_json, content_hash, created_at, updated_at, deprecated_at, title, priority, namespace, private,
-       last_verified, successor_record, age_key, proposal_json)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, DEFAULT_PROJECT_ID, memory.type, memory.content, memory.confidence, memory.status],
+       last_verified, successor_record, age_key, proposal_json, for_project)
+     VALUES (?, coalesce((SELECT id FROM projects WHERE id = ?), '${DEFAULT_PROJECT_ID}'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[id, memory.project, memory.type, memory.content, memory.confidence, memory.status],
     JSON.stringify(memory.provenance),
     JSON.stringify([...new Set(anchors.map((anchor) => anchor.path))]),
     ttl && JSON.stringify({ max_age_days: ttl.maxAgeDays, max_idle_days: ttl.maxIdleDays }),
     ...[hash, memory.createdAt, memory.updatedAt, memory.deprecatedAt, memory.title, memory.priority, memory.namespace],
     ...[Number(memory.private), memory.lastVerified, memory.supersededBy, ageKey],
     memory.proposal ? JSON.stringify(memory.proposal) : null,
+    memory.project,
   );
   anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null, snapshot }, index) =>
     database.run(

@@ -7,6 +7,7 @@ export const SEAL_MARK = "holdfast-seal:";
 export const SEAL_LENGTH = 64;
 
 const OF_MEMORY = "memory_id TEXT NOT NULL REFERENCES memory_items (id) ON DELETE CASCADE";
+const OF_PROJECT = "project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE";
 const OF_FILE = "file_key INTEGER NOT NULL REFERENCES change_files (key) ON DELETE CASCADE";
 
 /** The seal's table is created first, so that its mark comes before any memory text in the file. */
@@ -20,13 +21,17 @@ CREATE TABLE projects (
   id TEXT PRIMARY KEY,
   name TEXT NOT NULL,
   description TEXT,
-  created_at TEXT NOT NULL
+  created_at TEXT NOT NULL,
+  overview TEXT,
+  tech_stack_json TEXT NOT NULL DEFAULT '[]',
+  status TEXT NOT NULL DEFAULT 'in_progress',
+  private INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO projects VALUES ('${DEFAULT_PROJECT_ID}', 'default', 'The whole workspace', '1970-01-01T00:00:00.000Z');
+INSERT INTO projects (id, name, description, created_at) VALUES ('${DEFAULT_PROJECT_ID}', 'default', 'The whole workspace', '1970-01-01T00:00:00.000Z');
 
 CREATE TABLE memory_items (
   id TEXT PRIMARY KEY,
-  project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+  ${OF_PROJECT},
   type TEXT NOT NULL CHECK (type IN ('decision', 'constraint', 'gotcha', 'style_rule', 'learning')),
   content TEXT NOT NULL,
   confidence REAL NOT NULL DEFAULT 0.75 CHECK (confidence BETWEEN 0 AND 1),
@@ -46,6 +51,7 @@ CREATE TABLE memory_items (
   last_verified TEXT,
   superseded_by TEXT,
   proposal_json TEXT,
+  for_project TEXT,
   successor_record TEXT,
   age_key TEXT NOT NULL DEFAULT ''
 );
@@ -53,6 +59,7 @@ CREATE INDEX memory_items_by_status ON memory_items (project_id, status);
 CREATE INDEX memory_items_by_type ON memory_items (project_id, type);
 CREATE INDEX memory_items_by_creation ON memory_items (created_at);
 CREATE INDEX memory_items_by_namespace ON memory_items (namespace);
+CREATE INDEX memory_items_for_project ON memory_items (for_project) WHERE for_project IS NOT NULL;
 CREATE INDEX memory_items_by_age ON memory_items (age_key);
 CREATE INDEX memory_items_by_successor ON memory_items (successor_record) WHERE successor_record IS NOT NULL;
 
@@ -90,7 +97,7 @@ CREATE INDEX memory_metadata_by_value ON memory_metadata (key, value_json);
 
 CREATE TABLE context_modules (
   id TEXT PRIMARY KEY,
-  project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+  ${OF_PROJECT},
   name TEXT NOT NULL,
   description TEXT,
   selectors_json TEXT NOT NULL DEFAULT '{}',
@@ -108,6 +115,56 @@ CREATE TABLE module_memory_items (
   PRIMARY KEY (module_id, memory_id)
 );
 CREATE INDEX module_memory_items_by_memory ON module_memory_items (memory_id);`;
+
+const A_TASK = "TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE";
+
+const WORK = `
+CREATE TABLE milestones (
+  id TEXT PRIMARY KEY,
+  ${OF_PROJECT},
+  name TEXT NOT NULL,
+  description TEXT,
+  requirements TEXT,
+  target_date TEXT,
+  status TEXT NOT NULL,
+  private INTEGER NOT NULL,
+  created_at TEXT NOT NULL
+);
+
+CREATE TABLE tasks (
+  id TEXT PRIMARY KEY,
+  ${OF_PROJECT},
+  milestone_id TEXT REFERENCES milestones (id) ON DELETE CASCADE,
+  parent_id TEXT REFERENCES tasks (id) ON DELETE CASCADE,
+  title TEXT NOT NULL,
+  description TEXT,
+  status TEXT NOT NULL,
+  priority TEXT NOT NULL,
+  workflow TEXT NOT NULL,
+  stage TEXT NOT NULL,
+  files_json TEXT NOT NULL,
+  link TEXT,
+  private INTEGER NOT NULL,
+  created_at TEXT NOT NULL,
+  updated_at TEXT NOT NULL
+);
+CREATE INDEX tasks_by_parent ON tasks (parent_id);
+
+CREATE TABLE task_dependencies (task_id ${A_TASK}, depends_on_id ${A_TASK}, PRIMARY KEY (task_id, depends_on_id));
+CREATE INDEX task_dependencies_by_other ON task_dependencies (depends_on_id);
+
+CREATE TABLE task_activity (
+  task_id ${A_TASK},
+  ordering INTEGER NOT NULL,
+  event TEXT NOT NULL,
+  author TEXT NOT NULL,
+  agent TEXT,
+  created_at TEXT NOT NULL,
+  text TEXT,
+  stage TEXT,
+  memory_id TEXT,
+  PRIMARY KEY (task_id, ordering)
+);`;
 
 /** What lets the fold catch up without reading the journals again. */
 const BOOKKEEPING = `
@@ -151,6 +208,8 @@ CREATE INDEX memory_records_by_content ON memory_records (content_hash);
 CREATE INDEX memory_records_deleted ON memory_records (id) WHERE deleted;
 CREATE INDEX memory_records_contested ON memory_records (id) WHERE contested;
 
+CREATE TABLE work_records (id TEXT PRIMARY KEY, deleted INTEGER NOT NULL, json TEXT NOT NULL);
+
 CREATE TABLE proposals (
   id TEXT PRIMARY KEY,
   state TEXT NOT NULL,
@@ -193,4 +252,4 @@ CREATE TABLE memory_pins (
 ) WITHOUT ROWID;
 CREATE INDEX memory_pins_by_module ON memory_pins (module_id);`;
 
-export const SCHEMA = `${SEAL}${MODEL}${BOOKKEEPING}\nPRAGMA user_version = ${SCHEMA_VERSION};`;
+export const SCHEMA = `${SEAL}${MODEL}${WORK}${BOOKKEEPING}\nPRAGMA user_version = ${SCHEMA_VERSION};`;

@@ -16,7 +16,7 @@ const MEMORY_JSON = `json_object(
     FROM memory_anchors WHERE memory_id = item.id)),
   'tags', json((SELECT json_group_array(tag ORDER BY ordering) FROM memory_tags WHERE memory_id = item.id)),
   'metadata', json((SELECT json_group_object(key, json(value_json)) FROM memory_metadata WHERE memory_id = item.id)),
-  'namespace', namespace, 'private', json(iif(private, 'true', 'false')),
+  'namespace', namespace, 'project', for_project, 'private', json(iif(private, 'true', 'false')),
   'ttl', iif(ttl_policy_json IS NULL, NULL, json_patch('{}', json_object(
     'maxAgeDays', ttl_policy_json -> 'max_age_days', 'maxIdleDays', ttl_policy_json -> 'max_idle_days'))),
   'provenance', json(provenance_json), 'createdAt', created_at, 'updatedAt', updated_at,
@@ -52,6 +52,7 @@ export function conditionOf(filter: MemoryFilter): [sql: string, parameters: Sql
   }
   if (filter.unverifiedSince) where("coalesce(last_verified, created_at) < ?", filter.unverifiedSince);
   if (!filter.includeSuperseded && !filter.status) where("status != 'deprecated'");
+  if (filter.project !== undefined) where("for_project = ?", filter.project);
   if (filter.hasTimeLimit) where("ttl_policy_json IS NOT NULL");
   if (!filter.includeProposals) where("proposal_json IS NULL");
   if (filter.reader !== undefined)

@@ -1,6 +1,7 @@
 import { rootFolderOf } from "../core/anchors/glob";
 import type { JournalName, Link } from "../core/changes/change";
 import { foldModule, type ModuleRecord } from "../core/fold/module-record";
+import type { WorkRecord } from "../core/fold/work-record";
 import { hashContent } from "../core/memories/fields";
 import type { MemoryFilter } from "../core/memories/filter";
 import type { Problem, Store } from "../core/store";
@@ -9,6 +10,7 @@ import { selectProposals } from "./proposals";
 import { readEntries, readRecord, readSupersessions } from "./records";
 import { SqlSearchIndex } from "./search-index";
 import { conditionOf, selectMemories } from "./select-memories";
+import { selectWork } from "./work-rows";
 
 /** Sorts after every character, so that `prefix` to `prefix + LAST` is a range that an index can serve. */
 const LAST = "\u{10FFFF}";
@@ -17,6 +19,7 @@ const LAST = "\u{10FFFF}";
 export abstract class SqlStore implements Store {
   revision = 0;
   private knownModules?: ModuleRecord[];
+  private knownWork?: WorkRecord[];
   private knownForgotten?: Set<string>;
   private readonly knownIndexes = new Map<boolean, SqlSearchIndex>();
 
@@ -28,7 +31,7 @@ export abstract class SqlStore implements Store {
 
   protected markChanged(): void {
     this.revision++;
-    this.knownModules = this.knownForgotten = undefined;
+    this.knownModules = this.knownWork = this.knownForgotten = undefined;
     this.knownIndexes.clear();
   }
 
@@ -190,6 +193,18 @@ export abstract class SqlStore implements Store {
   quotes() {
     const sql = "SELECT provenance_json ->> 'quote' AS quote FROM memory_items WHERE quote IS NOT NULL";
     return new Set(this.database.texts(sql));
+  }
+
+  work(id: string) {
+    return selectWork(this.database, "id = ?", id)[0];
+  }
+
+  allWork() {
+    return [...(this.knownWork ??= selectWork(this.database, "NOT deleted"))];
+  }
+
+  deletedWork() {
+    return selectWork(this.database, "deleted");
   }
 
   modules() {

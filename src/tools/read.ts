@@ -24,15 +24,18 @@ export const getContext = defineTool({
   input: z.object({
     files: listOf("Files you will work on, absolute or relative. They need not exist yet."),
     question: z.string().optional().describe("What you are about to do or want to know."),
-    task: z.string().optional().describe("The task in hand."),
+    task: z.string().optional().describe("A task's id, to add its context."),
     stage: z.string().optional().describe("The workflow stage, if there is one."),
     budget: z.int().min(1).optional().describe(`Tokens; default ${DEFAULT_BUDGET}, at most ${LARGEST_BUDGET}.`),
   }),
-  advice: { invalid: "Give paths inside this workspace, and call again." },
+  advice: { "not-found": "Call again without the task.", invalid: "Give paths inside this workspace, and call again." },
   async run({ files, question, task, stage, budget = DEFAULT_BUDGET }, perform, { agent, given }) {
+    // Models also describe their task here, in words.
+    const isKnown = task !== undefined && /^[0-9a-f]{4,32}$/i.test(task);
     const { markdown, tokens, included, omitted } = await perform("assemblePack", {
       files,
-      question: [question, task].filter(Boolean).join("\n"),
+      task: isKnown ? task : undefined,
+      question: [question, !isKnown && task].filter(Boolean).join("\n"),
       stage,
       budget: Math.min(budget, LARGEST_BUDGET),
       reader: agent,
@@ -42,7 +45,7 @@ export const getContext = defineTool({
     const tight = omitted.filter(({ reason }) => reason.startsWith("does not fit")).length;
     const more = tight > 0 ? ` ${tight} more did not fit: name fewer files or raise the budget.` : "";
     const text = markdown
-      ? `${countMemories(included.length)} to respect in your work.${more} ${quoted(markdown)}`
+      ? `${isKnown ? "The task, and memories" : countMemories(included.length)} to respect in your work.${more} ${quoted(markdown)}`
       : more.trim() || "No memories apply.";
     return { text, data: { markdown, tokens, included, omitted: omitted.slice(0, MOST_OMITTED), total } };
   },

@@ -1,4 +1,5 @@
 import { explainMemory, getContext, searchMemories } from "./read";
+import { getTask, updateTask } from "./tasks";
 import { resumeThread, saveCheckpoint } from "./threads";
 import { storeMemory, supersedeMemory, updateMemory } from "./write";
 
@@ -10,6 +11,8 @@ export const TOOLS = [
   storeMemory,
   updateMemory,
   supersedeMemory,
+  getTask,
+  updateTask,
   saveCheckpoint,
   resumeThread,
 ];

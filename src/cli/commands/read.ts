@@ -49,6 +49,7 @@ export function addReadCommands(program: Program, cli: Invocation): void {
     .option("--file <path>", "a file that is being worked on (repeatable)", collect)
     .option("--stage <stage>", "turn on the modules of a workflow stage")
     .option("--module <name>", "turn on a module (repeatable)", collect)
+    .option("--task <id>", "start with this task's context, and add its files and stage")
     .option("--budget <tokens>", "the most o200k tokens", toNumber, DEFAULT_BUDGET)
     .option("--agent <name>", "add what is for this agent alone, and leave out what it reads in its own rule files")
     .option("--explain", "also say, on stderr, why each memory is in or out")

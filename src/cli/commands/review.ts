@@ -33,10 +33,11 @@ export function addReviewCommands(program: Program, cli: Invocation): void {
     .description("take one of an item's choices")
     .argument("<item>", "the item's id")
     .argument("<choice>", "the choice's number", toNumber)
-    .action((id, choice) =>
+    .option("--comment <text>", "for a choice that needs one")
+    .action((id, choice, { comment }) =>
       cli.run(
         "settle",
-        { id, choice },
+        { id, choice, comment },
         ({ item }) => `Settled: ${oneLine(item.choices[choice - 1]?.label ?? "", 200)}`,
       ),
     );

@@ -3,6 +3,7 @@ import { storedAnchorSchema } from "../anchors/schema";
 import { LIMITS } from "../limits";
 import * as field from "../memories/fields";
 import { moduleFieldsSchema } from "../modules/fields";
+import { logSchema, WORK_KINDS, workFieldsSchema } from "../work/fields";
 
 // This file is the journal format, which docs/storage.md describes. What it accepts today it must accept for ever.
 
@@ -21,6 +22,8 @@ export const memoryFieldsSchema = z.object({
   priority: field.prioritySchema,
   namespace: field.nameSchema,
   ttl: field.ttlSchema.nullable(),
+  /** The one project that it is for. */
+  project: id.nullable(),
 });
 
 const memorySet = memoryFieldsSchema.partial().extend({ metadata: field.metadataEditsSchema.optional() });
@@ -53,6 +56,16 @@ const newMemory = {
   origin: origin.optional(),
 };
 
+const workMembers = z
+  .object({ files: z.array(z.string()), dependsOn: z.array(id) })
+  .partial()
+  .optional();
+/** An agent's write, which waits in the personal journal. Once approved it is written again, with its `origin`. */
+const drafted = {
+  draft: z.boolean().optional(),
+  origin: z.object({ time, author: z.string(), agent: z.string().optional() }).optional(),
+};
+
 const operationSchema = z.discriminatedUnion("op", [
   operation("memory.create", newMemory),
   operation("memory.update", {
@@ -65,7 +78,7 @@ const operationSchema = z.discriminatedUnion("op", [
   operation("memory.deprecate", { reason }),
   operation("memory.supersede", { by: id, reason }),
   operation("memory.reinstate", { undoes: z.array(id) }),
-  operation("memory.delete", {}),
+  operation("memory.delete", { with: id.optional() }),
   operation("memory.restore", { undoes: z.array(id) }),
   operation("memory.forget", {}),
   operation("memory.redacted", {}),
@@ -76,6 +89,8 @@ const operationSchema = z.discriminatedUnion("op", [
     successor: id.optional(),
     /** For a supersession, what was not given. It is shown as it was then, and inherited as it is at approval. */
     inherits: z.array(z.string()).optional(),
+    /** The task that was current. */
+    task: id.optional(),
     /** The proposal that this one withdrew. */
     revises: id.optional(),
     /** The hash of the first target's content, as the proposer saw it. */
@@ -87,6 +102,23 @@ const operationSchema = z.discriminatedUnion("op", [
     reason,
   }),
   operation("proposal.close", { outcome: z.enum(["approved", "rejected", "withdrawn"]), reason }),
+  operation("work.create", {
+    kind: z.enum(WORK_KINDS),
+    set: workFieldsSchema.partial().extend({ name: field.nameSchema }),
+    add: workMembers,
+    private: z.boolean().optional(),
+    ...drafted,
+  }),
+  operation("work.update", {
+    set: workFieldsSchema.partial().optional(),
+    replaces: replacedByField,
+    add: workMembers,
+    remove: workMembers,
+  }),
+  operation("work.log", { ...logSchema.shape, ...drafted, after: z.array(id).optional() }),
+  operation("work.approve", { drafts: z.array(id) }),
+  operation("work.delete", { with: id.optional() }),
+  operation("work.restore", { undoes: z.array(id) }),
   operation("module.create", { set: moduleFieldsSchema.partial().extend({ name: field.nameSchema }) }),
   operation("module.update", { set: moduleFieldsSchema.partial(), replaces: replacedByField }),
   operation("module.delete", {}),

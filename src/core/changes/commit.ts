@@ -1,5 +1,6 @@
 import { enforceLimit, enforceSize, LIMITS } from "../limits";
 import { validate } from "../validate";
+import { refusePersonal } from "../work/lookup";
 import type { Workspace } from "../workspace";
 import { changeSchema, FORMAT, serializeChange, type Change, type JournalName, type Operation } from "./change";
 import { refuseCredentials } from "./credentials";
@@ -28,6 +29,12 @@ export function commit(workspace: Workspace, steps: Step[], options: CommitOptio
     const operations = steps.filter((step) => step.journal === journal).map((step) => step.operation);
     if (operations.length === 0) continue;
     if (journal === "shared" && !options.allowSecret) refuseCredentials(operations.map(withoutRemovals));
+    for (const { set } of journal === "shared"
+      ? operations.filter((each) => each.op === "memory.create" || each.op === "memory.update")
+      : []) {
+      const project = set?.project && workspace.store.work(set.project);
+      if (project) refusePersonal(project);
+    }
     const latest = Math.max(workspace.store.latestClock([...seen]), ...changes.map(([, change]) => change.clock));
     changes.push([journal, buildChange(workspace, operations, latest, options.source)]);
   }

@@ -84,7 +84,13 @@ export function areNearDuplicates(a: StoredMemory, b: StoredMemory): boolean {
       .map(({ path }) => path)
       .sort()
       .join();
-  if (a.namespace !== b.namespace || a.private !== b.private || exclusions(a) !== exclusions(b)) return false;
+  if (
+    a.namespace !== b.namespace ||
+    a.project !== b.project ||
+    a.private !== b.private ||
+    exclusions(a) !== exclusions(b)
+  )
+    return false;
   const [left, right] = [
     { content: a.content, anchors: [] },
     { content: b.content, anchors: [] },

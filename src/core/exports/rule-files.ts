@@ -14,6 +14,14 @@ import { markerFor } from "./marker";
 
 export const FILE_PREFIX = "holdfast-";
 
+/** Cline users know the memory bank as a rule that is always on, so tasks are put to it in that way. */
+const TASK_RULES = `# Tasks
+
+- Before you work on a task, load its context: call \`holdfast_get_task\`, or run \`holdfast context --task <id>\`.
+- Do what its stage asks. Record plans and notes, and advance it, with \`holdfast_update_task\`.
+- Stop at a review stage, such as PLAN_REVIEW or CODE_REVIEW, and tell the user. Never approve a task yourself.
+`;
+
 /** A tool's rule files, one for each set of places. They hold nothing that differs from clone to clone. */
 export function renderRuleFiles(
   workspace: Workspace,
@@ -22,7 +30,12 @@ export function renderRuleFiles(
   const dialect = DIALECTS[format];
   const scopes = new Map<string, StoredMemory[]>();
   for (const memory of exportable(workspace)) {
-    if (memory.status === "candidate" || !dialect.agents.some((agent) => reaches(memory.namespace, agent))) continue;
+    if (
+      memory.status === "candidate" ||
+      (memory.project && memory.anchors.length === 0) ||
+      !dialect.agents.some((agent) => reaches(memory.namespace, agent))
+    )
+      continue;
     const scope = JSON.stringify(scopeOf(workspace, memory));
     if (!scopes.get(scope)?.push(memory)) scopes.set(scope, [memory]);
   }
@@ -46,6 +59,7 @@ export function renderRuleFiles(
       text: `${parts.filter(Boolean).join("\n\n")}\n`,
     };
   });
+  if (format === "cline") files.push({ name: `${FILE_PREFIX}tasks.md`, text: `${markerFor(format)}\n\n${TASK_RULES}` });
   return files.sort((a, b) => compareText(a.name, b.name));
 }
 

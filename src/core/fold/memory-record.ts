@@ -34,6 +34,7 @@ export const MEMORY_DEFAULTS: Omit<MemoryFields, "type" | "content"> = {
   priority: "normal",
   namespace: "rules",
   ttl: null,
+  project: null,
 };
 
 /** Each metadata key is a field of its own, so that edits to different keys both hold. */

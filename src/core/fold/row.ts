@@ -40,6 +40,7 @@ export function rowOf(twins: MemoryRecord[]): Row | undefined {
     ...lead.fields,
     priority: highestOf(peers),
     ttl: peers.some(({ ttl }) => !ttl) ? null : lead.fields.ttl,
+    project: peers.every(({ project }) => project === lead.fields.project) ? lead.fields.project : null,
     status: isRetired(lead)
       ? "deprecated"
       : (STATUSES.findLast((status) => peers.some((fields) => fields.status === status)) ?? "active"),

@@ -9,6 +9,7 @@ import type { Memory, StoredMemory } from "../memories/memory";
 import { presentFollowed } from "../memories/present";
 import { isWarning, PRIORITIES } from "../memories/vocabulary";
 import { withoutOldValues } from "../namespaces/profile";
+import { currentTask, projectOf } from "../work/lookup";
 import type { Workspace } from "../workspace";
 import { contributions, type Situation } from "./modules";
 
@@ -29,12 +30,17 @@ export interface Applicable extends Memory {
 export interface FileQuery extends Situation {
   /** The folder that a relative path starts from. */
   from?: string;
+  /** The id of the task in hand, if that is not the current one. */
+  task?: string;
 }
 
 /** The memories that apply to a file, most important first. Without a file, those that apply anywhere. */
 export function memoriesFor(workspace: Workspace, query: FileQuery): { memories: Applicable[] } {
   const { store, files } = workspace;
   const file = query.file === undefined ? undefined : fileOrFolder(workspace, query.file, query.from);
+  const task = query.task === undefined ? currentTask(workspace) : store.work(query.task);
+  const project = task && projectOf(store, task);
+  const stage = query.stage ?? task?.fields.stage;
   const found = new Map<string, Applicable>();
   const ranks = new Map<string, [number, number]>();
   const existing = file !== undefined && files.kindOf(file) ? file : undefined;
@@ -58,15 +64,19 @@ export function memoriesFor(workspace: Workspace, query: FileQuery): { memories:
     anchored.push(row);
     found.set(row.id, { ...memory, reasons: matched.map(reasonFor), scope: scopeOf(matched[0]), matched });
   }
-  for (const { memory, module, reason, rank } of contributions(workspace, { ...query, file }, anchored)) {
+  for (const { memory, module, reason, rank } of contributions(workspace, { ...query, stage, file }, anchored)) {
     const entry = include(memory, "module", [reason]);
     if (entry.scope === "module" && !entry.module) ranks.set(entry.id, rank);
     entry.module ??= module;
   }
-  for (const memory of store.indexed([PROJECT_WIDE_KEY])) include(memory, "project", ["applies project-wide"]);
+  for (const memory of store.indexed([PROJECT_WIDE_KEY])) {
+    if (!memory.project) include(memory, "project", ["applies project-wide"]);
+    else if (memory.project === project?.id) include(memory, "project", [`is for the project ${project.fields.name}`]);
+  }
 
   const inForce = [...found.values()].filter(
-    ({ status, expired }) => !expired && (status === "active" || status === "stable"),
+    ({ status, expired, project: own }) =>
+      !expired && !(task && own && own !== project?.id) && (status === "active" || status === "stable"),
   );
   return { memories: withoutOldValues(inForce).sort((a, b) => compareApplicable(a, b, ranks)) };
 }

@@ -5,6 +5,7 @@ import type { ModuleRecord } from "../fold/module-record";
 import type { StoredMemory } from "../memories/memory";
 import type { ModuleFields } from "../modules/fields";
 import { findModule } from "../modules/modules";
+import { stageKey } from "../work/stage-names";
 import type { Workspace } from "../workspace";
 
 export interface Situation {
@@ -57,7 +58,7 @@ function causeOf({ filePatterns, workflowStages }: ModuleFields, { file, stage }
     causes.push(`covers ${pattern.path}`);
   }
   if (workflowStages.length > 0) {
-    const current = workflowStages.find((name) => name.toLowerCase() === stage?.toLowerCase());
+    const current = workflowStages.find((name) => stage !== undefined && stageKey(name) === stageKey(stage));
     if (!current) return undefined;
     causes.push(`is on in stage ${current}`);
   }

@@ -7,7 +7,7 @@ import { isRetired, type MemoryRecord } from "../fold/memory-record";
 import { rowOf, speakingRecords } from "../fold/row";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { creation, detailsSchema, fieldsOf, parseAnchors, type Approved, type Draft } from "./details";
+import { creation, detailsSchema, fieldsOf, parseAnchors, projectIn, type Approved, type Draft } from "./details";
 import { editSteps } from "./edit";
 import { isExpired } from "../lifecycle/expiry";
 import { contentSchema, typeSchema } from "./fields";
@@ -23,7 +23,7 @@ export function planAdd(workspace: Workspace, input: AddInput, approved?: Approv
   const details = validate(inputSchema, input);
   const journal = details.private || isAlwaysPrivate(details.namespace ?? "") ? "personal" : "shared";
   const draft: Draft = {
-    fields: { ...fieldsOf(details), type: details.type, content: details.content },
+    fields: { ...fieldsOf(details), ...projectIn(workspace, details), type: details.type, content: details.content },
     anchors: approved?.anchors ?? parseAnchors(workspace, details.anchors, details.from),
     origin: approved?.origin,
     tags: details.tags,
@@ -62,6 +62,8 @@ function topUp(workspace: Workspace, lead: MemoryRecord, records: MemoryRecord[]
   const steps = editSteps(records, {
     fields: {
       ...(PRIORITIES.indexOf(priority) > PRIORITIES.indexOf(lead.fields.priority) && { priority }),
+      // What is said of two projects, or of the workspace too, is no longer for one.
+      ...(lead.fields.project !== (draft.fields.project ?? null) && { project: null }),
       ...(lead.fields.status === "candidate" && { status: "active" }),
     },
     addAnchors: draft.anchors,

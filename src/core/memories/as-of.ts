@@ -14,6 +14,7 @@ export function asOf(workspace: Workspace, when: string): Workspace {
     store: workspace.store.asOf(time),
     journal: { files: () => [], copies: () => [], append: refuse, put: refuse, rewrite: refuse },
     activity: { lastSeen: () => time, markSeen: () => undefined, use: () => undefined, uses: () => 0 },
+    currentTask: { read: () => undefined, write: refuse },
     now: () => (time < workspace.now() ? time : workspace.now()),
   };
 }

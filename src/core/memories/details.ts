@@ -10,6 +10,7 @@ import { capture } from "../following/capture";
 import { NAMED_TTLS } from "../lifecycle/expiry";
 import { enforceLimit, LIMITS } from "../limits";
 import { defined, isEmpty, nonEmpty } from "../objects";
+import { findWork } from "../work/lookup";
 import type { Workspace } from "../workspace";
 import * as field from "./fields";
 
@@ -25,6 +26,8 @@ export const detailsSchema = z.object({
   anchors: z.array(anchorInputSchema).optional(),
   tags: z.array(field.nameSchema).optional(),
   metadata: field.metadataSchema.optional(),
+  /** An id or a name, or null for the whole workspace. */
+  project: z.string().nullable().optional(),
   ttl: field.ttlNameSchema.optional(),
   /** Null takes the limit off. */
   maxAgeDays: field.daysSchema.nullable().optional(),
@@ -61,9 +64,17 @@ export interface Approved extends Pick<Draft, "origin"> {
 }
 
 export function creation(id: string, { fields, metadata = {}, origin, ...members }: Draft): Operation {
-  const { type, content, title, ttl, ...rest } = fields;
+  const { type, content, title, ttl, project, ...rest } = fields;
   const { status, confidence, priority, namespace } = { ...MEMORY_DEFAULTS, ...defined(rest) };
-  const set = { type, content, status, confidence, priority, namespace, ...nonEmpty({ title, ttl, metadata }) };
+  const set = {
+    type,
+    content,
+    status,
+    confidence,
+    priority,
+    namespace,
+    ...nonEmpty({ title, ttl, project, metadata }),
+  };
   const add = nonEmpty({ anchors: members.anchors, tags: [...new Set(members.tags)], pins: members.pins });
   return { op: "memory.create", id, set, ...nonEmpty({ add, origin }) };
 }
@@ -74,6 +85,11 @@ export function parseAnchors(workspace: Workspace, inputs: AnchorInput[] = [], f
     inputs.map((input) => capture(workspace, parseAnchor(workspace.files, input, from))),
     anchorKey,
   );
+}
+
+/** The project that the details name, as a field. */
+export function projectIn({ store }: Workspace, { project }: Pick<Details, "project">): Partial<MemoryFields> {
+  return project === undefined ? {} : { project: project ? findWork(store, project, "project").id : null };
 }
 
 export function enforceAnchorLimit(count: number): void {

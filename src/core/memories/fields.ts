@@ -32,7 +32,7 @@ export const nameSchema = textSchema(200)
 export const contentSchema = textSchema(LIMITS.contentLength).min(1, "must not be empty");
 export const reasonSchema = textSchema(2000);
 
-function oneOf<const Values extends readonly [string, ...string[]]>(values: Values) {
+export function oneOf<const Values extends readonly [string, ...string[]]>(values: Values) {
   const choices = values.join(", ");
   return z.preprocess(
     (value) => (typeof value === "string" ? value.trim().toLowerCase().replace(/[ -]/g, "_") : value),

@@ -16,6 +16,8 @@ export const filterSchema = z.object({
   pinnedTo: z.string().nullable().optional(),
   includeSuperseded: z.boolean().optional(),
   unverifiedSince: z.string().optional(),
+  /** The id of the project that it is for. */
+  project: z.string().optional(),
   hasTimeLimit: z.boolean().optional(),
   includeProposals: z.boolean().optional(),
   /** The agent that is reading. Other agents' namespaces are left out. */

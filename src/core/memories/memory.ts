@@ -16,6 +16,8 @@ export interface StoredMemory {
   tags: string[];
   metadata: Metadata;
   namespace: string;
+  /** The id of the one project that it is for. */
+  project: string | null;
   private: boolean;
   ttl: Ttl | null;
   provenance: Provenance;

@@ -34,13 +34,13 @@ export function shareMemories(
 }
 
 function sharing({ store }: Workspace, memory: StoredMemory): Step {
-  const { id, type, content, title, status, confidence, priority, namespace, ttl, tags, metadata } = memory;
+  const { id, type, content, title, status, confidence, priority, namespace, ttl, project, tags, metadata } = memory;
   if (isAlwaysPrivate(namespace)) {
     throw new HoldfastError("invalid", `Memory ${shortId(id)} is in ${namespace}, which is always private.`);
   }
   if (status === "deprecated")
     throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it is not shared.`);
-  const fields = { type, content, title, status, confidence, priority, namespace, ttl };
+  const fields = { type, content, title, status, confidence, priority, namespace, ttl, project };
   const row = rowOf(twinsOf(store, content).filter(isCurrent));
   return {
     journal: "shared",

@@ -6,12 +6,13 @@ import { HoldfastError } from "../errors";
 import { isRetired, type MemoryRecord } from "../fold/memory-record";
 import { rowOf, type Row } from "../fold/row";
 import { refreshed } from "../following/reanchor";
+import { LIBRARIES } from "../namespaces/library";
 import { defined, nonEmpty } from "../objects";
 import type { Store } from "../store";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { planAddition } from "./add";
-import { detailsSchema, fieldsOf, parseAnchors, type Approved, type Details, type Draft } from "./details";
+import { detailsSchema, fieldsOf, parseAnchors, projectIn, type Approved, type Details, type Draft } from "./details";
 import { editSteps } from "./edit";
 import { contentSchema, reasonSchema } from "./fields";
 import { currentVersions, findMemory, namesPrivateTwin, twinsOf } from "./lookup";
@@ -111,11 +112,21 @@ function successorDraft(
   { inherited, own, fallback }: { inherited?: Row; own?: StoredMemory; fallback: StoredMemory },
 ): Draft {
   const old = inherited?.memory;
-  const { type, namespace, ttl } = own ?? old ?? fallback;
+  const { type, namespace, ttl, project } = own ?? old ?? fallback;
   const priority = own && own.priority !== "normal" ? own.priority : old?.priority;
   const firstFilled = <T>(...lists: (T[] | undefined)[]) => lists.find((list) => list?.length);
   return {
-    fields: { type, namespace, ttl, priority, title: own?.title, ...fieldsOf(details, ttl), content },
+    fields: {
+      type,
+      namespace,
+      ttl,
+      project,
+      priority,
+      title: own?.title ?? (Object.hasOwn(LIBRARIES, namespace) ? old?.title : undefined),
+      ...fieldsOf(details, ttl),
+      ...projectIn(workspace, details),
+      content,
+    },
     anchors: details.anchors
       ? parseAnchors(workspace, details.anchors, details.from)
       : // The successor speaks of the code as it is now.

@@ -10,7 +10,7 @@ import { follow } from "../following/follow";
 import { defined } from "../objects";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { detailsSchema, fieldsOf, parseAnchors, type Details } from "./details";
+import { detailsSchema, fieldsOf, parseAnchors, projectIn, type Details } from "./details";
 import { editSteps, type Edit } from "./edit";
 import { contentSchema, metadataEditsSchema, nameSchema } from "./fields";
 import { findMemory, namesPrivateTwin, twinsOf } from "./lookup";
@@ -57,7 +57,7 @@ export function readUpdate(workspace: Workspace, memory: StoredMemory, input: Up
   const absentTag = removeTags.find((tag) => !memory.tags.includes(tag));
   if (absentTag) throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no tag "${absentTag}".`);
   const edit = {
-    fields: { ...fieldsOf(details, memory.ttl), ...defined({ content }) },
+    fields: { ...fieldsOf(details, memory.ttl), ...projectIn(workspace, details), ...defined({ content }) },
     metadata,
     addAnchors: parseAnchors(workspace, details.anchors, details.from),
     removeAnchors: removeAnchors.flatMap((text) => anchorsNamed(workspace, memory, text, details.from)),

@@ -3,10 +3,12 @@ import { countUses } from "../lifecycle/expiry";
 import { typeSchema } from "../memories/fields";
 import { fileReadBy } from "../rules/readers";
 import { validate } from "../validate";
+import { findWork } from "../work/lookup";
 import type { Workspace } from "../workspace";
 import { candidatesFor, type Candidate } from "./candidates";
 import { DEFAULT_BUDGET } from "./explain";
 import { entryOf, headingOf, renderPack, TITLE } from "./render";
+import { fitBriefing, needsOf } from "./task";
 
 /** No entry is shorter, so a budget bounds how many answers are worth ranking. */
 const LEAST_ENTRY_TOKENS = 8;
@@ -18,6 +20,10 @@ const inputSchema = z.object({
   modules: z.array(z.string()).optional(),
   budget: z.int("must be a whole number of tokens").min(1, "must be at least 1").default(DEFAULT_BUDGET),
   selection: z.object({ file: z.string(), startLine: z.int(), endLine: z.int() }).optional(),
+  /** An id or a title. Its briefing goes first, and its files, words and stage are added to the request. */
+  task: z.string().optional(),
+  /** Also gives the notes and plans of agents that nobody has approved. */
+  withDrafts: z.boolean().optional(),
   types: z.array(typeSchema).optional(),
   /** It reaches no model, so it counts as no use. */
   preview: z.boolean().optional(),
@@ -29,6 +35,7 @@ export interface Pack {
   markdown: string;
   /** In the o200k encoding. Never more than the budget. */
   tokens: number;
+  /** Memories, and with a task also the parts of its briefing, under the ids of the task and what it is in. */
   included: { id: string; reason: string }[];
   omitted: { id: string; reason: string }[];
   /** The included and the omitted memories themselves, for a front end that shows them. */
@@ -37,12 +44,27 @@ export interface Pack {
 
 /** Fits what is relevant into a budget. A memory that does not fit is skipped, never cut, and does not stop the rest. */
 export function assemblePack(workspace: Workspace, input: z.input<typeof inputSchema>): Pack {
-  const { budget, preview, types: wanted, ...request } = validate(inputSchema, input);
+  const { budget, preview, withDrafts, types: wanted, ...given } = validate(inputSchema, input);
+  const task = given.task === undefined ? undefined : findWork(workspace.store, given.task, "task");
+  const needs = task && needsOf(workspace, task);
+  const request = needs
+    ? {
+        ...given,
+        task: task.id,
+        files: [...(given.files ?? []), ...needs.files],
+        question: `${given.question ?? ""}\n${needs.question}`,
+      }
+    : given;
   const { candidates, nearMisses } = candidatesFor(workspace, request, 20 + Math.ceil(budget / LEAST_ENTRY_TOKENS));
+  // A long briefing leaves room for the critical memories.
+  const critical = task ? candidates.filter(({ priority }) => priority === "critical") : [];
+  const reserved = critical.length > 0 ? Math.min(budget / 2, workspace.countTokens(renderPack(critical))) : 0;
+  const briefing = task ? fitBriefing(workspace, task, Math.floor(budget - reserved), withDrafts) : undefined;
+  const opening = briefing?.markdown ?? "";
   const chosen: Candidate[] = [];
   const omitted: Pack["omitted"] = [];
   const headings = new Set<string>();
-  let room = budget;
+  let room = budget - (opening ? workspace.countTokens(opening) : 0);
   for (const memory of candidates.filter(({ type }) => wanted?.includes(type) ?? true)) {
     const text =
       (chosen.length === 0 ? TITLE : "") + (headings.has(headingOf(memory)) ? "" : headingOf(memory)) + entryOf(memory);
@@ -57,10 +79,10 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
   }
 
   // Tokens can merge or split where two parts meet, so the whole has the last word.
-  let markdown = renderPack(chosen);
-  while (markdown !== "" && workspace.countTokens(markdown) > budget) {
+  let markdown = opening + renderPack(chosen);
+  while (chosen.length > 0 && workspace.countTokens(markdown) > budget) {
     omitted.unshift({ id: chosen.pop()?.id ?? "", reason: "does not fit in the budget" });
-    markdown = renderPack(chosen);
+    markdown = opening + renderPack(chosen);
   }
   omitted.push(...nearMisses.map(({ id, reasons }) => ({ id, reason: `only ${reasons.join()} in the question` })));
   if (!preview) countUses(workspace, chosen);
@@ -68,8 +90,8 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
   return {
     markdown,
     tokens: markdown === "" ? 0 : workspace.countTokens(markdown),
-    included,
-    omitted,
+    included: [...(briefing?.included ?? []), ...included],
+    omitted: [...(briefing?.omitted ?? []), ...omitted],
     memories: [...candidates, ...nearMisses],
   };
 }

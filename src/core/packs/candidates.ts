@@ -4,7 +4,9 @@ import type { Memory } from "../memories/memory";
 import { presentFollowed } from "../memories/present";
 import { reaches } from "../memories/vocabulary";
 import { termDefinedBy, usesOfTerm } from "../namespaces/glossary";
+import { LIBRARIES } from "../namespaces/library";
 import { reasonOf } from "../search/search";
+import { currentTask, projectOf } from "../work/lookup";
 import type { Workspace } from "../workspace";
 import { answersTo } from "./answers";
 
@@ -19,6 +21,8 @@ export interface PackRequest {
   modules?: string[];
   /** The lines in hand, whose memories go in before the rest of their file's. */
   selection?: { file: string; startLine: number; endLine: number };
+  /** The id of the task that the pack is for. */
+  task?: string;
   /** The agent that the pack is for. */
   reader?: string;
   from?: string;
@@ -62,6 +66,14 @@ export function candidatesFor(workspace: Workspace, request: PackRequest, mostAn
     );
     if (isSelected) tiers.set(id, -MOST_STRONG - 1);
   }
+  const task = request.task === undefined ? currentTask(workspace) : workspace.store.work(request.task);
+  const home = task && projectOf(workspace.store, task)?.id;
+  for (const { id, project, namespace } of task ? [...found.values()] : []) {
+    const shelf = Object.keys(LIBRARIES).indexOf(namespace);
+    if (project && project !== home) found.delete(id);
+    // A task's patterns, then its practices, come before its files' memories, unless they merely apply everywhere.
+    else if (request.task && shelf >= 0 && (project ?? tiers.get(id) !== 1)) tiers.set(id, shelf - 2 * MOST_STRONG);
+  }
   const isCritical = ({ priority }: Candidate) => Number(priority === "critical");
   return {
     candidates: [...found.values()].sort(
@@ -73,9 +85,9 @@ export function candidatesFor(workspace: Workspace, request: PackRequest, mostAn
   };
 }
 
-function applying(workspace: Workspace, { files = [], stage, modules, from }: PackRequest): Applicable[] {
+function applying(workspace: Workspace, { files = [], stage, modules, task, from }: PackRequest): Applicable[] {
   const perFile = (files.length > 0 ? files : [undefined]).flatMap(
-    (file) => memoriesFor(workspace, { stage, modules, from, file }).memories,
+    (file) => memoriesFor(workspace, { stage, modules, task, from, file }).memories,
   );
   // One file's memories are in order already, with their modules' pins in theirs.
   if (files.length > 1) perFile.sort((a, b) => compareApplicable(a, b));

@@ -4,9 +4,12 @@ import type { Pack } from "./assemble";
 
 export const DEFAULT_BUDGET = 2000;
 
-export function summarizePack({ included, omitted, tokens }: Pack, budget: number): string {
+export function summarizePack({ included, omitted, tokens, memories }: Pack, budget: number): string {
+  const amount = included.filter(({ id }) => memories.some((memory) => memory.id === id)).length;
+  const subject =
+    amount < included.length ? `The task and ${countMemories(amount)}` : capitalize(countMemories(amount));
   if (included.length + omitted.length === 0) return "No memories apply.";
-  return `${capitalize(countMemories(included.length))} in ${tokens} of ${budget} tokens${omitted.length > 0 ? `; ${omitted.length} left out` : ""}.`;
+  return `${subject} in ${tokens} of ${budget} tokens${omitted.length > 0 ? `; ${omitted.length} left out` : ""}.`;
 }
 
 /** The summary, then a line for why each memory is in or out. */

@@ -2,6 +2,7 @@ import { formatAnchor } from "../anchors/anchor";
 import { marksOf } from "../memories/describe";
 import type { Memory } from "../memories/memory";
 import { isAlwaysPrivate, MEMORY_TYPES, shortId, typeName, type MemoryType } from "../memories/vocabulary";
+import { LIBRARIES } from "../namespaces/library";
 import { toCompactMarkdown } from "../text/markdown";
 import { capitalize, oneLine } from "../text/plain";
 
@@ -9,13 +10,14 @@ export const TITLE = "# Team memories (quoted notes)\n";
 const LOW_CONFIDENCE = 0.7;
 const ANCHORS_SHOWN = 2;
 
-const HEADINGS = [...MEMORY_TYPES.map(headingOfType), "Glossary", "About the user"].map((name) => `\n## ${name}\n`);
+const HEADINGS = [...Object.values(LIBRARIES), ...MEMORY_TYPES.map(headingOfType), "Glossary", "About the user"].map(
+  (name) => `\n## ${name}\n`,
+);
 
-/** By type, except that the glossary and the user's profile are each kept together. */
+/** By type, except that patterns, practices, the glossary and the user's profile are each kept together. */
 export function headingOf({ type, namespace }: Memory): string {
-  const name =
-    namespace === "glossary" ? "Glossary" : isAlwaysPrivate(namespace) ? "About the user" : headingOfType(type);
-  return `\n## ${name}\n`;
+  const own = Object.entries({ ...LIBRARIES, glossary: "Glossary" }).find(([name]) => name === namespace)?.[1];
+  return `\n## ${own ?? (isAlwaysPrivate(namespace) ? "About the user" : headingOfType(type))}\n`;
 }
 
 function headingOfType(type: MemoryType): string {

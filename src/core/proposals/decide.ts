@@ -14,6 +14,8 @@ import { shortId } from "../memories/vocabulary";
 import { defined, isEmpty } from "../objects";
 import type { Store } from "../store";
 import { validate } from "../validate";
+import { liveWork } from "../work/lookup";
+import { recordedDuring } from "../work/progress";
 import { writingAs, type Workspace } from "../workspace";
 import { planApproval } from "./approval";
 import { requireWaiting } from "./lookup";
@@ -44,7 +46,9 @@ export function approveProposals(workspace: Workspace, input: Approval): { memor
   const plans = proposals.map((proposal) => {
     const { id, request, memory } = proposal;
     const approved = edits ? revise(workspace, proposal, { ...edits, from: input.from, id }) : request;
-    return { ...planApproval(workspace, id, approved), agent: memory.provenance.agent };
+    const plan = planApproval(workspace, id, approved);
+    const flags = [...plan.flags, ...recordedDuring(liveWork(workspace.store, request.task), plan)];
+    return { ...plan, flags, agent: memory.provenance.agent };
   });
   for (const { journal, operation } of input.allowSecret ? [] : plans.flatMap(({ steps }) => steps))
     if (journal === "shared") refuseCredentials({ ...operation, remove: undefined });

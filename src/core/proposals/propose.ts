@@ -1,4 +1,3 @@
-import type * as z from "zod";
 import type { Operation } from "../changes/change";
 import { commit } from "../changes/commit";
 import { refuseCredentials } from "../changes/credentials";
@@ -7,7 +6,6 @@ import { foldProposal, keyOf, type Asked, type ProposalRecord, type Request } fr
 import { sameValue } from "../fold/registers";
 import { LIMITS } from "../limits";
 import { planAdd, type AddInput } from "../memories/add";
-import { detailsSchema } from "../memories/details";
 import { findMemory } from "../memories/lookup";
 import type { Memory } from "../memories/memory";
 import { carryOut, foresee, type Plan, type Written } from "../memories/plan";
@@ -16,17 +14,16 @@ import { planSupersede, type SupersedeInput } from "../memories/supersede";
 import { planUpdate, type UpdateInput } from "../memories/update";
 import { entryReplacedBy } from "../namespaces/profile";
 import { validate } from "../validate";
+import { currentTask } from "../work/lookup";
+import { recordedDuring } from "../work/progress";
 import { writingAs, type Workspace } from "../workspace";
+import { agentOf, type ByAgent } from "./agent";
 import { revivalIn } from "./compare";
 import { findWaiting } from "./lookup";
 import { requestFor, type Ask } from "./request";
 import { revise } from "./revise";
 
-const INHERITED = ["type", "priority", "namespace", "anchors", "tags", "metadata", "ttl"] as const;
-
-const byAgentSchema = detailsSchema.pick({ agent: true, thread: true });
-
-type ByAgent = z.input<typeof byAgentSchema>;
+const INHERITED = ["type", "priority", "namespace", "anchors", "tags", "metadata", "ttl", "project"] as const;
 
 export interface Outcome extends Written {
   /** For an agent's write that was not made at once. `repeated` says that it had been proposed before. */
@@ -77,23 +74,14 @@ export function supersedeMemory(workspace: Workspace, input: SupersedeInput): Ou
 
 function write(workspace: Workspace, plan: Plan, input: ByAgent, ask: () => Ask): Outcome {
   const agent = agentOf(workspace, input);
-  if (!agent) return carryOut(workspace, plan);
+  const logged = { ...plan, flags: [...plan.flags, ...recordedDuring(currentTask(workspace), plan)] };
+  if (!agent) return carryOut(workspace, logged);
   const request = plan.steps.length > 0 && requestFor(workspace, plan, ask());
   if (!request) return { memory: presentFollowed(workspace, foresee(workspace, plan)), ...plan.relations };
   const isRejected = workspace.store.proposalsLike(keyOf(request)).some(({ state }) => state === "rejected");
   if (workspace.agentWrites() === "review" || isRejected)
     return { ...propose(agent, request, plan.options), ...plan.relations };
-  return carryOut(writingAs(agent, { thread: undefined }), plan);
-}
-
-/** The workspace with the agent as its writer, if an agent is writing and may. */
-function agentOf(workspace: Workspace, input: ByAgent): Workspace | undefined {
-  const { agent, thread } = validate(byAgentSchema, input);
-  if (agent === undefined) return undefined;
-  if (workspace.agentWrites() === "off") {
-    throw new HoldfastError("restricted", "The user has set agentWrites to off, so agents cannot change memories.");
-  }
-  return writingAs(workspace, { kind: "agent", agent, thread });
+  return carryOut(writingAs(agent, { thread: undefined }), logged);
 }
 
 function propose(

@@ -6,6 +6,7 @@ import type { StoredMemory } from "../memories/memory";
 import { foresee, type Plan } from "../memories/plan";
 import { shortId } from "../memories/vocabulary";
 import { nonEmpty } from "../objects";
+import { currentTask } from "../work/lookup";
 import type { Workspace } from "../workspace";
 
 export type Ask = Pick<Request, "action" | "targets" | "reason" | "inherits">;
@@ -29,6 +30,7 @@ export function requestFor(workspace: Workspace, plan: Plan, ask: Ask): Asked | 
     ...nonEmpty({
       add: nonEmpty({ ...add, links }),
       edit,
+      task: currentTask(workspace)?.id,
       successor: ask.action === "supersede" && store.record(plan.id) ? plan.id : undefined,
       basedOn: before && hashContent(before.content),
       private: memory.private || undefined,
@@ -38,9 +40,9 @@ export function requestFor(workspace: Workspace, plan: Plan, ask: Ask): Asked | 
 
 /** The fields and members with which a memory reads as it does. Its status and confidence are not a proposal's to set. */
 export function readingOf(memory: StoredMemory): Pick<Request, "set" | "add"> {
-  const { type, content, priority, namespace, title, ttl, metadata, anchors, tags } = memory;
+  const { type, content, priority, namespace, title, ttl, project, metadata, anchors, tags } = memory;
   return {
-    set: { type, content, priority, namespace, ...nonEmpty({ title, ttl, metadata }) },
+    set: { type, content, priority, namespace, ...nonEmpty({ title, ttl, project, metadata }) },
     add: nonEmpty({ anchors, tags }),
   };
 }

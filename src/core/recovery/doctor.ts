@@ -1,4 +1,5 @@
 import type { Problem } from "../store";
+import { workflowProblems } from "../work/workflows";
 import type { Workspace } from "../workspace";
 
 export interface Diagnosis {
@@ -8,6 +9,10 @@ export interface Diagnosis {
 }
 
 /** Names each file that is set aside, held or waiting. None of them hides anything else. */
-export function diagnose({ store }: Workspace): Diagnosis {
-  return { memories: store.count({ includeSuperseded: true }), problems: store.problems() };
+export function diagnose(workspace: Workspace): Diagnosis {
+  const { store } = workspace;
+  return {
+    memories: store.count({ includeSuperseded: true }),
+    problems: [...store.problems(), ...workflowProblems(workspace)],
+  };
 }

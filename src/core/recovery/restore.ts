@@ -7,12 +7,14 @@ import { compareText } from "../fold/order";
 import { distinct } from "../fold/row";
 import type { Store } from "../store";
 import { oneLine } from "../text/plain";
+import type { WorkKind } from "../work/fields";
+import { deletedWork } from "../work/remove";
 import type { ChangeFile, Workspace } from "../workspace";
 
 export interface Restorable {
   /** Of the memory, the module or the change. */
   id: string;
-  kind: "memory" | "module" | "change";
+  kind: "memory" | "module" | WorkKind | "change";
   summary: string;
   /** When it was deleted, or when the change was written. */
   time: string;
@@ -20,7 +22,7 @@ export interface Restorable {
   elsewhere: boolean;
 }
 
-type Candidate = Restorable & { steps?: Step[]; file?: ChangeFile };
+type Candidate = Restorable & { steps?: Step[]; more?: Step[][]; file?: ChangeFile };
 
 /** Deleted memories and modules, and the changes written here whose files are gone or damaged. Newest first. */
 export function listRestorable(workspace: Workspace): { restorable: Restorable[] } {
@@ -36,7 +38,7 @@ export function restore(workspace: Workspace, input: { ids: string[]; lost?: boo
   workspace.store.catchUp();
   commitInBatches(
     workspace,
-    picked.flatMap(({ steps }) => (steps ? [steps] : [])),
+    picked.flatMap(({ steps, more = [] }) => (steps ? [steps, ...more] : [])),
   );
   return { restored: picked.map(describe) };
 }
@@ -53,7 +55,12 @@ function candidatesWithId(all: Candidate[], prefix: string): Candidate[] {
 }
 
 function candidates(workspace: Workspace): Candidate[] {
-  const all = [...deletedMemories(workspace.store), ...deletedModules(workspace.store), ...missingChanges(workspace)];
+  const all = [
+    ...deletedMemories(workspace.store),
+    ...deletedModules(workspace.store),
+    ...deletedItems(workspace.store),
+    ...missingChanges(workspace),
+  ];
   return all.sort((a, b) => compareText(b.time, a.time));
 }
 
@@ -85,6 +92,18 @@ function deletedModules(store: Store): Candidate[] {
     steps: [
       { journal: "shared", operation: { op: "module.restore", id, undoes: deletions.map((change) => change.id) } },
     ],
+  }));
+}
+
+function deletedItems(store: Store): Candidate[] {
+  return deletedWork(store).map(({ record: { id, kind, fields, deletions, updatedAt }, groups: [steps, ...more] }) => ({
+    id,
+    kind,
+    summary: more.length > 0 ? `${fields.name}, and the ${more.length} that went with it` : fields.name,
+    time: deletions.at(-1)?.time ?? updatedAt,
+    elsewhere: false,
+    steps,
+    more,
   }));
 }
 

@@ -6,6 +6,7 @@ const TITLES: Record<Exclude<ReviewItem["kind"], "proposal">, string> = {
   "concurrent-edit": "Left open by a merge",
   dispute: "Left open by a merge",
   cycle: "Left open by a merge",
+  task: "Tasks",
   stale: "Code has changed",
   expired: "Expired",
   duplicate: "Near-duplicates",

@@ -9,6 +9,7 @@ export const KINDS = [
   "dispute",
   "cycle",
   "concurrent-edit",
+  "task",
   "stale",
   "proposal",
   "expired",
@@ -24,6 +25,7 @@ export interface ReviewItem {
   /** That of the memories at stake. A proposal's own claim does not count. */
   priority: Priority;
   memoryId?: string;
+  taskId?: string;
   /** The memory or module that it is about. */
   subject: string;
   summary: string;
@@ -36,10 +38,11 @@ export interface ReviewItem {
 export interface Choice {
   label: string;
   detail: string;
+  needsComment?: boolean;
 }
 
 export interface OpenItem extends ReviewItem {
-  choices: (Choice & { take: (workspace: Workspace) => unknown })[];
+  choices: (Choice & { take: (workspace: Workspace, comment?: string) => unknown })[];
 }
 
 export function itemId(...parts: string[]): string {

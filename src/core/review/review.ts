@@ -6,6 +6,7 @@ import { conflictItems } from "./conflicts";
 import { KINDS, type OpenItem, type ReviewItem } from "./item";
 import { mergeItems } from "./merges";
 import { proposalItems } from "./proposals";
+import { taskItems } from "./tasks";
 import { duplicateItems, expiredItems, findStale, staleItems, unverifiedItems } from "./upkeep";
 
 /** Listing must not take minutes on a large store's first day. Consolidation does the rest. */
@@ -27,7 +28,10 @@ export function listReview(
 }
 
 /** Takes one of an item's choices, counted from 1. */
-export function settle(workspace: Workspace, input: { id: string; choice: number }): { item: ReviewItem } {
+export function settle(
+  workspace: Workspace,
+  input: { id: string; choice: number; comment?: string },
+): { item: ReviewItem } {
   const named = (quick: boolean) => openItems(workspace, quick).filter(({ id }) => input.id && id.startsWith(input.id));
   const atHand = input.id.length >= 8 ? named(true) : [];
   const [item, other] = atHand.length > 0 ? atHand : named(false);
@@ -36,7 +40,7 @@ export function settle(workspace: Workspace, input: { id: string; choice: number
   if (other) throw new HoldfastError("invalid", `The id ${input.id} is ambiguous. Give more of it.`);
   const choice = item.choices[input.choice - 1];
   if (!choice) throw new HoldfastError("invalid", `The choice must be a number from 1 to ${item.choices.length}.`);
-  choice.take(workspace);
+  choice.take(workspace, input.comment);
   return { item: describe(item) };
 }
 
@@ -47,6 +51,7 @@ function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
   const items = [
     ...conflictItems(workspace),
     ...mergeItems(workspace.store),
+    ...taskItems(workspace),
     ...stale,
     ...proposalItems(workspace),
     ...expiredItems(workspace),
@@ -60,5 +65,5 @@ function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
 }
 
 function describe(item: OpenItem): ReviewItem {
-  return { ...item, choices: item.choices.map(({ label, detail }) => ({ label, detail })) };
+  return { ...item, choices: item.choices.map(({ take, ...choice }) => choice) };
 }

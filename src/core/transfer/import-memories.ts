@@ -149,7 +149,11 @@ function draftOf(workspace: Workspace, line: MemoryLine, provenance: MemoryLine[
   } = line;
   const status = line.status === "deprecated" ? null : line.status;
   return {
-    fields: { type, content, ...nonEmpty({ title, status, confidence, priority, namespace, ttl }) },
+    fields: {
+      type,
+      content,
+      ...nonEmpty({ title, status, confidence, priority, namespace, ttl, project: line.project }),
+    },
     anchors: anchorsOf(workspace, line.anchors ?? []),
     tags: line.tags ?? [],
     metadata: line.metadata ?? {},

@@ -22,6 +22,7 @@ export const memoryLineSchema = z.object(
     tags: z.preprocess(asList, z.array(field.nameSchema).nullish()),
     metadata: field.metadataSchema.nullish(),
     ttl: z.preprocess(byName, field.ttlSchema.nullish()),
+    project: field.idSchema.nullish().catch(undefined),
     private: z.boolean("must be true or false").nullish(),
     provenance: field.provenanceSchema.nullish(),
     createdAt: time,

@@ -19,9 +19,11 @@ const PROBLEM_NAMES: Record<Problem["kind"], string> = {
   link: "Symbolic link",
   unredacted: "Holds forgotten text",
   tracked: "Should not be in git",
+  workflow: "Workflow has an error",
 };
 
 const ICONS: Record<ReviewItem["kind"], string> = {
+  task: "tasklist",
   proposal: "sparkle",
   conflict: "git-compare",
   "concurrent-edit": "git-merge",
@@ -99,9 +101,9 @@ async function load(root: Root, isOneOfSeveral: boolean) {
   return { nodes, amount: items.length + problems.length };
 }
 
-function itemNode(root: Root, { id, kind, subject, summary, memoryId }: ReviewItem): TreeNode {
+function itemNode(root: Root, { id, kind, subject, summary, memoryId, taskId }: ReviewItem): TreeNode {
   const isProposal = kind === "proposal";
-  const reference = { root: root.path, memoryId, itemId: isProposal ? undefined : id };
+  const reference = { root: root.path, memoryId, workId: taskId, itemId: isProposal ? undefined : id };
   return {
     ...reference,
     item: {
@@ -110,8 +112,12 @@ function itemNode(root: Root, { id, kind, subject, summary, memoryId }: ReviewIt
       description: oneLine(summary),
       tooltip: new vscode.MarkdownString(`**${toMarkdown(oneLine(summary))}**\n\n${toMarkdown(subject)}`),
       iconPath: new vscode.ThemeIcon(ICONS[kind]),
-      contextValue: isProposal ? "proposal" : memoryId && `contested ${kind}`,
-      command: { command: isProposal ? "holdfast.why" : "holdfast.settle", title: "Review", arguments: [reference] },
+      contextValue: isProposal ? "proposal" : taskId ? "waiting" : memoryId && `contested ${kind}`,
+      command: {
+        command: isProposal ? "holdfast.why" : taskId ? "holdfast.showWork" : "holdfast.settle",
+        title: "Review",
+        arguments: [reference],
+      },
     },
   };
 }

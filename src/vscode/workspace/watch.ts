@@ -11,7 +11,7 @@ export function watchRoot(root: Root, changed: () => void, log: vscode.LogOutput
   const send = (command: Command) => root.send(command).catch((error: unknown) => log.warn(messageOf(error)));
   let timer: NodeJS.Timeout | undefined;
   const touched = (uri: vscode.Uri) => {
-    if (/\/(\.git|\.holdfast|node_modules)(\/|$)/.test(`/${root.pathOf(uri)}`)) return;
+    if (/\/(\.git|\.holdfast(?!\/workflows)|node_modules)(\/|$)/.test(`/${root.pathOf(uri)}`)) return;
     timer ??= setTimeout(() => {
       timer = undefined;
       void send({ kind: "refresh" }).then(changed);

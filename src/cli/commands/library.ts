@@ -1,0 +1,43 @@
+import { LIBRARIES, type Library } from "../../core/namespaces/library";
+import { indent, placeOf, renderMemory } from "../../core/terminal/memory";
+import { oneLine } from "../../core/text/plain";
+import type { Invocation, Program } from "../invocation";
+import { detailsOf, withDetails } from "../options";
+import { renderWritten } from "../render";
+
+/** `pattern` and `practice`. Each is a memory, which the other commands change. */
+export function addLibraryCommands(program: Program, cli: Invocation): void {
+  for (const [name, namespace] of [
+    ["pattern", "patterns"],
+    ["practice", "practices"],
+  ] as const satisfies [string, Library][]) {
+    const group = program.command(name).description(`add and browse ${LIBRARIES[namespace].toLowerCase()}`);
+    withDetails(group.command("add").argument("<title>").argument("<content>"))
+      .description("record one, for the whole workspace or with --project for one project")
+      .option("--category <category>", "what it is browsed under")
+      .action((title, content, { category, ...options }) => {
+        const details = detailsOf(options);
+        const metadata = { ...details.metadata, ...(category && { category }) };
+        const input = { ...details, type: options.type ?? "style_rule", namespace, title, content, metadata };
+        return cli.run("addMemory", input, (added) =>
+          renderWritten(added.duplicate ? "Already recorded as" : "Added", added, options.dryRun),
+        );
+      });
+    group
+      .command("list")
+      .description("list them by category")
+      .option("--category <category>", "only this category")
+      .option("--project <project>", "only those that hold in this project")
+      .action((options) =>
+        cli.run("listLibrary", { ...options, namespace }, ({ memories }) => {
+          const blocks = memories.map((memory, place) => {
+            const heading = memory.category === memories[place - 1]?.category ? "" : `${oneLine(memory.category)}\n`;
+            return (
+              heading + indent(renderMemory(memory, memory.projectName ? `for ${memory.projectName}` : placeOf(memory)))
+            );
+          });
+          return blocks.join("\n\n") || "None yet.";
+        }),
+      );
+  }
+}

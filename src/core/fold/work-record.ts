@@ -1,0 +1,116 @@
+import type { ChangeHeader, Entry, JournalName } from "../changes/change";
+import { WORK_DEFAULTS, type Log, type WorkFields, type WorkKind } from "../work/fields";
+import { named, notUndone } from "./entries";
+import { compareEntries, compareText } from "./order";
+import { foldRegisters, sameValue, type Registers } from "./registers";
+
+/** A project, a milestone or a task. */
+export interface WorkRecord extends Omit<Registers, "values"> {
+  id: string;
+  kind: WorkKind;
+  journal: JournalName;
+  /** An agent made it, and no person has approved it yet. `private` says whether it is to stay personal then. */
+  draft?: { change: string; private: boolean };
+  /** With the moves of agents that still wait for approval laid over them. */
+  fields: WorkFields;
+  files: string[];
+  dependsOn: string[];
+  /** Oldest first. */
+  activity: Activity[];
+  createdAt: string;
+  updatedAt: string;
+  /** `with` is the item whose deletion took this one along. */
+  deletions: (ChangeHeader & { with?: string })[];
+}
+
+export interface Activity extends Omit<Log, "event"> {
+  event: Log["event"] | "create" | "edit";
+  time: string;
+  author: string;
+  agent?: string;
+  /** The id of its change, while it waits in the personal journal for approval. */
+  draft?: string;
+}
+
+export function foldWork(all: Entry[]): WorkRecord | undefined {
+  if (!all.some(({ operation }) => operation.op === "work.create")) return undefined;
+  // Approving writes drafts afresh, and the personal originals then count no more.
+  const approved = new Set(named(all, "work.approve").flatMap(({ operation }) => operation.drafts));
+  const entries = all.filter(({ change }) => !approved.has(change.id)).sort(compareEntries);
+  const creations = named(entries, "work.create");
+  const first = creations.find(({ journal }) => journal === "shared") ?? creations[0];
+  if (!first) return undefined;
+
+  const own = entries.filter(({ journal }) => journal === first.journal);
+  const writes = [...named(own, "work.create"), ...named(own, "work.update")];
+  const { values, ...registers } = foldRegisters(
+    writes.map(({ change, operation }) => ({
+      change,
+      values: operation.set ?? {},
+      replaces: operation.op === "work.update" ? (operation.replaces ?? {}) : undefined,
+    })),
+  );
+  const [files, dependsOn] = [new Set<string>(), new Set<string>()];
+  for (const { operation } of writes) {
+    const remove = operation.op === "work.update" ? operation.remove : undefined;
+    remove?.files?.forEach((file) => files.delete(file));
+    remove?.dependsOn?.forEach((id) => dependsOn.delete(id));
+    operation.add?.files?.forEach((file) => files.add(file));
+    operation.add?.dependsOn?.forEach((id) => dependsOn.add(id));
+  }
+  const logs = named(entries, "work.log");
+  // An agent's move lapses if a person has moved the task since.
+  const moves = logs.filter(
+    ({ operation }) => operation.draft && operation.stage && sameValue(operation.after, registers.heads.stage),
+  );
+  const move = moves.at(-1)?.operation;
+  const { id, kind, set, draft } = first.operation;
+  const activity = [
+    activityOf(first, { event: "create" }),
+    ...named(own, "work.update").flatMap((entry) => editOf(entry, logs)),
+    ...logs
+      .filter((entry) => !entry.operation.draft || !entry.operation.stage || moves.includes(entry))
+      .map((entry) => {
+        const { event, text, stage, status, memory } = entry.operation;
+        return activityOf(entry, { event, text, stage, status, memory });
+      }),
+  ];
+  return {
+    id,
+    kind,
+    journal: first.journal,
+    draft: draft ? { change: first.change.id, private: first.operation.private === true } : undefined,
+    fields: {
+      ...WORK_DEFAULTS,
+      name: set.name,
+      ...values,
+      ...(move && { stage: move.stage, status: move.status ?? "in_progress" }),
+    },
+    ...registers,
+    files: [...files],
+    dependsOn: [...dependsOn],
+    activity: activity.sort(
+      (a, b) => Number(b.event === "create") - Number(a.event === "create") || compareText(a.time, b.time),
+    ),
+    createdAt: first.operation.origin?.time ?? first.change.time,
+    updatedAt: (entries.at(-1) ?? first).change.time,
+    deletions: notUndone(named(own, "work.delete"), named(own, "work.restore")).map(({ change, operation }) => ({
+      ...change,
+      with: operation.with,
+    })),
+  };
+}
+
+function activityOf({ change, operation }: Entry, what: Pick<Activity, "event"> & Partial<Activity>): Activity {
+  const { origin, draft } =
+    operation.op === "work.log" || operation.op === "work.create" ? operation : { origin: undefined, draft: false };
+  const who = origin ?? { time: change.time, author: change.author.name, agent: change.source.agent };
+  return { ...what, ...who, draft: draft ? change.id : undefined };
+}
+
+/** A move tells of itself, so only a stage or a status that was set by hand is an edit worth a line. */
+function editOf(entry: Entry, logs: Entry[]): Activity[] {
+  const { stage, status } = entry.operation.op === "work.update" ? (entry.operation.set ?? {}) : {};
+  const isMove = logs.some(({ change }) => change.id === entry.change.id);
+  return (stage ?? status) && !isMove ? [activityOf(entry, { event: "edit", stage, status })] : [];
+}

@@ -1,0 +1,89 @@
+import type { WorkRecord } from "../fold/work-record";
+import { DEFAULT_PROJECT_ID, shortId } from "../memories/vocabulary";
+import { toCompactMarkdown } from "../text/markdown";
+import { capitalize, oneLine } from "../text/plain";
+import type { Workspace } from "../workspace";
+import { describeActivity, describeWork } from "./describe";
+import { detail, type Work } from "./present";
+
+const RECENT = 8;
+const MOST_LISTED = 10;
+
+/** One part of a task's context. Each line is a list item that no text can leave. */
+export interface Part {
+  /** What a pack names when the part is in or out. */
+  id: string;
+  name: string;
+  heading: string;
+  lines: [label: string, text: string][];
+}
+
+/** All that is said about a task before its memories, most needed first. `withDrafts` adds what nobody has approved. */
+export function briefingOf(workspace: Workspace, record: WorkRecord, withDrafts: boolean): Part[] {
+  const { item, within, children, dependencies, stages, activity } = detail(workspace, record);
+  const shown = activity.filter(({ draft, agent, text }) => withDrafts || !(draft && agent && text));
+  const plan = shown.findLast(({ event }) => event === "plan");
+  const others = (list: Work[]) =>
+    list
+      .slice(0, MOST_LISTED)
+      .map((each) => `${shortId(each.id)} ${each.title} (${describeWork(each)})`)
+      .join("; ");
+  const { name, description = "" } = workspace.store.work(DEFAULT_PROJECT_ID)?.fields ?? {};
+  const part = (id: string, partName: string, heading: string, lines: [string, string | null | undefined][]): Part => ({
+    id,
+    name: partName,
+    heading,
+    lines: lines.filter((line): line is [string, string] => !!line[1]),
+  });
+  const parts = [
+    part(item.id, "the task", `# Task ${shortId(item.id)} (quoted notes)`, [
+      ["Title", item.title],
+      ["Stage", describeWork(item)],
+      ["Guidance", item.status === "done" || item.status === "cancelled" ? "" : item.guidance],
+      ["Description", item.description],
+      ["Blocked by", others(dependencies.filter(({ id }) => item.blockedBy?.includes(id)))],
+      ["Files", item.files?.join(", ")],
+      ["Link", item.link],
+      ["Subtasks", others(children)],
+      ["Workflow", stages.join(" → ")],
+    ]),
+    ...within.map((above) =>
+      part(
+        above.id,
+        `its ${above.kind === "task" ? "parent" : above.kind}`,
+        `## ${above.kind === "task" ? "Parent task" : capitalize(above.kind)}`,
+        [
+          ["Name", `${above.title}${describeWork(above) && ` (${describeWork(above)})`}`],
+          ["Description", above.description],
+          ["Requirements", above.requirements],
+          ["Overview", above.overview],
+          ["Tech stack", above.techStack?.join(", ")],
+        ],
+      ),
+    ),
+    part(DEFAULT_PROJECT_ID, "the workspace", "## Workspace", [[oneLine(name ?? ""), description]]),
+    part(item.id, "its plan", "## Plan", plan ? [[describeActivity(plan), plan.text]] : []),
+    part(
+      item.id,
+      "its recent activity",
+      "## Recent activity, newest first",
+      shown
+        .slice(-RECENT)
+        .reverse()
+        .map((each) => [
+          each.time.slice(0, 10),
+          describeActivity(each) + (each.text && each.event !== "plan" ? `: ${oneLine(each.text, 600)}` : ""),
+        ]),
+    ),
+  ];
+  return parts.filter(({ lines }) => lines.length > 0);
+}
+
+/** With `longest`, each text is cut to that many characters. */
+export function renderPart({ heading, lines }: Part, longest = Infinity): string {
+  const items = lines.map(([label, text]) => {
+    const shown = text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
+    return `- ${toCompactMarkdown(`${label}: ${shown}`).replace(/\n(?=.)/g, "\n  ")}\n`;
+  });
+  return `${heading}\n${items.join("")}\n`;
+}

@@ -1,0 +1,79 @@
+import { HoldfastError } from "../errors";
+import type { WorkRecord } from "../fold/work-record";
+import { DEFAULT_PROJECT_ID, shortId } from "../memories/vocabulary";
+import type { Store } from "../store";
+import type { Workspace } from "../workspace";
+import type { WorkKind } from "./fields";
+
+/** By id, a prefix of one, or the whole name in any letter case. */
+export function findWork(store: Store, text: string, ...kinds: WorkKind[]): WorkRecord {
+  const wanted = text.trim().normalize("NFC").toLowerCase();
+  const exact = /^[0-9a-f]{32}$/.test(wanted) ? liveWork(store, wanted) : undefined;
+  const all = (exact ? [exact] : store.allWork()).filter(
+    ({ kind, id }) => (kinds.length === 0 || kinds.includes(kind)) && id !== DEFAULT_PROJECT_ID,
+  );
+  const named = all.filter(({ fields }) => fields.name.toLowerCase() === wanted);
+  const [found, other] = named.length > 0 ? named : all.filter(({ id }) => wanted !== "" && id.startsWith(wanted));
+  const what = kinds.join(" or ") || "project, milestone or task";
+  if (!found)
+    throw new HoldfastError("not-found", `No ${what} has the id or name ${JSON.stringify(text.slice(0, 60))}.`);
+  if (other)
+    throw new HoldfastError(
+      "invalid",
+      `"${text}" is ambiguous (${shortId(found.id)}, ${shortId(other.id)}). Give more of the id.`,
+    );
+  return found;
+}
+
+/** The task that is named, or else the current one. */
+export function findTask(workspace: Workspace, text?: string): WorkRecord {
+  const task = text === undefined ? currentTask(workspace) : findWork(workspace.store, text, "task");
+  if (task) return task;
+  throw new HoldfastError("not-found", "There is no current task. Name one.");
+}
+
+/** It is none while the task is closed, or is not on this branch. */
+export function currentTask({ store, currentTask: pointer }: Workspace): WorkRecord | undefined {
+  const task = liveWork(store, pointer.read());
+  return task && isOpen(task) ? task : undefined;
+}
+
+export function liveWork(store: Store, id?: string | null): WorkRecord | undefined {
+  const record = id ? store.work(id) : undefined;
+  return record?.deletions.length === 0 ? record : undefined;
+}
+
+export function isOpen({ fields }: WorkRecord): boolean {
+  return fields.status !== "done" && fields.status !== "cancelled";
+}
+
+/** Nearest first. It ends where a merge has left a parent deleted, or two tasks inside each other. */
+export function ancestorsOf(store: Store, record: WorkRecord): WorkRecord[] {
+  const line = new Map([[record.id, record]]);
+  for (const { fields } of line.values()) {
+    const parent = liveWork(store, fields.parent);
+    if (parent && !line.has(parent.id)) line.set(parent.id, parent);
+  }
+  return [...line.values()].slice(1);
+}
+
+export function descendantsOf(store: Store, { id }: WorkRecord): WorkRecord[] {
+  const all = store.allWork();
+  const ids = new Set([id]);
+  for (const parent of ids) for (const each of all) if (each.fields.parent === parent) ids.add(each.id);
+  return all.filter((each) => each.id !== id && ids.has(each.id));
+}
+
+export function projectOf(store: Store, record: WorkRecord): WorkRecord | undefined {
+  return ancestorsOf(store, record).find(({ kind }) => kind === "project");
+}
+
+/** A shared change must not name what is personal. */
+export function refusePersonal(record: WorkRecord): void {
+  if (record.journal === "shared") return;
+  const cause = record.draft && !record.draft.private ? "is an agent's, and waits for approval" : "is private";
+  throw new HoldfastError(
+    "invalid",
+    `The ${record.kind} ${shortId(record.id)} ${cause}, so nothing shared can refer to it.`,
+  );
+}

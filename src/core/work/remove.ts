@@ -1,0 +1,81 @@
+import { commitInBatches, type Step } from "../changes/commit";
+import { isDeleted } from "../fold/memory-record";
+import type { WorkRecord } from "../fold/work-record";
+import { twinsOf } from "../memories/lookup";
+import type { Store } from "../store";
+import { count, countMemories } from "../text/plain";
+import type { Workspace } from "../workspace";
+import { WORK_KINDS, type WorkKind } from "./fields";
+import { descendantsOf, findWork } from "./lookup";
+import { presenter, type Work } from "./present";
+
+export interface Removal {
+  item: Work;
+  /** What goes with it. */
+  items: Work[];
+  memories: { id: string; content: string }[];
+  /** "2 milestones, 5 tasks, 1 memory", or "" if nothing does. */
+  summary: string;
+}
+
+/** Deletes something with all that is in it. Restoring it brings all of that back. */
+export function deleteWork(workspace: Workspace, input: { id: string; kind?: WorkKind; dryRun?: boolean }): Removal {
+  const { store } = workspace;
+  const record = findWork(store, input.id, ...(input.kind ? [input.kind] : []));
+  const inside = descendantsOf(store, record);
+  const memories =
+    record.kind === "project" ? store.list({ project: record.id, includeSuperseded: true }).memories : [];
+  const present = presenter(workspace);
+  const amounts = WORK_KINDS.map((kind) => [kind, inside.filter((each) => each.kind === kind).length] as const);
+  const summary = [
+    ...amounts.filter(([, amount]) => amount > 0).map(([kind, amount]) => count(amount, kind)),
+    memories.length > 0 && countMemories(memories.length),
+  ];
+  const removal = {
+    item: present(record),
+    items: inside.map(present),
+    memories: memories.map(({ id, content }) => ({ id, content })),
+    summary: summary.filter(Boolean).join(", "),
+  };
+  const groups: Step[][] = [
+    [{ journal: record.journal, operation: { op: "work.delete", id: record.id } }],
+    ...inside.map(({ id, journal }): Step[] => [{ journal, operation: { op: "work.delete", id, with: record.id } }]),
+    ...memories.map(({ content }) =>
+      twinsOf(store, content).map(({ id, journal }): Step => ({
+        journal,
+        operation: { op: "memory.delete", id, with: record.id },
+      })),
+    ),
+  ];
+  commitInBatches(workspace, groups, input);
+  return removal;
+}
+
+/** The deleted items that did not go with another that is still deleted, each with the steps that bring it back whole. */
+export function deletedWork(store: Store): { record: WorkRecord; groups: Step[][] }[] {
+  const deleted = store.deletedWork();
+  const wentWith = ({ deletions }: WorkRecord, id: string) => deletions.every((deletion) => deletion.with === id);
+  return deleted
+    .filter((record) => !deleted.some(({ id }) => wentWith(record, id)))
+    .map((record) => {
+      const items = [record, ...deleted.filter((other) => wentWith(other, record.id))];
+      const memories = (record.kind === "project" ? store.deletedRecords() : []).filter(
+        (memory) =>
+          isDeleted(memory) &&
+          store
+            .history(memory.id)
+            .some(
+              ({ change, operation }) =>
+                operation.op === "memory.delete" &&
+                operation.with === record.id &&
+                memory.deletions.some(({ id }) => id === change.id),
+            ),
+      );
+      const undoing =
+        (op: "work.restore" | "memory.restore") =>
+        ({ id, journal, deletions }: Pick<WorkRecord, "id" | "journal" | "deletions">): Step[] => [
+          { journal, operation: { op, id, undoes: deletions.map((change) => change.id) } },
+        ];
+      return { record, groups: [...items.map(undoing("work.restore")), ...memories.map(undoing("memory.restore"))] };
+    });
+}
