@@ -14,6 +14,8 @@ import { startModuleCommands } from "./vscode/modules/commands";
 import { startPacks } from "./vscode/packs/commands";
 import { startReview } from "./vscode/review/view";
 import { startSearch } from "./vscode/search/search";
+import { startTaskPage } from "./vscode/tasks/page";
+import { startTasksView } from "./vscode/tasks/view";
 import { startExport } from "./vscode/transfer/export";
 import { startImport } from "./vscode/transfer/import";
 import { startAllMemories } from "./vscode/trees/all-memories";
@@ -31,6 +33,8 @@ const FEATURES: Record<string, (services: Services) => unknown> = {
   thisFile: startThisFile,
   allMemories: startAllMemories,
   review: startReview,
+  tasks: startTasksView,
+  taskPage: startTaskPage,
   hovers: startHovers,
   gutter: startGutter,
   lens: startLens,

@@ -18,6 +18,8 @@ interface Scope {
   /** What the memories are searched by. */
   topic: string;
   types?: MemoryType[];
+  /** A task of the turn's root, whose context goes first. */
+  task?: string;
 }
 
 type Gathered = Awaited<ReturnType<typeof gather>>;
@@ -40,6 +42,35 @@ export async function showContext(turn: ChatTurn): Promise<Done> {
   const pack = await gather(turn, scope, packBudget(turn.model.maxInputTokens));
   showPack(turn, scope, pack);
   return { used: pack.memories, files: scope.files, followUps: followUpsFor(turn, pack.memories) };
+}
+
+/** A task's context: the one that is named, or the current one. Any other text is a question about the current one. */
+export async function task(turn: ChatTurn): Promise<Done> {
+  const { root, prompt, reply, model } = turn;
+  const named = prompt
+    ? await root.call("getWork", { id: prompt, kind: "task" }).catch((error: unknown) => {
+        if (error instanceof HoldfastError && error.code === "not-found") return undefined;
+        throw error;
+      })
+    : undefined;
+  const item = named?.item ?? (await root.call("getCurrentTask", {})).task;
+  if (!item) {
+    reply.say(`${prompt ? "No task has that id or title, and there" : "There"} is no current task.`);
+    reply.button("Set the Current Task", "setCurrentTask");
+    return {};
+  }
+  if (prompt && !named) {
+    const scope = { files: turn.attached, topic: prompt, task: item.id };
+    const excerpts = await excerptsOf(turn.attached);
+    return consult(turn, scope, { task: "answer", question: prompt, excerpts, history: await historyOf(turn) });
+  }
+  const scope = { files: [], topic: "", task: item.id };
+  const pack = await gather(turn, scope, packBudget(model.maxInputTokens));
+  showPack(turn, scope, pack);
+  return {
+    used: pack.memories,
+    followUps: item.current ? [{ command: "task", prompt: "What should I do next?" }] : [],
+  };
 }
 
 /** Checks the selection, or else the uncommitted changes, against the constraints and gotchas that apply. */
@@ -68,7 +99,11 @@ async function consult(turn: ChatTurn, scope: Scope, given: Omit<Material, "file
   const material = { ...given, files: pathsOf(scope) };
   let pack = await gather(turn, scope, packBudget(model.maxInputTokens));
   const { question } = given;
-  if (pack.memories.length === 0 && (given.task === "review" || (given.history.length === 0 && !given.resumed))) {
+  if (
+    pack.memories.length === 0 &&
+    !scope.task &&
+    (given.task === "review" || (given.history.length === 0 && !given.resumed))
+  ) {
     showPack(turn, scope, pack);
     return { files: scope.files };
   }
@@ -129,14 +164,25 @@ async function fit(turn: ChatTurn, scope: Scope, material: Material, whole: Gath
 }
 
 /** Each root answers for its own files. With no file at all, each gives what is project-wide. */
-async function gather({ services, open }: ChatTurn, { files, topic, types }: Scope, tokens: number) {
+async function gather(
+  { services, open, root: own }: ChatTurn,
+  { files, topic, types, task: id }: Scope,
+  tokens: number,
+) {
   const filesIn = (root: Root) => files.filter((file) => file.root.path === root.path).map(({ path }) => `./${path}`);
-  const asked = services.roots.withStores.filter((root) => files.length === 0 || filesIn(root).length > 0);
+  const asked = id ? [own] : services.roots.withStores.filter((root) => files.length === 0 || filesIn(root).length > 0);
   const budget = Math.max(1, Math.floor(tokens / asked.length));
   const packs = await Promise.all(
     asked.map(async (root) => {
       const selection = open?.lines && open.root.path === root.path ? { file: open.path, ...open.lines } : undefined;
-      const pack = await root.call("assemblePack", { files: filesIn(root), question: topic, selection, types, budget });
+      const pack = await root.call("assemblePack", {
+        files: filesIn(root),
+        question: topic,
+        selection,
+        types,
+        task: id,
+        budget,
+      });
       const ids = new Set(pack.included.map(({ id }) => id));
       const memories = pack.memories.filter(({ id }) => ids.has(id)).map((memory): Shown => ({ ...memory, root }));
       return { ...pack, memories };
@@ -150,7 +196,9 @@ async function gather({ services, open }: ChatTurn, { files, topic, types }: Sco
   };
 }
 
-function showPack({ reply }: ChatTurn, scope: Scope, { memories, omitted }: Gathered): void {
+function showPack({ reply }: ChatTurn, scope: Scope, { memories, omitted, markdown }: Gathered): void {
+  // A heading of the pack's size would dwarf the chat.
+  if (scope.task) return reply.say(markdown.replace(/^#+ (.*)$/gm, "**$1**"));
   const paths = pathsOf(scope);
   const subject =
     paths.length > 3 ? `${paths.length} files` : toInlineMarkdown(paths.join(", ")) || "the whole project";

@@ -6,7 +6,7 @@ import { inert, oneLine } from "../../core/text/plain";
 import { THREAD_LIMITS } from "../../core/threads/checkpoint";
 import { provideDocuments } from "../workspace/documents";
 import { withoutLinks, type Services } from "../workspace/feature";
-import { ask, review, showContext } from "./ask";
+import { ask, review, showContext, task } from "./ask";
 import { remember, resume, search, supersede, why } from "./commands";
 import { Reply } from "./reply";
 import { readTurn, type ChatTurn, type Done, type Trace } from "./turn";
@@ -19,6 +19,7 @@ const COMMANDS: Partial<Record<string, (turn: ChatTurn) => Promise<Done>>> = {
   why,
   review,
   resume,
+  task,
 };
 
 export function startChat(services: Services): void {

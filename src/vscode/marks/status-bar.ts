@@ -1,22 +1,41 @@
 import * as vscode from "vscode";
 import { particularTo } from "../../core/matching/sections";
-import { countByType, countMemories } from "../../core/text/plain";
-import type { Services } from "../workspace/feature";
+import { countByType, countMemories, oneLine } from "../../core/text/plain";
+import { describeWork } from "../../core/work/describe";
+import { withoutIcons, type Services } from "../workspace/feature";
 
-/** Shown only for a file in a workspace that has a store. */
-export function startStatusBar({ context, openFiles }: Services): void {
+/** The active file's memories, and the current task. Shown only in a workspace that has a store. */
+export function startStatusBar({ context, openFiles, roots }: Services): void {
   const item = vscode.window.createStatusBarItem("holdfast.status", vscode.StatusBarAlignment.Right);
   item.name = "Holdfast";
-  item.command = "holdfast.thisFile.focus";
+  let updates = 0;
   const update = async () => {
+    const turn = ++updates;
     const document = openFiles.active;
-    if (!document || !openFiles.rootOf(document)?.hasStore) return item.hide();
-    const all = await openFiles.memoriesOf(document);
-    if (document !== openFiles.active) return;
-    const particular = particularTo(all);
-    const projectWide = all.length - particular.length;
-    item.text = `$(bookmark) ${countMemories(particular.length)}`;
-    item.tooltip = `Holdfast: ${countByType(particular) || "nothing"} for this file${projectWide > 0 ? `, and ${projectWide} project-wide` : ""}`;
+    const root = document ? openFiles.rootOf(document) : roots.withStores[0];
+    if (!root?.hasStore) return item.hide();
+    const [all, { task }] = await Promise.all([
+      document && openFiles.memoriesOf(document),
+      root.call("getCurrentTask", {}).catch(() => ({ task: null })),
+    ]);
+    if (turn !== updates) return;
+    if (!all && !task) return item.hide();
+    const particular = particularTo(all ?? []);
+    const projectWide = (all?.length ?? 0) - particular.length;
+    const text = [
+      all && `$(bookmark) ${countMemories(particular.length)}`,
+      task && `$(tasklist) ${withoutIcons(task.title, 30)}: ${withoutIcons(task.stage ?? "", 20)}`,
+    ];
+    const tooltip = [
+      all &&
+        `Holdfast: ${countByType(particular) || "nothing"} for this file${projectWide > 0 ? `, and ${projectWide} project-wide` : ""}`,
+      task && oneLine(`Current task: ${task.title} (${describeWork(task)})`),
+    ];
+    item.text = text.filter(Boolean).join("  ");
+    item.tooltip = tooltip.filter(Boolean).join("\n");
+    item.command = task
+      ? { command: "holdfast.showTask", title: "Show", arguments: [{ root: root.path, workId: task.id }] }
+      : "holdfast.thisFile.focus";
     item.show();
   };
   context.subscriptions.push(item, openFiles.onDidChange(update));

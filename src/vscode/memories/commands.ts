@@ -2,6 +2,8 @@ import * as vscode from "vscode";
 import { staleAnchors } from "../../core/memories/describe";
 import { oneLine } from "../../core/text/plain";
 import { approve, startProposalCommands } from "../review/proposals";
+import { startTaskCommands } from "../tasks/commands";
+import { writeLongText } from "../tasks/text";
 import { command, confirm, reporting, requireTrust, withoutLinks, type Services } from "../workspace/feature";
 import { changing, rootFor, type Target } from "../workspace/targets";
 import { add, finishAdding } from "./add";
@@ -20,6 +22,7 @@ export function startMemoryCommands(services: Services): void {
     if (purpose.action === "edit")
       return applyUpdate(root, purpose.memoryId, { content: text, basedOn: purpose.basedOn });
     if (purpose.action === "approve") return approve(root, [purpose.memoryId], text);
+    if (purpose.action === "write") return writeLongText(root, purpose.workId, purpose.field, text);
     return finishSuperseding(root, purpose.memoryId, { content: text });
   });
   const onMemory = (
@@ -32,6 +35,7 @@ export function startMemoryCommands(services: Services): void {
     );
 
   startProposalCommands(services, drafts);
+  startTaskCommands(services, drafts);
   command(services, "add", (argument) => add(services, drafts, argument));
   command(services, "saveDraft", () => drafts.submitActive());
   onMemory("edit", (target) => edit(services, drafts, target));

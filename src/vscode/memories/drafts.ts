@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { LongText } from "../tasks/text";
 import { reporting, type Services } from "../workspace/feature";
 import { tabsOf } from "../workspace/open-files";
 import type { Extras } from "./extras";
@@ -10,7 +11,8 @@ const SCHEME = "holdfast-draft";
 export type Purpose =
   | { action: "add"; root: string; extras: Extras; offers: AnchorOffer[] }
   | { action: "edit"; root: string; memoryId: string; basedOn: string }
-  | { action: "supersede" | "approve"; root: string; memoryId: string };
+  | { action: "supersede" | "approve"; root: string; memoryId: string }
+  | { action: "write"; root: string; workId: string; field: LongText };
 
 interface Draft {
   purpose: Purpose;
@@ -19,7 +21,13 @@ interface Draft {
   mtime: number;
 }
 
-const TITLES = { add: "New memory", edit: "Edit memory", supersede: "Superseding memory", approve: "Save to approve" };
+const TITLES = {
+  add: "New memory",
+  edit: "Edit memory",
+  supersede: "Superseding memory",
+  approve: "Save to approve",
+  write: "Save to record",
+};
 
 /**
  * Long text in a normal editor tab. Saving by hand writes the memory and closes the tab. Auto Save only keeps the
@@ -55,7 +63,7 @@ export class Drafts implements vscode.FileSystemProvider {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${Date.now().toString(36)}/${TITLES[purpose.action]}.md` });
     await this.store(uri, { purpose, initial: text, text, mtime: Date.now() });
     await vscode.window.showTextDocument(uri, { preview: false });
-    vscode.window.setStatusBarMessage("$(info) Save the tab to record the memory", 8000);
+    vscode.window.setStatusBarMessage("$(info) Save the tab to record it", 8000);
   }
 
   /** A save that comes during an automatic one is merged into it, so the save key comes here instead. */
@@ -114,7 +122,7 @@ export class Drafts implements vscode.FileSystemProvider {
     if (!draft || tabsOf(uri).length > 0 || this.submitting.has(uri.path)) return;
     if (draft.text === draft.initial) return this.store(uri, undefined);
     const choice = await vscode.window.showWarningMessage(
-      "This text is not recorded as a memory yet.",
+      "This text is not recorded yet.",
       { modal: true },
       "Record",
       "Discard",

@@ -29,6 +29,8 @@ export interface Extras {
   tags?: string[];
   metadata?: Metadata;
   namespace?: string;
+  title?: string;
+  project?: string;
   ttl?: keyof typeof NAMED_TTLS;
 }
 

@@ -48,7 +48,7 @@ export function startReview(services: Services): Tree {
     const value = (await loading).reduce((sum, { amount }) => sum + amount, 0);
     if (loading !== latest) return;
     setContext("needsReview", value > 0);
-    tree.view.badge = { value, tooltip: `${count(value, "thing")} to review` };
+    tree.view.badge = { value, tooltip: value > 0 ? `${count(value, "thing")} to review` : "" };
     tree.refresh();
   };
   const refreshOrLog = () => refresh().catch((error: unknown) => log.error(String(error)));
@@ -101,8 +101,9 @@ async function load(root: Root, isOneOfSeveral: boolean) {
   return { nodes, amount: items.length + problems.length };
 }
 
-function itemNode(root: Root, { id, kind, subject, summary, memoryId, taskId }: ReviewItem): TreeNode {
+function itemNode(root: Root, { id, kind, subject, summary, memoryId, taskId, choices }: ReviewItem): TreeNode {
   const isProposal = kind === "proposal";
+  const waiting = choices.some(({ needsComment }) => needsComment) ? "waiting sendBack" : "waiting";
   const reference = { root: root.path, memoryId, workId: taskId, itemId: isProposal ? undefined : id };
   return {
     ...reference,
@@ -112,9 +113,9 @@ function itemNode(root: Root, { id, kind, subject, summary, memoryId, taskId }: 
       description: oneLine(summary),
       tooltip: new vscode.MarkdownString(`**${toMarkdown(oneLine(summary))}**\n\n${toMarkdown(subject)}`),
       iconPath: new vscode.ThemeIcon(ICONS[kind]),
-      contextValue: isProposal ? "proposal" : taskId ? "waiting" : memoryId && `contested ${kind}`,
+      contextValue: isProposal ? "proposal" : kind === "task" ? waiting : memoryId && `contested ${kind}`,
       command: {
-        command: isProposal ? "holdfast.why" : taskId ? "holdfast.showWork" : "holdfast.settle",
+        command: isProposal ? "holdfast.why" : kind === "task" ? "holdfast.showTask" : "holdfast.settle",
         title: "Review",
         arguments: [reference],
       },
@@ -138,7 +139,8 @@ function problemNode(root: Root, { kind, path, message }: Problem): TreeNode {
 }
 
 async function settle(root: Root, { id, summary, subject, choices }: ReviewItem): Promise<void> {
-  const items = choices.map(({ label, detail }, index) => ({
+  const items = choices.map(({ label, detail, needsComment }, index) => ({
+    needsComment,
     label: withoutIcons(label),
     detail: withoutIcons(detail),
     choice: index + 1,
@@ -148,6 +150,8 @@ async function settle(root: Root, { id, summary, subject, choices }: ReviewItem)
     placeHolder: oneLine(summary),
   });
   if (!picked) return;
-  await root.call("settle", { id, choice: picked.choice });
+  const comment = picked.needsComment ? await vscode.window.showInputBox({ prompt: "What must change?" }) : "";
+  if (comment === undefined) return;
+  await root.call("settle", { id, choice: picked.choice, comment });
   confirm("Settled");
 }

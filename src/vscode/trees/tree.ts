@@ -14,6 +14,7 @@ export interface TreeNode extends Partial<MemoryReference> {
   item: Pick<vscode.TreeItem, keyof vscode.TreeItem> & { id: string };
   moduleId?: string;
   itemId?: string;
+  workId?: string;
   /** Separated by spaces. */
   proposalIds?: string;
   children?: () => TreeNode[] | Promise<TreeNode[]>;

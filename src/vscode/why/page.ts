@@ -15,6 +15,7 @@ import type { Effect } from "../../core/proposals/compare";
 import { html, toHtml, type Html } from "../../core/text/html";
 import { age, capitalize, localTime } from "../../core/text/plain";
 import { actionsFor } from "../marks/card";
+import { buttons, when } from "../workspace/page";
 import { commandLink, type MemoryReference } from "../workspace/targets";
 import { difference } from "./difference";
 
@@ -29,7 +30,7 @@ export const PAGE_COMMANDS = [
   "approve",
   "editAndApprove",
   "reject",
-].map((name) => `holdfast.${name}`);
+];
 
 const DIFF_CLASSES: Partial<Record<string, string>> = { "+": "added", "-": "removed" };
 
@@ -54,9 +55,7 @@ export function whyPage(
     <div class="content text">${toHtml(memory.content)}</div>
     ${memory.proposal?.reason && html`<p><q>${memory.proposal.reason}</q></p>`}
     ${effects?.map((effect) => effectOn(reference, memory, effect))} ${staleAnchors(memory).map(codeThenAndNow)}
-    <nav>
-      ${actions.map(([label, name]) => html`<a class="button" title="${label}" href="${commandLink(name, reference)}">${label}</a>`)}
-    </nav>
+    ${buttons(actions, reference)}
     <dl>
       ${factsOf(reference, memory, modules).map(
         ([name, value]) =>
@@ -188,8 +187,4 @@ function historyItem(item: HistoryItem): Html {
     <div class="quiet">${when(item.time)}, ${describeSource(item)}</div>
     ${item.reason && html`<div><q>${item.reason}</q></div>`} ${differences.map(difference)}
   </li>`;
-}
-
-function when(time: string): Html {
-  return html`<time title="${localTime(time)}">${age(time)}</time>`;
 }

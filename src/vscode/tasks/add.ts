@@ -1,0 +1,85 @@
+import * as vscode from "vscode";
+import { LIBRARIES } from "../../core/namespaces/library";
+import { capitalize, oneLine } from "../../core/text/plain";
+import type { WorkKind } from "../../core/work/fields";
+import { finishAdding } from "../memories/add";
+import { offersHere, PROJECT_WIDE } from "../memories/anchor-offers";
+import type { Drafts } from "../memories/drafts";
+import { askText, guardingSecrets } from "../memories/prompts";
+import { confirm, withoutIcons, type Services } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import { workItem } from "./targets";
+
+const PRIVATE = { iconPath: new vscode.ThemeIcon("lock"), tooltip: "Add it as private, out of git" };
+
+/** It needs only a title. A new task becomes the current one if there is none. */
+export async function addWork(root: Root, kind: WorkKind, parent?: string): Promise<void> {
+  const place = parent === undefined ? "" : ` to ${(await root.call("getWork", { id: parent })).item.title}`;
+  const given = await askTitle(oneLine(`Add ${capitalize(kind)}${place}`, 80));
+  if (!given) return;
+  const added = await guardingSecrets((options) => root.call("addWork", { kind, parent, ...given, ...options }), true);
+  if (!added) return;
+  if (kind === "task" && !(await root.call("getCurrentTask", {})).task)
+    await root.call("setCurrentTask", { id: added.item.id });
+  confirm(`Added a ${added.item.private ? "private " : ""}${kind}`);
+}
+
+function askTitle(title: string): Promise<{ name: string; private: boolean } | undefined> {
+  const box = Object.assign(vscode.window.createInputBox(), {
+    title,
+    prompt: "Its title",
+    buttons: [PRIVATE],
+    ignoreFocusOut: true,
+  });
+  return new Promise((resolve) => {
+    const finish = (isPrivate: boolean) => {
+      box.validationMessage = "It needs a title.";
+      if (box.value.trim() === "") return;
+      resolve({ name: box.value, private: isPrivate });
+      box.hide();
+    };
+    box.onDidChangeValue(() => (box.validationMessage = undefined));
+    box.onDidTriggerButton(() => finish(true));
+    box.onDidAccept(() => finish(false));
+    box.onDidHide(() => {
+      resolve(undefined);
+      box.dispose();
+    });
+    box.show();
+  });
+}
+
+/** A pattern or a best practice is a memory with a title and a category, so it ends as adding any memory does. */
+export async function addToLibrary(services: Services, drafts: Drafts, root: Root): Promise<void> {
+  const box = { title: "Add Pattern or Best Practice", ignoreFocusOut: true };
+  const kinds = [
+    { label: "Pattern", description: "how something is built here", namespace: "patterns" },
+    { label: "Best practice", description: "how the team works", namespace: "practices" },
+  ] as const;
+  const { namespace } = (await vscode.window.showQuickPick(kinds, { ...box, placeHolder: "Which is it?" })) ?? {};
+  const title = namespace && (await vscode.window.showInputBox({ ...box, prompt: "Its title" }));
+  if (!namespace || !title) return;
+  const known = new Set((await root.call("listLibrary", { namespace })).memories.map(({ category }) => category));
+  const category = await vscode.window.showInputBox({
+    ...box,
+    prompt: `Its category under ${LIBRARIES[namespace]}, if any`,
+    placeHolder: oneLine([...known].join(", "), 80) || "Such as Errors or Testing",
+  });
+  if (category === undefined) return;
+  const projects = (await root.call("listWork", { kind: "project" })).items.map((item) => ({
+    ...workItem(item),
+    project: item.id,
+  }));
+  const everywhere = { label: "The whole workspace", project: undefined };
+  const scope =
+    projects.length > 0
+      ? await vscode.window.showQuickPick([everywhere, ...projects], { ...box, placeHolder: "Where does it hold?" })
+      : everywhere;
+  const answer = scope && (await askText({ title: withoutIcons(title, 60), prompt: "What should the team know?" }));
+  if (!answer) return;
+  const metadata = category.trim() ? { category: category.trim() } : undefined;
+  const extras = { namespace, title, project: scope.project, metadata };
+  const offers = [PROJECT_WIDE, ...(await offersHere(services, root))];
+  if (answer.inEditor) await drafts.open({ action: "add", root: root.path, extras, offers }, answer.text);
+  else await finishAdding(root, answer.text, extras, offers);
+}

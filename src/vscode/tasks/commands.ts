@@ -1,0 +1,91 @@
+import * as vscode from "vscode";
+import { capitalize, oneLine } from "../../core/text/plain";
+import { actionsOn, type TaskAction } from "../../core/work/actions";
+import { WORK_KINDS } from "../../core/work/fields";
+import type { Work } from "../../core/work/present";
+import type { Drafts } from "../memories/drafts";
+import { guardingSecrets } from "../memories/prompts";
+import {
+  command,
+  confirm,
+  reporting,
+  requireTrust,
+  withoutIcons,
+  withoutLinks,
+  type Services,
+} from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import { fieldOf, rootFor } from "../workspace/targets";
+import { addToLibrary, addWork } from "./add";
+import { editWork } from "./edit";
+import { workFor, workItem, type WorkTarget } from "./targets";
+import { askLongText } from "./text";
+
+export function startTaskCommands(services: Services, drafts: Drafts): void {
+  const inRoot = (name: string, run: (root: Root, workId?: string) => Promise<void>) =>
+    command(services, name, async (argument) => {
+      requireTrust();
+      const root = await rootFor(services, argument);
+      if (root) await run(root, fieldOf(argument, "workId"));
+    });
+  const onWork = (name: string, question: string, run: (target: WorkTarget) => Promise<void>, action?: TaskAction) =>
+    command(services, name, async (argument) => {
+      requireTrust();
+      const target = await workFor(services, argument, question, (item) => !action || actionsOn(item).includes(action));
+      if (target) await run(target);
+    });
+
+  for (const kind of WORK_KINDS)
+    inRoot(`add${capitalize(kind)}`, (root, parent) => addWork(root, kind, kind === "project" ? undefined : parent));
+  inRoot("addPattern", (root) => addToLibrary(services, drafts, root));
+  inRoot("setCurrentTask", setCurrent);
+  onWork("editTask", "Edit what?", (target) => editWork(services, drafts, target));
+  onWork("deleteTask", "Delete what?", (target) => remove(services, target));
+  onWork("noteOnTask", "Add a note to which task?", (target) => askLongText(drafts, target, "note"), "note");
+  onWork("advanceTask", "Advance which task?", (target) => move(target, "advanceTask"), "advance");
+  onWork("approveTask", "Approve which task?", (target) => move(target, "approveTask"), "approve");
+  onWork("sendBackTask", "Send back which task?", sendBack, "sendBack");
+}
+
+async function setCurrent(root: Root, named?: string): Promise<void> {
+  const choose = async () => {
+    const { items } = await root.call("listWork", { kind: "task" });
+    const tasks = items.map((item) => ({ ...workItem(item), id: item.id }));
+    const none = { label: "No current task", id: null };
+    return (await vscode.window.showQuickPick([...tasks, none], { placeHolder: "What are you working on?" }))?.id;
+  };
+  const id = named ?? (await choose());
+  if (id !== undefined) await root.call("setCurrentTask", { id });
+}
+
+async function move({ root, item }: WorkTarget, how: "advanceTask" | "approveTask" | "sendBackTask", text?: string) {
+  const moved = await guardingSecrets((options) => root.call(how, { id: item.id, text, ...options }));
+  if (moved) confirm(placeOf(moved.item));
+}
+
+function placeOf({ status, stage = "" }: Work): string {
+  return status === "done" ? "The task is done" : `The task is in ${withoutIcons(stage, 40)}`;
+}
+
+async function sendBack(target: WorkTarget): Promise<void> {
+  const text = await vscode.window.showInputBox({
+    title: `Send Back: ${oneLine(target.item.title, 60)}`,
+    prompt: "What must change?",
+    ignoreFocusOut: true,
+    validateInput: (typed) => (typed.trim() ? undefined : "Whoever goes on with it needs to know."),
+  });
+  if (text !== undefined) await move(target, "sendBackTask", text);
+}
+
+/** It asks first only if something goes with it. Either way it can be undone. */
+async function remove({ log }: Services, { root, item: { id, kind, title } }: WorkTarget): Promise<void> {
+  const { summary } = await root.call("deleteWork", { id, dryRun: true });
+  const question = `Delete the ${kind} “${withoutLinks(title, 60)}”?`;
+  const detail = `With it go: ${summary}. Restore brings them all back.`;
+  if (summary && !(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Delete"))) return;
+  await root.call("deleteWork", { id });
+  void reporting(log, async () => {
+    const undo = await vscode.window.showInformationMessage(`Deleted “${withoutLinks(title, 60)}”`, "Undo");
+    if (undo) await root.call("restore", { ids: [id] });
+  });
+}

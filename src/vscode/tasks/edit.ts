@@ -1,0 +1,113 @@
+import * as vscode from "vscode";
+import { oneLine } from "../../core/text/plain";
+import type { Input } from "../../core/use-cases";
+import { statusName } from "../../core/work/describe";
+import { WORK_STATUSES } from "../../core/work/fields";
+import { offersHere } from "../memories/anchor-offers";
+import type { Drafts } from "../memories/drafts";
+import { askPriority } from "../memories/extras";
+import { guardingSecrets, pickAnchors } from "../memories/prompts";
+import { confirm, withoutIcons, type Services } from "../workspace/feature";
+import { workItem, type WorkTarget } from "./targets";
+import { askLongText, type LongText } from "./text";
+
+type Update = Omit<Input<"updateWork">, "id">;
+
+/** Asks which part of a task, a milestone or a project to change, then for its new value. */
+export async function editWork(services: Services, drafts: Drafts, target: WorkTarget): Promise<void> {
+  const { root, item } = target;
+  const { within, dependencies, stages, plan } = await root.call("getWork", { id: item.id });
+  const title = `Edit: ${oneLine(item.title, 60)}`;
+  const part = (label: string, now: string | null | undefined, ask: () => Promise<Update | undefined>) => ({
+    label,
+    description: withoutIcons(now ?? "", 80),
+    ask,
+  });
+  const typed = (label: string, value: string | null | undefined, prompt: string, read: (text: string) => Update) =>
+    part(label, value, async () => {
+      const text = await vscode.window.showInputBox({ title, prompt, value: value ?? "" });
+      return text === undefined ? undefined : read(text.trim());
+    });
+  const long = (label: string, field: LongText, value?: string) =>
+    part(label, value, () => askLongText(drafts, target, field, value).then(() => undefined));
+  const choose = async (placeHolder: string, items: (vscode.QuickPickItem & { update: Update })[]) =>
+    (await vscode.window.showQuickPick(items, { title, placeHolder }))?.update;
+  const others = async () => (await root.call("listWork", {})).items.filter(({ id }) => id !== item.id);
+
+  const place = part("Part of", within[0]?.title, async () => {
+    const parents = (await others()).filter(({ kind }) => item.kind === "task" || kind === "project");
+    return choose("What is it part of?", [
+      { label: "Nothing", update: { parent: null } },
+      ...parents.map((parent) => ({ ...workItem(parent), update: { parent: parent.id } })),
+    ]);
+  });
+  const own = {
+    project: [
+      long("Overview", "overview", item.overview),
+      typed("Tech stack", item.techStack?.join(", "), "Names, separated by commas", (text) => ({
+        techStack: text.split(",").filter((name) => name.trim()),
+      })),
+    ],
+    milestone: [
+      long("Requirements", "requirements", item.requirements),
+      typed("Target date", item.targetDate, "Such as 2026-03-31", (text) => ({ targetDate: text || null })),
+      place,
+    ],
+    task: [
+      long("Plan", "plan", plan?.text),
+      part("Files", item.files?.join(", "), async () => {
+        const { files = [] } = item;
+        const removals = files.map((file) => ({ label: `$(remove) Remove ${withoutIcons(file)}`, anchors: [file] }));
+        const here = await offersHere(services, root, false);
+        const [picked] = (await pickAnchors(root, title, [...here, ...removals])) ?? [];
+        if (picked === undefined) return undefined;
+        return removals.some(({ anchors }) => anchors[0] === picked) ? { removeFiles: [picked] } : { files: [picked] };
+      }),
+      part("Priority", item.priority, async () => {
+        const priority = await askPriority(title);
+        return priority && { priority };
+      }),
+      place,
+      part("Depends on", dependencies.map((other) => other.title).join(", "), async () => {
+        const before = dependencies.map(({ id }) => id);
+        const open = (await others()).filter(({ kind, id }) => kind === "task" && !before.includes(id));
+        const picked = await vscode.window.showQuickPick(
+          [...dependencies, ...open].map((other) => ({ ...workItem(other), picked: before.includes(other.id) })),
+          { title, placeHolder: "Tick what must be done first", canPickMany: true },
+        );
+        const dependsOn = picked?.map((each) => each.item.id);
+        return dependsOn && { dependsOn, removeDependsOn: before.filter((id) => !dependsOn.includes(id)) };
+      }),
+      typed("Link", item.link, "Its page in an issue tracker", (text) => ({ link: text || null })),
+      part("Stage", item.stage, () =>
+        choose(
+          "Put it in which stage?",
+          stages.map((stage) => ({ label: withoutIcons(stage), update: { stage } })),
+        ),
+      ),
+      part("Workflow", item.workflow, async () =>
+        choose(
+          "Workflows are YAML files in .holdfast/workflows",
+          (await root.call("listWorkflows", {})).workflows.map((workflow) => ({
+            label: withoutIcons(workflow),
+            update: { workflow },
+          })),
+        ),
+      ),
+    ],
+  };
+  const parts = [
+    typed("Title", item.title, "Its title", (name) => ({ name })),
+    long("Description", "description", item.description),
+    part("Status", statusName(item.status), () =>
+      choose(
+        "How does it stand?",
+        WORK_STATUSES.map((status) => ({ label: statusName(status), update: { status } })),
+      ),
+    ),
+    ...own[item.kind],
+  ];
+  const update = await (await vscode.window.showQuickPick(parts, { title, placeHolder: "Change what?" }))?.ask();
+  if (update && (await guardingSecrets((options) => root.call("updateWork", { id: item.id, ...update, ...options }))))
+    confirm(`Updated the ${item.kind}`);
+}

@@ -1,0 +1,28 @@
+import { LIMITS } from "../../core/limits";
+import type { Drafts } from "../memories/drafts";
+import { askText, guardingSecrets } from "../memories/prompts";
+import { confirm } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import type { WorkTarget } from "./targets";
+
+export type LongText = "description" | "overview" | "requirements" | "plan" | "note";
+
+/** Asks on one line, or in an editor tab where that would lose something of the text as it is. */
+export async function askLongText(drafts: Drafts, { root, item }: WorkTarget, field: LongText, value = "") {
+  const isLong = value.includes("\n") || value.length > LIMITS.contentLength;
+  const answer = isLong
+    ? { text: value, inEditor: true }
+    : await askText({ title: item.title, prompt: field === "note" ? "A note for its feed" : `Its ${field}`, value });
+  if (answer?.inEditor) await drafts.open({ action: "write", root: root.path, workId: item.id, field }, answer.text);
+  else if (answer) await writeLongText(root, item.id, field, answer.text);
+}
+
+export async function writeLongText(root: Root, id: string, field: LongText, text: string): Promise<boolean> {
+  const written = await guardingSecrets((options) =>
+    field === "plan" || field === "note"
+      ? root.call("logOnTask", { id, event: field, text, ...options })
+      : root.call("updateWork", { id, [field]: text, ...options }),
+  );
+  if (written) confirm(`Recorded the ${field}`);
+  return !!written;
+}

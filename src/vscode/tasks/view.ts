@@ -1,0 +1,121 @@
+import * as vscode from "vscode";
+import { LIBRARIES, type Library } from "../../core/namespaces/library";
+import { toMarkdown } from "../../core/text/markdown";
+import { oneLine } from "../../core/text/plain";
+import { actionsOn } from "../../core/work/actions";
+import { describeWork } from "../../core/work/describe";
+import type { Work } from "../../core/work/present";
+import { createTree, groupNode, memoryNode, type Tree, type TreeNode } from "../trees/tree";
+import { setContext, type Services } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import { workIcon } from "./targets";
+
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+const LIBRARY_ICONS: Record<Library, string> = { patterns: "symbol-structure", practices: "checklist" };
+
+/** Projects, milestones and tasks, then patterns and best practices. The view is hidden while there are none. */
+export function startTasksView(services: Services): Tree {
+  const { roots, context, log } = services;
+  let latest = Promise.resolve<TreeNode[]>([]);
+  const tree = createTree(services, "tasks", () => latest);
+  const refresh = async () => {
+    const loading = (latest = load(roots.withStores));
+    const nodes = await loading;
+    if (loading !== latest) return;
+    setContext("hasTasks", nodes.length > 0);
+    tree.refresh();
+  };
+  const refreshOrLog = () => refresh().catch((error: unknown) => log.error(String(error)));
+  context.subscriptions.push(roots.onDidChange(refreshOrLog));
+  void refreshOrLog();
+  return tree;
+}
+
+async function load(roots: Root[]): Promise<TreeNode[]> {
+  const perRoot = roots.map(async (root) => {
+    const [{ items }, ...libraries] = await Promise.all([
+      root.call("listWork", { includeClosed: true }),
+      libraryNodes(root, "patterns"),
+      libraryNodes(root, "practices"),
+    ]);
+    const nodes = [...workNodes(root, items), ...libraries.flat()];
+    return roots.length > 1 && nodes.length > 0
+      ? [groupNode({ id: root.path, label: root.folder.name }, () => nodes)]
+      : nodes;
+  });
+  return (await Promise.all(perRoot)).flat();
+}
+
+/** What is finished folds away under one row, unless something in it is still open. */
+function workNodes(root: Root, items: Work[]): TreeNode[] {
+  const children = new Map<string | null, Work[]>();
+  for (const item of items) {
+    const siblings = children.get(item.parent ?? null) ?? [];
+    children.set(item.parent ?? null, siblings);
+    siblings.push(item);
+  }
+  const isFinished = ({ id, status }: Work): boolean =>
+    (status === "done" || status === "cancelled") && (children.get(id) ?? []).every(isFinished);
+  const nodesIn = (parent: Work | null): TreeNode[] => {
+    const all = children.get(parent?.id ?? null) ?? [];
+    const finished = parent && isFinished(parent) ? [] : all.filter(isFinished);
+    const folded = {
+      id: `${root.path}/${parent?.id ?? ""}/finished`,
+      label: "Finished",
+      description: String(finished.length),
+      iconPath: new vscode.ThemeIcon("check-all"),
+      collapsibleState: Collapsed,
+    };
+    return [
+      ...all.filter((item) => !finished.includes(item)).map(node),
+      ...(finished.length > 0 ? [groupNode(folded, () => finished.map(node))] : []),
+    ];
+  };
+  const node = (work: Work): TreeNode => {
+    const reference = { root: root.path, workId: work.id };
+    const label = oneLine(work.title, 200);
+    const facts = [work.current && "current", describeWork(work)].filter(Boolean).join(", ");
+    const tooltip = [`**${toMarkdown(label)}**`, toMarkdown(facts), toMarkdown(oneLine(work.description ?? "", 400))];
+    return {
+      ...reference,
+      item: {
+        // The editor keeps a row closed when it gains its first child, unless it takes it for a new row.
+        id: `${root.path}/${work.id}/${children.has(work.id)}`,
+        label: { label, highlights: work.current ? [[0, label.length]] : [] },
+        description: oneLine(facts),
+        tooltip: new vscode.MarkdownString(tooltip.join("\n\n")),
+        iconPath: workIcon(work),
+        contextValue: ["work", work.kind, ...actionsOn(work)].join(" "),
+        collapsibleState: children.has(work.id) ? (isFinished(work) ? Collapsed : Expanded) : None,
+        command: { command: "holdfast.showTask", title: "Show", arguments: [reference] },
+        accessibilityInformation: { label: [work.kind, label, facts].join(", ") },
+      },
+      children: () => nodesIn(work),
+    };
+  };
+  return nodesIn(null);
+}
+
+async function libraryNodes(root: Root, namespace: Library): Promise<TreeNode[]> {
+  const { memories } = await root.call("listLibrary", { namespace });
+  if (memories.length === 0) return [];
+  const id = `${root.path}/${namespace}`;
+  const shelf = (category: string) =>
+    groupNode({ id: `${id}/${category}`, label: oneLine(category) }, () =>
+      memories
+        .filter((memory) => memory.category === category)
+        .map((memory) => {
+          const node = memoryNode(id, { root: root.path, memoryId: memory.id }, memory);
+          const facts = [memory.projectName && `for ${oneLine(memory.projectName, 60)}`, node.item.description];
+          return { ...node, item: { ...node.item, description: facts.filter(Boolean).join(", ") } };
+        }),
+    );
+  const item = {
+    id,
+    label: LIBRARIES[namespace],
+    description: String(memories.length),
+    iconPath: new vscode.ThemeIcon(LIBRARY_ICONS[namespace]),
+    collapsibleState: Collapsed,
+  };
+  return [groupNode(item, () => [...new Set(memories.map(({ category }) => category))].map(shelf))];
+}
