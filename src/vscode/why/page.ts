@@ -13,7 +13,7 @@ import type { Memory } from "../../core/memories/memory";
 import { shortId, typeName } from "../../core/memories/vocabulary";
 import type { Effect } from "../../core/proposals/compare";
 import { html, toHtml, type Html } from "../../core/text/html";
-import { age, capitalize, localTime } from "../../core/text/plain";
+import { capitalize } from "../../core/text/plain";
 import { actionsFor } from "../marks/card";
 import { buttons, when } from "../workspace/page";
 import { commandLink, type MemoryReference } from "../workspace/targets";
