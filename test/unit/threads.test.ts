@@ -100,3 +100,36 @@ test("forgetting a memory erases the notes that used or quote it, also for a tea
     expect(each.filesHolding("pelican", ".git/holdfast")).toEqual([]);
   }
 });
+
+test("forgetting keeps what a checkpoint says in other words, and that it is finished", async () => {
+  const project = Project.inGit();
+  const { id } = await project.add('The "door" code is pelican.');
+  project.commit();
+  const teammate = project.clone();
+  const notes = {
+    goal: "Open the shop",
+    progress: 'Read: The "door" code is pelican. Then left.',
+    nextSteps: ["Try Pelicans twice", "Sweep"],
+    state: { step: 3, tried: ["pelican"] },
+    finished: true,
+    memories: [id],
+  };
+  const sessions = [await project.session(), await teammate.session()];
+  const threads = sessions.map((session) => session.perform("saveCheckpoint", notes).thread);
+  await project.run("forget", "--yes", id);
+  project.commit();
+  teammate.git("pull", "-q");
+  const [own, other] = sessions.map(
+    (session, place) => session.perform("getThread", { id: threads[place] }).thread.checkpoints[0],
+  );
+  expect(own).toMatchObject({
+    goal: "Open the shop",
+    progress: "Read: … Then left.",
+    nextSteps: ["Try … twice", "Sweep"],
+    finished: true,
+    memories: [],
+  });
+  expect(own.state).toEqual({ step: 3 });
+  // The teammate's clone never has the text and the tombstone together.
+  expect([other.goal, other.nextSteps, other.finished]).toEqual([undefined, [], true]);
+});

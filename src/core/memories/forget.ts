@@ -48,6 +48,14 @@ export function forgetMemories(workspace: Workspace, input: { ids: string[] }): 
   const earlier = [...ids].flatMap((id) => versionsOf(store, store.proposal(id)));
   for (const { id } of [...proposals, ...earlier]) if (!store.record(id)) ids.add(id);
 
+  const texts = [
+    ...erasedWordings,
+    ...proposals.filter(({ request }) => request.action === "add").map(({ memory }) => memory.content),
+    ...groups.flat().flatMap(detailsOf),
+  ];
+  // Once the store sees a tombstone it erases the notes whole, since it no longer has the text to look for.
+  workspace.threads.rewrite((text) => redactCheckpoint(text, ids, texts));
+
   // The tombstones go first: if the rewrite is cut short, every reader still drops the memories.
   commit(
     workspace,
@@ -57,13 +65,8 @@ export function forgetMemories(workspace: Workspace, input: { ids: string[] }): 
   journal.rewrite((text) => redactFile(text, forgotten));
   store.catchUp();
 
-  const texts = [
-    ...erasedWordings,
-    ...proposals.filter(({ request }) => request.action === "add").map(({ memory }) => memory.content),
-    ...groups.flat().flatMap(detailsOf),
-  ];
   const erased = texts.map((text) => JSON.stringify(text).slice(1, -1));
-  workspace.threads.rewrite((text) => redactCheckpoint(text, forgotten, erased));
+  workspace.threads.rewrite((text) => redactCheckpoint(text, forgotten));
   const remaining = allFiles().filter(({ text }) => erased.some((wording) => text.includes(wording)));
   return { memories, stillIn: [...new Set(remaining.map(({ name }) => name))] };
 }
