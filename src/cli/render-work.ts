@@ -23,7 +23,7 @@ export function renderWorkTree(items: Work[]): string {
 
 export function renderDetails({ item, within, children, dependencies, plan, activity }: Detailed): string {
   const sections: [string, string | null | undefined][] = [
-    ["Now", item.status === "done" ? "" : item.guidance],
+    ["Now", item.guidance],
     ["Description", item.description],
     ["Overview", item.overview],
     ["Tech stack", item.techStack?.join(", ")],

@@ -38,7 +38,7 @@ import { exportJsonl } from "./transfer/export";
 import { importJsonl } from "./transfer/import";
 import { addWork, describeWorkspace, updateWork } from "./work/edit";
 import { getCurrentTask, getWork, listWork } from "./work/present";
-import { advanceTask, approveTask, logOnTask, sendBackTask, setCurrentTask } from "./work/progress";
+import { advanceTask, approveTask, discardDrafts, logOnTask, sendBackTask, setCurrentTask } from "./work/progress";
 import { deleteWork } from "./work/remove";
 import { listWorkflows } from "./work/workflows";
 import type { Workspace } from "./workspace";
@@ -102,6 +102,7 @@ const useCases = {
   advanceTask,
   approveTask,
   sendBackTask,
+  discardDrafts,
   getCurrentTask,
   setCurrentTask,
   listWorkflows,

@@ -163,6 +163,7 @@ CREATE TABLE task_activity (
   text TEXT,
   stage TEXT,
   memory_id TEXT,
+  draft INTEGER NOT NULL,
   PRIMARY KEY (task_id, ordering)
 );`;
 

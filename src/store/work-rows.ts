@@ -38,7 +38,8 @@ export function writeWorkRows(database: Database): void {
     // The cascade must not take memories, which have their own deletions.
     `UPDATE memory_items SET project_id = ${home} WHERE project_id IN (SELECT id FROM projects WHERE ${gone})`,
     `DELETE FROM projects WHERE ${gone}`,
-    `UPDATE projects SET name = 'default', description = 'The whole workspace' WHERE id = ${home}`,
+    `UPDATE projects SET name = 'default', description = 'The whole workspace', overview = NULL,
+       tech_stack_json = '[]', status = 'in_progress' WHERE id = ${home}`,
     `INSERT INTO projects SELECT id, ${field("name")}, ${field("description")}, json ->> 'createdAt', ${field("overview")},
        ${field("techStack")}, ${field("status")}, ${isPrivate} ${ofKind("project")}
      ON CONFLICT (id) DO UPDATE SET name = excluded.name, description = excluded.description, overview = excluded.overview,
@@ -61,7 +62,8 @@ export function writeWorkRows(database: Database): void {
     `INSERT INTO task_dependencies SELECT record.id, other.value FROM work_records record, json_each(record.json, '$.dependsOn') other
      WHERE record.id IN (SELECT id FROM tasks) AND other.value IN (SELECT id FROM tasks)`,
     `INSERT INTO task_activity SELECT record.id, entry.key, entry.value ->> 'event', entry.value ->> 'author', entry.value ->> 'agent',
-       entry.value ->> 'time', entry.value ->> 'text', entry.value ->> 'stage', entry.value ->> 'memory'
+       entry.value ->> 'time', entry.value ->> 'text', entry.value ->> 'stage', entry.value ->> 'memory',
+       entry.value ->> 'draft' IS NOT NULL
      FROM work_records record, json_each(record.json, '$.activity') entry WHERE record.id IN (SELECT id FROM tasks)`,
   ])
     database.run(sql);

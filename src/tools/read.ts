@@ -32,7 +32,7 @@ export const getContext = defineTool({
   async run({ files, question, task, stage, budget = DEFAULT_BUDGET }, perform, { agent, given }) {
     // Models also describe their task here, in words.
     const isKnown = task !== undefined && /^[0-9a-f]{4,32}$/i.test(task);
-    const { markdown, tokens, included, omitted } = await perform("assemblePack", {
+    const { markdown, tokens, included, omitted, memories } = await perform("assemblePack", {
       files,
       task: isKnown ? task : undefined,
       question: [question, !isKnown && task].filter(Boolean).join("\n"),
@@ -40,12 +40,13 @@ export const getContext = defineTool({
       budget: Math.min(budget, LARGEST_BUDGET),
       reader: agent,
     });
-    for (const { id } of included) given.add(id);
+    const quotedIds = included.map(({ id }) => id).filter((id) => memories.some((memory) => memory.id === id));
+    for (const id of quotedIds) given.add(id);
     const total = included.length + omitted.length;
     const tight = omitted.filter(({ reason }) => reason.startsWith("does not fit")).length;
     const more = tight > 0 ? ` ${tight} more did not fit: name fewer files or raise the budget.` : "";
     const text = markdown
-      ? `${isKnown ? "The task, and memories" : countMemories(included.length)} to respect in your work.${more} ${quoted(markdown)}`
+      ? `${isKnown ? "The task and " : ""}${countMemories(quotedIds.length)} to respect in your work.${more} ${quoted(markdown)}`
       : more.trim() || "No memories apply.";
     return { text, data: { markdown, tokens, included, omitted: omitted.slice(0, MOST_OMITTED), total } };
   },

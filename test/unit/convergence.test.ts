@@ -5,6 +5,8 @@ import { Project } from "./support/project";
 import { seeded } from "./support/random";
 
 const JOURNAL = ".holdfast/journal";
+// Ranking depends on the time, so stores are compared at one moment.
+const AFTERWARDS = { now: () => new Date(Date.UTC(2026, 3)) };
 const TABLES = [
   "memory_items",
   "memory_anchors",
@@ -16,10 +18,16 @@ const TABLES = [
   "module_memory_items",
   "supersessions",
   "record_links",
+  "work_records",
+  "projects",
+  "milestones",
+  "tasks",
+  "task_dependencies",
+  "task_activity",
 ];
 
 /** Few wordings, tags and names, so that clones often collide. */
-function act(session, random) {
+function memoryAction(session, random) {
   const { pick } = random;
   const ids = session.perform("listMemories", { includeSuperseded: true }).memories.map(({ id }) => id);
   const [id, content, module] = [pick(ids) ?? "0", `Text ${random.below(9)}`, pick(["m", "n"])];
@@ -31,7 +39,7 @@ function act(session, random) {
       { metadata: { k: random.below(3) } },
       { priority: pick(["critical", "important"]) },
     ]);
-  const [name, input] = pick([
+  return pick([
     ...Array(3).fill(["addMemory", { type: "gotcha", content, private: random.chance(0.2), ...details() }]),
     ["updateMemory", { id, content }],
     ["updateMemory", { id, ...details() }],
@@ -56,6 +64,31 @@ function act(session, random) {
     ]),
     ["pinMemory", { module, id, position: 1 + random.below(3) }],
   ]);
+}
+
+function workAction(session, random) {
+  const { pick } = random;
+  const { items } = session.perform("listWork", { includeClosed: true });
+  const anyOf = (...kinds) => pick(items.filter(({ kind }) => kinds.includes(kind)))?.id;
+  const [id, any] = [anyOf("task") ?? "0", anyOf("project", "milestone", "task")];
+  const agent = random.chance(0.3) ? "robot" : undefined;
+  return pick([
+    ["addWork", { kind: "project", name: "P" }],
+    ["addWork", { kind: "milestone", name: "M", parent: anyOf("project") }],
+    ...Array(3).fill(["addWork", { kind: "task", name: "T", parent: any, agent, private: random.chance(0.1) }]),
+    ["updateWork", { id, ...pick([{ parent: any }, { status: "done" }, { files: ["a/"] }]) }],
+    ["updateWork", { id, dependsOn: [anyOf("task") ?? "0"] }],
+    ["logOnTask", { id, event: "plan", text: "A plan.", agent }],
+    ...Array(2).fill(["advanceTask", { id, agent }]),
+    [pick(["approveTask", "sendBackTask", "discardDrafts"]), { id, text: "So." }],
+    ["setCurrentTask", { id }],
+    ["addMemory", { type: "gotcha", content: `Text ${random.below(9)}`, project: anyOf("project") }],
+    ["describeWorkspace", { name: pick(["A", "B"]) }],
+    ["deleteWork", { id: any ?? "0" }],
+  ]);
+}
+
+function attempt(session, [name, input]) {
   try {
     session.perform(name, input);
   } catch (error) {
@@ -87,7 +120,7 @@ async function contentsOf(project, session) {
 async function expectSameAsRebuild(project, session) {
   const caughtUp = await contentsOf(project, session);
   rmSync(project.path(".holdfast/local/memory.db"));
-  expect(caughtUp).toEqual(await contentsOf(project, await project.session()));
+  expect(caughtUp).toEqual(await contentsOf(project, await project.session(AFTERWARDS)));
   return caughtUp;
 }
 
@@ -98,17 +131,19 @@ test.each(Array.from({ length: Number(process.env.HOLDFAST_SEEDS ?? 8) }, (_, se
   async (seed) => {
     const random = seeded(seed);
     // Wall clocks jump back and forth across months.
-    const options = { newId: random.id, now: () => new Date(Date.UTC(2026, random.below(3), 1 + random.below(2))) };
+    let now = () => new Date(Date.UTC(2026, random.below(3), 1 + random.below(2)));
+    const options = { newId: random.id, now: () => now() };
     const clones = [];
     for (let index = 0; index < 3; index++) {
       const project = new Project();
       clones.push({ project, session: await project.session(options) });
     }
-    for (let step = 0; step < 150; step++) {
+    for (let step = 0; step < 220; step++) {
       const [{ project, session }, other] = random.shuffled(clones);
-      if (!random.chance(0.2)) act(session, random);
+      if (!random.chance(0.2)) attempt(session, (random.chance(0.35) ? workAction : memoryAction)(session, random));
       else for (const name of changeFiles(other.project)) if (random.chance(0.8)) deliver(other.project, project, name);
     }
+    now = AFTERWARDS.now;
     for (const { project, session } of clones) await expectSameAsRebuild(project, session);
 
     const everything = new Project();
@@ -116,7 +151,7 @@ test.each(Array.from({ length: Number(process.env.HOLDFAST_SEEDS ?? 8) }, (_, se
     const results = [];
     for (let order = 0; order < 2; order++) {
       const project = new Project();
-      const session = await project.session();
+      const session = await project.session(AFTERWARDS);
       const arrivals = random.shuffled(changeFiles(everything));
       for (const name of arrivals) {
         deliver(everything, project, name);
@@ -130,6 +165,7 @@ test.each(Array.from({ length: Number(process.env.HOLDFAST_SEEDS ?? 8) }, (_, se
       await expectSameAsRebuild(project, session);
     }
     expect(results[0].memory_records.length).toBeGreaterThan(3);
+    expect(results[0].work_records.length).toBeGreaterThan(3);
     expect(results[0]).toEqual(results[1]);
   },
 );

@@ -31,7 +31,10 @@ export function addLibraryCommands(program: Program, cli: Invocation): void {
       .action((options) =>
         cli.run("listLibrary", { ...options, namespace }, ({ memories }) => {
           const blocks = memories.map((memory, place) => {
-            const heading = memory.category === memories[place - 1]?.category ? "" : `${oneLine(memory.category)}\n`;
+            const heading =
+              memory.category.toLowerCase() === memories[place - 1]?.category.toLowerCase()
+                ? ""
+                : `${oneLine(memory.category)}\n`;
             return (
               heading + indent(renderMemory(memory, memory.projectName ? `for ${memory.projectName}` : placeOf(memory)))
             );

@@ -85,16 +85,18 @@ function renderReview(items: ReviewItem[], most: number): string {
   const hints = [
     items.some(({ kind }) => kind === "proposal") &&
       "Proposals: holdfast why <id> shows one; holdfast approve or reject takes ids, --from <agent> or --thread <id>.",
+    items.some(({ kind }) => kind === "task") && "Tasks: holdfast task show <id> shows the plan and the feed.",
     items.some(({ kind }) => kind !== "proposal") &&
       "To take a numbered choice: holdfast review settle <item> <choice>",
   ];
   return [...sections, hints.filter(Boolean).join("\n")].join("\n\n");
 }
 
-function renderItem({ id, kind, subject, summary, choices }: ReviewItem): string {
+function renderItem({ id, kind, taskId, subject, summary, choices }: ReviewItem): string {
   const numbered = choices.map(
     ({ label, detail }, index) => `${index + 1}. ${oneLine(label, 200)}  (${oneLine(detail)})`,
   );
-  const lines = [`${oneLine(summary)}.`, ...(kind === "proposal" ? [] : numbered)];
+  const task = kind === "task" && taskId ? ` (task ${shortId(taskId)})` : "";
+  const lines = [`${oneLine(summary)}${task}.`, ...(kind === "proposal" ? [] : numbered)];
   return `${shortId(id)}  ${oneLine(subject, kind === "proposal" ? 400 : 100)}\n${indent(lines.join("\n"))}`;
 }

@@ -77,7 +77,7 @@ function addTaskCommands(task: Command, cli: Invocation): void {
     );
   withFields(updating(task))
     .option("--remove-file <path>", "take a file off (repeatable)", collect)
-    .option("--remove-depends-on <id>", "take a dependency off (repeatable)", collect)
+    .option("--remove-depends-on <task>", "take a dependency off (repeatable)", collect)
     .action(async (id, { title: name, file: files, removeFile: removeFiles, ...options }) =>
       show(
         cli,
@@ -112,6 +112,11 @@ function addTaskCommands(task: Command, cli: Invocation): void {
     .action(async (id, { comment: text, allowSecret }) =>
       show(cli, await cli.perform("sendBackTask", { id, text, allowSecret })),
     );
+  task
+    .command("discard")
+    .description("drop what agents have written in it that is not approved yet")
+    .argument("[id]", "the current task by default")
+    .action(async (id) => show(cli, await cli.perform("discardDrafts", { id })));
   for (const [event, description] of [
     ["note", "add a note to its feed"],
     ["plan", "record its plan, in place of the last"],
@@ -125,8 +130,7 @@ function addTaskCommands(task: Command, cli: Invocation): void {
       .addOption(allowSecretOption())
       .action(async (id, text, options) => show(cli, await cli.perform("logOnTask", { ...options, id, text, event })));
   }
-  const current = ({ task: now }: { task: Work | null }) =>
-    now ? `Current: ${renderWork(now)}` : "There is no current task.";
+  const current = ({ task: now }: { task: Work | null }) => (now ? renderWork(now) : "There is no current task.");
   task
     .command("start")
     .description("make it your current task in this worktree")
@@ -209,8 +213,5 @@ function orNull(text: string): string | null {
 }
 
 function show(cli: Invocation, { item }: { item: Work }): void {
-  cli.print(
-    { [item.kind]: item },
-    () => `${renderWork(item)}${item.guidance && item.status !== "done" ? `\n  ${oneLine(item.guidance)}` : ""}`,
-  );
+  cli.print({ [item.kind]: item }, () => `${renderWork(item)}${item.guidance ? `\n  ${oneLine(item.guidance)}` : ""}`);
 }

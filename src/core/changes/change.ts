@@ -116,7 +116,7 @@ const operationSchema = z.discriminatedUnion("op", [
     remove: workMembers,
   }),
   operation("work.log", { ...logSchema.shape, ...drafted, after: z.array(id).optional() }),
-  operation("work.approve", { drafts: z.array(id) }),
+  operation("work.close", { drafts: z.array(id) }),
   operation("work.delete", { with: id.optional() }),
   operation("work.restore", { undoes: z.array(id) }),
   operation("module.create", { set: moduleFieldsSchema.partial().extend({ name: field.nameSchema }) }),

@@ -20,7 +20,9 @@ const SHAPES: [name: string, pattern: RegExp][] = [
 const IN_ADDRESS = /:\/\/[^\s:/@]{0,80}:([^\s/@]{4,200})@/g;
 const ASSIGNED =
   /(?:passw(?:or)?d|secret|token|(?:api|access|secret)[_ -]?key)["'`]? ?(?:[:=]|\bis\b) ?["'`]?([^\s"'`,;]{8,})/gi;
-const PLACEHOLDER = /^[$<{[%*]|^(password|pass|secret|postgres|root|changeme|x+)$|example|your[_-]|[(]|^\w+(\.\w+)+$/i;
+/** What stands for a value, and the names of design tokens. */
+const PLACEHOLDER =
+  /^[$<{[%*]|^--[a-z]+(-[a-z\d]+)+$|^[a-z-]+-\[\w+\]$|^(password|pass|secret|postgres|root|changeme|x+)$|example|your[_-]|[(]|^\w+(\.\w+)+$/i;
 
 /** Refuses a value with any text in it that looks like a credential. The message does not repeat the text. */
 export function refuseCredentials(value: unknown): void {

@@ -9,7 +9,7 @@ export function dependenciesOf(operations: Operation[]): { provides: Set<string>
   const needs = new Set<string>();
   for (const operation of operations) {
     // A proposal stays in Review on a branch that lacks its target, and a memory must not wait for a task's feed.
-    if (/^(proposal\.|work\.(log|approve))/.test(operation.op)) continue;
+    if (/^(proposal\.|work\.(log|close))/.test(operation.op)) continue;
     const starts = PROVIDING.includes(operation.op);
     (starts ? provides : needs).add(operation.id);
     if (operation.op === "memory.supersede") needs.add(operation.by);

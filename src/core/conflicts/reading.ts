@@ -88,9 +88,9 @@ function readSentence(whole: string): Sentence {
     readClause(part, denied, sentence);
     sentence.clauses.push({ text: part.trim().replace(/[.,]$/, ""), tokens: sentence.tokens.slice(start), denied });
   }
-  // The number of a ticket sets nothing.
+  // The number of a ticket, or of an item in a list, sets nothing.
   const settings = sentence.quantities.filter(
-    ({ after = "" }) => !/^(ticket|issu|bug|incid|pr|cve|rfc|adr)$/.test(after),
+    ({ after = "" }) => !/^(ticket|issu|bug|incid|pr|cve|rfc|adr|option|step|phase)$/.test(after),
   );
   return { ...sentence, quantities: settings.slice(0, MOST_QUANTITIES) };
 }

@@ -34,9 +34,9 @@ export interface Activity extends Omit<Log, "event"> {
 
 export function foldWork(all: Entry[]): WorkRecord | undefined {
   if (!all.some(({ operation }) => operation.op === "work.create")) return undefined;
-  // Approving writes drafts afresh, and the personal originals then count no more.
-  const approved = new Set(named(all, "work.approve").flatMap(({ operation }) => operation.drafts));
-  const entries = all.filter(({ change }) => !approved.has(change.id)).sort(compareEntries);
+  // A draft counts no more once it is discarded, or approved and written afresh.
+  const closed = new Set(named(all, "work.close").flatMap(({ operation }) => operation.drafts));
+  const entries = all.filter(({ change }) => !closed.has(change.id)).sort(compareEntries);
   const creations = named(entries, "work.create");
   const first = creations.find(({ journal }) => journal === "shared") ?? creations[0];
   if (!first) return undefined;
@@ -59,22 +59,21 @@ export function foldWork(all: Entry[]): WorkRecord | undefined {
     operation.add?.dependsOn?.forEach((id) => dependsOn.add(id));
   }
   const logs = named(entries, "work.log");
-  // An agent's move lapses if a person has moved the task since.
-  const moves = logs.filter(
-    ({ operation }) => operation.draft && operation.stage && sameValue(operation.after, registers.heads.stage),
-  );
+  // An agent's move lapses if a person has moved the task or set its status since.
+  const place = placeIn(registers.heads);
+  const moves = logs.filter(({ operation }) => operation.draft && operation.stage && sameValue(operation.after, place));
   const move = moves.at(-1)?.operation;
   const { id, kind, set, draft } = first.operation;
-  const activity = [
-    activityOf(first, { event: "create" }),
-    ...named(own, "work.update").flatMap((entry) => editOf(entry, logs)),
-    ...logs
-      .filter((entry) => !entry.operation.draft || !entry.operation.stage || moves.includes(entry))
-      .map((entry) => {
-        const { event, text, stage, status, memory } = entry.operation;
-        return activityOf(entry, { event, text, stage, status, memory });
-      }),
-  ];
+  const feed = entries.flatMap((entry): [Entry, Activity][] => {
+    const { operation } = entry;
+    if (operation.op !== "work.log")
+      return entry.journal === first.journal ? editOf(entry, logs).map((edit) => [entry, edit]) : [];
+    const { event, text, stage, status, memory } = operation;
+    if (!operation.draft || !stage || moves.some((each) => each.operation === operation))
+      return [[entry, activityOf(entry, { event, text, stage, status, memory })]];
+    // What was said with a move outlasts it.
+    return text ? [[entry, activityOf(entry, { event: "note", text })]] : [];
+  });
   return {
     id,
     kind,
@@ -89,9 +88,7 @@ export function foldWork(all: Entry[]): WorkRecord | undefined {
     ...registers,
     files: [...files],
     dependsOn: [...dependsOn],
-    activity: activity.sort(
-      (a, b) => Number(b.event === "create") - Number(a.event === "create") || compareText(a.time, b.time),
-    ),
+    activity: [activityOf(first, { event: "create" }), ...inOrder(feed)],
     createdAt: first.operation.origin?.time ?? first.change.time,
     updatedAt: (entries.at(-1) ?? first).change.time,
     deletions: notUndone(named(own, "work.delete"), named(own, "work.restore")).map(({ change, operation }) => ({
@@ -99,6 +96,29 @@ export function foldWork(all: Entry[]): WorkRecord | undefined {
       with: operation.with,
     })),
   };
+}
+
+/** The changes that put a task where it is. An agent's move holds for as long as they do. */
+export function placeIn({ stage = [], status = [] }: Registers["heads"]): string[] {
+  return [...new Set([...stage, ...status])];
+}
+
+/**
+ * Only wall time can weave drafts and the two journals together. Within a journal no entry counts as later than the
+ * changes that follow it, so a wrong wall clock cannot put an old plan over a new one.
+ */
+function inOrder(feed: [Entry, Activity][]): Activity[] {
+  const latest: Partial<Record<JournalName, string>> = {};
+  const notAfter = (time: string, bound = time) => (time < bound ? time : bound);
+  return feed
+    .toReversed()
+    .map(([{ journal, change }, activity]) => {
+      latest[journal] = notAfter(change.time, latest[journal]);
+      return { activity, time: notAfter(activity.time, latest[journal]) };
+    })
+    .reverse()
+    .sort((a, b) => compareText(a.time, b.time))
+    .map(({ activity }) => activity);
 }
 
 function activityOf({ change, operation }: Entry, what: Pick<Activity, "event"> & Partial<Activity>): Activity {

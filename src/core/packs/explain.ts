@@ -18,7 +18,7 @@ export function explainPack(pack: Pack, budget: number): string[] {
   const lines = (verdict: string, items: Pack["included"]) =>
     items.map(
       ({ id, reason }) =>
-        `${verdict} ${shortId(id)}  ${oneLine(contents.get(id) ?? "", 40).padEnd(40)}  ${oneLine(reason)}`,
+        `${verdict} ${shortId(id)}  ${oneLine(contents.get(id) ?? "(task context)", 40).padEnd(40)}  ${oneLine(reason)}`,
     );
   return [summarizePack(pack, budget), ...lines("in ", pack.included), ...lines("out", pack.omitted)];
 }

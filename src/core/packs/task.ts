@@ -1,24 +1,49 @@
+import type { Anchor } from "../anchors/anchor";
+import { hasWildcard, rootFolderOf } from "../anchors/glob";
 import { globAnchors, matchingAnchors } from "../anchors/match";
-import { hasWildcard } from "../anchors/glob";
+import { foldCase } from "../anchors/path";
 import type { WorkRecord } from "../fold/work-record";
 import { briefingOf, renderPart } from "../work/briefing";
 import type { Workspace } from "../workspace";
 import type { Pack } from "./assemble";
 
-/** A glob stands for this many of its files, and a long plan is cut to these lengths in turn until it fits. */
-const FILES_FOR_A_GLOB = 10;
+/** A folder or a glob stands for this many of its files, besides those that memories are anchored to. */
+const SAMPLED_FILES = 10;
+const ANCHORED_PLACES = 100;
+/** A long text is cut to these lengths in turn until it fits. */
 const LENGTHS = [Infinity, 4000, 2000, 1000, 500, 200, 80];
 
 /** What a task says about the memories that it needs. */
-export function needsOf({ files }: Workspace, task: WorkRecord): { files: string[]; question: string } {
-  const places = task.files.flatMap((place) => {
-    if (!hasWildcard(place) || files.kindOf(place)) return [place];
-    const anchors = globAnchors([place]);
-    const matching = files.list().filter((file) => matchingAnchors(anchors, file, files.ignoreCase).length > 0);
-    return matching.length > 0 ? matching.slice(0, FILES_FOR_A_GLOB) : [place.replace(/^\.\//, "")];
+export function needsOf({ files, store }: Workspace, task: WorkRecord): { files: string[]; question: string } {
+  const exclusions = task.files.filter((place) => place.startsWith("!"));
+  const isWide = (place: string) => place.endsWith("/") || (hasWildcard(place) && !files.kindOf(place));
+  const named = task.files.filter((place) => !exclusions.includes(place));
+  const coveredBy = (...places: string[]) => {
+    const anchors = [
+      ...places.map((path): Anchor => ({ kind: path.endsWith("/") ? "folder" : "glob", path })),
+      ...globAnchors(exclusions),
+    ];
+    return (path: string) => matchingAnchors(anchors, path.replace(/\/$/, "/*"), files.ignoreCase).length > 0;
+  };
+  const wide = named.filter(isWide);
+  const sampled = wide.flatMap((place) => {
+    const matching = files.list().filter(coveredBy(place)).slice(0, SAMPLED_FILES);
+    return matching.length > 0 ? matching : [place];
   });
+  const anchored = [...new Set(wide.map(rootFolderOf))]
+    .flatMap((folder) => store.anchorsUnder(foldCase(folder)))
+    .map(({ path }) => path)
+    .filter((path) => !path.startsWith("!"));
+  const places = new Set([
+    ...named.filter((place) => !isWide(place)),
+    ...[...new Set(anchored)]
+      .filter(coveredBy(...wide))
+      .sort()
+      .slice(0, ANCHORED_PLACES),
+    ...sampled,
+  ]);
   return {
-    files: places.map((place) => `${files.root}/${place}`),
+    files: [...places].map((place) => `${files.root}/${place.replace(/^\.\//, "").replace(/\/$/, "/*")}`),
     question: `${task.fields.name}\n${task.fields.description.slice(0, 500)}`,
   };
 }
@@ -34,7 +59,8 @@ export function fitBriefing(workspace: Workspace, task: WorkRecord, tokens: numb
     const text =
       length === undefined ? renderPart({ ...part, lines: part.lines.slice(0, 2) }, 80) : renderPart(part, length);
     const cost = workspace.countTokens(text);
-    if (cost > room) {
+    // The rest means nothing without the task itself.
+    if (cost > room || (fitted.markdown === "" && fitted.omitted.length > 0)) {
       fitted.omitted.push({ id: part.id, reason: `${part.name} does not fit in the ${room} tokens left` });
       continue;
     }

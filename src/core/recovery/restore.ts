@@ -55,10 +55,13 @@ function candidatesWithId(all: Candidate[], prefix: string): Candidate[] {
 }
 
 function candidates(workspace: Workspace): Candidate[] {
+  const items = deletedItems(workspace.store);
+  // A project's memories come back with it, and would apply to nothing without it.
+  const inItems = new Set(items.flatMap(({ more = [] }) => more.flat().map(({ operation }) => operation.id)));
   const all = [
-    ...deletedMemories(workspace.store),
+    ...deletedMemories(workspace.store).filter(({ id }) => !inItems.has(id)),
     ...deletedModules(workspace.store),
-    ...deletedItems(workspace.store),
+    ...items,
     ...missingChanges(workspace),
   ];
   return all.sort((a, b) => compareText(b.time, a.time));
@@ -96,15 +99,17 @@ function deletedModules(store: Store): Candidate[] {
 }
 
 function deletedItems(store: Store): Candidate[] {
-  return deletedWork(store).map(({ record: { id, kind, fields, deletions, updatedAt }, groups: [steps, ...more] }) => ({
-    id,
-    kind,
-    summary: more.length > 0 ? `${fields.name}, and the ${more.length} that went with it` : fields.name,
-    time: deletions.at(-1)?.time ?? updatedAt,
-    elsewhere: false,
-    steps,
-    more,
-  }));
+  return deletedWork(store).map(
+    ({ record: { id, kind, fields, deletions, updatedAt }, summary, groups: [steps, ...more] }) => ({
+      id,
+      kind,
+      summary: summary ? `${fields.name}, with ${summary}` : fields.name,
+      time: deletions.at(-1)?.time ?? updatedAt,
+      elsewhere: false,
+      steps,
+      more,
+    }),
+  );
 }
 
 function missingChanges({ journal, store, git }: Workspace): Candidate[] {
@@ -144,8 +149,9 @@ function summarize({ operations }: Change, contentOf: (id: string) => string | u
   const [subject = "", verb = ""] = first.op.split(".");
   const set = "set" in first ? first.set : undefined;
   const text = set && "content" in set ? set.content : set && "name" in set ? set.name : contentOf(first.id);
-  const more = operations.length > 1 ? ` (and ${operations.length - 1} more)` : "";
-  return `${verb === "create" ? "add" : verb} ${subject}${text ? `: ${oneLine(text, 80)}` : ""}${more}`;
+  const others = operations.slice(1).filter(({ op }) => op !== "work.log").length;
+  const more = others > 0 ? ` (and ${others} more)` : "";
+  return `${verb === "create" ? "add" : verb} ${"kind" in first ? first.kind : subject}${text ? `: ${oneLine(text, 80)}` : ""}${more}`;
 }
 
 function describe({ id, kind, summary, time, elsewhere }: Candidate): Restorable {

@@ -3,14 +3,13 @@ import type { Step } from "../changes/commit";
 import { isCurrent, isDeleted, METADATA_PREFIX, type MemoryRecord } from "../fold/memory-record";
 import type { ModuleRecord } from "../fold/module-record";
 import { replacing, type ConcurrentEdit } from "../fold/registers";
-import type { WorkRecord } from "../fold/work-record";
 import { disputesIn, type Dispute } from "../memories/disputes";
 import { highestOf } from "../memories/vocabulary";
 import type { Store } from "../store";
-import { capitalize, oneLine, showValue } from "../text/plain";
-import type { WorkFields } from "../work/fields";
+import { oneLine, showValue } from "../text/plain";
 import { oneOf } from "./conflicts";
 import { itemId, writing, type OpenItem } from "./item";
+import { workMergeItems } from "./work-merges";
 
 /** What two branches or processes did differently at the same time. */
 export function mergeItems(store: Store): OpenItem[] {
@@ -22,7 +21,7 @@ export function mergeItems(store: Store): OpenItem[] {
     ...disputesIn(store).map((dispute) => disputeItem(store, dispute)),
     ...records.flatMap((record) => cycleItems(store, record)),
     ...records.filter(isCurrent).flatMap((record) => record.concurrentEdits.map((edit) => editItem(record, edit))),
-    ...store.allWork().flatMap(workItems),
+    ...workMergeItems(store),
     ...store.modules().flatMap((module) => module.concurrentEdits.map((edit) => editItem(module, edit))),
   ];
 }
@@ -49,35 +48,6 @@ function editItem(record: MemoryRecord | ModuleRecord, { field, versions }: Conc
       take: writing(() => [{ journal: isMemory ? record.journal : "shared", operation: write(value) }]),
     })),
   };
-}
-
-/** A move writes the stage and the status together, so they are settled together. */
-function workItems({ id, kind, journal, fields, heads, concurrentEdits }: WorkRecord): OpenItem[] {
-  const editOf = (name: string) => concurrentEdits.find(({ field }) => field === name);
-  return concurrentEdits
-    .filter(({ field }) => field !== "status" || !editOf("stage"))
-    .map(({ field, versions }) => ({
-      id: itemId(id, field, ...versions.map(({ change }) => change.id)),
-      kind: "concurrent-edit",
-      priority: fields.priority,
-      taskId: id,
-      subject: `${capitalize(kind)} ${fields.name}`,
-      summary: `Its ${field} was changed in ${versions.length} ways at once`,
-      choices: versions.toReversed().map(({ value, change }, index) => {
-        const status =
-          field === "stage" &&
-          editOf("status") &&
-          (editOf("status")?.versions.find((each) => each.change.id === change.id)?.value ?? fields.status);
-        const set = { [field]: value, ...(status ? { status } : {}) } as Partial<WorkFields>;
-        return {
-          label: showValue(value),
-          detail: `by ${change.author.name}${index === 0 ? ", in force now" : ""}`,
-          take: writing(() => [
-            { journal, operation: { op: "work.update", id, set, replaces: replacing(heads, Object.keys(set)) } },
-          ]),
-        };
-      }),
-    }));
 }
 
 function disputeItem(store: Store, { old, successors }: Dispute): OpenItem {

@@ -1,4 +1,4 @@
-import { approveTask, sendBackTask } from "../work/progress";
+import { approveTask, discardDrafts, sendBackTask } from "../work/progress";
 import { listWork } from "../work/present";
 import { deleteWork } from "../work/remove";
 import type { Workspace } from "../workspace";
@@ -10,7 +10,8 @@ export function taskItems(workspace: Workspace): OpenItem[] {
     const { id, title, stage = "", status, priority = "normal", needsReview, drafts = 0, updatedAt } = task;
     const isNew = drafts > 0 && workspace.store.work(id)?.draft !== undefined;
     if (!needsReview && !isNew && !(drafts > 0 && status === "done")) return [];
-    const sharing = drafts > 0 && !task.private ? "what the agent wrote is shared" : "it goes on";
+    const sharing =
+      drafts > 0 && !task.private ? "what the agent wrote is shared" : needsReview ? "it goes on" : "it stays private";
     const choices: OpenItem["choices"] = [
       { label: "Approve", detail: sharing, take: () => approveTask(workspace, { id }) },
     ];
@@ -23,6 +24,12 @@ export function taskItems(workspace: Workspace): OpenItem[] {
       });
     if (isNew)
       choices.push({ label: "Delete", detail: "the task is not wanted", take: () => deleteWork(workspace, { id }) });
+    else if (!needsReview)
+      choices.push({
+        label: "Discard",
+        detail: "it goes back to where a person last had it",
+        take: () => discardDrafts(workspace, { id }),
+      });
     const summary = needsReview
       ? `It waits in ${stage}`
       : isNew

@@ -20,6 +20,6 @@ export function placeOf(memory: Memory): string {
   return (
     memory.anchors
       .map((anchor) => `${formatAnchor(anchor)}${anchor.state && anchor.state !== "fresh" ? ` (${anchor.state})` : ""}`)
-      .join(", ") || "project-wide"
+      .join(", ") || (memory.project ? `for project ${shortId(memory.project)}` : "project-wide")
   );
 }

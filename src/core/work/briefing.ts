@@ -8,6 +8,7 @@ import { detail, type Work } from "./present";
 
 const RECENT = 8;
 const MOST_LISTED = 10;
+const UNAPPROVED = "An agent's draft";
 
 /** One part of a task's context. Each line is a list item that no text can leave. */
 export interface Part {
@@ -20,13 +21,24 @@ export interface Part {
 
 /** All that is said about a task before its memories, most needed first. `withDrafts` adds what nobody has approved. */
 export function briefingOf(workspace: Workspace, record: WorkRecord, withDrafts: boolean): Part[] {
-  const { item, within, children, dependencies, stages, activity } = detail(workspace, record);
+  const { stages, activity, ...details } = detail(workspace, record);
+  const quotable = (work: Work): Work =>
+    withDrafts || !workspace.store.work(work.id)?.draft
+      ? work
+      : { ...work, title: UNAPPROVED, description: "", files: [], link: null };
+  const item = quotable(details.item);
+  const within = details.within.map(quotable);
   const shown = activity.filter(({ draft, agent, text }) => withDrafts || !(draft && agent && text));
   const plan = shown.findLast(({ event }) => event === "plan");
+  // Why it was sent back matters until the next approval, however much is noted meanwhile.
+  const verdict = shown.findLast(({ event }) => event === "return" || event === "approve");
+  const objection = verdict?.event === "return" ? verdict : undefined;
   const others = (list: Work[]) =>
     list
       .slice(0, MOST_LISTED)
+      .map(quotable)
       .map((each) => `${shortId(each.id)} ${each.title} (${describeWork(each)})`)
+      .concat(list.length > MOST_LISTED ? `and ${list.length - MOST_LISTED} more` : [])
       .join("; ");
   const { name, description = "" } = workspace.store.work(DEFAULT_PROJECT_ID)?.fields ?? {};
   const part = (id: string, partName: string, heading: string, lines: [string, string | null | undefined][]): Part => ({
@@ -39,12 +51,12 @@ export function briefingOf(workspace: Workspace, record: WorkRecord, withDrafts:
     part(item.id, "the task", `# Task ${shortId(item.id)} (quoted notes)`, [
       ["Title", item.title],
       ["Stage", describeWork(item)],
-      ["Guidance", item.status === "done" || item.status === "cancelled" ? "" : item.guidance],
+      ["Guidance", item.guidance],
       ["Description", item.description],
-      ["Blocked by", others(dependencies.filter(({ id }) => item.blockedBy?.includes(id)))],
+      ["Blocked by", others(details.dependencies.filter(({ id }) => item.blockedBy?.includes(id)))],
       ["Files", item.files?.join(", ")],
       ["Link", item.link],
-      ["Subtasks", others(children)],
+      ["Subtasks", others(details.children)],
       ["Workflow", stages.join(" → ")],
     ]),
     ...within.map((above) =>
@@ -68,11 +80,12 @@ export function briefingOf(workspace: Workspace, record: WorkRecord, withDrafts:
       "its recent activity",
       "## Recent activity, newest first",
       shown
-        .slice(-RECENT)
+        .filter((each, place) => place >= shown.length - RECENT || each === objection)
         .reverse()
         .map((each) => [
           each.time.slice(0, 10),
-          describeActivity(each) + (each.text && each.event !== "plan" ? `: ${oneLine(each.text, 600)}` : ""),
+          describeActivity(each) +
+            (each.text && each.event !== "plan" ? `: ${oneLine(each.text, each === objection ? Infinity : 600)}` : ""),
         ]),
     ),
   ];

@@ -37,6 +37,7 @@ export function describeActivity({
   author,
   agent,
   draft,
+  retired,
 }: Detailed["activity"][number]): string {
   const place = status === "done" ? "done" : (stage ?? "");
   const acts = {
@@ -47,7 +48,7 @@ export function describeActivity({
     advance: `advanced it to ${place}`,
     approve: `approved it, on to ${place}`,
     return: `sent it back to ${place}`,
-    memory: `recorded memory ${shortId(memory)}`,
+    memory: `recorded memory ${shortId(memory)}${retired ? " (retired since)" : ""}`,
   };
   return `${oneLine(agent ?? author, 60)} ${acts[event]}${draft && agent ? " (not approved yet)" : ""}`;
 }

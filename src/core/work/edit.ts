@@ -2,18 +2,20 @@ import * as z from "zod";
 import { parseAnchor } from "../anchors/parse";
 import type { Operation } from "../changes/change";
 import { commit } from "../changes/commit";
+import { refuseCredentials } from "../changes/credentials";
 import { HoldfastError } from "../errors";
 import { replacing, sameValue } from "../fold/registers";
 import type { WorkRecord } from "../fold/work-record";
 import { enforceLimit, LIMITS } from "../limits";
-import { DEFAULT_PROJECT_ID, shortId } from "../memories/vocabulary";
+import { DEFAULT_PROJECT_ID } from "../memories/vocabulary";
 import { defined, isEmpty, nonEmpty } from "../objects";
 import { agentOf } from "../proposals/agent";
 import type { Store } from "../store";
+import { oneLine } from "../text/plain";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { FIELDS_OF, WORK_KINDS, workFieldsSchema, type WorkFields, type WorkKind } from "./fields";
-import { ancestorsOf, findWork, liveWork, refusePersonal } from "./lookup";
+import { ancestorsOf, dependencyPath, findWork, isPrivate, liveWork, refusePersonal } from "./lookup";
 import { presenter, type Work } from "./present";
 import { findStage, stagesOf } from "./workflows";
 
@@ -52,9 +54,9 @@ export function addWork(workspace: Workspace, input: z.input<typeof additionSche
   const agent = agentOf(workspace, given);
   const { set, add, referred } = readDetails(workspace, kind, given);
   const parent = liveWork(workspace.store, set.parent);
-  const isPrivate = given.private === true || (parent?.draft?.private ?? parent?.journal === "personal");
+  const staysPersonal = given.private === true || (parent !== undefined && isPrivate(parent));
   const isDraft = agent !== undefined && (workspace.agentWrites() === "review" || parent?.draft !== undefined);
-  const journal = isPrivate || isDraft ? "personal" : "shared";
+  const journal = staysPersonal || isDraft ? "personal" : "shared";
   if (journal === "shared") referred.forEach(refusePersonal);
   if (isDraft)
     enforceLimit(
@@ -74,8 +76,9 @@ export function addWork(workspace: Workspace, input: z.input<typeof additionSche
     kind,
     set: { ...set, ...stage, name: given.name },
     ...nonEmpty({ add }),
-    ...(isDraft && { draft: true, private: isPrivate }),
+    ...(isDraft && { draft: true, private: staysPersonal }),
   };
+  if (isDraft && !staysPersonal && !given.allowSecret) refuseCredentials(operation);
   commit(agent ?? workspace, [{ journal, operation }], given);
   return stored(workspace, id);
 }
@@ -88,11 +91,21 @@ export function updateWork(workspace: Workspace, input: z.input<typeof updateSch
   if (record.journal === "shared") referred.forEach(refusePersonal);
   refuseCycles(store, record, set.parent, add.dependsOn);
   const remove = nonEmpty({
-    files: removeFiles.map((file) => held(record.files, [file, `${file}/`], `has no file "${file}"`)),
+    files: removeFiles.map((file) =>
+      held(
+        record.files,
+        [file, `${file}/`, parseAnchor(workspace.files, file, given.from).path],
+        `has no file "${file}"`,
+      ),
+    ),
     dependsOn: removeDependsOn.map((other) =>
       held(
         record.dependsOn,
-        record.dependsOn.filter((each) => each.startsWith(other)),
+        [
+          // One that is deleted, or is not on this branch, has only its id.
+          record.dependsOn.find((each) => other.length >= 8 && each.startsWith(other)) ??
+            findWork(store, other, "task").id,
+        ],
         `does not depend on ${other}`,
       ),
     ),
@@ -110,7 +123,7 @@ export function describeWorkspace(workspace: Workspace, input: Partial<Pick<Work
       op: "work.create",
       id: DEFAULT_PROJECT_ID,
       kind: "project",
-      set: { ...set, name: set.name ?? "default" },
+      set: { ...set, name: set.name ?? "default", status: "in_progress" },
     };
     commit(workspace, [{ journal: "shared", operation }]);
   }
@@ -177,12 +190,11 @@ function refuseCycles(store: Store, record: WorkRecord, parent?: string | null, 
   const above = liveWork(store, parent);
   if (above && [above, ...ancestorsOf(store, above)].some(({ id }) => id === record.id))
     throw new HoldfastError("invalid", "A task cannot be inside itself.");
-  const paths = new Map(dependsOn.map((id) => [id, [record.id, id]]));
-  for (const [id, path] of paths) {
-    if (id === record.id)
-      throw new HoldfastError("invalid", `That would make a cycle: ${path.map(shortId).join(" → ")}.`);
-    for (const next of store.work(id)?.dependsOn ?? []) if (!paths.has(next)) paths.set(next, [...path, next]);
-  }
+  const tasks = new Map([...store.allWork(), ...store.deletedWork()].map((each) => [each.id, each]));
+  const path = dependencyPath(tasks, dependsOn, record.id);
+  if (!path) return;
+  const titles = [record.id, ...path].map((id) => `"${oneLine(tasks.get(id)?.fields.name ?? id, 40)}"`);
+  throw new HoldfastError("invalid", `That would make a cycle: ${titles.join(" → ")}.`);
 }
 
 function held(members: string[], spellings: string[], fault: string): string {

@@ -1,9 +1,10 @@
 import { HoldfastError } from "../errors";
+import { compareText } from "../fold/order";
 import type { WorkRecord } from "../fold/work-record";
 import { DEFAULT_PROJECT_ID, shortId } from "../memories/vocabulary";
 import type { Store } from "../store";
 import type { Workspace } from "../workspace";
-import type { WorkKind } from "./fields";
+import { WORK_KINDS, type WorkKind } from "./fields";
 
 /** By id, a prefix of one, or the whole name in any letter case. */
 export function findWork(store: Store, text: string, ...kinds: WorkKind[]): WorkRecord {
@@ -20,7 +21,7 @@ export function findWork(store: Store, text: string, ...kinds: WorkKind[]): Work
   if (other)
     throw new HoldfastError(
       "invalid",
-      `"${text}" is ambiguous (${shortId(found.id)}, ${shortId(other.id)}). Give more of the id.`,
+      `"${text}" is ambiguous (${shortId(found.id)}, ${shortId(other.id)}). Give ${named.length > 0 ? "its" : "more of the"} id.`,
     );
   return found;
 }
@@ -47,6 +48,26 @@ export function isOpen({ fields }: WorkRecord): boolean {
   return fields.status !== "done" && fields.status !== "cancelled";
 }
 
+/** An agent's draft is in the personal journal without being private. */
+export function isPrivate({ draft, journal }: WorkRecord): boolean {
+  return draft?.private ?? journal === "personal";
+}
+
+/** Projects, then milestones, then tasks, each oldest first. */
+export function compareWork(a: WorkRecord, b: WorkRecord): number {
+  return WORK_KINDS.indexOf(a.kind) - WORK_KINDS.indexOf(b.kind) || compareText(a.createdAt + a.id, b.createdAt + b.id);
+}
+
+/** The shortest way from one of these tasks to the target, along what each depends on. */
+export function dependencyPath(tasks: Map<string, WorkRecord>, from: string[], target: string): string[] | undefined {
+  const paths = new Map(from.map((id) => [id, [id]]));
+  for (const [id, path] of paths) {
+    if (id === target) return path;
+    for (const next of tasks.get(id)?.dependsOn ?? []) if (!paths.has(next)) paths.set(next, [...path, next]);
+  }
+  return undefined;
+}
+
 /** Nearest first. It ends where a merge has left a parent deleted, or two tasks inside each other. */
 export function ancestorsOf(store: Store, record: WorkRecord): WorkRecord[] {
   const line = new Map([[record.id, record]]);
@@ -61,7 +82,7 @@ export function descendantsOf(store: Store, { id }: WorkRecord): WorkRecord[] {
   const all = store.allWork();
   const ids = new Set([id]);
   for (const parent of ids) for (const each of all) if (each.fields.parent === parent) ids.add(each.id);
-  return all.filter((each) => each.id !== id && ids.has(each.id));
+  return all.filter((each) => each.id !== id && ids.has(each.id)).sort(compareWork);
 }
 
 export function projectOf(store: Store, record: WorkRecord): WorkRecord | undefined {
@@ -71,7 +92,7 @@ export function projectOf(store: Store, record: WorkRecord): WorkRecord | undefi
 /** A shared change must not name what is personal. */
 export function refusePersonal(record: WorkRecord): void {
   if (record.journal === "shared") return;
-  const cause = record.draft && !record.draft.private ? "is an agent's, and waits for approval" : "is private";
+  const cause = isPrivate(record) ? "is private" : "is an agent's, and waits for approval";
   throw new HoldfastError(
     "invalid",
     `The ${record.kind} ${shortId(record.id)} ${cause}, so nothing shared can refer to it.`,

@@ -4,7 +4,7 @@ import type { Activity, WorkRecord } from "../fold/work-record";
 import { DEFAULT_PROJECT_ID, PRIORITIES } from "../memories/vocabulary";
 import type { Workspace } from "../workspace";
 import { FIELDS_OF, type WorkFields, type WorkKind } from "./fields";
-import { ancestorsOf, currentTask, findTask, findWork, isOpen, liveWork } from "./lookup";
+import { ancestorsOf, compareWork, currentTask, findTask, findWork, isOpen, isPrivate, liveWork } from "./lookup";
 import { findStage, stagesOf, type Stage } from "./workflows";
 
 /** A project, a milestone or a task as every front end receives it, with the fields of its kind. */
@@ -37,7 +37,8 @@ export interface Detailed {
   stages: string[];
   /** The latest. */
   plan?: Activity;
-  activity: (Activity & { content?: string })[];
+  /** `content` and `retired` tell of the memory that was recorded. */
+  activity: (Activity & { content?: string; retired?: boolean })[];
 }
 
 /** Reads each workflow, and which task is current, once for any number of items. */
@@ -46,18 +47,17 @@ export function presenter(workspace: Workspace): (record: WorkRecord) => Work {
   const current = currentTask(workspace)?.id;
   const workflows = new Map<string, Stage[]>();
   return (record) => {
-    const { id, kind, fields, createdAt, updatedAt, files, dependsOn, draft } = record;
+    const { id, kind, fields, createdAt, updatedAt, files, dependsOn } = record;
     const own = Object.fromEntries(
       FIELDS_OF[kind].filter((field) => field !== "name").map((field) => [field, fields[field]]),
     );
-    const isPrivate = draft?.private ?? record.journal === "personal";
     const work: Work = {
       id,
       kind,
       title: fields.name,
       ...own,
       status: fields.status,
-      private: isPrivate,
+      private: isPrivate(record),
       createdAt,
       updatedAt,
     };
@@ -84,7 +84,7 @@ export function presenter(workspace: Workspace): (record: WorkRecord) => Work {
       files,
       dependsOn,
       blockedBy,
-      guidance: stage?.guidance,
+      guidance: isOpen(record) ? stage?.guidance : undefined,
       needsReview,
       drafts,
       current: id === current,
@@ -127,9 +127,10 @@ export function getWork(workspace: Workspace, { id, kind }: { id?: string; kind?
 export function detail(workspace: Workspace, record: WorkRecord): Detailed {
   const { store } = workspace;
   const present = presenter(workspace);
-  const activity = record.activity.flatMap((each) => {
-    const content = each.memory && store.memory(each.memory)?.content;
-    return each.event === "memory" && !content ? [] : [{ ...each, content }];
+  const activity = record.activity.flatMap((each): Detailed["activity"] => {
+    if (each.event !== "memory") return [each];
+    const memory = store.memory(each.memory ?? "");
+    return memory ? [{ ...each, content: memory.content, retired: memory.status === "deprecated" }] : [];
   });
   return {
     item: present(record),
@@ -137,6 +138,7 @@ export function detail(workspace: Workspace, record: WorkRecord): Detailed {
     children: store
       .allWork()
       .filter(({ fields }) => fields.parent === record.id)
+      .sort(compareWork)
       .map(present),
     dependencies: record.dependsOn.flatMap((id) => liveWork(store, id) ?? []).map(present),
     stages: record.kind === "task" ? stagesOrNone(workspace, record.fields.workflow).map(({ name }) => name) : [],

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import type { JournalName, Operation } from "../changes/change";
 import { commit, type Step } from "../changes/commit";
+import { refuseCredentials } from "../changes/credentials";
 import { HoldfastError } from "../errors";
 import { replacing } from "../fold/registers";
-import type { WorkRecord } from "../fold/work-record";
+import { placeIn, type WorkRecord } from "../fold/work-record";
 import { enforceLimit, LIMITS } from "../limits";
 import { defined, nonEmpty } from "../objects";
 import { agentOf } from "../proposals/agent";
@@ -11,7 +12,7 @@ import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { stored } from "./edit";
 import { FIELDS_OF, longTextSchema, type Log } from "./fields";
-import { findTask, isOpen, liveWork, refusePersonal } from "./lookup";
+import { findTask, isOpen, isPrivate, refusePersonal } from "./lookup";
 import type { Work } from "./present";
 import { findStage, stagesOf } from "./workflows";
 
@@ -38,7 +39,11 @@ export function logOnTask(workspace: Workspace, input: Input & { event: "note" |
   const log = { event: input.event, text };
   commit(
     writer,
-    [isDraft ? draftStep(task, log) : { journal: task.journal, operation: { op: "work.log", id: task.id, ...log } }],
+    [
+      isDraft
+        ? draftStep(task, log, allowSecret)
+        : { journal: task.journal, operation: { op: "work.log", id: task.id, ...log } },
+    ],
     { allowSecret },
   );
   return stored(workspace, task.id);
@@ -56,7 +61,7 @@ export function advanceTask(workspace: Workspace, input: Input): { item: Work } 
     );
   const { writer, isDraft } = writerOf(workspace, task, input);
   const move: Move = { event: "advance", text, ...onward };
-  if (isDraft && input.agent !== undefined) commit(writer, [draftStep(task, move)]);
+  if (isDraft && input.agent !== undefined) commit(writer, [draftStep(task, move, allowSecret)]);
   else if (input.agent === undefined) approveWith(workspace, task, move, allowSecret);
   else commit(writer, moveSteps(task, task.journal, move), { allowSecret });
   return stored(workspace, task.id);
@@ -93,7 +98,19 @@ export function sendBackTask(workspace: Workspace, input: Omit<Input, "agent">):
   if (!text) throw new HoldfastError("invalid", "Say what must change.");
   const move: Move = { event: "return", text, stage: back.name, status: "in_progress" };
   const isDraft = task.activity.some((each) => each.draft && (each.stage ?? task.draft));
-  commit(workspace, isDraft ? [draftStep(task, move)] : moveSteps(task, task.journal, move), { allowSecret });
+  commit(workspace, isDraft ? [draftStep(task, move, allowSecret)] : moveSteps(task, task.journal, move), {
+    allowSecret,
+  });
+  return stored(workspace, task.id);
+}
+
+/** Drops all that waits for approval in a task, which puts it back where a person last had it. */
+export function discardDrafts(workspace: Workspace, input: Pick<Input, "id">): { item: Work } {
+  const task = findTask(workspace, input.id);
+  const drafts = task.activity.flatMap(({ draft }) => draft ?? []);
+  if (task.draft) throw new HoldfastError("invalid", "The whole task is an agent's draft. Delete it instead.");
+  if (drafts.length === 0) throw new HoldfastError("invalid", "Nothing in the task waits for approval.");
+  commit(workspace, [{ journal: "personal", operation: { op: "work.close", id: task.id, drafts } }]);
   return stored(workspace, task.id);
 }
 
@@ -141,10 +158,13 @@ function writerOf(workspace: Workspace, task: WorkRecord, input: Input) {
   return { writer: agent ?? workspace, isDraft };
 }
 
-function draftStep({ id, heads }: WorkRecord, log: Log): Step {
+function draftStep(task: WorkRecord, log: Log, allowSecret?: boolean): Step {
+  const { id, heads } = task;
+  // Refused only at approval, it would hold up all the other drafts.
+  if (!isPrivate(task) && !allowSecret) refuseCredentials(log);
   return {
     journal: "personal",
-    operation: { op: "work.log", id, ...log, draft: true, after: log.stage === undefined ? undefined : heads.stage },
+    operation: { op: "work.log", id, ...log, draft: true, after: log.stage === undefined ? undefined : placeIn(heads) },
   };
 }
 
@@ -159,7 +179,7 @@ function moveSteps({ id, heads }: WorkRecord, journal: JournalName, move: Move):
 
 function approveWith(workspace: Workspace, task: WorkRecord, move: Move | undefined, allowSecret?: boolean): void {
   const { id, kind, fields, files, dependsOn, draft, activity, heads } = task;
-  const journal = draft ? (draft.private ? "personal" : "shared") : task.journal;
+  const journal = isPrivate(task) ? "personal" : "shared";
   const { stage, status } = move ?? fields;
   const drafts = activity.filter((each) => each.draft);
   const operations: Operation[] = drafts.flatMap(({ event, time, author, agent, text, ...moved }): Operation[] => {
@@ -181,7 +201,7 @@ function approveWith(workspace: Workspace, task: WorkRecord, move: Move | undefi
     ];
   });
   if (draft && journal === "shared")
-    [fields.parent, ...dependsOn].flatMap((other) => liveWork(workspace.store, other) ?? []).forEach(refusePersonal);
+    [fields.parent, ...dependsOn].flatMap((other) => workspace.store.work(other ?? "") ?? []).forEach(refusePersonal);
   if (!draft && (move ?? drafts.some((each) => each.stage)))
     operations.push({ op: "work.update", id, set: { stage, status }, replaces: replacing(heads, ["stage", "status"]) });
   if (move) operations.push({ op: "work.log", id, ...move });
@@ -194,6 +214,6 @@ function approveWith(workspace: Workspace, task: WorkRecord, move: Move | undefi
     : [];
   const approved = [...drafts.flatMap((each) => each.draft ?? []), ...edits];
   const marker: Step[] =
-    approved.length > 0 ? [{ journal: "personal", operation: { op: "work.approve", id, drafts: approved } }] : [];
+    approved.length > 0 ? [{ journal: "personal", operation: { op: "work.close", id, drafts: approved } }] : [];
   commit(workspace, [...operations.map((operation): Step => ({ journal, operation })), ...marker], { allowSecret });
 }

@@ -26,16 +26,11 @@ export function deleteWork(workspace: Workspace, input: { id: string; kind?: Wor
   const memories =
     record.kind === "project" ? store.list({ project: record.id, includeSuperseded: true }).memories : [];
   const present = presenter(workspace);
-  const amounts = WORK_KINDS.map((kind) => [kind, inside.filter((each) => each.kind === kind).length] as const);
-  const summary = [
-    ...amounts.filter(([, amount]) => amount > 0).map(([kind, amount]) => count(amount, kind)),
-    memories.length > 0 && countMemories(memories.length),
-  ];
   const removal = {
     item: present(record),
     items: inside.map(present),
     memories: memories.map(({ id, content }) => ({ id, content })),
-    summary: summary.filter(Boolean).join(", "),
+    summary: summarize(inside, memories.length),
   };
   const groups: Step[][] = [
     [{ journal: record.journal, operation: { op: "work.delete", id: record.id } }],
@@ -52,7 +47,7 @@ export function deleteWork(workspace: Workspace, input: { id: string; kind?: Wor
 }
 
 /** The deleted items that did not go with another that is still deleted, each with the steps that bring it back whole. */
-export function deletedWork(store: Store): { record: WorkRecord; groups: Step[][] }[] {
+export function deletedWork(store: Store): { record: WorkRecord; summary: string; groups: Step[][] }[] {
   const deleted = store.deletedWork();
   const wentWith = ({ deletions }: WorkRecord, id: string) => deletions.every((deletion) => deletion.with === id);
   return deleted
@@ -76,6 +71,18 @@ export function deletedWork(store: Store): { record: WorkRecord; groups: Step[][
         ({ id, journal, deletions }: Pick<WorkRecord, "id" | "journal" | "deletions">): Step[] => [
           { journal, operation: { op, id, undoes: deletions.map((change) => change.id) } },
         ];
-      return { record, groups: [...items.map(undoing("work.restore")), ...memories.map(undoing("memory.restore"))] };
+      return {
+        record,
+        summary: summarize(items.slice(1), memories.length),
+        groups: [...items.map(undoing("work.restore")), ...memories.map(undoing("memory.restore"))],
+      };
     });
+}
+
+function summarize(items: WorkRecord[], memories: number): string {
+  const amounts = WORK_KINDS.map((kind) => [kind, items.filter((each) => each.kind === kind).length] as const);
+  return [
+    ...amounts.filter(([, amount]) => amount > 0).map(([kind, amount]) => count(amount, kind)),
+    ...(memories > 0 ? [countMemories(memories)] : []),
+  ].join(", ");
 }

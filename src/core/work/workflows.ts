@@ -9,17 +9,20 @@ import { stageKey } from "./stage-names";
 
 const FOLDER = ".holdfast/workflows";
 
-const stageSchema = z.strictObject({
-  name: nameSchema.describe("Such as PLAN. Modules match it in any letter case."),
-  guidance: textSchema(1000).optional().describe("What to do in this stage. It is given to agents."),
-  review: z
-    .boolean("must be true or false")
-    .optional()
-    .describe("The task waits here until a person approves it or sends it back."),
-  returnTo: nameSchema
-    .optional()
-    .describe("For a review stage, where sending back leads. By default, the stage before."),
-});
+const stageSchema = z.strictObject(
+  {
+    name: nameSchema.describe("Such as PLAN. Modules match it in any letter case."),
+    guidance: textSchema(1000).optional().describe("What to do in this stage. It is given to agents."),
+    review: z
+      .boolean("must be true or false")
+      .optional()
+      .describe("The task waits here until a person approves it or sends it back."),
+    returnTo: nameSchema
+      .optional()
+      .describe("For a review stage, where sending back leads. By default, the stage before."),
+  },
+  { error: (issue) => (issue.code === "invalid_type" ? 'must be a mapping, such as "name: PLAN"' : undefined) },
+);
 
 export const workflowSchema = z.strictObject(
   {
@@ -68,11 +71,13 @@ export function listWorkflows(workspace: Workspace): { workflows: string[] } {
 }
 
 export function workflowProblems(workspace: Workspace): Problem[] {
-  return workspace.workflowFiles().flatMap(({ name, text }): Problem[] => {
+  return workspace.workflowFiles().flatMap(({ name, text }, place, files): Problem[] => {
+    const twin = files.slice(0, place).find((other) => nameOf(other.name) === nameOf(name));
     const stages = attempt(() => readWorkflow(text));
-    return stages instanceof HoldfastError
-      ? [{ kind: "workflow", path: `${FOLDER}/${name}`, message: stages.message }]
-      : [];
+    const message = twin
+      ? `It names the same workflow as ${twin.name}. Keep one.`
+      : stages instanceof HoldfastError && stages.message;
+    return message ? [{ kind: "workflow", path: `${FOLDER}/${name}`, message }] : [];
   });
 }
 
