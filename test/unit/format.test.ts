@@ -1,19 +1,24 @@
 import { cpSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { formatAnchor } from "../../src/core/anchors/anchor";
+import { OPERATION_NAMES } from "../../src/core/changes/change";
 import { Project } from "./support/project";
 
 // test/fixtures/format-1 is a journal as version 0.1 wrote it. Never edit it: every later version must open it.
 
-function sample() {
+/** January has memories and modules. February adds links, proposals and work. */
+function sample(leftOut = /^$/) {
+  // In time the samples would come up in Review as long unverified.
+  vi.useFakeTimers({ toFake: ["Date"], now: new Date("2026-03-01"), shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
   const project = Project.inGit();
-  cpSync("test/fixtures/format-1", project.root, { recursive: true });
+  cpSync("test/fixtures/format-1", project.root, { recursive: true, filter: (path) => !leftOut.test(path) });
   cpSync(project.path("personal"), project.path(".git/holdfast"), { recursive: true });
   return project;
 }
 
 test("a format 1 journal opens whole", async () => {
-  const project = sample();
+  const project = sample(/2026-02$/);
   expect((await project.run("doctor")).problems).toEqual([]);
   const memories = (await project.run("list", "--include-superseded")).memories.toReversed();
   expect(memories.map(({ status, content }) => `${status}: ${content}`)).toEqual([
@@ -59,6 +64,53 @@ test("a format 1 journal opens whole", async () => {
     { kind: "concurrent-edit", choices: [{ label: "important" }, { label: "critical" }] },
   ]);
   expect((await project.run("restore")).restorable).toMatchObject([{ summary: "Deleted for good." }]);
+});
+
+test("its links, proposals and work open whole", async () => {
+  const project = sample();
+  expect((await project.run("doctor")).problems).toEqual([]);
+  expect((await project.run("workspace")).workspace).toEqual({ name: "Shop", description: "An online shop." });
+  expect((await project.run("task", "list", "--all")).tasks).toMatchObject([
+    { title: "Refunds", stage: "IMPLEMENT", priority: "important", files: ["src/a.ts", "src/"], drafts: 1 },
+    { title: "Receipts", drafts: 0 },
+    { title: "An agent's idea", drafts: 1, private: false },
+    { title: "A private errand", private: true },
+    { title: "Ledger", status: "done" },
+  ]);
+  const { within, dependencies, activity } = await project.run("task", "show", "Refunds");
+  expect([...within, ...dependencies]).toMatchObject([
+    { title: "Beta", requirements: "Refunds work.", targetDate: "2026-03-31" },
+    { title: "Payments", overview: "Ports and adapters.", techStack: ["Node", "Postgres"] },
+    { title: "Ledger" },
+  ]);
+  expect(activity.map(({ event, agent, text, content }) => [event, agent, text ?? content].join("|"))).toEqual([
+    "create||",
+    "plan|robot|Reverse the charge.",
+    "advance|robot|",
+    "return||Mind the fee.",
+    "advance|robot|",
+    "approve||Go on.",
+    "memory||Events leave through an outbox.",
+    expect.stringMatching(/^memory.*The bank rounds half up\.$/),
+    "note|robot|Still a draft.",
+  ]);
+  expect((await project.run("pattern", "list")).memories).toMatchObject([
+    { title: "Outbox", category: "Messaging", projectName: "Payments" },
+  ]);
+  const { items } = await project.run("review");
+  expect(items.map(({ kind }) => kind).sort()).toEqual(["concurrent-edit", "conflict", "proposal", "proposal", "task"]);
+  const again = await project.run("add", "Turn the linter off.", "--type", "gotcha", "--agent", "robot");
+  expect(again.proposal.state).toBe("rejected");
+});
+
+test("every operation, and each kind of link, has a sample", () => {
+  const fixture = new Project("test/fixtures/format-1");
+  const operations = [...fixture.files(".holdfast/journal"), ...fixture.files("personal/journal")].flatMap(
+    (name) => JSON.parse(fixture.read(name)).operations,
+  );
+  expect(new Set(operations.map(({ op }) => op))).toEqual(OPERATION_NAMES);
+  const links = operations.flatMap(({ add }) => add?.links ?? []);
+  expect(new Set(links.map(({ kind }) => kind))).toEqual(new Set(["conflicts", "compatible"]));
 });
 
 test("unknown fields are ignored, and kept when a file is rewritten", async () => {
