@@ -12,7 +12,13 @@ import { seeded } from "./random";
  */
 export async function stress({ root, scratch, writers, lives, mostWrites, seed }) {
   const script = join(scratch, "writer.js");
-  buildSync({ entryPoints: ["test/unit/support/writer.ts"], outfile: script, bundle: true, platform: "node" });
+  buildSync({
+    entryPoints: ["test/unit/support/writer.ts"],
+    outfile: script,
+    bundle: true,
+    platform: "node",
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  });
   copyFileSync("node_modules/sql.js/dist/sql-wasm.wasm", join(scratch, "sql-wasm.wasm"));
   const random = seeded(seed);
   const acknowledged = [];
