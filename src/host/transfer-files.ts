@@ -16,7 +16,7 @@ interface Named {
 
 /** Tells the paths that the user named apart: memories in JSON, rule files in the workspace, and those outside it. */
 export function sortImports(session: Session, absolutePaths: string[]) {
-  const sorted = { json: [] as Named[], outside: [] as Named[], paths: [] as string[] };
+  const sorted = { json: [] as Named[], outside: [] as (Named & { folder: string })[], paths: [] as string[] };
   for (const absolutePath of absolutePaths) {
     const path = session.files.relative(absolutePath);
     const isFolder = path !== undefined && session.files.kindOf(path) === "folder";
@@ -25,7 +25,8 @@ export function sortImports(session: Session, absolutePaths: string[]) {
       /\.(md|mdc|mdx|markdown|tour)$|rules$/i.test(absolutePath) ||
       (!/\.(jsonl?|ndjson)$/i.test(absolutePath) && !/^\s*[[{]/.test(file?.text ?? ""));
     if (file && !isRules) sorted.json.push(file);
-    else if (file && (path === undefined || session.files.realPath(path) === undefined)) sorted.outside.push(file);
+    else if (file && (path === undefined || session.files.realPath(path) === undefined))
+      sorted.outside.push({ ...file, folder: dirname(absolutePath) });
     else sorted.paths.push(`./${path ?? ""}`);
   }
   return sorted;

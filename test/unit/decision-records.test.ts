@@ -43,6 +43,23 @@ test.each([
   [record("A", "Partly superseded"), "active"],
   [record("A", 'Accepted\n\n> Valid statuses: "Proposed", "Rejected", "Superseded by ADRzzz"'), "active"],
   [record("A", "<adr-status status='rejected'></adr-status>"), "deprecated"],
+  ...[
+    "Accepted\n\nSuperseded by: none",
+    "Accepted\n\nSuperseded by: —",
+    "Accepted. May be superseded by ADR-0004 later.",
+    "Accepted, not superseded",
+    "Accepted\n\nThe old config was removed in March.",
+    "Accepted\n\nRemoved the old config.\n\nProposed by: Ann",
+    "- [x] Accepted\n- [ ] Deprecated",
+    "~~Proposed~~ Accepted",
+    "Proposed → Accepted",
+    "Accepted (2023-01-01)\n\nDiscussed in the open architecture forum.",
+    "Superseded by ADR-0009 for internal services only",
+  ].map((status) => [record("A", status), "active"]),
+  [record("A", "- 2024-05-01 Deprecated\n- 2022-01-01 Accepted"), "deprecated"],
+  [record("A", "- 1 May 2024: Deprecated\n- 3 June 2022: Accepted"), "deprecated"],
+  [record("A", "Accepted, later superseded by ADR-0009"), "deprecated"],
+  [record("A", "Accepted (lazy consensus) & removed"), "deprecated"],
   [record("A", "Mulling it over"), "candidate"],
   ["---\nstatus: on hold\n---\n# A\n## Decision Outcome\nWait.", "candidate"],
   ["# A\n\n- Status: Superceded\n\n## Decision\nWait.", "deprecated"],
@@ -78,6 +95,52 @@ test("supersessions become chains, whichever side states them, and none is guess
   ]);
   expect((await project.run("import")).changes).toEqual([]);
   expect((await project.run("import", "docs/adr/02-b.md")).changes).toEqual([]);
+});
+
+test.each([
+  ["Accepted\n\nSupersedes:\n\n- [ADR-0001](0001-a.md)\n- [ADR-0002](0002-b.md)", "", ["0001-a", "0002-b"]],
+  ["Accepted", "\n| Field | Value |\n|-|-|\n| Supersedes | [ADR-0002](0002-b.md) |", ["0002-b"]],
+  ["Supersedes [ADR-0002](0002-b.md) (see also [ADR-0001](0001-a.md))", "", ["0002-b"]],
+  ["Accepted", "\n- Replaces 1 cron job with a queue", []],
+  ["Accepted", "\n- Replaces the cron job from [ADR-0001](0001-a.md)", []],
+  ["Accepted\n\nSupersedes RFC 1", "", []],
+  ["Accepted\n\nSupersedes [RFC 1](../rfc/1.md)", "", []],
+  ["Accepted\n\nSupersedes [ADR-0001](0001-a.md) for internal services only", "", []],
+])("a record with the status %j and the end %j supersedes %j", async (status, more, superseded) => {
+  const project = new Project().write(
+    folder({
+      "0001-a": record("A", "Accepted"),
+      "0002-b": record("B", "Accepted"),
+      "0003-c": record("C", status, more),
+    }),
+  );
+  await project.run("import");
+  expect((await states(project)).filter((state) => !state.endsWith("active"))).toEqual(
+    superseded.map((name) => `${name} deprecated 0003-c`),
+  );
+});
+
+test("a link that is only mentioned is no successor, and one that is no longer stated is noted", async () => {
+  const status = "Superseded by [ADR-0003](3-c.md) (see also [ADR-0002](2-b.md))";
+  const project = new Project().write(
+    folder({ "1-a": record("A", status), "2-b": record("B", "Accepted"), "3-c": record("C", "Accepted") }),
+  );
+  await project.run("import");
+  expect(await states(project)).toEqual(["1-a deprecated 3-c", "2-b active", "3-c active"]);
+  expect((await project.run("import")).notes).toEqual([]);
+  project.write(folder({ "1-a": record("A", "Accepted") }));
+  expect((await project.run("import")).notes).toEqual([
+    { path: "docs/adr/1-a.md", note: expect.stringMatching(/any longer that docs\/adr\/3-c.md supersedes/) },
+  ]);
+});
+
+test("a record keeps the code that it announces, or says where it is", async () => {
+  const decision = `Name hosts so:\n\n~~~\napp.internal\n~~~\n\nConfigure them so:\n\n~~~\n${"a = 1\n".repeat(30)}~~~`;
+  const project = new Project().write(folder({ "1-a": `# Hosts\n## Decision\n${decision}` }));
+  await project.run("import");
+  expect(await project.listed()).toEqual([
+    "Hosts\nName hosts so:\n```\napp.internal\n```\nConfigure them so:\n(See the code in the record.)\nSee docs/adr/1-a.md",
+  ]);
 });
 
 test("a record's later status is followed, and two teammates' imports do not dispute", async () => {

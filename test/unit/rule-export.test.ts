@@ -39,7 +39,7 @@ test.each([
     "Scoped.",
     ...["*.sql", "app/[id]/(a)/", "src/a.{js,ts}", "!old/**"].flatMap((anchor) => ["--anchor", anchor]),
   );
-  const [file] = await exporting(project, format);
+  const [file] = (await exporting(project, format)).filter((name) => !name.endsWith("holdfast-tasks.md"));
   const text = project.read(file);
   expect(file).toMatch(place);
   expect(text.split("---\n")[1]).toBe(`${fields}\n`);
@@ -75,6 +75,12 @@ test.each([...FORMATS, "markdown"])(
     expect(clone.git("status", "--porcelain")).toBe("");
   },
 );
+
+test("Cline also gets the rules for tasks, always on", async () => {
+  const project = new Project();
+  expect(await exporting(project, "cline")).toEqual([".clinerules/holdfast-tasks.md"]);
+  expect(project.read(".clinerules/holdfast-tasks.md")).toMatch(/^<!-- Generated[^]*Never approve a task/);
+});
 
 test("--check sees what is out of date, and an export removes only its own files", async () => {
   const project = new Project().write({ ".cursor/rules/holdfast-mine.mdc": "Mine." });

@@ -54,7 +54,7 @@ describe("export and import", () => {
   test("two branches that import one export, and edit it, have nothing to settle", async () => {
     const { project: source, file, id } = await livedIn();
     await source.run("export", "--out", file);
-    const project = Project.inGit();
+    const project = Project.inGit({ "a.ts": source.read("a.ts"), "odd*.ts": "", "src/b.ts": "" });
     const importAndEdit = async () => [
       await project.run("import", file),
       await project.run("update", id, "--content", "Newer."),

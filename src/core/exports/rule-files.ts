@@ -1,11 +1,14 @@
 import { formatAnchor, isExclusion, isInFile } from "../anchors/anchor";
 import { globAnchors } from "../anchors/match";
 import { compareText } from "../fold/order";
+import { isCurrent } from "../fold/memory-record";
 import { isExpired } from "../lifecycle/expiry";
 import { hashContent } from "../memories/fields";
 import { sharedView, twinsOf } from "../memories/lookup";
 import type { StoredMemory } from "../memories/memory";
 import { MEMORY_TYPES, PRIORITIES, reaches, shortId, typeName } from "../memories/vocabulary";
+import { anchorEdits, importedAs } from "../rules/imported";
+import { fileReadBy } from "../rules/readers";
 import { toCompactMarkdown } from "../text/markdown";
 import { capitalize, oneLine } from "../text/plain";
 import type { Workspace } from "../workspace";
@@ -31,7 +34,8 @@ export function renderRuleFiles(
   const scopes = new Map<string, StoredMemory[]>();
   for (const memory of exportable(workspace)) {
     if (
-      memory.status === "candidate" ||
+      isOnRequest(workspace, memory) ||
+      fileReadBy(workspace, format, memory, "shared") ||
       (memory.project && memory.anchors.length === 0) ||
       !dialect.agents.some((agent) => reaches(memory.namespace, agent))
     )
@@ -75,7 +79,9 @@ function exportable(workspace: Workspace): StoredMemory[] {
   return store
     .list({})
     .memories.flatMap((memory) => sharedView(store, memory) ?? [])
-    .filter((memory) => memory.status !== "deprecated" && !isExpired(workspace, memory))
+    .filter(
+      (memory) => memory.status !== "deprecated" && memory.status !== "candidate" && !isExpired(workspace, memory),
+    )
     .sort(
       (a, b) =>
         PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) ||
@@ -83,6 +89,16 @@ function exportable(workspace: Workspace): StoredMemory[] {
         (a.provenance.line ?? 0) - (b.provenance.line ?? 0) ||
         compareText(a.id, b.id),
     );
+}
+
+/** In an export it would load unasked, unless a person has since said where it applies. */
+function isOnRequest({ store }: Workspace, { content, provenance }: StoredMemory): boolean {
+  return (
+    provenance.onRequest === true &&
+    twinsOf(store, content)
+      .filter((record) => record.journal === "shared" && isCurrent(record))
+      .every(({ id, provenance: { onRequest } }) => onRequest && anchorEdits(importedAs(store, id)).added.length === 0)
+  );
 }
 
 /** Its anchors, and the patterns of the modules that it is pinned to. None means everywhere. */
@@ -110,7 +126,7 @@ function sections(memories: StoredMemory[], isMirror: boolean): string[] {
 }
 
 function itemOf(memory: StoredMemory, isMirror: boolean): string {
-  const { id, title, content, anchors, priority, status, tags, provenance, createdAt } = memory;
+  const { id, title, content, anchors, priority, tags, provenance, createdAt } = memory;
   const places = anchors.filter((anchor) => !isExclusion(anchor) && (isMirror || isInFile(anchor))).map(formatAnchor);
   const exceptions = anchors.filter(isExclusion).map(({ path }) => path.slice(1));
   const code = (names: string[]) => names.map((name) => `\`${oneLine(name).replaceAll("`", "'")}\``).join(", ");
@@ -120,7 +136,7 @@ function itemOf(memory: StoredMemory, isMirror: boolean): string {
     isMirror && tags.length > 0 && `tagged ${code(tags)}`,
     isMirror && `${oneLine(provenance.author ?? "someone")}, ${createdAt.slice(0, 10)}`,
   ].filter(Boolean);
-  const marks = [priority !== "normal" && priority, status === "candidate" && status].filter(Boolean).join(", ");
+  const marks = priority === "normal" ? "" : priority;
   const text = toCompactMarkdown(`${title ? `${title}: ` : ""}${content}`, true).replace(/^[*_]/, "\\$&");
   const tail =
     notes.length > 0 ? `${text.endsWith("```") ? "\n" : " "}${toCompactMarkdown(`(${notes.join("; ")})`, true)}` : "";

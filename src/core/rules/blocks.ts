@@ -1,4 +1,5 @@
 import MarkdownIt from "markdown-it";
+import { prepare, TAG_MARKS, withStars } from "./markup";
 
 export interface Block {
   kind: "heading" | "paragraph" | "code" | "list" | "item" | "table" | "ruler";
@@ -8,6 +9,8 @@ export interface Block {
   text: string;
   /** Of a heading. */
   level: number;
+  /** Of a heading that stands for one of a pair of lone tags. */
+  tag?: "open" | "close";
   isOrdered: boolean;
   /** Of code. */
   language: string;
@@ -35,13 +38,13 @@ const KINDS: Partial<Record<string, Block["kind"]>> = {
 
 let parser: InstanceType<typeof MarkdownIt> | undefined;
 
-/** Markdown as a tree. A quote's blocks stand in its place, and comments and lone tags are dropped. */
-export function parseBlocks(markdown: string): Block[] {
+/** Markdown as a tree. A quote's blocks stand in its place, and comments and struck text are dropped. */
+export function parseBlocks(markdown: string, { keepsTags = false } = {}): Block[] {
   // `<T>` and `<name>` are far more common in rules than HTML is.
   parser ??= new MarkdownIt({ html: false });
   const root = blockOf("item");
   const open = [root];
-  for (const token of parser.parse(withoutMarkup(markdown), {})) {
+  for (const token of parser.parse(prepare(markdown, keepsTags), {})) {
     const [parent = root, kind] = [open.at(-1), KINDS[token.type]];
     if (kind) {
       const block = blockOf(kind, token);
@@ -51,8 +54,11 @@ export function parseBlocks(markdown: string): Block[] {
     else if (token.type === "tr_open") parent.rows.push([]);
     else if (token.type === "inline") {
       const inline = readInline(token.children ?? []);
-      if (parent.kind === "table") parent.rows.at(-1)?.push(inline.text);
-      else Object.assign(parent, inline);
+      const tag = (["open", "close"] as const).find((each) => inline.text.startsWith(TAG_MARKS[each]));
+      if (parent.kind === "table") {
+        parent.rows.at(-1)?.push(inline.text);
+        parent.links.push(...inline.links);
+      } else Object.assign(parent, inline, tag && { tag, text: inline.text.slice(1) });
     }
   }
   return root.children;
@@ -91,7 +97,7 @@ function blockOf(kind: Block["kind"], token?: Token): Block {
   return {
     kind,
     line: (token?.map?.[0] ?? 0) + 1,
-    text: kind === "code" ? (token?.content.trimEnd() ?? "") : "",
+    text: kind === "code" ? withStars(token?.content.trimEnd() ?? "") : "",
     level: Number(token?.tag.slice(1)),
     isOrdered: token?.type === "ordered_list_open",
     language: token?.type === "code_block" ? "indented" : (/^[\w+#-]*/.exec(token?.info.trim() ?? "")?.[0] ?? ""),
@@ -103,13 +109,18 @@ function blockOf(kind: Block["kind"], token?: Token): Block {
 }
 
 function readInline(all: Token[]): Pick<Block, "text" | "links" | "isBold"> {
-  const tokens = all.filter(({ type, content }) => type !== "text" || content !== "");
+  let struck = 0;
+  const tokens = all.filter(({ type, content, nesting }) => {
+    if (type === "s_open" || type === "s_close") struck += nesting;
+    return struck === 0 && type !== "s_close" && (type !== "text" || content !== "");
+  });
   const links: Block["links"] = [];
   let [text, linkStart, target] = ["", 0, ""];
   for (const token of tokens) {
-    if (token.type === "code_inline") text += `\`${token.content}\``;
+    if (token.type === "code_inline") text += `\`${withStars(token.content)}\``;
     else if (token.type.endsWith("break")) text += token.type === "hardbreak" ? "\n" : "\u2028";
-    else if (token.type === "link_open") [linkStart, target] = [text.length, String(token.attrGet("href") ?? "")];
+    else if (token.type === "link_open")
+      [linkStart, target] = [text.length, withStars(String(token.attrGet("href") ?? ""))];
     else if (token.type === "link_close") {
       const label = text.slice(linkStart);
       links.push({ text: label, target });
@@ -120,13 +131,16 @@ function readInline(all: Token[]): Pick<Block, "text" | "links" | "isBold"> {
     // Only its markup tells `__init__` from bold text.
     else if (token.markup === "__" && /\w$|^$/.test(text) === (token.nesting === -1) && token.type.startsWith("strong"))
       text += "__";
-    else if (token.type === "text") text += token.content;
+    else if (token.type === "text")
+      text += withStars(token.content)
+        .replace(/<br\s*\/?>/g, " ")
+        .slice(text.endsWith(" ") && token.content.startsWith(" ") ? 1 : 0);
   }
   const isBold =
     tokens[0]?.type === "strong_open" &&
     tokens.findIndex(({ type }) => type === "strong_close") >= tokens.length - 2 &&
     /^:?$/.test(tokens.at(-1)?.content ?? "");
-  return { text: unwrap(text.replace(/<br\s*\/?>/g, " ")).trim(), links, isBold };
+  return { text: unwrap(text).trim(), links, isBold };
 }
 
 /** A short line, or one that ends a sentence, was broken on purpose if a capital follows. The rest are wrapped. */
@@ -136,12 +150,4 @@ function unwrap(text: string): string {
     const isBreak = /^[^\p{Ll}(]/u.test(line) && (above.length < 60 || /[.!?:。]$/.test(above));
     return joined + (isBreak ? "\n" : " ") + line;
   });
-}
-
-/** Line numbers stay as they are. */
-function withoutMarkup(markdown: string): string {
-  return markdown.replace(
-    /^[ \t]*(`{3,}|~{3,})[^]*?\n[ \t]*\1|`[^`\n]+`|<!--[^]*?-->|^[ \t]*<\/?[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*$|<\/?(?:summary|details)>/gim,
-    (found) => (found.trimStart().startsWith("<") ? found.replace(/[^\n]/g, "") : found),
-  );
 }

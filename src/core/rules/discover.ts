@@ -23,6 +23,8 @@ const PLACES: [Tool, RegExp][] = [
 const RECORD_FOLDER =
   /(^|\/)(adrs?|decisions|decision[-_ ]?(records?|log)|architect(ure|ural)[-_ ]decisions?([-_ ]?(records?|log))?|entscheidungen)\//i;
 const RECORD_NAME = /^adr[-_ ]?\d/i;
+/** A name with a subject in it, such as 0024-email-template.md, is judged by its content. */
+const TEMPLATE_NAME = /^(?:[-_. \dx]|m?adr|dr|architecture|decision|record)*(?:template|vorlage)(?:-[a-z]{2})?\.\w+$/i;
 const NOT_OURS = /(^|\/)(node_modules|vendor|third[_-]party)\//;
 
 export const TOOL_NAMES: Record<Tool, string> = {
@@ -39,11 +41,21 @@ export const TOOL_NAMES: Record<Tool, string> = {
 
 /** What kind of rule file a path is, by its name and place. */
 export function sourceAt(path: string): SourceFile | undefined {
-  if (NOT_OURS.test(path)) return undefined;
+  return reasonToPassOver(path) ? undefined : sourceIfNamed(path);
+}
+
+/** Why a file that has the name of a rule file is imported only when it is named. */
+export function reasonToPassOver(path: string): string | undefined {
+  if (NOT_OURS.test(path)) return "It is in a folder of other people's code.";
+  // Only the exact name counts in a folder of documentation, where a page can be called agents.md too.
+  return /(^|\/)docs?\/(.*\/)?(agents|claude)\.md$/.test(path) ? "It looks like a page of documentation." : undefined;
+}
+
+/** Like `sourceAt`, wherever the file is. */
+export function sourceIfNamed(path: string): SourceFile | undefined {
   for (const [tool, place] of PLACES) {
     const base = place.exec(path)?.[1]?.replace(/(^|\/)memory-bank\/$/i, "$1");
-    // A page of documentation can be called agents.md too.
-    if (base !== undefined && !/(^|\/)docs?\/.*(agents|claude)\.md$/.test(path)) return { path, tool, base };
+    if (base !== undefined) return { path, tool, base };
   }
   const isRecord =
     /\.(md|markdown|mdx|rst|adoc)$/i.test(path) && (RECORD_FOLDER.test(path) || RECORD_NAME.test(posix.basename(path)));
@@ -58,13 +70,9 @@ export function objectionTo({ path, tool }: SourceFile): string | undefined {
     /^(active[-_]?context|progress|tasks)\.md$|(^|\/)tasks\//i.test(path.replace(/.*memory-bank\//i, ""))
   )
     return "It is the state of work in hand, not lasting memory.";
-  if (/^(readme|index|_index|toc|summary)\.\w+$/i.test(name)) return "It is a README or an index.";
-  if (
-    tool === "adr" &&
-    /(^|[-_. \d])(template|vorlage)(-[a-z]{2})?\.\w+$/i.test(name) &&
-    !/^\D*0*[1-9]\d*[-_].*[-_].*[-_]/.test(name)
-  )
-    return "It is a template.";
+  // Cursor loads every .mdc file, and index.mdc is its usual name for the main one.
+  if (/^(readme|index|_index|toc|summary)\.(?!mdc$)\w+$/i.test(name)) return "It is a README or an index.";
+  if (tool === "adr" && TEMPLATE_NAME.test(name)) return "It is a template.";
   if (/\.(rst|adoc)$/i.test(name)) return "It is not Markdown.";
   return undefined;
 }

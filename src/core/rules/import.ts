@@ -1,14 +1,14 @@
 import type { JournalName } from "../changes/change";
 import { commitInBatches, type Step } from "../changes/commit";
-import { isCurrent, isRetired, provenanceOf } from "../fold/memory-record";
+import { isCurrent, isRetired, provenanceOf, successionsOf } from "../fold/memory-record";
 import { creation } from "../memories/details";
 import { editSteps } from "../memories/edit";
 import type { Provenance } from "../memories/fields";
-import type { MemoryType } from "../memories/vocabulary";
+import { shortId, type MemoryType } from "../memories/vocabulary";
 import { nonEmpty } from "../objects";
 import type { Store } from "../store";
 import { writingAs, type Workspace } from "../workspace";
-import { without, type Imported } from "./imported";
+import { anchorEdits, essenceKey, without, type Imported } from "./imported";
 import { matchRules, type Matched } from "./match";
 import { readSources, type Reading, type Sources } from "./read";
 import type { Tool } from "./rule";
@@ -54,11 +54,13 @@ export function importRules(workspace: Workspace, input: RuleImport): RulesImpor
     rules.filter(({ anchors, file }) => anchors.length === 0 && !file.isPrivate).map(({ content }) => content),
   );
 
+  const forgotten = new Set(Array.from(store.forgottenIds(), essenceKey));
+
   const planned = rules.flatMap((matched) => {
     // Anchors add up across copies, which would narrow a copy that is meant for everywhere.
     const isWide = everywhere.has(matched.content) || isProjectWide(store, matched);
     const rule = isWide ? { ...matched, anchors: [] } : matched;
-    const objection = objectionTo(store, rule);
+    const objection = objectionTo(store, rule, forgotten);
     if (objection) skipped.push({ path: rule.file.path, reason: `line ${rule.line}: ${objection}` });
     if (objection || (only && !only.has(rule.id))) return [];
     return [{ rule, steps: rule.known ? upkeep(rule, rule.known) : addition(rule, writer) }];
@@ -107,7 +109,7 @@ export function importRules(workspace: Workspace, input: RuleImport): RulesImpor
   return {
     imported: fresh.size,
     skipped,
-    notes: reading.notes,
+    notes: [...reading.notes, ...rules.flatMap((rule) => lapsedLinks(store, reading, rule))],
     files: files.filter((file) => file.rules > 0),
     changes,
   };
@@ -121,8 +123,14 @@ function isProjectWide(store: Store, { id, content, anchors, earlier }: Matched)
   return others.some((record) => isCurrent(record) && record.journal === "shared" && record.anchors.length === 0);
 }
 
-function objectionTo(store: Store, { known, earlier, content }: Matched): string | undefined {
+function objectionTo(
+  store: Store,
+  { id, known, earlier, content }: Matched,
+  forgotten: Set<string>,
+): string | undefined {
   if (known) return undefined;
+  const hasOnlyMoved = earlier && essenceKey(earlier.record.id) === essenceKey(id);
+  if (!hasOnlyMoved && forgotten.has(essenceKey(id))) return "A person has forgotten this rule, and that stands.";
   if (earlier?.isOverruled)
     return `A person has reworded, retired or deleted this rule (${earlier.record.id.slice(0, 8)}), and that stands.`;
   const twins = store.recordsWithContent(content);
@@ -136,6 +144,18 @@ function objectionTo(store: Store, { known, earlier, content }: Matched): string
     : undefined;
 }
 
+/** Supersessions that an import made and that the records no longer state. They are reported, not undone. */
+function lapsedLinks(store: Store, { covers }: Reading, { known, file }: Matched): Reading["notes"] {
+  const links = known && file.tool === "adr" ? successionsOf(known.record) : [];
+  return links.flatMap(({ by, change, reason }) => {
+    const successor = store.record(by)?.provenance.file;
+    if (change.source.kind !== "import" || reason || !successor) return [];
+    if (!covers(successor) || file.successors.includes(successor)) return [];
+    const note = `No record says any longer that ${successor} supersedes it. Its memory (${shortId(known?.record.id ?? "")}) stays superseded; add the decision again if it holds.`;
+    return [{ path: file.path, note }];
+  });
+}
+
 function journalOf({ file, earlier, known }: Matched): JournalName {
   return (known ?? earlier)?.record.journal === "shared" || !file.isPrivate ? "shared" : "personal";
 }
@@ -145,9 +165,12 @@ function addition(rule: Matched, writer: Provenance): Step[] {
   const { id, file, line, content, earlier, date } = rule;
   const journal = journalOf(rule);
   const old = earlier && (earlier.record.journal === journal || journal === "personal") ? earlier : undefined;
-  const { fields, tags, metadata, pins, anchors: held = [] } = old?.record ?? {};
-  const [added, removed] = [without(held, old?.anchors ?? []), without(old?.anchors ?? [], held)];
-  const status = rule.status === "candidate" ? { status: rule.status, confidence: CANDIDATE_CONFIDENCE } : {};
+  const { fields, tags, metadata, pins } = old?.record ?? {};
+  const { added, removed } = anchorEdits(old);
+  const stated = rule.status === "candidate" ? { status: rule.status, confidence: CANDIDATE_CONFIDENCE } : {};
+  // A promotion or a confidence stands, unless the file has changed its own word on the status.
+  const isSameStatus = (stated.status ?? "active") === old?.status;
+  const status = fields && isSameStatus ? { status: fields.status, confidence: fields.confidence } : stated;
   const operation = creation(id, {
     fields: {
       ...(fields && { title: fields.title, namespace: fields.namespace, ttl: fields.ttl }),

@@ -11,7 +11,7 @@ import { wordsOf } from "../search/words";
 import { splitHeading } from "../text/heading";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { importedAs, placeKey, ruleId, type Imported } from "./imported";
+import { essenceOf, importedAs, placeKey, ruleId, type Imported } from "./imported";
 import type { ReadFile, Reading } from "./read";
 import type { Rule } from "./rule";
 
@@ -115,10 +115,11 @@ function capturedIfThere(workspace: Workspace, anchor: StoredAnchor): StoredAnch
 function likeness(rule: Matched, old: Imported): number {
   const { file, line } = old.record.provenance;
   if (rule.content === old.content) return 3;
-  const [before, after] = [partsOf(old), partsOf(rule)];
-  // A decision record names its own path, which a move changes.
-  if (file !== rule.file.path)
-    return rule.file.tool === "adr" && old.content.replace(file ?? "", rule.file.path) === rule.content ? 2 : 0;
+  // Private words cannot succeed a shared memory without being shared.
+  if (rule.file.isPrivate && old.record.journal === "shared" && !old.isOverruled) return 0;
+  const [before, after] = [partsOf(old, file ?? ""), partsOf(rule, rule.file.path)];
+  if (before.essence === after.essence) return file === rule.file.path ? 2.5 : 2;
+  if (file !== rule.file.path) return 0;
   if (rule.file.tool === "adr") return 2;
   const shared = [...after.terms].filter((term) => before.terms.has(term)).length;
   const share = (2 * shared) / (before.terms.size + after.terms.size);
@@ -127,15 +128,19 @@ function likeness(rule: Matched, old: Imported): number {
   return share >= least ? share + Number(hasHeading) / 10 : 0;
 }
 
-const parts = new WeakMap<object, { heading: string; terms: Set<string> }>();
+const parts = new WeakMap<object, { heading: string; essence: string; terms: Set<string> }>();
 
-function partsOf(rule: { content: string }) {
+function partsOf(rule: { content: string }, path: string) {
   let found = parts.get(rule);
   if (!found) {
     const { heading, body } = splitHeading(rule.content);
     parts.set(
       rule,
-      (found = { heading, terms: new Set(wordsOf(body).flatMap(({ kind, term }) => (kind === "stop" ? [] : [term]))) }),
+      (found = {
+        heading,
+        essence: essenceOf(rule.content, path),
+        terms: new Set(wordsOf(body).flatMap(({ kind, term }) => (kind === "stop" ? [] : [term]))),
+      }),
     );
   }
   return found;

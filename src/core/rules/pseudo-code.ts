@@ -1,7 +1,7 @@
 // Two styles of Cursor rule are popular and are not Markdown. Each is rewritten as Markdown, line for line.
 
 export function asMarkdown(text: string): string {
-  const outside = text.replace(/^```[^]*?^```/gm, "");
+  const outside = text.replace(/^[ \t]*(`{3,}|~{3,})[^]*?(?:\n[ \t]*\1|(?![^]))/gm, "");
   if (/^const \w+ = [[`]/m.test(outside)) return mapLines(text, fromScript());
   return /^<rule>/m.test(outside) ? mapLines(text, fromRuleTags()) : text;
 }

@@ -3,11 +3,12 @@ import { workspacePath } from "../anchors/path";
 import { attempt, HoldfastError } from "../errors";
 import { isGenerated } from "../exports/marker";
 import { compareText } from "../fold/order";
+import { hashContent } from "../memories/fields";
 import type { Workspace, WorkspaceFiles } from "../workspace";
-import { objectionTo, sourceAt } from "./discover";
+import { objectionTo, reasonToPassOver, sourceAt, sourceIfNamed } from "./discover";
 import { splitFrontMatter } from "./front-matter";
 import { inferType } from "./prose";
-import { resolveClaims } from "./record-links";
+import { resolveClaims } from "./record-chains";
 import { readRecord, type DecisionRecord } from "./records";
 import type { Rule, SourceFile } from "./rule";
 import { scopeOf } from "./scope";
@@ -15,10 +16,12 @@ import { splitRules } from "./split";
 import { readTour } from "./tours";
 
 const LARGEST_RULE_FILE = 1024 * 1024;
+/** The start of the path that a file from outside the workspace is known by. */
+const OUTSIDE = /^<outside \w+>\//;
 
 export interface ReadFile extends SourceFile {
   rules: Rule[];
-  /** Git would not share the file, so its rules are not shared either. */
+  /** Git would not share the text, so its rules are not shared either. */
   isPrivate: boolean;
   /** For a decision record, the paths of those that supersede it. */
   successors: string[];
@@ -35,8 +38,8 @@ export interface Reading {
 export interface Sources {
   /** Files and folders in the workspace. Without them and `outside`, all that can be found. */
   paths?: string[];
-  /** Files from outside the workspace, under their bare names. */
-  outside?: { path: string; text: string }[];
+  /** Files from outside the workspace, under their bare names. Only a hash of `folder` is kept, to tell them apart. */
+  outside?: { path: string; text: string; folder?: string }[];
   from?: string;
 }
 
@@ -59,7 +62,7 @@ export function readSources(workspace: Workspace, { paths, outside = [], from }:
   const named = places.filter((place) => files.kindOf(place) === "file" && !all.some(({ path }) => path === place));
   const sources = [
     ...all.filter(({ path }) => isAsked(path)),
-    ...named.map((path) => sourceAt(path) ?? guessSource(path, files.read(path))),
+    ...named.map((path) => sourceIfNamed(path) ?? guessSource(path, files.read(path))),
   ];
   const isIgnored = (path: string) =>
     git.ignored().some((entry) => entry === path || (entry.endsWith("/") && path.startsWith(entry)));
@@ -73,18 +76,34 @@ export function readSources(workspace: Workspace, { paths, outside = [], from }:
     )
     .filter((path) => !path.endsWith("/") || !/^\.(github|claude)\/$/.test(path) || files.kindOf(`${path}rules`))
     .map((path) => ({ path, reason: "Git ignores it. Name a file to import its rules as private memories." }));
+  for (const path of files.list()) {
+    const reason = reasonToPassOver(path);
+    if (reason && sourceIfNamed(path) && isAsked(path) && !named.includes(path))
+      skipped.push({ path, reason: `${reason} Name it to import it.` });
+  }
 
   const read: ReadFile[] = [];
   const records: DecisionRecord[] = [];
   const failed = new Set<string>();
   const inputs = [
     ...sources.map((source) => ({ source, text: undefined })),
-    ...outside.map(({ path, text }) => ({ source: sourceAt(path) ?? guessSource(path, text), text })),
+    ...outside.map(({ path, text, folder = "" }) => {
+      const source = sourceIfNamed(path) ?? guessSource(path, text);
+      return { source: { ...source, path: `<outside ${hashContent(folder).slice(0, 6)}>/${path}` }, text };
+    }),
   ];
   for (const { source, text: given } of inputs) {
     const { path } = source;
-    const isPrivate = /\.local\.md$/i.test(path) || (named.includes(path) && isIgnored(path));
+    const real = given === undefined ? (files.realPath(path) ?? path) : path;
+    const isHiddenLink = real !== path && (isIgnored(real) || /^\.git\/|\.local\.md$/i.test(real));
+    const isPrivate =
+      given !== undefined || isHiddenLink || /\.local\.md$/i.test(path) || (named.includes(path) && isIgnored(path));
     const rules = attempt(() => {
+      if (isHiddenLink && !places.includes(path))
+        throw new HoldfastError(
+          "invalid",
+          `It is a link to ${real}, which is not shared. Name it to import its rules as private memories.`,
+        );
       const objection = places.includes(path) && source.tool !== "adr" ? undefined : objectionTo(source);
       if (objection) throw new HoldfastError("invalid", objection);
       const text = given ?? textOf(files, source, sources);
@@ -109,7 +128,8 @@ export function readSources(workspace: Workspace, { paths, outside = [], from }:
     if (oddStatus)
       notes.push({ path, note: `Its status "${oddStatus.slice(0, 60)}" is not known, so it is a candidate.` });
   const covers = (path: string) =>
-    read.some((file) => file.path === path) || (isAsked(path) && !failed.has(path) && !files.kindOf(path));
+    read.some((file) => file.path === path) ||
+    (!OUTSIDE.test(path) && isAsked(path) && !failed.has(path) && !files.kindOf(path));
   return { files: read, skipped, notes, covers };
 }
 
@@ -133,7 +153,7 @@ function readRules(source: SourceFile, text: string): Rule[] {
   const { fields, body } = splitFrontMatter(text);
   if (/^\s*---[ \t]*\n(?:.*\n){0,4}?(globs|applyTo|paths):/.test(body))
     throw new HoldfastError("invalid", "Its front matter has no closing ---, so its scope cannot be told.");
-  const scope = scopeOf(source, fields);
+  const { condition, ...scope } = scopeOf(source, fields);
   // A rule that applies everywhere and has no title says what it is about only in its file's name.
   const name = posix
     .basename(source.path)
@@ -141,7 +161,7 @@ function readRules(source: SourceFile, text: string): Rule[] {
     .replace(/^\d+[-_]/, "")
     .replace(/[-_]/g, " ");
   const title = /^# /m.test(body.replace(/^```[^]*?^```/gm, "")) ? "" : name.charAt(0).toUpperCase() + name.slice(1);
-  return splitRules(body, title).map(({ line, heading, text: rule }) => ({
+  return splitRules(body, title, condition).map(({ line, heading, text: rule }) => ({
     line,
     type: inferType(heading, rule),
     content: heading ? `${heading}:\n${rule}` : rule,

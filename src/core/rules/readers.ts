@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { JournalName } from "../changes/change";
 import { isCurrent } from "../fold/memory-record";
 import { twinsOf } from "../memories/lookup";
 import type { Memory } from "../memories/memory";
@@ -16,8 +17,13 @@ const READERS: [RegExp, Tool[]][] = [
   [/codex/i, ["agents"]],
 ];
 
-/** The rule file from which an agent has this memory already, in the same words. */
-export function fileReadBy({ store, files }: Workspace, agent: string, memory: Memory): string | undefined {
+/** The rule file from which an agent has this memory already, in the same words. `journal` narrows it to one journal's. */
+export function fileReadBy(
+  { store, files }: Workspace,
+  agent: string,
+  memory: Pick<Memory, "content" | "provenance">,
+  journal?: JournalName,
+): string | undefined {
   const tools = READERS.find(([name]) => name.test(agent))?.[1];
   if (!tools || memory.provenance.tool === undefined) return undefined;
   // CLAUDE.md is often a link to AGENTS.md, or only imports it.
@@ -26,6 +32,7 @@ export function fileReadBy({ store, files }: Workspace, agent: string, memory: M
     return files.realPath(sibling) === path || /^@(\.\/)?AGENTS\.md\s*$/im.test(files.read(sibling) ?? "");
   };
   return twinsOf(store, memory.content).find((record) => {
+    if (journal && record.journal !== journal) return false;
     const { tool, file = "", onRequest } = record.provenance;
     const isLoaded =
       tools.some((own) => own === tool) || (tool === "agents" && tools.includes("claude") && isBehindClaudeFile(file));

@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import { HoldfastError } from "../errors";
 import { flatten, parseBlocks, textOf, type Block } from "./blocks";
 import { splitFrontMatter } from "./front-matter";
-import type { Claim } from "./record-links";
-import { claimsIn } from "./record-links";
+import { exampleOf } from "./prose";
+import { claimsIn, statementsIn, type Claim } from "./record-links";
+import { statusOf } from "./record-status";
 import type { Rule } from "./rule";
 
 const DECISION =
@@ -13,21 +14,8 @@ const CONTEXT = /^(?:context|kontext|background|problem|motivation|hintergrund|�
 const STATUS = /^(?:status|state|ステータス|状態|状态|statut|estado)$/i;
 const LONGEST = { decision: 900, why: 350 };
 
-const STATUSES: [Rule["status"], RegExp][] = [
-  ["active", /\bpart(ly|ial(ly)?)[ -]super[sc]ed|\bin part\b|teilweise ersetzt/i],
-  [
-    "deprecated",
-    /\b(super[sc]ed(ed)?\b|deprecated|rejected|declined|obsolete|withdrawn|abandoned|retired|replaced by|removed|reverted|veraltet|ersetzt(?! \[?adr)|abgelöst|abgelehnt|verworfen)|却下|廃止|非推奨|置換/i,
-  ],
-  [
-    "candidate",
-    /\b(not (yet )?(accepted|approved)|proposed|proposal|draft|pending|on hold|open|under (review|discussion)|in review|wip|vorgeschlagen|entwurf|offen)\b|提案|草案|検討/i,
-  ],
-  [
-    "active",
-    /\b(accepted|approved|adopted|agreed|decided|active|implemented|resolved|final|done|amended|amends|super[sc]edes|replaces|akzeptiert|angenommen|beschlossen|umgesetzt)\b|承認|採用|採択/i,
-  ],
-];
+/** It stands for code that is too long to keep. */
+const LOST_CODE = "(See the code in the record.)";
 
 export interface DecisionRecord {
   path: string;
@@ -61,20 +49,19 @@ export function readRecord(path: string, text: string): DecisionRecord {
   ];
   const decision = stating.map((name) => excerpt(section(blocks, name, first), LONGEST.decision)).find(Boolean) ?? "";
   const context = section(blocks, CONTEXT, first);
-  if (/^[{[<].*[}\]>]$|\{\{/.test(title)) throw new HoldfastError("invalid", "It is a template.");
+  const isUnfilled =
+    /^((short |adr )?title|(adr |decision (record )?)?(template|vorlage))\b/i.test(title) ||
+    /^([{[<].*[}\]>]\.?|\W*|(describe|what is|state|explain)\b.*)$/is.test(decision) ||
+    (stated.length === 0 && statusLines.length > 0);
+  if (/^[{[<].*[}\]>]$|\{\{/.test(title) || (/template|vorlage/i.test(posix.basename(path)) && isUnfilled))
+    throw new HoldfastError("invalid", "It is a template.");
   if (!decision && !(isTitled && stated.length > 0))
     throw new HoldfastError("invalid", "It has no Decision section, so it is not a decision record.");
 
-  const statuses = stated.map((line) => STATUSES.find(([, words]) => words.test(line.replace(/\(.*?\)/g, "")))?.[0]);
-  // "Supersedes 3" after "Proposed" is no change of status.
-  const status =
-    statuses.findLast((each, place) => each && !/^\W*(super[sc]edes|replaces|amend)/i.test(stated[place] ?? "")) ??
-    statuses.findLast(Boolean);
+  const { status, isRejected, odd: oddStatus } = statusOf(stated);
   const why = /\b(because|weil)\b/.test(decision)
     ? ""
     : excerpt(section(blocks, WHY, first), LONGEST.why) || excerpt(context, LONGEST.why);
-  const isRejected =
-    status === "deprecated" && stated.some((line) => /rejected|declined|abgelehnt|verworfen|却下/i.test(line));
   const opening = blocks.filter((block) => block !== first && !/^(- )?(status|date|datum)\b/i.test(textOf(block)));
   const content = [
     `${isRejected ? "Rejected: " : ""}${title.includes(" ") ? title : title.replaceAll("-", " ")}`,
@@ -88,7 +75,6 @@ export function readRecord(path: string, text: string): DecisionRecord {
       ...flatten(blocks.slice(0, 6)).map((block) => block.text),
     ].join("\n"),
   )?.[1];
-  const oddStatus = status ? undefined : stated.find((line) => line.trim());
   return {
     path,
     title,
@@ -134,14 +120,17 @@ function statusIn(blocks: Block[]): Block[] {
   const labelled = top.flatMap((block) =>
     block.kind !== "code" && label.test(block.text) ? [{ ...block, text: label.exec(block.text)?.[1] ?? "" }] : [],
   );
-  const under = flatten(section(blocks, STATUS)).flatMap((block) =>
-    block.kind === "table"
-      ? block.rows.slice(1).map((cells) => ({ ...block, text: cells.join(" ") }))
-      : block.kind === "paragraph"
-        ? [block]
-        : [],
-  );
+  const tables = flatten(section(blocks, STATUS)).filter(({ kind }) => kind === "table");
+  const under = [
+    ...tables.flatMap((table) => table.rows.slice(1).map((cells) => ({ ...table, text: rowAsLine(cells) }))),
+    ...statementsIn(section(blocks, STATUS)),
+  ];
   return [...rows, ...labelled, ...under];
+}
+
+/** A name and its value, or the cells of a log's entry. */
+function rowAsLine(cells: string[]): string {
+  return cells.join(cells.length === 2 && !/\d/.test(cells[0] ?? "") ? ": " : " | ");
 }
 
 function nameOf({ text }: Block): string {
@@ -169,15 +158,20 @@ function section(blocks: Block[], name: RegExp, title?: Block): Block[] {
 
 /** The opening blocks, cut at the end of a line or a sentence. */
 function excerpt(blocks: Block[], most: number): string {
+  const example = (code: Block) => exampleOf(code) || LOST_CODE;
   const whole = blocks
-    .map((block) => (block.kind === "heading" ? `${block.text.replace(/:$/, "")}:` : textOf(block)))
+    .map((block) => (block.kind === "heading" ? `${block.text.replace(/:$/, "")}:` : textOf(block, example)))
     .filter((text) => text && !/^the (change that we['’]re proposing|issue motivating)/i.test(text))
-    .join("\n");
+    .join("\n")
+    // Only code that a sentence announces is missed.
+    .replace(/(?<![:：]|\b(?:below|follows|following \w+)\.)(?:^|\n *)\(See the code in the record\.\)/g, "");
   const start = whole.slice(0, most + 1);
   const cut =
     whole.length <= most
       ? whole
       : (/^[^]*(?:(?<!\n *\d)[.!?](?= )|。|(?=\n))/.exec(start)?.[0] ??
         `${start.replace(/\s+\S*$/, "").toWellFormed()}…`);
-  return cut.replace(/(\n[^\n]*:)+$/, "").trim();
+  const isInFence = (cut.match(/^```/gm)?.length ?? 0) % 2 === 1;
+  const closed = isInFence ? cut.slice(0, cut.lastIndexOf("```")) + LOST_CODE : cut;
+  return closed.replace(/(\n[^\n]*:)+$/, "").trim();
 }

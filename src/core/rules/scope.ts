@@ -4,6 +4,7 @@ import { HoldfastError } from "../errors";
 import type { SourceFile } from "./rule";
 
 const EVERYTHING = /^(\*|\*\*|\*\*\/\*|\*\*\/\*\*|\*\*\/\*\.\*)$/;
+const LONGEST_CONDITION = 140;
 
 /** The anchors that a rule file's front matter and place give to its rules. Throws if they cannot be told. */
 export function scopeOf({ tool, base }: SourceFile, fields: Record<string, unknown>) {
@@ -14,13 +15,26 @@ export function scopeOf({ tool, base }: SourceFile, fields: Record<string, unkno
   if (tool === "cline" && Array.isArray(written) && written.length === 0)
     throw new HoldfastError("invalid", "Its paths are an empty list, which turns it off.");
   const patterns = isAlways === "true" || trigger === "always_on" ? [] : patternsIn(written);
-  const isOnRequest =
-    patterns.length === 0 && (isAlways === "false" || trigger === "manual" || trigger === "model_decision");
+  const description = typeof fields.description === "string" ? unquoted(fields.description) : "";
+  const isOff = isAlways === "false" || (tool === "cursor" && isAlways === "" && description !== "");
+  const isOnRequest = patterns.length === 0 && (isOff || trigger === "manual" || trigger === "model_decision");
   const isEverything = patterns.some((pattern) => EVERYTHING.test(pattern));
   const kept = patterns.filter((pattern) => !isEverything || pattern.startsWith("!"));
   const anchors = kept.map((pattern) => anchorFor(pattern, tool, base));
   const isNarrowed = kept.some((pattern) => !pattern.startsWith("!"));
-  return { anchors: base && !isNarrowed ? [`./${base}`, ...anchors] : anchors, isOnRequest };
+  return {
+    anchors: base && !isNarrowed ? [`./${base}`, ...anchors] : anchors,
+    isOnRequest,
+    condition: isOnRequest ? conditionFrom(description) : "",
+  };
+}
+
+/** The description is all that tells an agent when such a rule applies. */
+function conditionFrom(description: string): string {
+  const line = description.replace(/\s+/g, " ").replace(/\.$/, "");
+  const short =
+    line.length > LONGEST_CONDITION ? `${line.slice(0, LONGEST_CONDITION).replace(/ \S*$/, "").toWellFormed()}…` : line;
+  return short === "" || /\b(when\w*|if|only)\b/i.test(short) ? short : `When relevant (${short})`;
 }
 
 function patternsIn(value: unknown): string[] {

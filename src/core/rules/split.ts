@@ -1,11 +1,12 @@
 import { parseBlocks, rowsOf, textOf, type Block } from "./blocks";
+import { conditionIn, DIRECTIVE, forbidsWhatFollows, isNegated, sentencesOf } from "./framing";
+import { cleanHeading, headingFor, LABEL_LEVEL, withHeading, withTag, type Heading } from "./headings";
 import * as prose from "./prose";
+import { isRule } from "./prose";
 import { asMarkdown } from "./pseudo-code";
 
 /** Steps, fragments and rows stay together up to this length. */
 const LONGEST_WHOLE = 1200;
-const DIRECTIVE =
-  /^[^\p{L}]*(you |please )?(never|always|do( not)?|don['’]ts?|avoid|must( not)?|should( not)?|prefer)[^\p{L}]*$/iu;
 const SEQUENCE =
   /\b(steps?|workflow|process|procedure|order|sequence|flow|phases?|how to|set ?up|adding|creating|priorit\w+|precedence|hierarchy)\b|手順|順序/i;
 const CONDITIONS =
@@ -20,14 +21,13 @@ export interface Piece {
   text: string;
 }
 
-interface Heading {
-  level: number;
-  text: string;
-}
-
 /** A rule file's rules, each with as much around it as it needs to make sense alone. */
-export function splitRules(markdown: string, title = ""): Piece[] {
-  const pieces = split(parseBlocks(asMarkdown(markdown)), title ? [{ level: 0, text: title }] : []);
+export function splitRules(markdown: string, title = "", condition = ""): Piece[] {
+  const outer = [
+    { level: 0, text: title },
+    { level: 0, text: condition, isCondition: true },
+  ].filter(({ text }) => text);
+  const pieces = split(parseBlocks(asMarkdown(markdown), { keepsTags: true }), outer);
   return pieces.flatMap((piece) => {
     // What it announced was too long to keep.
     const text = piece.text.replace(/(?:^|(?<=[.!。])\s+|\n)[^.!。\n]*[:：]$/, (last) =>
@@ -47,23 +47,33 @@ function split(blocks: Block[], outer: Heading[]): Piece[] {
   let leadIn: Block | undefined;
   const add = (found: Piece[]) => {
     const isMap = prose.MAP_SECTION.test(headings.at(-1)?.text ?? "");
-    const kept = found.filter(({ text }) => !isMap || isRule(text));
+    const aside = headings.find(({ text, level }) => level > 1 && prose.SKIPPED_SECTION.test(text));
+    const isGoverned = headings.some(({ text }) => isNegated(text));
+    const kept = found.filter(
+      ({ text }) => isGoverned || (aside ? prose.isRuleDespite(aside.text, text) : !isMap || prose.isRuleInMap(text)),
+    );
     pieces.push(...kept);
     open = kept.at(-1);
   };
 
   blocks.forEach((block, index) => {
     const next = blocks[index + 1];
+    // "Always" ends the reach of a "Never" that stood above other labels.
+    if (isDirective(block) && next?.kind !== "code")
+      headings = headings.filter((above) => above.level !== LABEL_LEVEL - 0.5 || above.isCondition);
     const [before, heading] = [leadIn, headingFor(headings)];
     leadIn = undefined;
-    if (next?.kind === "code" && open && isLabel(block) && prose.EXAMPLE_LABEL.test(block.text)) {
+    const frame = frameOf(block, next, headings);
+    if (block.tag) {
+      [headings, open] = [withTag(headings, block), undefined];
+    } else if (next?.kind === "code" && open && isLabel(block) && prose.EXAMPLE_LABEL.test(block.text)) {
       leadIn = block;
+    } else if (frame) {
+      if (frame.rest) add(splitParagraph({ ...block, text: frame.rest }, heading));
+      [headings, open] = [withHeading(headings, frame.heading, outer), undefined];
     } else if (block.kind === "heading" || servesAsHeading(block, next)) {
-      const level = block.kind === "heading" ? block.level : 7;
-      headings = [
-        ...headings.filter((above) => above.level < level || outer.includes(above)),
-        { level, text: cleanHeading(block.text) },
-      ];
+      const level = block.kind === "heading" ? block.level : LABEL_LEVEL;
+      headings = withHeading(headings, { level, text: cleanHeading(block.text) }, outer);
       open = undefined;
       // Some files put the rule itself in the heading.
       if (
@@ -74,23 +84,61 @@ function split(blocks: Block[], outer: Heading[]): Piece[] {
         !(next && next.level > level)
       )
         add([{ line: block.line, heading: headingFor(headings.slice(0, -1)), text: cleanHeading(block.text) }]);
-    } else if (headings.some(({ text, level }) => level > 1 && prose.SKIPPED_SECTION.test(text))) {
-      open = undefined;
     } else if (block.kind === "code") {
       const example = prose.exampleOf(block);
-      const label = before ? `\n${before.text}` : "";
+      const isBetweenItems = blocks[index - 1]?.kind === "list";
+      const label = before && !isBetweenItems ? `\n${before.text}` : "";
+      if (isBetweenItems && next?.kind === "list") leadIn = before;
       if (example && open && open.text.length + example.length <= LONGEST_WHOLE) open.text += `${label}\n${example}`;
       else if (example && !open && heading && /^(sh|bash|shell|zsh|console|powershell|)$/.test(block.language))
         add([{ line: block.line, heading, text: example }]);
     } else if (block.kind === "list" || block.kind === "table") {
       add(block.kind === "list" ? splitList(block, before, headings) : splitTable(block, before, heading));
+      // An example, or another kind of bullet, starts a new list under the same prohibition.
+      if (block.kind === "list" && before && isNegated(before.text) && /^(list|code)$/.test(next?.kind ?? ""))
+        leadIn = before;
     } else if (block.kind === "paragraph") {
-      if (/[:：]$/.test(block.text) && (next?.kind === "list" || next?.kind === "table")) leadIn = block;
+      const isBeforeItems = next?.kind === "list" || next?.kind === "table";
+      if (isBeforeItems && /[:：]$/.test(block.text)) leadIn = block;
+      else if (isBeforeItems && forbidsWhatFollows(block.text))
+        leadIn = { ...block, text: block.text.replace(/[.!。…]*$/, ":") };
       else if (open && continues(open, block, blocks[index - 1])) open.text += `\n${block.text}`;
       else add(splitParagraph(block, heading));
     }
   });
   return pieces;
+}
+
+/**
+ * A paragraph that governs more than one list, as a heading: a condition on the rest of its section, or a prohibition
+ * above labels or headings. `rest` is what else it says.
+ */
+function frameOf(block: Block, next: Block | undefined, headings: Heading[]) {
+  const level = Math.floor(headings.findLast((above) => Number.isInteger(above.level))?.level ?? 0);
+  if (block.kind !== "paragraph" || !next || next.tag === "close") return undefined;
+  if (next.kind === "heading" && !next.tag && next.level <= level) return undefined;
+  const sentences = sentencesOf(block.text);
+  const stating = sentences.find(conditionIn);
+  if (stating && !(/[:：]$/.test(block.text) && next.kind === "list")) {
+    const heading: Heading = { level: level + 0.5, text: conditionIn(stating) ?? "", isCondition: true };
+    return { heading, rest: sentences.filter((sentence) => sentence !== stating).join(" ") };
+  }
+  const isWhole = sentences.length === 1 && /[:：]$|\b(following|below)\b/.test(block.text);
+  const forbids =
+    (isDirective(block) && isNegated(block.text) && (!isRule(block.text) || DIRECTIVE.test(block.text))) ||
+    (isWhole && forbidsWhatFollows(block.text));
+  if (!forbids || !isLabel(next) || isDirective(next)) return undefined;
+  const below = next.kind === "heading" ? next.level : LABEL_LEVEL;
+  const heading: Heading = { level: below - 0.5, text: cleanHeading(block.text).replace(/[.!]$/, "") };
+  return { heading, rest: "" };
+}
+
+/** A label that says whether to do what follows. */
+function isDirective(block: Block): boolean {
+  const isApproval = /^[^\p{L}]*(allowed|good|recommended|required|best practices|instead)\b/iu.test(block.text);
+  return (
+    block.kind === "paragraph" && isLabel(block) && (DIRECTIVE.test(block.text) || isNegated(block.text) || isApproval)
+  );
 }
 
 /** A paragraph that leans on the one before, or that only explains it, belongs with it. */
@@ -138,9 +186,10 @@ function splitList(list: Block, leadIn: Block | undefined, headings: Heading[]):
   if ((isSteps || isOneThought) && (lead || heading) && whole.length <= LONGEST_WHOLE * (isSteps ? 2 : 1))
     return [{ line: (leadIn ?? list).line, heading, text: whole }];
 
-  // Of a long lead-in, only its last sentence leads in. The rest is a rule of its own.
-  const cut = lead.search(/(?<=[.!。]\s)[^.!。]*$/);
-  const [own, last] = cut > 0 ? [lead.slice(0, cut).trim(), lead.slice(cut)] : ["", lead];
+  // Of a long lead-in, only its last sentence leads in, or all from a negation on. The rest is a rule of its own.
+  const sentences = sentencesOf(lead);
+  const cut = sentences.findIndex(isNegated);
+  const [own, last] = [sentences.slice(0, cut).join(" "), sentences.slice(cut).join(" ")];
   return [
     ...(own && leadIn ? [{ line: leadIn.line, heading, text: own }] : []),
     ...items.flatMap(({ item, text }) => {
@@ -172,10 +221,6 @@ function splitTable(table: Block, leadIn: Block | undefined, heading: string): P
   }));
 }
 
-function isRule(text: string): boolean {
-  return prose.NORMATIVE.test(text) || prose.IMPERATIVE.test(text);
-}
-
 function isLabel({ kind, text, isBold }: Block): boolean {
   const isShort = prose.wordsIn(text) <= 8 && !text.includes("\n") && !/[.!?。]$/.test(text);
   return kind === "heading" || (kind === "paragraph" && isShort && (isBold || !/[:：] ./.test(text)));
@@ -190,22 +235,4 @@ function servesAsHeading(block: Block, next?: Block): boolean {
     block.isBold ||
     (!isRule(block.text) && prose.wordsIn(block.text) <= 5 && next.kind !== "code")
   );
-}
-
-function cleanHeading(text: string): string {
-  return text
-    .replace(/❌/u, (sign) => (/don|never|avoid|bad|wrong|not|anti|forbid/i.test(text) ? sign : "Avoid "))
-    .replace(/\p{Extended_Pictographic}|\uFE0F|\u200D|\s*\{#.*\}/gu, "")
-    .replace(/^\s*(\d+(\.\d+)*[.)]|\d+(\.\d+)+)\s+|[:：]\s*$/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
-}
-
-/** The last headings that say something. The file's title counts only when there is no other. */
-function headingFor(headings: Heading[]): string {
-  const telling = headings.filter(({ text }) => !prose.EMPTY_HEADING.test(text));
-  const isTitle = (heading: Heading) => heading === headings[0] && heading.level <= 1;
-  const below = telling.filter((heading) => !isTitle(heading));
-  const needsTitle = below.length === 0 || (below.length === 1 && prose.wordsIn(below[0]?.text ?? "") <= 2);
-  return [...new Set((needsTitle ? telling : below).slice(-3).map(({ text }) => text))].join(" › ");
 }

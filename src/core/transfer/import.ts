@@ -37,6 +37,12 @@ export function importJsonl(workspace: Workspace, { files, ...options }: ImportI
 
   for (const { path, text } of files) {
     const whole = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
+    // No line of JSONL is an array, so the lines of a broken one are not tried one by one.
+    if (whole === undefined && /^\s*\[/.test(text) && parseJson(text.trim().split("\n")[0] ?? "") === undefined) {
+      const { line, reason } = faultInArray(text);
+      skip({ path, line }, reason);
+      continue;
+    }
     // In an array, an item's number stands for its line.
     const items = whole === undefined ? text.split(/\r\n?|\n/) : itemsOf(whole);
     items.forEach((source, index) => {
@@ -67,6 +73,16 @@ export function importJsonl(workspace: Workspace, { files, ...options }: ImportI
     ...(inConflict > 0 && { inConflict }),
     skipped: skipped.map(({ path, line, reason }) => ({ path, reason: `line ${line}: ${reason}` })),
   };
+}
+
+function faultInArray(text: string): { line: number; reason: string } {
+  const comma = text.replace(/"(?:[^"\\\n]|\\.)*"/g, '""').split(/,\s*[\]}]/);
+  return comma.length > 1
+    ? {
+        line: comma[0]?.split("\n").length ?? 1,
+        reason: "It is not valid JSON: remove the comma before the closing bracket.",
+      }
+    : { line: 1, reason: "It starts as a JSON array, but is not valid JSON." };
 }
 
 /** An array, what `list --json` prints, or one memory. */
