@@ -137,6 +137,16 @@ describe.skipIf(browserEditorUnavailable())("tasks", () => {
     await soon(() => cli(folder, "task", "show").plan?.text).toBe("Back off.\nThen give up.");
   });
 
+  test("an agent's unwanted work is discarded", async () => {
+    await (await connect(folder)).call("update_task", { action: "plan", text: "Rewrite it all." });
+    await statusBar(editor).getByText("Retry webhooks").click();
+    await soon(page).toContain("Rewrite it all.");
+    await press("Discard the agent's work");
+    await editor.page.locator(".monaco-dialog-box").getByRole("button", { name: "Discard", exact: true }).click();
+    await soon(page).not.toContain("Rewrite it all.");
+    expect(await page()).toContain("Then give up.");
+  });
+
   test("deleting a project says what goes with it, and is undone", async () => {
     await run("Delete Task, Milestone or Project", "Checkout");
     const dialog = editor.page.locator(".monaco-dialog-box");

@@ -41,6 +41,7 @@ describe("a new memory", () => {
     ["Image uploads time out after 30 seconds.", "Video uploads time out after 90 seconds.", undefined],
     ["Exports must not include archived rows.", "Exports must not include drafts.", undefined],
     ["Use Node 22.", "Use Node 22.4.0.", undefined],
+    ["We chose Option 2 for the cache.", "We chose Option 1 for the logo.", undefined],
     ["The login bug is in ticket 1234.", "The login bug is in ticket 1290.", undefined],
     ["Events go through Kafka.", "The office plants need water.", false],
   ])("does not contradict: %s / %s", async (old, fresh, repeats) => {

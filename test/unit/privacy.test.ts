@@ -108,6 +108,7 @@ describe("credentials", () => {
     ["postgres://user:password@localhost/db", false],
     ["Set API_KEY=${STRIPE_KEY} in the environment.", false],
     ["The token is base64-encoded, and the password is bcrypt-hashed.", false],
+    ["Token: `--chart-1`. Token: `rounded-[2rem]`.", false],
     ["token = process.env.OAUTH2_TOKEN", false],
     ["Fixed in commit 5f1d7a9c0b3e4d2f8a6c1b7e9d0f3a5c7e2b4d6f.", false],
     ["Use the sk-learn-compatible-estimator-interface.", false],

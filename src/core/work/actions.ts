@@ -1,6 +1,6 @@
 import type { Work } from "./present";
 
-export type TaskAction = "approve" | "sendBack" | "advance" | "start" | "note";
+export type TaskAction = "approve" | "sendBack" | "advance" | "start" | "note" | "discard";
 
 /** What a person can do to a task as it stands, the likeliest first. */
 export function actionsOn({ kind, status, needsReview, drafts = 0, current }: Work): TaskAction[] {
@@ -12,6 +12,7 @@ export function actionsOn({ kind, status, needsReview, drafts = 0, current }: Wo
     ["advance", isOpen && !needsReview],
     ["start", isOpen && !current],
     ["note", true],
+    ["discard", drafts > 0],
   ];
   return possible.flatMap(([action, isPossible]) => (isPossible ? [action] : []));
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { capitalize, oneLine } from "../../core/text/plain";
+import { capitalize, count, oneLine } from "../../core/text/plain";
 import { actionsOn, type TaskAction } from "../../core/work/actions";
 import { WORK_KINDS } from "../../core/work/fields";
 import type { Work } from "../../core/work/present";
@@ -45,6 +45,7 @@ export function startTaskCommands(services: Services, drafts: Drafts): void {
   onWork("advanceTask", "Advance which task?", (target) => move(target, "advanceTask"), "advance");
   onWork("approveTask", "Approve which task?", (target) => move(target, "approveTask"), "approve");
   onWork("sendBackTask", "Send back which task?", sendBack, "sendBack");
+  onWork("discardDrafts", "Discard an agent's work on which task?", discard, "discard");
 }
 
 async function setCurrent(root: Root, named?: string): Promise<void> {
@@ -75,6 +76,13 @@ async function sendBack(target: WorkTarget): Promise<void> {
     validateInput: (typed) => (typed.trim() ? undefined : "Whoever goes on with it needs to know."),
   });
   if (text !== undefined) await move(target, "sendBackTask", text);
+}
+
+async function discard({ root, item: { id, drafts = 0 } }: WorkTarget): Promise<void> {
+  const question = `Discard ${count(drafts, "step")} that nobody has approved?`;
+  const detail = "The task goes back to where a person last had it. This cannot be undone.";
+  if (await vscode.window.showWarningMessage(question, { modal: true, detail }, "Discard"))
+    confirm(placeOf((await root.call("discardDrafts", { id })).item));
 }
 
 /** It asks first only if something goes with it. Either way it can be undone. */

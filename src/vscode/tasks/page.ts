@@ -13,6 +13,7 @@ const ACTIONS: Record<TaskAction, [label: string, command: string]> = {
   sendBack: ["Send back", "sendBackTask"],
   advance: ["Advance", "advanceTask"],
   start: ["Make current", "setCurrentTask"],
+  discard: ["Discard the agent's work", "discardDrafts"],
   note: ["Add a note", "noteOnTask"],
 };
 
