@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { splitRules } from "../../src/core/rules/split";
+import { gistOf } from "../../src/core/text/heading";
 
 /** ⏎ is a line end. */
 function check(markdown: string, ...expected: string[]) {
@@ -91,4 +92,13 @@ describe("text is not corrupted", () => {
     check("- Use **src/** and *only* **/api/users**", "Use src/ and only /api/users");
     check("-\u00a0Use tabs\n-\u00a0Run the tests", "Use tabs", "Run the tests");
   });
+});
+
+test.each([
+  ["Style › Naming:\nUse full words.", "Use full words."],
+  ["Don't › Error handling:\nUse bare except.", "Don't: Use bare except."],
+  ["Tools › Package managers:\n- npm\n- pnpm", "Package managers: - npm\n- pnpm"],
+  ["Count in cents\nAmounts are whole.\nSee adr/1.md", "Count in cents.\nAmounts are whole.\nSee adr/1.md"],
+])("the gist of %j keeps its meaning", (content, gist) => {
+  expect(gistOf(content)).toBe(gist);
 });

@@ -1,7 +1,7 @@
+import { isNegated } from "../text/heading";
+
 // Words that change the meaning of what stands under them: a prohibition, or a condition.
 
-const NEGATION =
-  /\b(never|not|cannot|dont|donts|avoid\w*|forbid\w*|prohibit\w*|banned|disallow\w*|discouraged|unacceptable|refrain|anti[- ]?patterns?|mistakes|bad|wrong|no-?(nos?|gos?)|none of|under no|off[- ]limits|nicht|nie|niemals|verboten|vermeide\w*)\b|n['’]ts?\b|禁止|しない|避け|不要|❌|🚫|⛔/iu;
 const ANNOUNCEMENT = /\b(following|these|below|as follows|folgende\w*)\b|以下|次の/i;
 /** It lacks its object, which the list supplies: "Things to avoid." */
 const DANGLING = /\b(never|not|don['’]t|(to|please) avoid|(never|not|don['’]t) (do|use))[^\p{L}`]*$/iu;
@@ -12,10 +12,6 @@ const EVERYWHERE =
 
 export const DIRECTIVE =
   /^[^\p{L}]*(you |please )?(never|always|do( not)?|do['’]?s|don['’]ts?|avoid|must( not)?|should( not)?|prefer)[^\p{L}]*$/iu;
-
-export function isNegated(text: string): boolean {
-  return NEGATION.test(text.replace(/`[^`]*`/g, ""));
-}
 
 /** Whether a paragraph forbids what comes after it, with or without a colon. */
 export function forbidsWhatFollows(text: string): boolean {

@@ -1,5 +1,5 @@
 import type { Block } from "./blocks";
-import { isNegated } from "./framing";
+import { isNegated } from "../text/heading";
 import { EMPTY_HEADING, wordsIn } from "./prose";
 
 /** The level of a bold or bare title. */

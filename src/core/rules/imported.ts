@@ -4,8 +4,7 @@ import { isDeleted, type MemoryRecord } from "../fold/memory-record";
 import { compareEntries } from "../fold/order";
 import { hashContent } from "../memories/fields";
 import type { Store } from "../store";
-import { splitHeading } from "../text/heading";
-import { isNegated } from "./framing";
+import { isNegated, splitHeading } from "../text/heading";
 
 /** How many characters at the end of a rule's id depend only on its essence. */
 const ESSENCE_DIGITS = 12;

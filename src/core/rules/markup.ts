@@ -1,4 +1,4 @@
-import { isNegated } from "./framing";
+import { isNegated } from "../text/heading";
 
 // What is done to a file's text before it is parsed as Markdown. Line numbers stay as they are.
 

@@ -1,5 +1,6 @@
 import { parseBlocks, rowsOf, textOf, type Block } from "./blocks";
-import { conditionIn, DIRECTIVE, forbidsWhatFollows, isNegated, sentencesOf } from "./framing";
+import { isNegated } from "../text/heading";
+import { conditionIn, DIRECTIVE, forbidsWhatFollows, sentencesOf } from "./framing";
 import { cleanHeading, headingFor, LABEL_LEVEL, withHeading, withTag, type Heading } from "./headings";
 import * as prose from "./prose";
 import { isRule } from "./prose";

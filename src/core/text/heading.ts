@@ -1,5 +1,10 @@
-/** Under these a rule means the opposite of what it would alone. */
-const NEGATIVE = /\b(never|don['’]ts?|do not|avoid|anti-?patterns?|forbidden|prohibited|bad|wrong|not)\b|禁止/i;
+const NEGATION =
+  /\b(never|not|cannot|dont|donts|avoid\w*|forbid\w*|prohibit\w*|banned|disallow\w*|discouraged|unacceptable|refrain|anti[- ]?patterns?|mistakes|bad|wrong|no-?(nos?|gos?)|none of|under no|off[- ]limits|nicht|nie|niemals|verboten|vermeide\w*)\b|n['’]ts?\b|禁止|しない|避け|不要|❌|🚫|⛔/iu;
+
+/** Under such words a rule means the opposite of what it would alone. */
+export function isNegated(text: string): boolean {
+  return NEGATION.test(text.replace(/`[^`]*`/g, ""));
+}
 
 /** An imported rule starts with a line that holds its heading. Any other memory is all body. */
 export function splitHeading(content: string): { heading: string; body: string } {
@@ -10,6 +15,11 @@ export function splitHeading(content: string): { heading: string; body: string }
 /** What a memory itself says, for where its heading would crowd that out or blur it. */
 export function gistOf(content: string): string {
   const { heading, body } = splitHeading(content);
-  const last = heading.split(" › ").at(-1) ?? "";
-  return NEGATIVE.test(last) || /^(- |1\. |```)/.test(body) ? `${last}${last && ": "}${body}` : body;
+  // A decision record's first line is its title, which would run into the next.
+  if (/\nSee \S+$/.test(content)) return content.replace(/^(.*[^\s.:!?])\n/, "$1.\n");
+  const isBare = /^(- |1\. |```)/.test(body);
+  const kept = heading
+    .split(" › ")
+    .filter((part, place, all) => isNegated(part) || (isBare && place === all.length - 1));
+  return [kept.join(" › "), body].filter(Boolean).join(": ");
 }
