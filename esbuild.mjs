@@ -16,6 +16,7 @@ const { metafile } = await build({
   entryPoints: {
     extension: "src/extension.ts",
     worker: "src/host/worker.ts",
+    model: "src/host/model/worker.ts",
     cli: "src/cli/main.ts",
     tokenizer: TOKENIZER,
   },
@@ -27,7 +28,11 @@ const { metafile } = await build({
   platform: "node",
   target: "node20",
   // jsonc-parser's default entry hides its own imports from a bundler.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  // onnxruntime-web's module entry needs `import.meta`, which these bundles lack.
+  alias: {
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    "onnxruntime-web": "./node_modules/onnxruntime-web/dist/ort.node.min.js",
+  },
   external: ["vscode"],
   plugins: [separateTokenizer],
   charset: "utf8",
@@ -35,8 +40,13 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 
-// sql.js looks for its WebAssembly beside the file that it was bundled into.
+// sql.js and onnxruntime-web look for their WebAssembly beside the files that they were bundled into.
 copyFileSync("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm");
+for (const kind of ["mjs", "wasm"])
+  copyFileSync(
+    `node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.${kind}`,
+    `dist/ort-wasm-simd-threaded.${kind}`,
+  );
 chmodSync("dist/cli.js", 0o755);
 
 // The bundles carry other people's code, whose licences ask for their notices to travel with it.
@@ -45,6 +55,11 @@ const packages = Object.keys(metafile.inputs).flatMap(
 );
 const notices = [...new Set(packages)].sort().map((folder) => {
   const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(`${folder}/${licence}`, "utf8")}`;
+  // onnxruntime's packages ship no licence file, and have the notice at the top of their code.
+  const text = licence
+    ? readFileSync(`${folder}/${licence}`, "utf8")
+    : /^\/\*![^]*?\*\//.exec(readFileSync("node_modules/onnxruntime-web/dist/ort.node.min.js", "utf8"))[0];
+  if (!licence && !folder.includes("onnxruntime")) throw new Error(`${folder} has no licence file.`);
+  return `${folder.split("node_modules/").at(-1)}\n\n${text}\n`;
 });
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n\n`));

@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 const MACHINE = ["fs", "fs/*", "node:fs", "node:fs/*", "child_process", "node:child_process"];
 const NETWORK = ["http", "https", "net", "dgram", "tls", "http2", "dns"].flatMap((name) => [name, `node:${name}`]);
 
-/** Imports point inward: each layer lists what it must not know. No layer opens a connection. */
+/** Imports point inward: each layer lists what it must not know. Only the model download opens a connection. */
 function layer(folder, layers, packages) {
   const patterns = [
     { regex: `^(\\.\\./)+(${layers.join("|")})/`, message: `src/${folder} must not depend on that layer.` },
@@ -37,6 +37,7 @@ export default defineConfig(
   layer("core", ["store", "host", "tools", "vscode", "cli"], ["vscode", "sql.js", ...MACHINE]),
   layer("store", ["host", "tools", "vscode", "cli"], ["vscode"]),
   layer("host", ["tools", "vscode", "cli"], ["vscode", "sql.js"]),
+  { files: ["src/host/model/download.ts"], rules: { "no-restricted-globals": "off" } },
   layer("cli", ["store", "vscode"], ["vscode", "sql.js"]),
   layer("vscode", ["store", "cli"], ["sql.js", ...MACHINE]),
 );

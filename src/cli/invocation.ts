@@ -1,8 +1,10 @@
 import type { CommandUnknownOpts } from "@commander-js/extra-typings";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { inert, inertJson } from "../core/text/plain";
 import type { Input, Result, UseCase } from "../core/use-cases";
 import { findWorkspaceRoot, realFolder } from "../host/locate";
+import { Model } from "../host/model/model";
+import { isFirstTime } from "../host/once";
 import { openSession, type Session } from "../host/session";
 
 export type Program = Pick<CommandUnknownOpts, "command" | "commandsGroup">;
@@ -17,6 +19,11 @@ export interface Terminal {
 export class Invocation {
   status = 0;
   private opened?: Session;
+  readonly model = new Model({
+    script: join(__dirname, "model.js"),
+    patient: true,
+    failed: (message) => this.sayOnce(message),
+  });
 
   constructor(
     readonly terminal: Terminal,
@@ -32,7 +39,11 @@ export class Invocation {
   }
 
   async session(): Promise<Session> {
-    return (this.opened ??= await openSession({ root: findWorkspaceRoot(this.cwd, "git-root"), source: "cli" }));
+    return (this.opened ??= await openSession({
+      root: findWorkspaceRoot(this.cwd, "git-root"),
+      source: "cli",
+      model: this.model,
+    }));
   }
 
   /** Runs a use case, and prints its result as JSON or through `render`. What it has `found` makes the status 1. */
@@ -55,6 +66,11 @@ export class Invocation {
     return result;
   }
 
+  /** For what stays true from one run to the next. */
+  sayOnce(message: string): void {
+    if (isFirstTime(message)) this.terminal.error(`${inert(message)}\n`);
+  }
+
   /** All that reaches stdout passes through here, so no memory can drive the terminal. */
   print(value: unknown, render: () => string): void {
     this.terminal.out(`${this.json ? inertJson(value, 2) : inert(render())}\n`);
@@ -62,5 +78,6 @@ export class Invocation {
 
   close(): void {
     this.opened?.close();
+    this.model.stop();
   }
 }

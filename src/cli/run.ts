@@ -6,6 +6,7 @@ import { addAgentCommands } from "./commands/agents";
 import { addCheckCommand } from "./commands/check";
 import { addLibraryCommands } from "./commands/library";
 import { addLifecycleCommands } from "./commands/lifecycle";
+import { addModelCommands } from "./commands/model";
 import { addModuleCommands } from "./commands/modules";
 import { addReadCommands } from "./commands/read";
 import { addReviewCommands } from "./commands/review";
@@ -47,6 +48,7 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
     addUpkeepCommands,
     addCheckCommand,
     addAgentCommands,
+    addModelCommands,
   ]) {
     add(program, invocation);
   }

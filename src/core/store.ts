@@ -4,6 +4,7 @@ import type { ModuleRecord } from "./fold/module-record";
 import type { ProposalRecord } from "./fold/proposal-record";
 import type { Supersession } from "./fold/supersessions";
 import type { WorkRecord } from "./fold/work-record";
+import type { Passage } from "./meaning/meaning";
 import type { MemoryFilter } from "./memories/filter";
 import type { StoredMemory } from "./memories/memory";
 
@@ -88,6 +89,8 @@ export interface SearchIndex {
   lengthOf(document: number): number;
   documentsWith(term: string): number[];
   termsStartingWith(initial: string): string[];
+  /** Every document, newest first. */
+  passages(): (Passage & { document: number })[];
   idsOf(documents: number[], filter: MemoryFilter): string[];
   /** Those of the documents that pass a filter. */
   memoriesOf(documents: number[], filter: MemoryFilter): { document: number; memory: StoredMemory }[];

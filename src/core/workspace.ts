@@ -1,5 +1,6 @@
 import type { Author, Change, JournalName, Source } from "./changes/change";
 import type { Findings } from "./consolidation/findings";
+import type { Meaning } from "./meaning/meaning";
 import type { Store } from "./store";
 
 export const AGENT_WRITES = ["review", "trusted", "off"] as const;
@@ -13,6 +14,7 @@ export interface Workspace {
   activity: Activity;
   threads: Threads;
   findings: FindingsCache;
+  meaning: Meaning;
   /** The id of the task in hand in this worktree. */
   currentTask: { read(): string | undefined; write(id?: string): void };
   /** The files in `.holdfast/workflows`. One that is a link has no text. */

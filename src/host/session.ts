@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { NO_MEANING } from "../core/meaning/meaning";
 import { perform, type Input, type Result, type UseCase } from "../core/use-cases";
 import type { Workspace } from "../core/workspace";
 import { ActivityFiles } from "../store/activity";
@@ -10,10 +11,13 @@ import { Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
 import { followRenamedWorkspace, movePersonalFolder } from "../store/personal-move";
 import { ThreadFiles } from "../store/thread-files";
+import { Vectors } from "../store/vectors";
 import { currentTaskFile, workflowFiles } from "../store/work-files";
 import { decodeText } from "./decode";
 import { GitCommands } from "./git";
 import { findRepository, personalPlace, worktreeName } from "./locate";
+import { LocalMeaning } from "./model/local-meaning";
+import type { Model } from "./model/model";
 import { countTokens } from "./tokens";
 import { readConfig } from "./user-config";
 import { DiskFiles } from "./workspace-files";
@@ -31,6 +35,8 @@ export interface SessionOptions {
   trusted?: boolean;
   /** The owner watches the workspace, and calls `files.refresh()`. Otherwise each use case looks at it afresh. */
   watched?: boolean;
+  /** Without it, all goes by words. */
+  model?: Model;
   ignoreCase?: boolean;
   now?: () => Date;
   newId?: () => string;
@@ -49,6 +55,8 @@ export class Session {
     layout: Layout;
     store: LiveStore;
     findings: FindingsFile;
+    vectors: Vectors;
+    meaning?: LocalMeaning;
     workspace: Workspace;
   };
 
@@ -70,7 +78,34 @@ export class Session {
       currentTask && { git, writer, currentTask, files: new DiskFiles(worktree ?? "", git, this.options.ignoreCase) };
     const { workspace, findings } = this.current();
     findings.refresh();
-    return perform({ ...workspace, ...elsewhere }, name, local, asOf);
+    this.catchUp();
+    try {
+      return perform({ ...workspace, ...elsewhere }, name, local, asOf);
+    } finally {
+      this.opened?.vectors.dropForgotten(this.opened.store);
+    }
+  }
+
+  catchUp(): void {
+    const { store, vectors } = this.current();
+    store.catchUp();
+    vectors.dropForgotten(store);
+  }
+
+  /** Embeds the memories that have no vector yet, while use cases go on. */
+  async embed(progress?: (done: number, total: number) => void): Promise<void> {
+    const { store, meaning } = this.current();
+    if (!meaning?.isOn) return;
+    this.catchUp();
+    await meaning.fill(store.index({ includeProposals: true }).passages(), progress);
+  }
+
+  /** How many memories have a vector, and of how many. */
+  embedded(): { embedded: number; memories: number } {
+    this.catchUp();
+    const { store, meaning } = this.current();
+    const passages = store.index({ includeProposals: true }).passages();
+    return { embedded: meaning?.count("memories", passages) ?? 0, memories: passages.length };
   }
 
   /** Another process can change it without touching a journal. */
@@ -94,6 +129,7 @@ export class Session {
 
   close(): void {
     this.save();
+    this.opened?.meaning?.close();
     this.opened?.store.close();
     this.opened = undefined;
   }
@@ -126,6 +162,9 @@ export class Session {
     const activity = new ActivityFiles(layout, now);
     const findings = new FindingsFile(layout);
     const store = new LiveStore(this.engine, layout, journal, activity);
+    const vectors = new Vectors(layout);
+    // What a repository may have planted in `local/` could steer a search.
+    const meaning = trusted && this.options.model ? new LocalMeaning(this.options.model, vectors) : undefined;
     const writer = () => ({ author: git.author(), source: { kind: source, ...(repository && git.head()) } });
     const workspace = {
       store,
@@ -134,6 +173,7 @@ export class Session {
       git,
       activity,
       findings,
+      meaning: meaning ?? NO_MEANING,
       currentTask: currentTaskFile(layout, worktreeName(repository)),
       workflowFiles: () => workflowFiles(layout).map(({ name, bytes }) => ({ name, text: bytes && decodeText(bytes) })),
       threads: new ThreadFiles(layout),
@@ -143,7 +183,8 @@ export class Session {
       now,
       newId,
     };
+    this.opened?.meaning?.close();
     this.opened?.store.close();
-    return (this.opened = { personalPath: personal?.path, layout, store, findings, workspace });
+    return (this.opened = { personalPath: personal?.path, layout, store, findings, vectors, meaning, workspace });
   }
 }

@@ -32,6 +32,7 @@ export function unindexContent(database: Database, hash: string): void {
 /** The index as it is at one revision of the store. */
 export class SqlSearchIndex implements SearchIndex {
   private readonly vocabulary = new Map<string, string[]>();
+  private knownPassages?: ReturnType<SearchIndex["passages"]>;
   private knownStatistics?: { count: number; averageLength: number };
 
   constructor(
@@ -62,6 +63,18 @@ export class SqlSearchIndex implements SearchIndex {
       this.vocabulary.get(initial) ?? (initial ? this.json<string>(sql, initial, `${initial}\u{10FFFF}`) : []);
     this.vocabulary.set(initial, terms);
     return terms;
+  }
+
+  passages() {
+    if (this.knownPassages) return this.knownPassages;
+    // A proposal's row may have a hash that is not its content's, which is as good a name for its vector.
+    const sql = `SELECT json_group_array(json_array(document, content_hash)) FROM search_documents
+      JOIN memory_items ON id = memory_id WHERE ? OR document % ${LENGTHS} < ${PROPOSAL}`;
+    const textOf = (hash: string) =>
+      this.database.texts("SELECT content FROM memory_items WHERE content_hash = ?", hash)[0] ?? "";
+    return (this.knownPassages = this.json<[number, string]>(sql, Number(this.withProposals))
+      .sort(([a], [b]) => b - a)
+      .map(([document, hash]) => ({ document, hash, text: () => textOf(hash) })));
   }
 
   idsOf(documents: number[], filter: MemoryFilter): string[] {

@@ -1,13 +1,18 @@
-// Usage: npm run bench:quality -- <folder> [--verbose]
+// Usage: npm run bench:quality -- <folder> [--verbose] [--model]
+// With --model it uses the models that "holdfast model install" has turned on.
 // The folder has memories.jsonl, queries.jsonl ({query, relevant, kind}) and pairs.jsonl ({existing, label, kind} and
 // a new memory).
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { Model } from "../../src/host/model/model";
 import { openSession } from "../../src/host/session";
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { verbose: { type: "boolean" } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { verbose: { type: "boolean" }, model: { type: "boolean" } },
+});
 const textOf = (name) => readFileSync(join(positionals[0], name), "utf8");
 const linesOf = (name) =>
   textOf(name)
@@ -33,11 +38,17 @@ function table(rows, groupsOf, columns) {
 async function main() {
   if (!positionals[0]) throw new Error("Name the folder of the evaluation set.");
   const root = realpathSync(mkdtempSync(join(tmpdir(), "holdfast-quality-")));
-  const session = await openSession({ root, source: "bench" });
+  const failed = (message) => {
+    throw new Error(message);
+  };
+  const model = values.model ? new Model({ script: resolve("dist/model.js"), patient: true, failed }) : undefined;
+  if (model && !model.refresh()) throw new Error('Run "holdfast model install" first.');
+  const session = await openSession({ root, source: "bench", model });
   session.perform("importJsonl", {
     files: [{ path: "memories.jsonl", text: textOf("memories.jsonl") }],
     allowSecret: true,
   });
+  await session.embed();
   const contents = new Map(linesOf("memories.jsonl").map(({ id, content }) => [id, content]));
 
   const queries = linesOf("queries.jsonl").map(({ query, relevant, kind }) => {
@@ -67,6 +78,7 @@ async function main() {
     "in conflict with anything": ({ any }) => any,
   });
   session.close();
+  model?.stop();
   rmSync(root, { recursive: true });
 }
 

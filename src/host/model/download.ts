@@ -1,0 +1,95 @@
+import { createHash, randomBytes } from "node:crypto";
+import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { HoldfastError, messageOf } from "../../core/errors";
+import { bestEffort, codeOf, lstat, storageError, sweep } from "../../store/disk";
+import type { Published } from "./catalog";
+
+// The only code that uses the network.
+
+const ATTEMPTS = 3;
+const STALLED_MS = 120_000;
+const DAY_MS = 86_400_000;
+
+export interface Downloading {
+  signal?: AbortSignal;
+  progress?: (bytes: number, total: number) => void;
+}
+
+export function cacheFolder(): string {
+  const base = process.platform === "win32" ? process.env.LOCALAPPDATA : process.env.XDG_CACHE_HOME;
+  return join(base && isAbsolute(base) ? base : join(homedir(), ".cache"), "holdfast");
+}
+
+export function folderOf({ name, revision }: Published): string {
+  return join(cacheFolder(), "models", `${name.replace("/", "--")}-${revision.slice(0, 8)}`);
+}
+
+/** A file gets its name only once its checksum is right, so a download can be cancelled, or run twice at once. */
+export async function download(model: Published, { signal, progress }: Downloading = {}): Promise<string> {
+  const folder = folderOf(model);
+  const scratch = join(cacheFolder(), "models", "partial");
+  const total = model.files.reduce((sum, { size }) => sum + size, 0);
+  bestEffort(() => sweep(scratch, DAY_MS));
+  let done = 0;
+  for (const file of model.files) {
+    const target = join(folder, file.path);
+    const partial = join(scratch, randomBytes(8).toString("hex"));
+    const endpoint = (process.env.HF_ENDPOINT ?? "https://huggingface.co").replace(/\/$/, "");
+    const address = `${endpoint}/${model.name}/resolve/${model.revision}/${file.path}`;
+    for (let attempt = 1; !(await holds(target, file)); attempt++) {
+      try {
+        for (const each of [scratch, dirname(target)]) mkdirSync(each, { recursive: true });
+        await fetchInto(partial, address, file.size, signal, (bytes) => progress?.(done + bytes, total));
+        if (!(await holds(partial, file))) throw new Error("what arrived does not have the right checksum");
+        renameSync(partial, target);
+      } catch (error) {
+        if (signal?.aborted) throw new HoldfastError("invalid", "The download was cancelled.");
+        if (/^E(ACCES|PERM|ROFS|NOSPC|DQUOT|NOTDIR|EXIST)$/.test(codeOf(error))) throw storageError(folder, error);
+        const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+        if (attempt === ATTEMPTS) throw new HoldfastError("invalid", `Could not download ${address}: ${cause}`);
+      } finally {
+        bestEffort(() => rmSync(partial, { force: true }));
+      }
+    }
+    progress?.((done += file.size), total);
+  }
+  return folder;
+}
+
+async function fetchInto(
+  path: string,
+  address: string,
+  size: number,
+  cancel: AbortSignal | undefined,
+  progress: (bytes: number) => void,
+): Promise<void> {
+  const stalled = new AbortController();
+  const timer = setTimeout(() => stalled.abort(new Error("the server stopped answering")), STALLED_MS);
+  const signal = AbortSignal.any([stalled.signal, ...(cancel ? [cancel] : [])]);
+  try {
+    const { ok, status, body } = await fetch(address, { signal });
+    if (!ok || !body) throw new Error(`the server answered ${status}`);
+    let bytes = 0;
+    const counted = async function* () {
+      for await (const chunk of body as AsyncIterable<Uint8Array>) {
+        if ((bytes += chunk.length) > size) throw new Error("the server sent more than the file holds");
+        timer.refresh();
+        progress(bytes);
+        yield chunk;
+      }
+    };
+    await pipeline(counted, createWriteStream(path), { signal });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function holds(path: string, { size, sha256 }: Published["files"][number]): Promise<boolean> {
+  if (bestEffort(() => lstat(path))?.size !== size) return false;
+  const hash = createHash("sha256");
+  await pipeline(createReadStream(path), hash);
+  return hash.digest("hex") === sha256;
+}

@@ -1,0 +1,127 @@
+import type { Meaning, Passage, Shelf } from "../../core/meaning/meaning";
+import { hashContent } from "../../core/memories/fields";
+import type { Vector, VectorFile } from "../../store/vector-file";
+import type { Vectors } from "../../store/vectors";
+import type { Model } from "./model";
+
+/** A search waits for a backlog of up to this many passages, and for a longer one only this long. */
+const SMALL_BACKLOG = 1000;
+const LONG_BACKLOG_MS = 1000;
+/** How many vectors of texts that have gone a file may hold, beyond as many as it has in use. */
+const SLACK = 1000;
+/** Models differ in how close they put unrelated texts, and these show where that is. */
+const UNRELATED = [
+  "The ferry leaves at dawn.",
+  "Knead the dough until smooth.",
+  "Violins have four strings.",
+  "Interest rates fell last spring.",
+].map((text): Passage => ({ hash: hashContent(text), text: () => text }));
+
+/** One workspace's vectors, and the model that makes them. */
+export class LocalMeaning implements Meaning {
+  /** The shelves as they were last seen, while they may hold passages that have no vector. */
+  private readonly unfinished = new Map<Shelf, Passage[]>();
+  private filling?: Promise<void>;
+  private isClosed = false;
+
+  constructor(
+    private readonly model: Model,
+    private readonly vectors: Vectors,
+  ) {}
+
+  get isOn(): boolean {
+    return this.model.refresh() !== undefined;
+  }
+
+  closeness(text: string, shelf: Shelf, passages: Passage[], waitFor?: Passage[]): Float32Array | undefined {
+    const key = this.model.refresh();
+    if (key === undefined || passages.length === 0) return undefined;
+    const file = this.vectors.file(shelf, key);
+    const stored = file.get(hashContent(text));
+    const query = stored ? unit(stored) : this.model.embedNow(text);
+    if (!query) return undefined;
+
+    const lacking = (list: Passage[]) => list.filter(({ hash }) => !file.get(hash));
+    const backlog = lacking(passages);
+    if (backlog.length > 0) this.unfinished.set(shelf, passages);
+    this.embedNow(file, lacking([...UNRELATED, ...(waitFor ?? [])]));
+    if (!waitFor && this.model.options.patient)
+      this.embedNow(file, backlog, backlog.length > SMALL_BACKLOG ? LONG_BACKLOG_MS : Infinity);
+    if (file.size > 2 * passages.length + SLACK) file.keepOnly([...UNRELATED, ...passages].map(({ hash }) => hash));
+
+    const floor = floorOf(file);
+    const result = new Float32Array(passages.length);
+    passages.forEach(({ hash }, place) => {
+      const vector = file.get(hash);
+      result[place] = vector ? (dot(query, vector) - floor) / (1 - floor) : NaN;
+    });
+    return result;
+  }
+
+  infer(premise: string, hypothesis: string) {
+    return this.isOn ? this.model.inferNow(premise, hypothesis) : undefined;
+  }
+
+  /** Embeds, without blocking, these memories and whatever a search has left undone. */
+  fill(memories?: Passage[], progress?: (done: number, total: number) => void): Promise<void> {
+    if (memories) this.unfinished.set("memories", memories);
+    return (this.filling ??= this.fillAll(progress).finally(() => (this.filling = undefined)));
+  }
+
+  /** How many of these have a vector. */
+  count(shelf: Shelf, passages: Passage[]): number {
+    const key = this.model.refresh();
+    const file = key === undefined ? undefined : this.vectors.file(shelf, key);
+    return passages.filter(({ hash }) => file?.get(hash)).length;
+  }
+
+  close(): void {
+    this.isClosed = true;
+  }
+
+  private async fillAll(progress?: (done: number, total: number) => void): Promise<void> {
+    for (const [shelf, passages] of this.unfinished) {
+      this.unfinished.delete(shelf);
+      const key = this.model.refresh();
+      if (key === undefined) return;
+      const first = this.vectors.file(shelf, key);
+      const backlog = passages.filter(({ hash }) => !first.get(hash));
+      for (const [done, passage] of backlog.entries()) {
+        if (this.isClosed || this.unfinished.has(shelf)) break;
+        // Another process may be at the same work, and a memory may be forgotten meanwhile.
+        const file = this.vectors.file(shelf, key);
+        const text = file.get(passage.hash) ? "" : passage.text();
+        const vector = text && (await this.model.embed(text));
+        if (vector === undefined) return;
+        if (vector && file === this.vectors.file(shelf, key)) file.add(passage.hash, vector);
+        progress?.(done + 1, backlog.length);
+      }
+    }
+  }
+
+  private embedNow(file: VectorFile, passages: Passage[], milliseconds = Infinity): void {
+    const deadline = performance.now() + milliseconds;
+    for (const passage of passages) {
+      if (file.get(passage.hash)) continue;
+      const vector = performance.now() < deadline && this.model.embedNow(passage.text());
+      if (!vector) return;
+      file.add(passage.hash, vector);
+    }
+  }
+}
+
+function floorOf(file: VectorFile): number {
+  const vectors = UNRELATED.flatMap(({ hash }) => file.get(hash) ?? []);
+  const cosines = vectors.flatMap((a, place) => vectors.slice(0, place).map((b) => dot(unit(a), b)));
+  return Math.min(0.95, Math.max(0, cosines.reduce((sum, cosine) => sum + cosine, 0) / (cosines.length || 1)));
+}
+
+function unit({ values, scale }: Vector): Float32Array {
+  return Float32Array.from(values, (value) => value * scale);
+}
+
+function dot(query: Float32Array, { values, scale }: Vector): number {
+  let sum = 0;
+  for (let place = 0; place < values.length; place++) sum += (query[place] ?? 0) * (values[place] ?? 0);
+  return sum * scale;
+}

@@ -1,0 +1,58 @@
+import { rmSync } from "node:fs";
+import type { Shelf } from "../core/meaning/meaning";
+import { hashContent } from "../core/memories/fields";
+import type { Store } from "../core/store";
+import { bestEffort, namesIn } from "./disk";
+import { inside, isReachable, type Layout, type Place } from "./layout";
+import { VectorFile } from "./vector-file";
+
+/**
+ * `local/vectors/<shelf>-<model>-<era>`. Much of a text can be guessed from its vector, so each `forget` starts a new era,
+ * into which only the vectors of the memories that are left are carried.
+ */
+export class Vectors {
+  private readonly folder: Place;
+  private readonly files = new Map<string, VectorFile>();
+  private forgotten?: ReadonlySet<string>;
+  private era = "";
+
+  constructor(private readonly layout: Layout) {
+    this.folder = inside(layout.local, "vectors");
+  }
+
+  file(shelf: Shelf, model: string): VectorFile {
+    const name = `${shelf}-${model}-${this.era}`;
+    const file = this.files.get(name) ?? new VectorFile(this.layout, this.folder, name);
+    this.files.set(name, file);
+    file.catchUp();
+    return file;
+  }
+
+  /** It needs no model, because a memory may be forgotten while none is on. */
+  dropForgotten(store: Store): void {
+    const forgotten = store.forgottenIds();
+    if (forgotten === this.forgotten) return;
+    this.forgotten = forgotten;
+    const era = hashContent([...forgotten].sort().join()).slice(0, 8);
+    if (era === this.era) return;
+    this.era = era;
+    this.files.clear();
+    const { layout, folder } = this;
+    const names = isReachable(folder) && layout.mayKeepCaches() ? (bestEffort(() => namesIn(folder.path)) ?? []) : [];
+    for (const name of names.filter((each) => /^\w+-\w+-\w+$/.test(each) && !each.endsWith(era))) {
+      const next = name.replace(/\w+$/, era);
+      if (name.startsWith("memories-") && !names.includes(next)) {
+        const old = new VectorFile(layout, folder, name);
+        old.catchUp();
+        old.keepOnly(
+          store
+            .index({ includeProposals: true })
+            .passages()
+            .map(({ hash }) => hash),
+          next,
+        );
+      }
+      bestEffort(() => rmSync(inside(folder, name).path));
+    }
+  }
+}
