@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const setupFiles = ["test/unit/support/setup.ts"];
+const globalSetup = ["test/unit/support/download-model.ts"];
 
 export default defineConfig({
   test: {
@@ -9,6 +10,7 @@ export default defineConfig({
         test: {
           name: "unit",
           setupFiles,
+          globalSetup,
           include: ["test/unit/**/*.test.ts"],
           testTimeout: 120_000,
           hookTimeout: 120_000,
@@ -18,6 +20,7 @@ export default defineConfig({
         test: {
           name: "editor",
           setupFiles,
+          globalSetup,
           include: ["test/editor/*.test.ts"],
           fileParallelism: false,
           testTimeout: 300_000,
