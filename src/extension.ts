@@ -8,6 +8,8 @@ import { startGutter } from "./vscode/marks/gutter";
 import { startHovers } from "./vscode/marks/hover";
 import { startLens } from "./vscode/marks/lens";
 import { startStatusBar } from "./vscode/marks/status-bar";
+import { startEvidence } from "./vscode/meaning/evidence";
+import { startModel } from "./vscode/meaning/model";
 import { startMemoryCommands } from "./vscode/memories/commands";
 import { startProfile } from "./vscode/memories/profile";
 import { startModuleCommands } from "./vscode/modules/commands";
@@ -43,6 +45,8 @@ const FEATURES: Record<string, (services: Services) => unknown> = {
   moduleCommands: startModuleCommands,
   why: startWhy,
   search: startSearch,
+  model: startModel,
+  evidence: startEvidence,
   packs: startPacks,
   import: startImport,
   export: startExport,

@@ -7,7 +7,7 @@ import type { Session } from "../host/session";
 import { Conversation, type Perform } from "../tools/tool";
 import { TOOLS } from "../tools/tools";
 
-/** `memory.db` is saved once the agent has been quiet for this long, so that no call waits for it. */
+/** `memory.db` is saved, and new memories are embedded, once the agent has been quiet for this long, so that no call waits for it. */
 const IDLE_MS = 2000;
 
 /** Serves the tools on stdio, until the client goes. */
@@ -22,7 +22,11 @@ export async function serve(session: Session, agent?: string): Promise<void> {
   const { server } = new McpServer({ name: "holdfast", version }, { capabilities: { tools: {} }, instructions });
   const perform: Perform = (name, input) => Promise.resolve(session.perform(name, input));
   let conversation: Conversation | undefined;
-  const idle = setTimeout(() => session.save(), IDLE_MS).unref();
+  const idle = setTimeout(() => {
+    session.save();
+    // A search embeds what is left by itself, and meets any failure again.
+    session.embed().catch(() => undefined);
+  }, IDLE_MS).unref();
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: TOOLS.map(({ name, title, description, inputSchema, readOnly }) => ({

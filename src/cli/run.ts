@@ -4,6 +4,7 @@ import { HoldfastError, messageOf } from "../core/errors";
 import { oneLine } from "../core/text/plain";
 import { addAgentCommands } from "./commands/agents";
 import { addCheckCommand } from "./commands/check";
+import { addEvidenceCommands } from "./commands/evidence";
 import { addLibraryCommands } from "./commands/library";
 import { addLifecycleCommands } from "./commands/lifecycle";
 import { addModelCommands } from "./commands/model";
@@ -49,6 +50,7 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
     addCheckCommand,
     addAgentCommands,
     addModelCommands,
+    addEvidenceCommands,
   ]) {
     add(program, invocation);
   }

@@ -84,16 +84,20 @@ export interface Store {
 }
 
 /** Which memories have which terms. Retired memories are in it too. A document is a number that stands for a memory. */
-export interface SearchIndex {
-  statistics(): { count: number; averageLength: number };
-  lengthOf(document: number): number;
-  documentsWith(term: string): number[];
-  termsStartingWith(initial: string): string[];
+export interface SearchIndex extends WordIndex {
   /** Every document, newest first. */
   passages(): (Passage & { document: number })[];
   idsOf(documents: number[], filter: MemoryFilter): string[];
   /** Those of the documents that pass a filter. */
   memoriesOf(documents: number[], filter: MemoryFilter): { document: number; memory: StoredMemory }[];
+}
+
+/** All that ranking by words needs. */
+export interface WordIndex {
+  statistics(): { count: number; averageLength: number };
+  lengthOf(document: number): number;
+  documentsWith(term: string): number[];
+  termsStartingWith(initial: string): string[];
 }
 
 export interface Problem {

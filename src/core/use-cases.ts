@@ -1,5 +1,6 @@
 import { workingDiff } from "./chat/requests";
 import { consolidate } from "./consolidation/consolidate";
+import { addEvidence, listEvidence, removeEvidence, searchEvidence } from "./evidence/evidence";
 import { renderMirror, renderRuleFiles } from "./exports/rule-files";
 import { extract, extractFromReply, listExtractable, readComments } from "./extraction/extract";
 import { symbolAround } from "./following/capture";
@@ -68,6 +69,10 @@ const useCases = {
   recordRenames,
   searchMemories,
   assemblePack,
+  addEvidence,
+  removeEvidence,
+  listEvidence,
+  searchEvidence,
   workingDiff,
   listModules,
   getModule,

@@ -15,6 +15,7 @@ export interface Workspace {
   threads: Threads;
   findings: FindingsCache;
   meaning: Meaning;
+  evidence: EvidenceFiles;
   /** The id of the task in hand in this worktree. */
   currentTask: { read(): string | undefined; write(id?: string): void };
   /** The files in `.holdfast/workflows`. One that is a link has no text. */
@@ -116,6 +117,24 @@ export interface Activity {
   /** Counts one use of each, and marks it as seen. */
   use(memoryIds: string[]): void;
   uses(memoryId: string): number;
+}
+
+/** The files and folders that the user has pointed at. A path is absolute, or relative to the workspace. */
+export interface EvidenceFiles {
+  /** How a path is listed: relative if it is inside the workspace. */
+  nameOf(path: string): string;
+  sources(): string[];
+  add(path: string): void;
+  remove(path: string): void;
+  filesIn(source: string): EvidenceFile[];
+}
+
+export interface EvidenceFile {
+  path: string;
+  /** Differs whenever its text may. */
+  stamp: string;
+  /** Undefined for what is not text. */
+  read(): string | undefined;
 }
 
 export interface FindingsCache {

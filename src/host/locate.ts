@@ -58,7 +58,8 @@ export function hasMemories(root: string): boolean {
   if (isStore(join(root, STORE_FOLDER))) return true;
   const repository = findRepository(root);
   return (
-    !!repository && ["journal", "written"].some((name) => existsSync(join(personalPlace(root, repository).path, name)))
+    !!repository &&
+    ["journal", "written", "evidence"].some((name) => existsSync(join(personalPlace(root, repository).path, name)))
   );
 }
 

@@ -14,6 +14,7 @@ import { ThreadFiles } from "../store/thread-files";
 import { Vectors } from "../store/vectors";
 import { currentTaskFile, workflowFiles } from "../store/work-files";
 import { decodeText } from "./decode";
+import { EvidenceOnDisk } from "./evidence-files";
 import { GitCommands } from "./git";
 import { findRepository, personalPlace, worktreeName } from "./locate";
 import { LocalMeaning } from "./model/local-meaning";
@@ -163,7 +164,7 @@ export class Session {
     const findings = new FindingsFile(layout);
     const store = new LiveStore(this.engine, layout, journal, activity);
     const vectors = new Vectors(layout);
-    // What a repository may have planted in `local/` could steer a search.
+    // An untrusted workspace can keep no vectors, so each window would embed it all again.
     const meaning = trusted && this.options.model ? new LocalMeaning(this.options.model, vectors) : undefined;
     const writer = () => ({ author: git.author(), source: { kind: source, ...(repository && git.head()) } });
     const workspace = {
@@ -173,6 +174,7 @@ export class Session {
       git,
       activity,
       findings,
+      evidence: new EvidenceOnDisk(layout, files),
       meaning: meaning ?? NO_MEANING,
       currentTask: currentTaskFile(layout, worktreeName(repository)),
       workflowFiles: () => workflowFiles(layout).map(({ name, bytes }) => ({ name, text: bytes && decodeText(bytes) })),

@@ -12,8 +12,8 @@ import { storageError, writeAtomically } from "../store/disk";
 
 const configSchema = z.looseObject({
   agentWrites: z.enum(AGENT_WRITES, `must be one of ${AGENT_WRITES.join(", ")}`).default("review"),
-  /** The folders of the models for search by meaning. Without it, that is off. */
-  model: z.object({ embedder: z.string(), judge: z.string().optional() }).optional(),
+  /** The folder of the model for search by meaning. Without it, that is off. */
+  model: z.object({ embedder: z.string() }).optional(),
 });
 
 export type UserConfig = z.output<typeof configSchema>;

@@ -5,6 +5,7 @@ import type { Command, Notice } from "./worker-protocol";
 export interface WorkerEvents {
   changed(root: string): void;
   log(message: string): void;
+  warn(message: string): void;
 }
 
 /** The extension host's end of the store thread. The thread starts on first use, and again after a crash. */
@@ -44,6 +45,7 @@ export class WorkerClient {
   private receive(notice: Notice): void {
     if (notice.kind === "changed") return this.events.changed(notice.root);
     if (notice.kind === "log") return this.events.log(notice.message);
+    if (notice.kind === "warning") return this.events.warn(notice.message);
     const call = this.pending.get(notice.id);
     this.pending.delete(notice.id);
     if (notice.kind === "result") call?.resolve(notice.value);

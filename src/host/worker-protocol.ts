@@ -6,6 +6,7 @@ export type Unsaved = [path: string, text: string | null][];
 
 export type Command =
   | { kind: "perform"; name: UseCase; input: Input<UseCase>; asOf?: string; unsaved: Unsaved }
+  | { kind: "unsaved"; unsaved: Unsaved }
   /** Files in the workspace came, went or changed. */
   | { kind: "refresh" }
   /** A change file was edited in place. */
@@ -18,4 +19,6 @@ export type Notice =
   | { kind: "result"; id: number; value: unknown }
   | { kind: "failure"; id: number; code?: ErrorCode; message: string; stack?: string }
   | { kind: "changed"; root: string }
+  /** The user should hear of it. */
+  | { kind: "warning"; message: string }
   | { kind: "log"; message: string };

@@ -1,5 +1,9 @@
+import { join } from "node:path";
 import { parentPort } from "node:worker_threads";
 import { HoldfastError, messageOf } from "../core/errors";
+import type { UseCase } from "../core/use-cases";
+import { Model } from "./model/model";
+import { isFirstTime } from "./once";
 import { openSession, type Session } from "./session";
 import type { Notice, Request } from "./worker-protocol";
 
@@ -8,6 +12,9 @@ import type { Notice, Request } from "./worker-protocol";
 /** Looking costs one `lstat` for each month of the journals, and works where file watchers do not. */
 const POLL_MS = 200;
 const IDLE_MS = 1500;
+const EMBED_MS = 1000;
+/** These would give less without the model, so they wait for it to load, while other requests pass them. */
+const SEARCHES: UseCase[] = ["searchMemories", "searchEvidence", "assemblePack"];
 
 interface Watched {
   session: Session;
@@ -15,14 +22,38 @@ interface Watched {
   seen?: { store: unknown; revision: number; task?: string };
   unsavedSince?: number;
   lastFailure?: string;
+  /** The model whose vectors are being kept up, and when that was last seen to. */
+  embedded?: { key?: string; seen: Watched["seen"] };
 }
 
 const watched = new Map<string, Watched>();
 let queue = Promise.resolve();
 
-parentPort?.on("message", (request: Request) => {
-  queue = queue.then(() => answer(request));
+const model = new Model({
+  script: join(__dirname, "model.js"),
+  patient: false,
+  failed: (message) => post({ kind: isFirstTime(message) ? "warning" : "log", message }),
 });
+
+parentPort?.on("message", (request: Request) => {
+  const enqueue = (next: Request) => (queue = queue.then(() => answer(next)));
+  if (request.kind !== "perform" || !request.trusted || !SEARCHES.includes(request.name) || !model.refresh())
+    return void enqueue(request);
+  // Unsaved text keeps its place in line, or it could undo a later edit.
+  void enqueue({ ...request, id: -1, kind: "unsaved" });
+  void model.load().then(() => enqueue({ ...request, unsaved: [] }));
+});
+
+setInterval(() => {
+  const key = model.refresh();
+  for (const entry of watched.values()) {
+    if (entry.embedded && entry.embedded.key === key && entry.embedded.seen === entry.seen) continue;
+    entry.embedded = { key, seen: entry.seen };
+    entry.session
+      .embed()
+      .catch((error: unknown) => post({ kind: "log", message: `Embedding stopped: ${messageOf(error)}` }));
+  }
+}, EMBED_MS);
 
 setInterval(() => {
   for (const [root, entry] of watched) poll(root, entry);
@@ -50,12 +81,15 @@ async function handle(request: Request): Promise<unknown> {
     return watched.delete(root);
   }
   const entry = watched.get(root) ?? {
-    session: await openSession({ root, source: "editor", trusted: request.trusted, watched: true }),
+    session: await openSession({ root, source: "editor", trusted: request.trusted, watched: true, model }),
   };
   watched.set(root, entry);
   if (request.kind === "distrust") return entry.session.store.distrust();
   if (request.kind === "refresh") return entry.session.files.refresh();
   for (const [path, text] of request.unsaved) entry.session.files.setUnsaved(path, text);
+  if (request.kind === "unsaved") return undefined;
+  // A search may leave evidence without vectors.
+  if (SEARCHES.includes(request.name)) entry.embedded = undefined;
   try {
     return entry.session.perform(request.name, request.input, request.asOf);
   } finally {
@@ -66,7 +100,7 @@ async function handle(request: Request): Promise<unknown> {
 
 function poll(root: string, entry: Watched): void {
   try {
-    entry.session.store.catchUp();
+    entry.session.catchUp();
     announce(root, entry);
     if (entry.unsavedSince === undefined || Date.now() - entry.unsavedSince < IDLE_MS) return;
     entry.unsavedSince = undefined;

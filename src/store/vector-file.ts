@@ -24,6 +24,8 @@ export class VectorFile {
     private readonly layout: Layout,
     private readonly folder: Place,
     private readonly name: string,
+    /** False keeps them in memory only. */
+    private readonly isOnDisk = true,
   ) {}
 
   get size(): number {
@@ -38,7 +40,7 @@ export class VectorFile {
     const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
     const values = Int8Array.from(vector, (value) => Math.round((127 * value) / largest));
     this.keep(hash.slice(0, HASH_BYTES * 2), values);
-    if (!this.layout.mayKeepCaches()) return;
+    if (!this.isOnDisk || !this.layout.mayKeepCaches()) return;
     bestEffort(() => this.layout.make(this.folder));
     this.opened(constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT, (file) =>
       writeSync(file, recordOf(hash, values)),
@@ -73,7 +75,7 @@ export class VectorFile {
     const wanted = new Set(hashes.map((hash) => hash.slice(0, HASH_BYTES * 2)));
     for (const hash of this.known.keys()) if (!wanted.has(hash)) this.known.delete(hash);
     const { layout, folder } = this;
-    if (!layout.mayKeepCaches()) return;
+    if (!this.isOnDisk || !layout.mayKeepCaches()) return;
     const bytes = Buffer.concat(Array.from(this.known, ([hash, { values }]) => recordOf(hash, values)));
     bestEffort(() => {
       layout.make(folder);
@@ -90,7 +92,7 @@ export class VectorFile {
   private opened(flags: number, use: (file: number) => unknown): void {
     const place = inside(this.folder, this.name);
     bestEffort(() => {
-      if (!isReachable(place)) return;
+      if (!this.isOnDisk || !isReachable(place)) return;
       const file = openSync(place.path, flags);
       try {
         use(file);

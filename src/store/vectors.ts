@@ -22,7 +22,9 @@ export class Vectors {
 
   file(shelf: Shelf, model: string): VectorFile {
     const name = `${shelf}-${model}-${this.era}`;
-    const file = this.files.get(name) ?? new VectorFile(this.layout, this.folder, name);
+    const { layout, folder } = this;
+    // Vectors that a repository has planted could steer a search.
+    const file = this.files.get(name) ?? new VectorFile(layout, folder, name, !layout.options.isLocalTracked());
     this.files.set(name, file);
     file.catchUp();
     return file;

@@ -32,7 +32,7 @@ export const getContext = defineTool({
   async run({ files, question, task, stage, budget = DEFAULT_BUDGET }, perform, { agent, given }) {
     // Models also describe their task here, in words.
     const isKnown = task !== undefined && /^[0-9a-f]{4,32}$/i.test(task);
-    const { markdown, tokens, included, omitted, memories } = await perform("assemblePack", {
+    const { markdown, tokens, included, omitted, memories, evidence } = await perform("assemblePack", {
       files,
       task: isKnown ? task : undefined,
       question: [question, !isKnown && task].filter(Boolean).join("\n"),
@@ -48,7 +48,7 @@ export const getContext = defineTool({
     const text = markdown
       ? `${isKnown ? "The task and " : ""}${countMemories(quotedIds.length)} to respect in your work.${more} ${quoted(markdown)}`
       : more.trim() || "No memories apply.";
-    return { text, data: { markdown, tokens, included, omitted: omitted.slice(0, MOST_OMITTED), total } };
+    return { text, data: { markdown, tokens, included, omitted: omitted.slice(0, MOST_OMITTED), total, evidence } };
   },
 });
 
@@ -56,7 +56,7 @@ export const searchMemories = defineTool({
   name: "holdfast_search_memories",
   title: "Search Team Memories",
   description:
-    "Search all of the team's memories by words, best first. Use it to learn why something is so, or to find an id. For the files you are working on, use holdfast_get_context.",
+    "Search all of the team's memories, best first. Use it to learn why something is so, or to find an id. For the files you are working on, use holdfast_get_context.",
   icon: "search",
   readOnly: true,
   input: z.object({

@@ -30,6 +30,10 @@ export function addReadCommands(program: Program, cli: Invocation): void {
   withFilters(program.command("search").argument("<query...>", "words, identifiers or a whole sentence"))
     .description("find memories, best first")
     .option("--limit <count>", "the most to show", toNumber, 10)
+    .hook("postAction", () => {
+      if (!cli.json && !cli.model.refresh())
+        cli.sayOnce('This went by words alone. "holdfast model install" adds search by meaning.');
+    })
     .action((words, { tag, asOf, ...options }) =>
       cli.run(
         "searchMemories",

@@ -1,6 +1,6 @@
 import type { MemoryFilter } from "../memories/filter";
-import { parseQuery } from "../search/query";
-import { rank, type Hit } from "../search/rank";
+import { clearness, wordsIn } from "../search/clearness";
+import { findHits } from "../search/hybrid";
 import { bestMatches, type Match } from "../search/search";
 import { termOf, wordsOf } from "../search/words";
 import type { Workspace } from "../workspace";
@@ -9,19 +9,12 @@ import type { Workspace } from "../workspace";
 const RELEVANT = 0.3;
 const MOST_NEAR_MISSES = 5;
 
-/** The memories that answer a question. One word in common with a long question is mostly chance, and a near miss. */
+/** The memories that answer a question. Those that share just one word with it are near misses. */
 export function answersTo(workspace: Workspace, question: string, filter: MemoryFilter, most: number) {
   const index = workspace.store.index(filter);
   // The space says that the last word is finished.
-  const concepts = parseQuery(index, `${question} `, true);
-  const asked = concepts.filter(({ counts }) => counts).length;
-  const wordsIn = ({ matched }: Hit) => matched.filter(({ counts }) => counts).length;
-  const isClear = (hit: Hit) =>
-    asked === 0
-      ? // A single character can be a whole word, where filler in English is never a subject.
-        hit.matched.some(({ word }) => /\p{sc=Han}|\p{sc=Hangul}/u.test(word))
-      : wordsIn(hit) >= 2 || (wordsIn(hit) === 1 && (asked <= 3 || hit.matched.length >= 3));
-  const hits = rank(index, concepts);
+  const { concepts, hits } = findHits(workspace.meaning, "memories", index, `${question} `);
+  const isClear = clearness(concepts);
   const doubtful = hits.filter((hit) => !isClear(hit) && wordsIn(hit) === 1);
   const weak = bestMatches(workspace, doubtful, filter, MOST_NEAR_MISSES);
   const matches = [

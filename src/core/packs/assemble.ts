@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Evidence } from "../evidence/evidence";
 import { countUses } from "../lifecycle/expiry";
 import { typeSchema } from "../memories/fields";
 import { fileReadBy } from "../rules/readers";
@@ -6,6 +7,7 @@ import { validate } from "../validate";
 import { findWork } from "../work/lookup";
 import type { Workspace } from "../workspace";
 import { candidatesFor, type Candidate } from "./candidates";
+import { withEvidence } from "./evidence";
 import { DEFAULT_BUDGET } from "./explain";
 import { entryOf, headingOf, renderPack, TITLE } from "./render";
 import { fitBriefing, needsOf } from "./task";
@@ -38,6 +40,8 @@ export interface Pack {
   /** Memories, and with a task also the parts of its briefing, under the ids of the task and what it is in. */
   included: { id: string; reason: string }[];
   omitted: { id: string; reason: string }[];
+  /** The supporting material that follows the memories, if there is any. */
+  evidence?: Evidence[];
   /** The included and the omitted memories themselves, for a front end that shows them. */
   memories: Candidate[];
 }
@@ -85,11 +89,20 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
     markdown = opening + renderPack(chosen);
   }
   omitted.push(...nearMisses.map(({ id, reasons }) => ({ id, reason: `only ${reasons.join()} in the question` })));
+  // Evidence never takes room that a memory could have had.
+  const isFull = wanted !== undefined || omitted.some(({ reason }) => reason.startsWith("does not fit"));
+  const { markdown: whole, evidence } = withEvidence(
+    workspace,
+    markdown,
+    isFull ? "" : (request.question ?? ""),
+    budget,
+  );
   if (!preview) countUses(workspace, chosen);
   const included = chosen.map(({ id, reasons }) => ({ id, reason: reasons.join("; ") }));
   return {
-    markdown,
-    tokens: markdown === "" ? 0 : workspace.countTokens(markdown),
+    markdown: whole,
+    tokens: whole === "" ? 0 : workspace.countTokens(whole),
+    ...(evidence.length > 0 && { evidence }),
     included: [...(briefing?.included ?? []), ...included],
     omitted: [...(briefing?.omitted ?? []), ...omitted],
     memories: [...candidates, ...nearMisses],

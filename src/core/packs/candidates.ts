@@ -51,7 +51,10 @@ export function candidatesFor(workspace: Workspace, request: PackRequest, mostAn
     const candidate = found.get(id) ?? { ...presentFollowed(workspace, match.memory), reasons: [] };
     if (place < MOST_STRONG && match.score >= STRONG * (answers[0]?.score ?? 0)) tiers.set(id, place - MOST_STRONG);
     else tiers.delete(id);
-    found.set(id, { ...candidate, reasons: [...candidate.reasons, `${reasonOf(match)} in the question`] });
+    found.set(id, {
+      ...candidate,
+      reasons: [...candidate.reasons, `${reasonOf(match)} ${match.margin === undefined ? "in" : "to"} the question`],
+    });
   });
   for (const entry of question.trim() ? workspace.store.list({ namespace: "glossary" }).memories : []) {
     if (usesOfTerm(entry, question).length === 0 || isExpired(workspace, entry)) continue;

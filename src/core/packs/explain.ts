@@ -1,15 +1,16 @@
 import { shortId } from "../memories/vocabulary";
-import { capitalize, countMemories, oneLine } from "../text/plain";
+import { capitalize, count, countMemories, oneLine } from "../text/plain";
 import type { Pack } from "./assemble";
 
 export const DEFAULT_BUDGET = 2000;
 
-export function summarizePack({ included, omitted, tokens, memories }: Pack, budget: number): string {
+export function summarizePack({ included, omitted, tokens, memories, evidence = [] }: Pack, budget: number): string {
   const amount = included.filter(({ id }) => memories.some((memory) => memory.id === id)).length;
   const subject =
     amount < included.length ? `The task and ${countMemories(amount)}` : capitalize(countMemories(amount));
-  if (included.length + omitted.length === 0) return "No memories apply.";
-  return `${subject} in ${tokens} of ${budget} tokens${omitted.length > 0 ? `; ${omitted.length} left out` : ""}.`;
+  const passages = evidence.length > 0 ? ` and ${count(evidence.length, "passage")} of evidence` : "";
+  if (included.length + omitted.length + evidence.length === 0) return "No memories apply.";
+  return `${subject}${passages} in ${tokens} of ${budget} tokens${omitted.length > 0 ? `; ${omitted.length} left out` : ""}.`;
 }
 
 /** The summary, then a line for why each memory is in or out. */

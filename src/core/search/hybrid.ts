@@ -1,8 +1,77 @@
-import type { SearchIndex } from "../store";
-import type { Workspace } from "../workspace";
-import type { Hit } from "./rank";
+import type { Meaning, Passage, Shelf } from "../meaning/meaning";
+import type { WordIndex } from "../store";
+import { parseQuery, type Concept } from "./query";
+import { rank, type Hit } from "./rank";
 
-/** Adds to the hits for a text's words what the model finds close to it. Without a model they stay as they are. */
-export function withMeaning({ meaning }: Workspace, index: SearchIndex, text: string, hits: Hit[]): Hit[] {
-  return meaning.isOn && index && text ? hits : hits;
+/** What the best match by words adds to a closeness, and what having every word of the query adds. */
+const WORDS = 0.18;
+const EVERY_WORD = 0.15;
+/** What a passage without a vector is taken to have, if it is the best match by words. */
+const UNKNOWN_CLOSENESS = 0.45;
+/** Unrelated texts come this close by chance, and a little closer the more there are of them. */
+const CHANCE = 0.26;
+const CHANCE_PER_TENFOLD = 0.04;
+const MOST_BY_MEANING = 200;
+
+export interface Searchable extends WordIndex {
+  passages(): (Passage & { document: number })[];
+}
+
+/** What has a text's words or is close to it in meaning, best first. Without a model, that is BM25 alone. */
+export function findHits(meaning: Meaning, shelf: Shelf, index: Searchable, text: string) {
+  const concepts = parseQuery(index, text, true);
+  const byWords = rank(index, concepts);
+  // The first letters of a word mean nothing yet.
+  const hasSense = concepts.some(({ counts }) => counts) && text.trim().length > 2;
+  const passages = hasSense && meaning.isOn ? index.passages() : [];
+  const closeness = passages.length > 0 ? meaning.closeness(text.trim(), shelf, passages) : undefined;
+  if (!closeness) return { concepts, hits: byWords };
+
+  const asked = concepts.filter(({ counts }) => counts).length;
+  const best = byWords[0]?.score ?? 1;
+  // Between the best score that there is and one that would be good for such a query, so a poor best counts for less.
+  const scale = Math.sqrt(best * Math.log(passages.length + 2) * Math.sqrt(asked));
+  const chance = CHANCE + CHANCE_PER_TENFOLD * Math.max(0, Math.log10(passages.length / 100));
+  const named = namedIn(index, concepts, text);
+  const worded = new Map(byWords.map((hit) => [hit.document, hit]));
+  const [both, meant]: [Hit[], Hit[]] = [[], []];
+  passages.forEach(({ document }, place) => {
+    const near = closeness[place] ?? NaN;
+    const hit = worded.get(document);
+    const margin = near >= chance ? near - chance : undefined;
+    if (!hit && margin === undefined) return;
+    const { score = 0, matched = [] } = hit ?? {};
+    const share = matched.filter(({ counts }) => counts).length / asked;
+    const sum =
+      (Number.isNaN(near) ? (UNKNOWN_CLOSENESS * score) / best : Math.max(0, near)) +
+      (WORDS * score) / scale +
+      EVERY_WORD * share ** 2 +
+      (named.get(document) ?? 0);
+    // Squared, the scores spread as BM25's do, so a priority lifts a memory as far with a model as without.
+    (hit ? both : meant).push({ document, matched, margin, score: 10 * sum ** 2 });
+  });
+  const byScore = (a: Hit, b: Hit) => b.score - a.score;
+  return { concepts, hits: [...both, ...meant.sort(byScore).slice(0, MOST_BY_MEANING)].sort(byScore) };
+}
+
+/** A model cannot tell `retryCount` from `retryLimit`. The more of a query an identifier is, the more it decides. */
+function namedIn(index: WordIndex, concepts: Concept[], text: string): Map<number, number> {
+  const weight = 1 / text.trim().split(/\s+/).length;
+  const bonuses = new Map<number, number>();
+  for (const { identifier } of concepts)
+    for (const document of identifier ? index.documentsWith(identifier) : [])
+      bonuses.set(document, (bonuses.get(document) ?? 0) + weight);
+  return bonuses;
+}
+
+export function foundBy({ matched, margin }: Pick<Hit, "matched" | "margin">): ("words" | "meaning")[] {
+  return [...(matched.length > 0 ? ["words" as const] : []), ...(margin === undefined ? [] : ["meaning" as const])];
+}
+
+/** "matches retry, gateway, and is close in meaning". */
+export function describeHit({ matched, margin }: Pick<Hit, "matched" | "margin">): string {
+  const own = matched.filter(({ counts }) => counts);
+  const words = (own.length > 0 ? own : matched).slice(0, 6).map(({ word }) => word);
+  if (words.length === 0) return "is close in meaning";
+  return `matches ${words.join(", ")}${margin === undefined ? "" : ", and is close in meaning"}`;
 }

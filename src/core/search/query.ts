@@ -1,5 +1,5 @@
 import { distinct } from "../fold/row";
-import type { SearchIndex } from "../store";
+import type { WordIndex } from "../store";
 import { termOf, wordsOf, type Word } from "./words";
 
 const MOST_WORDS = 64;
@@ -20,11 +20,13 @@ export interface Concept {
   word: string;
   /** Whether it is a word of the query in its own right, and not another reading of other words. */
   counts: boolean;
+  /** Its term, if it is the whole of an identifier. */
+  identifier?: string;
   variants: { term: string; weight: number }[];
 }
 
 /** Any text is a query. With `forgiving`, a word may be unfinished or have a small typo. */
-export function parseQuery(index: SearchIndex, query: string, forgiving: boolean): Concept[] {
+export function parseQuery(index: WordIndex, query: string, forgiving: boolean): Concept[] {
   const all = wordsOf(query.slice(0, 20_000));
   const meaningful = all.filter(({ kind }) => kind !== "stop");
   const words = distinct(meaningful.length > 0 ? meaningful : all, ({ term }) => term).slice(0, MOST_WORDS);
@@ -45,10 +47,17 @@ export function parseQuery(index: SearchIndex, query: string, forgiving: boolean
     return {
       word: word.text,
       counts: word.kind !== "identifier" && word.kind !== "stop" && weight === 1 && own.length > 0,
+      // A hyphen joins plain words too.
+      identifier: word.kind === "identifier" && !isHyphenated(query, word) ? word.term : undefined,
       variants,
     };
   });
   return [...concepts, ...joinedNeighbours(all, words)];
+}
+
+function isHyphenated(query: string, { text }: Word): boolean {
+  const spellings = /\s/.test(query.trim()) ? query.slice(0, 20_000).split(/[^a-z-]+/) : [];
+  return spellings.some((spelling) => spelling.replaceAll("-", "") === text);
 }
 
 /** Chatter, single characters and Japanese grammar match much that is beside the point. */
@@ -69,7 +78,7 @@ function joinedNeighbours(all: Word[], words: Word[]): Concept[] {
   return fresh.map((word) => ({ word, counts: false, variants: [{ term: termOf(word), weight: 0.7 }] }));
 }
 
-function nearTerms(index: SearchIndex, { text, term, kind }: Word, isLast: boolean): Concept["variants"] {
+function nearTerms(index: WordIndex, { text, term, kind }: Word, isLast: boolean): Concept["variants"] {
   const isKnown = index.documentsWith(term).length > 0;
   if (isKnown && !isLast) return [];
   const [initial = "", second = ""] = text;
@@ -104,7 +113,7 @@ function nearTerms(index: SearchIndex, { text, term, kind }: Word, isLast: boole
 }
 
 /** The stemmer knows only English. A German noun drops its ending at the head of a compound, as in "Kunden", "Kundschaft". */
-function compoundsOf(index: SearchIndex, { text }: Word): Concept["variants"] {
+function compoundsOf(index: WordIndex, { text }: Word): Concept["variants"] {
   const root = /^([a-z]{4,})(en|ung|ungen)$/.exec(text)?.[1];
   const compounds = root
     ? index.termsStartingWith(root.charAt(0)).filter((term) => term !== text && term.startsWith(root))

@@ -1,4 +1,4 @@
-import type { SearchIndex } from "../store";
+import type { WordIndex } from "../store";
 import { inAnchor, repeated } from "./document";
 import type { Concept } from "./query";
 
@@ -13,10 +13,12 @@ export interface Hit {
   score: number;
   /** The words of the query that it has. */
   matched: Concept[];
+  /** If a model found it: by how much it is closer to the query than chance. */
+  margin?: number;
 }
 
 /** BM25, best first. */
-export function rank(index: SearchIndex, concepts: Concept[]): Hit[] {
+export function rank(index: WordIndex, concepts: Concept[]): Hit[] {
   const { count, averageLength } = index.statistics();
   const hits = new Map<number, Hit>();
   for (const concept of concepts) {
@@ -46,7 +48,7 @@ export function rank(index: SearchIndex, concepts: Concept[]): Hit[] {
   return [...hits.values()].sort((a, b) => b.score - a.score);
 }
 
-function frequenciesOf(index: SearchIndex, term: string): Map<number, number> {
+function frequenciesOf(index: WordIndex, term: string): Map<number, number> {
   const frequencies = new Map<number, number>();
   for (const [spelling, frequency] of [
     [term, 1],

@@ -10,8 +10,8 @@ import { shortId } from "../memories/vocabulary";
 import type { Store } from "../store";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { parseQuery, type Concept } from "./query";
-import { rank, type Hit } from "./rank";
+import { describeHit, findHits, foundBy } from "./hybrid";
+import type { Hit } from "./rank";
 
 const LIFT = { normal: 1, important: 1.1, critical: 1.25 };
 /** The share of a score that rests on confidence, and so decays. */
@@ -26,13 +26,12 @@ const inputSchema = filterSchema.extend({
 
 export interface Result extends Memory {
   score: number;
+  foundBy: ("words" | "meaning")[];
   reasons: string[];
 }
 
-export interface Match {
+export interface Match extends Omit<Hit, "document"> {
   memory: StoredMemory;
-  score: number;
-  matched: Concept[];
   /** The superseded memory that matched in its place. */
   through?: string;
 }
@@ -42,11 +41,11 @@ export function searchMemories(
   input: z.input<typeof inputSchema>,
 ): { memories: Result[]; total: number } {
   const { query, limit, ...filter } = validate(inputSchema, input);
-  const index = workspace.store.index(filter);
-  const hits = rank(index, parseQuery(index, query, true));
+  const { hits } = findHits(workspace.meaning, "memories", workspace.store.index(filter), query);
   const memories = bestMatches(workspace, hits, filter, limit).map((match) => ({
     ...presentFollowed(workspace, match.memory),
     score: Number(match.score.toPrecision(4)),
+    foundBy: foundBy(match),
     reasons: [reasonOf(match)],
   }));
   return { memories, total: memories.length < limit ? memories.length : countMatches(workspace, hits, filter) };
@@ -81,11 +80,11 @@ export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFil
   const { store } = workspace;
   const now = workspace.now();
   const found = new Map<string, Match>();
-  const offer = (memory: StoredMemory, { score, matched }: Hit, through?: string) => {
+  const offer = (memory: StoredMemory, { score, matched, margin }: Hit, through?: string) => {
     const trust = 1 - TRUST + TRUST * weightOf(memory, now);
     const lifted = score * LIFT[memory.priority] * trust * (through ? INHERITED : 1);
     if (lifted <= (found.get(memory.id)?.score ?? 0) || (!showsRetired(filter) && isExpired(workspace, memory))) return;
-    found.set(memory.id, { memory, score: lifted, matched, through });
+    found.set(memory.id, { memory, score: lifted, matched, margin, through });
   };
 
   let best: Match[] = [];
@@ -111,11 +110,6 @@ export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFil
   return best;
 }
 
-export function reasonOf({ matched, through }: Match): string {
-  const own = matched.filter(({ counts }) => counts);
-  const words = (own.length > 0 ? own : matched)
-    .slice(0, 6)
-    .map(({ word }) => word)
-    .join(", ");
-  return through ? `supersedes ${shortId(through)}, which matches ${words}` : `matches ${words}`;
+export function reasonOf(match: Match): string {
+  return match.through ? `supersedes ${shortId(match.through)}, which ${describeHit(match)}` : describeHit(match);
 }

@@ -2,8 +2,9 @@ import * as vscode from "vscode";
 import { Citations } from "../../core/chat/citations";
 import { buildMessages, packBudget, type Material } from "../../core/chat/prompt";
 import { HoldfastError, messageOf } from "../../core/errors";
+import { placeOfEvidence } from "../../core/evidence/evidence";
 import { shortId, type MemoryType } from "../../core/memories/vocabulary";
-import { toInlineMarkdown } from "../../core/text/markdown";
+import { fenced, toInlineMarkdown } from "../../core/text/markdown";
 import { capitalize, countMemories } from "../../core/text/plain";
 import type { Root } from "../workspace/root";
 import type { Location } from "../workspace/roots";
@@ -99,11 +100,7 @@ async function consult(turn: ChatTurn, scope: Scope, given: Omit<Material, "file
   const material = { ...given, files: pathsOf(scope) };
   let pack = await gather(turn, scope, packBudget(model.maxInputTokens));
   const { question } = given;
-  if (
-    pack.memories.length === 0 &&
-    !scope.task &&
-    (given.task === "review" || (given.history.length === 0 && !given.resumed))
-  ) {
+  if (pack.markdown === "" && (given.task === "review" || (given.history.length === 0 && !given.resumed))) {
     showPack(turn, scope, pack);
     return { files: scope.files };
   }
@@ -191,12 +188,13 @@ async function gather(
   return {
     memories: packs.flatMap(({ memories }) => memories),
     markdown: packs.flatMap(({ markdown }) => markdown || []).join("\n"),
+    evidence: packs.flatMap(({ evidence = [] }) => evidence),
     tokens: packs.reduce((sum, pack) => sum + pack.tokens, 0),
     omitted: packs.reduce((sum, { omitted }) => sum + omitted.length, 0),
   };
 }
 
-function showPack({ reply }: ChatTurn, scope: Scope, { memories, omitted, markdown }: Gathered): void {
+function showPack({ reply }: ChatTurn, scope: Scope, { memories, omitted, markdown, evidence }: Gathered): void {
   // A heading of the pack's size would dwarf the chat.
   if (scope.task) return reply.say(markdown.replace(/^#+ (.*)$/gm, "**$1**"));
   const paths = pathsOf(scope);
@@ -204,6 +202,8 @@ function showPack({ reply }: ChatTurn, scope: Scope, { memories, omitted, markdo
     paths.length > 3 ? `${paths.length} files` : toInlineMarkdown(paths.join(", ")) || "the whole project";
   if (memories.length > 0) reply.list(`${capitalize(countMemories(memories.length))} for ${subject}`, memories);
   else reply.say(`No ${scope.types ? "constraints or gotchas" : "memories"} apply to ${subject} yet.`);
+  for (const each of evidence)
+    reply.say(`\n\n**Supporting material** from ${toInlineMarkdown(placeOfEvidence(each))}\n${fenced(each.text)}\n`);
   if (omitted > 0) reply.say(`\n\nLeft out: ${omitted}. Preview Context says why.`);
   if (memories.length === 0) reply.button("Add a Memory", "add");
 }

@@ -1,41 +1,48 @@
 import * as vscode from "vscode";
 import { formatAnchor } from "../../core/anchors/anchor";
 import type { Memory } from "../../core/memories/memory";
+import { isEmpty } from "../../core/objects";
 import { readFilterWords } from "../../core/search/filter-words";
 import type { Result } from "../../core/search/search";
-import { command, withoutIcons, type Services } from "../workspace/feature";
+import { evidenceItem } from "../meaning/evidence";
+import { hintAtMeaning } from "../meaning/model";
+import { command, reporting, withoutIcons, type Services } from "../workspace/feature";
 import { livePick } from "../workspace/live-pick";
 import { memoryItem } from "../workspace/targets";
 
 const RESULTS = 30;
+const PASSAGES = 5;
 
-/** A live search of every open store. Picking a result opens its Why page. */
+/** A live search of every open store, and then of its evidence. Picking a memory opens its Why page. */
 export function startSearch(services: Services): void {
   command(services, "search", async () => {
     const placeholder = "Search memories. Narrow with type:gotcha, tag:x, priority:critical or is:superseded";
-    const picked = await livePick({ placeholder, whenEmpty: "No memories found" }, async (text) => {
-      const { query, filter } = readFilterWords(text);
-      const perRoot = services.roots.withStores.map(async (root) => {
-        const { memories }: { memories: (Memory & Partial<Result>)[] } = await (query.trim()
-          ? root.call("searchMemories", { ...filter, query, limit: RESULTS })
-          : root.call("listMemories", { ...filter, limit: RESULTS }));
-        const folder = services.roots.all.length > 1 ? [root.folder.name] : [];
-        return memories.map((memory) => {
-          const { label, description, iconPath } = memoryItem(memory);
-          const detail = withoutIcons(
-            [...folder, description, ...memory.anchors.map(formatAnchor), ...(memory.reasons ?? [])].join(" · "),
-          );
-          return {
-            label,
-            detail,
-            iconPath,
-            score: memory.score ?? 0,
-            reference: { root: root.path, memoryId: memory.id },
-          };
-        });
-      });
-      return (await Promise.all(perRoot)).flat().sort((a, b) => b.score - a.score);
-    });
-    if (picked) await vscode.commands.executeCommand("holdfast.why", picked.reference);
+    const typed = { text: "" };
+    const picked = await livePick({ placeholder, whenEmpty: "No memories found" }, (text) =>
+      itemsFor(services, (typed.text = text)),
+    );
+    if (picked) await picked.open();
+    else if (typed.text) void reporting(services.log, () => hintAtMeaning(services));
   });
+}
+
+async function itemsFor({ roots }: Services, text: string) {
+  const { query, filter } = readFilterWords(text);
+  const perRoot = roots.withStores.map(async (root) => {
+    const { memories }: { memories: (Memory & Partial<Result>)[] } = await (query.trim()
+      ? root.call("searchMemories", { ...filter, query, limit: RESULTS })
+      : root.call("listMemories", { ...filter, limit: RESULTS }));
+    const folder = roots.all.length > 1 ? [root.folder.name] : [];
+    return memories.map((memory) => {
+      const { label, description, iconPath } = memoryItem(memory);
+      const facts = [...folder, description, ...memory.anchors.map(formatAnchor), ...(memory.reasons ?? [])];
+      const open = () => vscode.commands.executeCommand("holdfast.why", { root: root.path, memoryId: memory.id });
+      return { label, detail: withoutIcons(facts.join(" · ")), iconPath, score: memory.score ?? 0, open };
+    });
+  });
+  const evidence = (query.trim() && isEmpty(filter) ? roots.withStores : []).map(async (root) =>
+    (await root.call("searchEvidence", { query, limit: PASSAGES })).evidence.map((each) => evidenceItem(root, each)),
+  );
+  const [memories, passages] = await Promise.all([Promise.all(perRoot), Promise.all(evidence)]);
+  return [...memories.flat().sort((a, b) => b.score - a.score), ...passages.flat()];
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { attempt, HoldfastError } from "../../core/errors";
 import { WorkerClient } from "../../host/worker-client";
+import { withoutLinks } from "./feature";
 import { Root } from "./root";
 import { watchRoot } from "./watch";
 
@@ -32,6 +33,7 @@ export class Roots {
         this.changed.fire();
       },
       log: (message) => log.warn(message),
+      warn: (message) => void vscode.window.showWarningMessage(withoutLinks(message)),
     });
     this.listeners = [
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.reopen()),

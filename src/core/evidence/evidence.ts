@@ -1,0 +1,87 @@
+import * as z from "zod";
+import { HoldfastError } from "../errors";
+import { distinct } from "../fold/row";
+import { clearness } from "../search/clearness";
+import { describeHit, findHits, foundBy } from "../search/hybrid";
+import { validate } from "../validate";
+import type { EvidenceFiles, Workspace } from "../workspace";
+import { ChunkIndex } from "./chunk-index";
+import type { Chunk } from "./chunks";
+
+// Evidence is long material that the user points at. It is read where it lies, and no journal holds any of it.
+
+export interface Evidence extends Chunk {
+  /** Relative to the workspace, or absolute. */
+  path: string;
+  score: number;
+  foundBy: ("words" | "meaning")[];
+  reasons: string[];
+}
+
+const searchSchema = z.object({
+  query: z.string(),
+  limit: z.int("must be a whole number").min(1, "must be at least 1").default(10),
+  /** Leaves out what only shares a word with a long question. */
+  onlyClear: z.boolean().optional(),
+});
+
+const indexes = new WeakMap<EvidenceFiles, ChunkIndex>();
+
+/** The paths are absolute. Either all are added, or none. */
+export function addEvidence(workspace: Workspace, { paths }: { paths: string[] }) {
+  const { evidence } = workspace;
+  for (const path of paths) {
+    const files = evidence.filesIn(path);
+    if (!files.some((file) => file.read()?.trim()))
+      throw new HoldfastError("invalid", `${path} is absent, or holds no text file of up to 8 MB.`);
+  }
+  for (const path of paths) evidence.add(path);
+  return listEvidence(workspace);
+}
+
+export function removeEvidence(workspace: Workspace, { paths }: { paths: string[] }) {
+  const { evidence } = workspace;
+  const unknown = paths.find((path) => !evidence.sources().includes(evidence.nameOf(path)));
+  if (unknown !== undefined) throw new HoldfastError("not-found", `${unknown} was not added as evidence.`);
+  for (const path of paths) evidence.remove(path);
+  return listEvidence(workspace);
+}
+
+export function listEvidence({ evidence }: Workspace): { sources: { path: string; files: number }[] } {
+  return { sources: evidence.sources().map((path) => ({ path, files: evidence.filesIn(path).length })) };
+}
+
+export function searchEvidence(workspace: Workspace, input: z.input<typeof searchSchema>): { evidence: Evidence[] } {
+  const { query, limit, onlyClear } = validate(searchSchema, input);
+  const index = indexOfEvidence(workspace);
+  const { concepts, hits } = findHits(workspace.meaning, "evidence", index, query);
+  const found = (onlyClear ? hits.filter(clearness(concepts)) : hits).flatMap((hit) => {
+    const chunk = index.chunks[hit.document];
+    return chunk ? [{ hit, chunk }] : [];
+  });
+  // A log says the same thing many times.
+  const best = distinct(found, ({ chunk }) => chunk.hash).slice(0, limit);
+  return {
+    evidence: best.map(({ hit, chunk: { path, startLine, endLine, text } }) => ({
+      ...{ path, startLine, endLine, text },
+      score: Number(hit.score.toPrecision(4)),
+      foundBy: foundBy(hit),
+      reasons: [describeHit(hit)],
+    })),
+  };
+}
+
+export function indexOfEvidence({ evidence }: Pick<Workspace, "evidence">): ChunkIndex {
+  const files = distinct(
+    evidence.sources().flatMap((source) => evidence.filesIn(source)),
+    ({ path }) => path,
+  );
+  const known = indexes.get(evidence);
+  const index = known?.isOf(files) ? known : new ChunkIndex(files, known);
+  indexes.set(evidence, index);
+  return index;
+}
+
+export function placeOfEvidence({ path, startLine, endLine }: Evidence): string {
+  return `${path}:${startLine}${endLine > startLine ? `-${endLine}` : ""}`;
+}

@@ -1,0 +1,20 @@
+import type { Concept } from "./query";
+import type { Hit } from "./rank";
+
+/** A search may show what is a little closer than chance. What goes to a model unasked must be closer still. */
+const CLEAR_MARGIN = 0.05;
+
+export function wordsIn({ matched }: Hit): number {
+  return matched.filter(({ counts }) => counts).length;
+}
+
+/** Tells the hits that answer a question. One word in common with a long question is mostly chance. */
+export function clearness(concepts: Concept[]): (hit: Hit) => boolean {
+  const asked = concepts.filter(({ counts }) => counts).length;
+  return (hit) =>
+    (hit.margin ?? 0) >= CLEAR_MARGIN ||
+    (asked === 0
+      ? // A single character can be a whole word, where filler in English is never a subject.
+        hit.matched.some(({ word }) => /\p{sc=Han}|\p{sc=Hangul}/u.test(word))
+      : wordsIn(hit) >= 2 || (wordsIn(hit) === 1 && (asked <= 3 || hit.matched.length >= 3)));
+}
