@@ -20,11 +20,11 @@ export function refold(database: Database, ids: Set<string>): void {
   const held = new Map<string, MemoryRecord>();
   const linked = new Set<string>();
   const hashes = new Set<string>();
-  let touchesWork = false;
+  const work: string[] = [];
   for (const id of ids) {
     const entries = readEntries(database, id);
     writeModuleRow(database, id, foldModule(entries));
-    if (writeWorkRecord(database, id, foldWork(entries))) touchesWork = true;
+    if (writeWorkRecord(database, id, foldWork(entries))) work.push(id);
     writeProposal(database, id, foldProposal(entries), hashes);
     const record = foldMemory(entries);
     if (record && held.size < RECORDS_HELD) held.set(id, record);
@@ -50,7 +50,7 @@ export function refold(database: Database, ids: Set<string>): void {
     for (const twin of twins) members.add(twin.id);
   }
   linkSuccessors(database, members);
-  if (touchesWork) writeWorkRows(database);
+  if (work.length > 0) writeWorkRows(database, work);
 }
 
 function rowOfProposal({ memory, ageKey }: ProposalRecord): Row {

@@ -209,7 +209,14 @@ CREATE INDEX memory_records_by_content ON memory_records (content_hash);
 CREATE INDEX memory_records_deleted ON memory_records (id) WHERE deleted;
 CREATE INDEX memory_records_contested ON memory_records (id) WHERE contested;
 
-CREATE TABLE work_records (id TEXT PRIMARY KEY, deleted INTEGER NOT NULL, json TEXT NOT NULL);
+CREATE TABLE work_records (
+  id TEXT PRIMARY KEY,
+  deleted INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  parent TEXT,
+  depends_on_json TEXT NOT NULL,
+  json TEXT NOT NULL
+);
 
 CREATE TABLE proposals (
   id TEXT PRIMARY KEY,

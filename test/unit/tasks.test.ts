@@ -32,7 +32,7 @@ test("a task needs only a title, and goes through the default stages with two re
 });
 
 test.each([
-  [["add", " "], "must not be empty"],
+  [["add", " "], "title: must not be empty"],
   [["add", "A", "--stage", "later"], "must be one of PLAN, PLAN_REVIEW"],
   [["add", "A", "--link", "javascript:x"], "http or https"],
   [["add", "A", "--file", "../outside.ts"], "outside"],

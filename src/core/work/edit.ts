@@ -35,6 +35,8 @@ const detailsSchema = workFieldsSchema.partial().extend({
   from: z.string().optional(),
   allowSecret: z.boolean().optional(),
 });
+/** People know the name as the title, so that is what an error calls it. */
+const titleSchema = z.object({ title: workFieldsSchema.shape.name.optional() });
 const additionSchema = detailsSchema.extend({
   kind: z.enum(WORK_KINDS),
   name: workFieldsSchema.shape.name,
@@ -50,6 +52,7 @@ const updateSchema = detailsSchema.extend({
 
 /** What is inside something private is private too. An agent's task is a draft until a person approves it. */
 export function addWork(workspace: Workspace, input: z.input<typeof additionSchema>): { item: Work } {
+  validate(titleSchema, { title: input.name });
   const { kind, ...given } = validate(additionSchema, input);
   const agent = agentOf(workspace, given);
   const { set, add, referred } = readDetails(workspace, kind, given);
@@ -85,6 +88,7 @@ export function addWork(workspace: Workspace, input: z.input<typeof additionSche
 
 export function updateWork(workspace: Workspace, input: z.input<typeof updateSchema>): { item: Work } {
   const { store } = workspace;
+  validate(titleSchema, { title: input.name });
   const { id: named, kind, removeFiles, removeDependsOn, ...given } = validate(updateSchema, input);
   const record = findWork(store, named, ...(kind ? [kind] : []));
   const { set, add, referred } = readDetails(workspace, record.kind, given, record);
