@@ -16,6 +16,13 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     await editor.runCommand(`Holdfast: ${title}`);
     for (const answer of answers) await editor.answer(answer);
   };
+  const typeUntilAutoSaved = async (tab, text) => {
+    await editor.page.keyboard.type(text);
+    await soon(() => textOf(editor.page.locator(".editor-group-container .view-lines"))).toContain(text);
+    // A tab is marked as dirty a moment after the keystroke, and looks saved until then.
+    await editor.page.waitForTimeout(1500);
+    await soon(() => tab.getAttribute("class")).not.toContain("dirty");
+  };
 
   beforeAll(async () => {
     folder = sampleWorkspace();
@@ -50,8 +57,7 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     const tab = editor.page.locator(".tab.active", { hasText: "Edit memory.md" });
     await tab.waitFor();
     await editor.goTo(1, 100);
-    await editor.page.keyboard.type(" Old carts had numbers.");
-    await soon(() => tab.getAttribute("class")).not.toContain("dirty");
+    await typeUntilAutoSaved(tab, " Old carts had numbers.");
     await editor.screenshot("draft");
     expect(changeCount()).toBe(before);
     await editor.page.keyboard.press("ControlOrMeta+s");
@@ -65,8 +71,7 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     const tab = editor.page.locator(".tab.active", { hasText: "New memory.md" });
     await tab.waitFor();
     await editor.goTo(1);
-    await editor.page.keyboard.type("Refunds take a day.");
-    await soon(() => tab.getAttribute("class")).not.toContain("dirty");
+    await typeUntilAutoSaved(tab, "Refunds take a day.");
     await editor.runCommand("View: Close Editor");
     await dialog().getByRole("button", { name: "Record" }).click();
     await editor.answer("Learning");
