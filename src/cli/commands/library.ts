@@ -1,3 +1,4 @@
+import { HoldfastError } from "../../core/errors";
 import { LIBRARIES, type Library } from "../../core/namespaces/library";
 import { indent, placeOf, renderMemory } from "../../core/terminal/memory";
 import { oneLine } from "../../core/text/plain";
@@ -16,6 +17,8 @@ export function addLibraryCommands(program: Program, cli: Invocation): void {
       .description("record one, for the whole workspace or with --project for one project")
       .option("--category <category>", "what it is browsed under")
       .action((title, content, { category, ...options }) => {
+        if ((options.title ?? options.namespace) !== undefined)
+          throw new HoldfastError("invalid", `The title is the first argument, and the namespace is ${namespace}.`);
         const details = detailsOf(options);
         const metadata = { ...details.metadata, ...(category && { category }) };
         const input = { ...details, type: options.type ?? "style_rule", namespace, title, content, metadata };
