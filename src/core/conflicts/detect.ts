@@ -8,6 +8,8 @@ import { bestMatches } from "../search/search";
 import type { Workspace } from "../workspace";
 import { contradiction, DEFAULT_THRESHOLD, repetition, type Statement } from "./judge";
 import { linkedTo, linkStep } from "./links";
+import { neighboursOf, withNeighbours } from "./neighbours";
+import { rewording } from "./rewording";
 
 const CANDIDATES = 16;
 const MOST_LISTED = 5;
@@ -41,8 +43,9 @@ interface Written extends Statement {
 }
 
 /**
- * Compares a memory with those most like it. The steps record each conflict, so that it stays marked until a person
- * settles it. `leaving` is the content of a memory that the same write retires or rewords.
+ * Compares a memory with those most like it, in words or in meaning. The steps record each conflict, so that it stays
+ * marked until a person settles it. Only the rules declare one, so a teammate without a model is shown it too.
+ * `leaving` is the content of a memory that the same write retires or rewords.
  */
 export function detect(
   workspace: Workspace,
@@ -54,7 +57,9 @@ export function detect(
   const { conflictThreshold = DEFAULT_THRESHOLD, keepBoth } = options;
   const links = linkedTo(store, store.memory(written.id)?.content ?? written.content, written.content);
   const filter = { includeProposals: options.agent !== undefined, reader: options.agent };
-  const candidates = mostAlike(workspace, written.content, filter, CANDIDATES).filter(
+  const byWords = mostAlike(workspace, written.content, filter, CANDIDATES);
+  const neighbours = neighboursOf(workspace, written.content, filter, byWords);
+  const candidates = withNeighbours(byWords, neighbours).filter(
     ({ id, content }) => content !== written.content && content !== leaving && links.get(id) !== "compatible",
   );
 
@@ -66,7 +71,9 @@ export function detect(
     if (against && against.score > 0 && against.score >= conflictThreshold) {
       if (!other.proposal) conflicts.push({ id, ...against, content });
     } else {
-      const again = repetition(other, written, files.ignoreCase);
+      const { closeness = 0 } = neighbours.find(({ memory }) => memory.id === id) ?? {};
+      const again =
+        repetition(other, written, files.ignoreCase) ?? rewording(other, written, closeness, files.ignoreCase);
       if (again) similar.push({ id, ...again, content });
     }
   }

@@ -84,6 +84,6 @@ export function textOf(content: string): Text {
   return text;
 }
 
-function rounded(score: number): number {
+export function rounded(score: number): number {
   return Math.round(Math.min(1, score) * 100) / 100;
 }

@@ -2,6 +2,7 @@ import { isExclusion } from "../anchors/anchor";
 import { mostAlike } from "../conflicts/detect";
 import { contradiction, DEFAULT_THRESHOLD, LOWEST_THRESHOLD, repetition } from "../conflicts/judge";
 import { inOrderOfAge } from "../conflicts/links";
+import { neighboursOf, withNeighbours } from "../conflicts/neighbours";
 import { distinct } from "../fold/row";
 import { detailsSchema } from "../memories/details";
 import type { StoredMemory } from "../memories/memory";
@@ -17,6 +18,9 @@ const CANDIDATES = 24;
 
 /** A share of what a memory scores against itself. */
 const LEAST_LIKENESS = 0.22;
+
+/** Each look by meaning reads every vector, which suits a merge but not a whole new store. */
+const MOST_BY_MEANING = 50;
 
 export interface Comparing {
   /** It stops after this long, with what it has found saved. */
@@ -50,7 +54,9 @@ export function compareNewcomers(
   for (const { id, mark } of pending) {
     const memory = store.memory(id);
     done.add(mark);
-    for (const other of memory ? mostAlike(workspace, memory.content, {}, CANDIDATES, LEAST_LIKENESS) : []) {
+    const byWords = memory ? mostAlike(workspace, memory.content, {}, CANDIDATES, LEAST_LIKENESS) : [];
+    const neighbours = memory && pending.length <= MOST_BY_MEANING ? neighboursOf(workspace, memory.content, {}) : [];
+    for (const other of withNeighbours(byWords, neighbours)) {
       if (!memory || other.id === id || areFromOneFile(memory, other)) continue;
       const [old, fresh] = inOrderOfAge(memory, other);
       const { score = 0 } = contradiction(old, fresh, files.ignoreCase) ?? {};

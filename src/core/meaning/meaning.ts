@@ -8,13 +8,7 @@ export interface Passage {
 /** Each kind of passage keeps its vectors apart. */
 export type Shelf = "memories" | "evidence";
 
-/** How likely it is, from 0 to 1, that a second sentence denies a first, or follows from it. */
-export interface Inference {
-  contradiction: number;
-  entailment: number;
-}
-
-/** The local models. Each answer is undefined while they are off, broken or, in the editor, still loading. */
+/** The local model. Its answer is undefined while it is off, broken or, in the editor, still loading. */
 export interface Meaning {
   /** False spares gathering the passages. */
   readonly isOn: boolean;
@@ -23,7 +17,6 @@ export interface Meaning {
    * passage has no vector yet. Those in `waitFor` are embedded first; without it, as many as the process can wait for.
    */
   closeness(text: string, shelf: Shelf, passages: Passage[], waitFor?: Passage[]): Float32Array | undefined;
-  infer(premise: string, hypothesis: string): Inference | undefined;
 }
 
-export const NO_MEANING: Meaning = { isOn: false, closeness: () => undefined, infer: () => undefined };
+export const NO_MEANING: Meaning = { isOn: false, closeness: () => undefined };

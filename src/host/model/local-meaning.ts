@@ -58,10 +58,6 @@ export class LocalMeaning implements Meaning {
     return result;
   }
 
-  infer(premise: string, hypothesis: string) {
-    return this.isOn ? this.model.inferNow(premise, hypothesis) : undefined;
-  }
-
   /** Embeds, without blocking, these memories and whatever a search has left undone. */
   fill(memories?: Passage[], progress?: (done: number, total: number) => void): Promise<void> {
     if (memories) this.unfinished.set("memories", memories);

@@ -3,14 +3,13 @@ import { messageOf } from "../../core/errors";
 import { loadEmbedder } from "./embedder";
 import type { Answers, ModelThreadData, Question, Reply } from "./protocol";
 
-// The models run on this thread, one question at a time.
+// The model runs on this thread, one question at a time.
 
 const { folders, port, answered } = workerData as ModelThreadData;
 let embedder: ReturnType<typeof loadEmbedder> | undefined;
 let queue = Promise.resolve();
 
 async function answer(question: Question): Promise<Answers[keyof Answers]> {
-  if (question.kind === "infer") throw new Error("No judge is installed.");
   const embed = await (embedder ??= loadEmbedder(folders.embedder));
   return question.kind === "embed" ? embed(question.text) : true;
 }
