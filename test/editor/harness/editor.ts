@@ -73,7 +73,12 @@ export async function launchEditor({ folder, settings, restricted }: LaunchOptio
   let server: RunningServer | undefined;
   const home = join(profile.root, "home");
   mkdirSync(home);
-  const env = { [FOLDER_VARIABLE]: profile.root, HOME: home, XDG_CONFIG_HOME: join(home, ".config") };
+  const env = {
+    [FOLDER_VARIABLE]: profile.root,
+    HOME: home,
+    XDG_CONFIG_HOME: join(home, ".config"),
+    XDG_CACHE_HOME: join(home, ".cache"),
+  };
 
   async function open(): Promise<void> {
     // The browser keeps the window's state by origin, so a restart must come back on the same port.
