@@ -66,6 +66,16 @@ export class Invocation {
     return result;
   }
 
+  /** A line for each fifth of the way. */
+  progressOf(work: string): (done: number, total: number) => void {
+    let shown = -1;
+    return (done, total) => {
+      const percent = 20 * Math.floor((5 * done) / total);
+      if (percent !== shown && !this.json) this.terminal.error(`${work}: ${percent}%\n`);
+      shown = percent;
+    };
+  }
+
   /** For what stays true from one run to the next. */
   sayOnce(message: string): void {
     if (isFirstTime(message)) this.terminal.error(`${inert(message)}\n`);

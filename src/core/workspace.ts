@@ -1,5 +1,6 @@
 import type { Author, Change, JournalName, Source } from "./changes/change";
 import type { Findings } from "./consolidation/findings";
+import type { HoldfastError } from "./errors";
 import type { Meaning } from "./meaning/meaning";
 import type { Store } from "./store";
 
@@ -133,8 +134,8 @@ export interface EvidenceFile {
   path: string;
   /** Differs whenever its text may. */
   stamp: string;
-  /** Undefined for what is not text. */
-  read(): string | undefined;
+  /** Its text, or why there is none. */
+  read(): string | HoldfastError;
 }
 
 export interface FindingsCache {

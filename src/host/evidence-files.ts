@@ -2,9 +2,10 @@ import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { HoldfastError } from "../core/errors";
 import { hashContent } from "../core/memories/fields";
-import type { EvidenceFile, EvidenceFiles, WorkspaceFiles } from "../core/workspace";
+import type { EvidenceFile, EvidenceFiles, Git, WorkspaceFiles } from "../core/workspace";
 import { bestEffort, namesIn, storageError, writeAtomically } from "../store/disk";
 import { inside, isReachable, readPlace, type Layout, type Place } from "../store/layout";
+import type { Vectors } from "../store/vectors";
 import { decodeText } from "./decode";
 
 const LARGEST_FILE = 8 * 2 ** 20;
@@ -17,6 +18,8 @@ export class EvidenceOnDisk implements EvidenceFiles {
   constructor(
     private readonly layout: Layout,
     private readonly files: WorkspaceFiles,
+    private readonly git: Git,
+    private readonly vectors: Vectors,
   ) {
     this.folder = inside(layout.personal, "evidence");
   }
@@ -43,6 +46,8 @@ export class EvidenceOnDisk implements EvidenceFiles {
     const name = this.nameOf(path);
     if (layout.personal === layout.localPersonal && !this.isInside(name))
       throw new HoldfastError("invalid", `${path} is outside the workspace, which only a git repository may point at.`);
+    // Its vectors need a place, also where there are no memories yet.
+    this.change(() => layout.make(layout.local));
     this.change(() =>
       writeAtomically(
         join(layout.make(this.folder), hashContent(name).slice(0, 16)),
@@ -55,19 +60,33 @@ export class EvidenceOnDisk implements EvidenceFiles {
 
   remove(path: string): void {
     this.change(() => rmSync(inside(this.folder, hashContent(this.nameOf(path)).slice(0, 16)).path, { force: true }));
+    this.vectors.drop("evidence");
   }
 
-  /** In a folder, links, hidden entries and `node_modules` are passed over. So is a source that leads out by a link. */
+  /** In a folder, links, hidden entries, `node_modules` and what git ignores are passed over, unless it ignores the folder. */
   filesIn(source: string): EvidenceFile[] {
     const name = this.nameOf(source);
     if (!isAbsolute(name) && !this.isInside(name)) return [];
     const found: EvidenceFile[] = [];
+    const ignoredWithin = () => {
+      const ignored = new Set(this.git.ignored().map((path) => path.replace(/\/$/, "")));
+      const isIgnored = name.split("/").some((_, depth, parts) => ignored.has(parts.slice(0, depth + 1).join("/")));
+      return isIgnored ? new Set<string>() : ignored;
+    };
+    const ignored = isAbsolute(name) || this.files.kindOf(name) === "file" ? undefined : ignoredWithin();
     const paths = [resolve(this.files.root, name)];
     for (const path of paths) {
-      const stats = bestEffort(() => statSync(path));
-      if (stats?.isFile() && stats.size <= LARGEST_FILE)
-        found.push({ path: this.nameOf(path), stamp: `${stats.size} ${stats.mtimeMs}`, read: () => textIn(path) });
-      if (found.length === MOST_FILES) break;
+      const stats = ignored?.has(this.nameOf(path)) ? undefined : bestEffort(() => statSync(path));
+      if (stats?.isFile()) {
+        const refusal =
+          stats.size > LARGEST_FILE
+            ? "It is larger than 8 MB."
+            : found.length === MOST_FILES &&
+              `A source gives ${MOST_FILES} files at most, so it and the rest are left out.`;
+        const read = () => (refusal ? new HoldfastError("limit", refusal) : textIn(path));
+        found.push({ path: this.nameOf(path), stamp: `${stats.size} ${stats.mtimeMs}`, read });
+      }
+      if (found.length > MOST_FILES) break;
       const entries = stats?.isDirectory() ? bestEffort(() => readdirSync(path, { withFileTypes: true })) : undefined;
       for (const entry of entries ?? [])
         if (!entry.isSymbolicLink() && !/^\.|^node_modules$/.test(entry.name)) paths.push(join(path, entry.name));
@@ -90,7 +109,8 @@ export class EvidenceOnDisk implements EvidenceFiles {
   }
 }
 
-function textIn(path: string): string | undefined {
+function textIn(path: string): string | HoldfastError {
   const text = bestEffort(() => decodeText(readFileSync(path)));
-  return text?.includes("\0") ? undefined : text;
+  if (text === undefined) return new HoldfastError("storage", "It cannot be read.");
+  return text.includes("\0") ? new HoldfastError("invalid", "It holds NUL bytes, so it is not text.") : text;
 }

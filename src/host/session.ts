@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { indexOfEvidence } from "../core/evidence/evidence";
 import { NO_MEANING } from "../core/meaning/meaning";
 import { perform, type Input, type Result, type UseCase } from "../core/use-cases";
 import type { Workspace } from "../core/workspace";
@@ -93,12 +94,16 @@ export class Session {
     vectors.dropForgotten(store);
   }
 
-  /** Embeds the memories that have no vector yet, while use cases go on. */
+  /** Embeds the memories and the evidence that have no vector yet, while use cases go on. */
   async embed(progress?: (done: number, total: number) => void): Promise<void> {
-    const { store, meaning } = this.current();
+    const { store, meaning, workspace } = this.current();
     if (!meaning?.isOn) return;
     this.catchUp();
-    await meaning.fill(store.index({ includeProposals: true }).passages(), progress);
+    await meaning.fill(
+      store.index({ includeProposals: true }).passages(),
+      indexOfEvidence(workspace).passages(),
+      progress,
+    );
   }
 
   /** How many memories have a vector, and of how many. */
@@ -174,7 +179,7 @@ export class Session {
       git,
       activity,
       findings,
-      evidence: new EvidenceOnDisk(layout, files),
+      evidence: new EvidenceOnDisk(layout, files, git, vectors),
       meaning: meaning ?? NO_MEANING,
       currentTask: currentTaskFile(layout, worktreeName(repository)),
       workflowFiles: () => workflowFiles(layout).map(({ name, bytes }) => ({ name, text: bytes && decodeText(bytes) })),

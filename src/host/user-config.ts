@@ -12,8 +12,8 @@ import { storageError, writeAtomically } from "../store/disk";
 
 const configSchema = z.looseObject({
   agentWrites: z.enum(AGENT_WRITES, `must be one of ${AGENT_WRITES.join(", ")}`).default("review"),
-  /** The folder of the model for search by meaning. Without it, that is off. */
-  model: z.object({ embedder: z.string() }).optional(),
+  /** The folder of the model for search by meaning. Without it, that is off. A new time makes running processes try it again. */
+  model: z.object({ embedder: z.string(), installedAt: z.string().optional() }).optional(),
 });
 
 export type UserConfig = z.output<typeof configSchema>;

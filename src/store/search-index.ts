@@ -11,6 +11,9 @@ import { conditionOf, selectMemories } from "./select-memories";
 const LENGTHS = 1024;
 /** Added to a proposal's number, so that what nobody has approved can be kept from moving the ranking. */
 const PROPOSAL = LENGTHS / 2;
+/** Looking up more documents than this, again and again, costs more than listing all that pass a filter. */
+const MANY = 300;
+const MOST_FILTERS = 20;
 
 export function indexMemory(database: Database, memory: StoredMemory): void {
   const { terms, length } = documentOf(memory);
@@ -32,6 +35,8 @@ export function unindexContent(database: Database, hash: string): void {
 /** The index as it is at one revision of the store. */
 export class SqlSearchIndex implements SearchIndex {
   private readonly vocabulary = new Map<string, string[]>();
+  /** For each filter that was asked about: all that pass it, once it has been asked about twice. */
+  private readonly passing = new Map<string, Map<number, string> | undefined>();
   private knownPassages?: ReturnType<SearchIndex["passages"]>;
   private knownStatistics?: { count: number; averageLength: number };
 
@@ -79,6 +84,16 @@ export class SqlSearchIndex implements SearchIndex {
 
   idsOf(documents: number[], filter: MemoryFilter): string[] {
     const [condition, parameters] = conditionOf(filter);
+    const key = JSON.stringify([condition, parameters]);
+    if (documents.length > MANY && this.passing.has(key)) {
+      const sql = `SELECT json_group_array(json_array(document, item.id)) FROM memory_items item
+        JOIN search_documents ON memory_id = item.id WHERE ${condition}`;
+      const ids = this.passing.get(key) ?? new Map(this.json<[number, string]>(sql, ...parameters));
+      this.passing.set(key, ids);
+      return documents.flatMap((document) => ids.get(document) ?? []);
+    }
+    if (this.passing.size > MOST_FILTERS) this.passing.clear();
+    if (documents.length > MANY) this.passing.set(key, undefined);
     return this.json<string>(
       `SELECT json_group_array(item.id) FROM json_each(?) given CROSS JOIN search_documents ON document = given.value
        CROSS JOIN memory_items item ON item.id = memory_id WHERE ${condition}`,

@@ -18,6 +18,7 @@ export interface Vector {
 /** One model's vectors for one shelf, by the hash of their text. It is a cache, so no failure to keep it is an error. */
 export class VectorFile {
   private readonly known = new Map<string, Vector>();
+  private lookedUp?: { list: unknown; vectors: (Vector | undefined)[] };
   private read = { inode: 0, bytes: 0 };
 
   constructor(
@@ -34,6 +35,12 @@ export class VectorFile {
 
   get(hash: string): Vector | undefined {
     return this.known.get(hash.slice(0, HASH_BYTES * 2));
+  }
+
+  /** The answer is kept for as long as the list is the same one, and no vector comes or goes. */
+  vectorsOf(list: { hash: string }[]): (Vector | undefined)[] {
+    if (this.lookedUp?.list !== list) this.lookedUp = { list, vectors: list.map(({ hash }) => this.get(hash)) };
+    return this.lookedUp.vectors;
   }
 
   add(hash: string, vector: Float32Array): void {
@@ -74,6 +81,7 @@ export class VectorFile {
   keepOnly(hashes: string[], name = this.name): void {
     const wanted = new Set(hashes.map((hash) => hash.slice(0, HASH_BYTES * 2)));
     for (const hash of this.known.keys()) if (!wanted.has(hash)) this.known.delete(hash);
+    this.lookedUp = undefined;
     const { layout, folder } = this;
     if (!this.isOnDisk || !layout.mayKeepCaches()) return;
     const bytes = Buffer.concat(Array.from(this.known, ([hash, { values }]) => recordOf(hash, values)));
@@ -86,6 +94,7 @@ export class VectorFile {
   private keep(hash: string, values: Int8Array): void {
     let squares = 0;
     for (let place = 0; place < values.length; place++) squares += (values[place] ?? 0) ** 2;
+    this.lookedUp = undefined;
     this.known.set(hash, { values, scale: 1 / (Math.sqrt(squares) || 1) });
   }
 

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import type { Shelf } from "../core/meaning/meaning";
 import { hashContent } from "../core/memories/fields";
 import type { Store } from "../core/store";
@@ -30,6 +30,12 @@ export class Vectors {
     return file;
   }
 
+  drop(shelf: Shelf): void {
+    this.files.clear();
+    for (const name of this.names().filter((each) => each.startsWith(shelf)))
+      bestEffort(() => rmSync(inside(this.folder, name).path));
+  }
+
   /** It needs no model, because a memory may be forgotten while none is on. */
   dropForgotten(store: Store): void {
     const forgotten = store.forgottenIds();
@@ -40,10 +46,12 @@ export class Vectors {
     this.era = era;
     this.files.clear();
     const { layout, folder } = this;
-    const names = isReachable(folder) && layout.mayKeepCaches() ? (bestEffort(() => namesIn(folder.path)) ?? []) : [];
+    const names = this.names();
     for (const name of names.filter((each) => /^\w+-\w+-\w+$/.test(each) && !each.endsWith(era))) {
       const next = name.replace(/\w+$/, era);
-      if (name.startsWith("memories-") && !names.includes(next)) {
+      if (name.startsWith("evidence-"))
+        bestEffort(() => renameSync(inside(folder, name).path, inside(folder, next).path));
+      else if (!names.includes(next)) {
         const old = new VectorFile(layout, folder, name);
         old.catchUp();
         old.keepOnly(
@@ -56,5 +64,10 @@ export class Vectors {
       }
       bestEffort(() => rmSync(inside(folder, name).path));
     }
+  }
+
+  private names(): string[] {
+    const { layout, folder } = this;
+    return isReachable(folder) && layout.mayKeepCaches() ? (bestEffort(() => namesIn(folder.path)) ?? []) : [];
   }
 }

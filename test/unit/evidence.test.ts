@@ -10,7 +10,9 @@ const search = async (project, query) => (await project.run("evidence", "search"
 
 test("evidence is read where it lies, and is no memory", async () => {
   const project = Project.inGit({ "notes/a.md": NOTES, "notes/b.bin": Buffer.from("refunds\0\0\0") });
-  expect((await project.run("evidence", "add", "notes")).sources).toEqual([{ path: "notes", files: 2 }]);
+  expect((await project.run("evidence", "add", "notes")).sources).toEqual([
+    { path: "notes", files: 1, skipped: [{ path: "notes/b.bin", reason: expect.stringContaining("NUL") }] },
+  ]);
   expect(await search(project, "refund")).toMatchObject([{ path: "notes/a.md", startLine: 1, endLine: 4 }]);
   project.write({ "notes/a.md": "\n\nChargebacks take a month." });
   expect(await search(project, "refund")).toEqual([]);
@@ -20,7 +22,7 @@ test("evidence is read where it lies, and is no memory", async () => {
   await project.run("evidence", "remove", "notes/");
   expect(await search(project, "chargeback")).toEqual([]);
   expect(await project.refusal("evidence", "remove", "notes")).toContain("was not added");
-  expect(await project.refusal("evidence", "add", "notes/b.bin")).toContain("no text file");
+  expect(await project.refusal("evidence", "add", "notes/b.bin")).toContain("NUL bytes");
 });
 
 test("in a pack it is labelled, comes after the memories, and takes no room from them", async () => {
@@ -50,11 +52,20 @@ test("a file outside is read only if it is named, and never through a link", asy
   expect(await search(planted, "sharding")).toEqual([]);
 });
 
+test("what git ignores is read only if it is named, and colours do not hide a word", async () => {
+  const project = Project.inGit({ ".gitignore": "*.log\n", "d/a.md": NOTES, "d/b.log": "\x1b[31mtimeout\x1b[0m" });
+  await project.run("evidence", "add", "d");
+  expect(await search(project, "timeout")).toEqual([]);
+  await project.run("evidence", "add", "d/b.log");
+  expect(await search(project, "timeout")).toMatchObject([{ text: "timeout" }]);
+});
+
 test("credentials are left out of it", () => {
   const key = `-----BEGIN RSA ${"PRIVATE"} KEY-----\nMIIEow\n-----END RSA ${"PRIVATE"} KEY-----`;
-  const text = chunksOf(`Before.\nid ${"AKIA"}ABCDEFGHIJKLMNOP\n${key}\nAfter.`)[0].text;
+  const text = chunksOf(`Before.\npassword: horse\nid ${"AKIA"}ABCDEFGHIJKLMNOP\n${key}\nAfter.`)[0].text;
   expect(text).toMatch(/^Before[^]*After\.$/);
-  expect(text).not.toMatch(/AKIA|MIIEow/);
+  expect(text).not.toMatch(/AKIA|MIIEow|horse/);
+  expect(chunksOf(`${key.split("\n")[0]} is unclosed\nIt failed later.`)[0].text).toContain("It failed later.");
 });
 
 test("chunks are short, lose no text, and name the lines that they hold", () => {

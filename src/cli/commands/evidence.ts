@@ -13,7 +13,10 @@ export function addEvidenceCommands(program: Program, cli: Invocation): void {
     .command("add")
     .description("point at files or folders, which are read where they lie")
     .argument("<path...>")
-    .action((paths) => cli.run("addEvidence", absolute(paths), renderSources));
+    .action(async (paths) => {
+      await cli.run("addEvidence", absolute(paths), renderSources);
+      await (await cli.session()).embed(cli.progressOf("Embedding"));
+    });
   evidence
     .command("remove")
     .description("stop searching them")
@@ -40,8 +43,9 @@ export function addEvidenceCommands(program: Program, cli: Invocation): void {
 }
 
 function renderSources({ sources }: Result<"listEvidence">): string {
-  const lines = sources.map(
-    ({ path, files }) => `${oneLine(path)}  (${files > 0 ? count(files, "file") : "not found"})`,
-  );
+  const lines = sources.flatMap(({ path, files, skipped }) => [
+    `${oneLine(path)}  (${count(files, "file")})`,
+    ...skipped.map((file) => `  skipped ${oneLine(file.path)}: ${file.reason}`),
+  ]);
   return lines.join("\n") || "There is no evidence.";
 }

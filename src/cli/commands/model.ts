@@ -19,9 +19,9 @@ export function addModelCommands(program: Program, cli: Invocation): void {
       await installModel(cli.model.options.script, {
         folder: folder && resolve(cli.cwd, folder),
         signal: cancel.signal,
-        progress: progressOf(cli, "Downloading"),
+        progress: cli.progressOf("Downloading"),
       }).finally(() => process.off("SIGINT", abort));
-      await (await cli.session()).embed(progressOf(cli, "Embedding"));
+      await (await cli.session()).embed(cli.progressOf("Embedding"));
       await showStatus(cli);
     });
   model
@@ -47,14 +47,4 @@ async function showStatus(cli: Invocation): Promise<void> {
       ? `Search by meaning is on, with ${model?.embedder ?? ""}\n${embedded} of ${countMemories(memories)} are embedded here.`
       : `Search by meaning is off${model ? `, because ${model.embedder} cannot be used` : ""}. "holdfast model install" turns it on.`,
   );
-}
-
-/** A line for each fifth of the way. */
-function progressOf(cli: Invocation, work: string): (done: number, total: number) => void {
-  let shown = -1;
-  return (done, total) => {
-    const percent = 20 * Math.floor((5 * done) / total);
-    if (percent > shown && !cli.json) cli.terminal.error(`${work}: ${percent}%\n`);
-    shown = Math.max(shown, percent);
-  };
 }

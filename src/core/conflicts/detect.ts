@@ -1,5 +1,6 @@
 import type { JournalName } from "../changes/change";
 import type { Step } from "../changes/commit";
+import { NO_MEANING } from "../meaning/meaning";
 import type { MemoryFilter } from "../memories/filter";
 import type { StoredMemory } from "../memories/memory";
 import { parseQuery } from "../search/query";
@@ -83,6 +84,11 @@ export function detect(
     .filter(({ id }) => flagged.some((conflict) => conflict.id === id) && (keepBoth || !links.has(id)))
     .map((other) => linkStep(written, other, keepBoth ? "compatible" : "conflicts"));
   return { conflicts: flagged, similar: best(similar), steps };
+}
+
+/** For a write of many memories, which must not wait for each to be embedded. */
+export function byWords(workspace: Workspace): Workspace {
+  return { ...workspace, meaning: NO_MEANING };
 }
 
 /** The current memories that share the most words with a text, if they reach a `share` of the best one's score. */

@@ -60,7 +60,8 @@ function keyOf({ path, stamp }: EvidenceFile): string {
 }
 
 function read(file: EvidenceFile): IndexedChunk[] {
-  return chunksOf(file.read() ?? "").map((chunk) => ({
+  const text = file.read();
+  return chunksOf(typeof text === "string" ? text : "").map((chunk) => ({
     ...chunk,
     path: file.path,
     hash: hashContent(chunk.text),

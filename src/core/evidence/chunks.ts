@@ -1,9 +1,12 @@
+import { stripVTControlCharacters } from "node:util";
 import { credentialIn } from "../changes/credentials";
 
 /** About what a small model reads whole. */
 const LONGEST = 700;
 /** A shorter chunk runs on past a blank line. */
 const SHORTEST = 200;
+/** Wider than the check on memories, because nobody is asked here, and only a line is lost. */
+const PASSWORD = /passw(or)?d["']?\s*[:=]\s*\S/i;
 
 export interface Chunk {
   startLine: number;
@@ -16,11 +19,12 @@ export function chunksOf(text: string): Chunk[] {
   const chunks: Chunk[] = [];
   let open: Chunk | undefined;
   let isInKey = false;
-  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+  for (const [index, line] of stripVTControlCharacters(text)
+    .split(/\r\n?|\n/)
+    .entries()) {
     // Evidence reaches agents, and logs and transcripts are where credentials turn up.
-    isInKey ||= /-----BEGIN [A-Z ]*PRIVATE KEY/.test(line);
-    const isSecret = isInKey || credentialIn(line) !== undefined;
-    isInKey &&= !/-----END [A-Z ]*PRIVATE KEY/.test(line);
+    isInKey = /-----BEGIN [A-Z ]*PRIVATE KEY/.test(line) || (isInKey && /^\s*([\w+/=]*|[\w-]+: \S+)\s*$/.test(line));
+    const isSecret = isInKey || PASSWORD.test(line) || credentialIn(line) !== undefined;
     if (line.trim() === "") {
       if (open && open.text.length >= SHORTEST) open = undefined;
       continue;

@@ -31,9 +31,9 @@ const indexes = new WeakMap<EvidenceFiles, ChunkIndex>();
 export function addEvidence(workspace: Workspace, { paths }: { paths: string[] }) {
   const { evidence } = workspace;
   for (const path of paths) {
-    const files = evidence.filesIn(path);
-    if (!files.some((file) => file.read()?.trim()))
-      throw new HoldfastError("invalid", `${path} is absent, or holds no text file of up to 8 MB.`);
+    const { files, skipped } = survey(evidence, path);
+    if (files === 0)
+      throw new HoldfastError("invalid", `${path} gives no text. ${skipped[0]?.reason ?? "No file is there."}`);
   }
   for (const path of paths) evidence.add(path);
   return listEvidence(workspace);
@@ -47,8 +47,17 @@ export function removeEvidence(workspace: Workspace, { paths }: { paths: string[
   return listEvidence(workspace);
 }
 
-export function listEvidence({ evidence }: Workspace): { sources: { path: string; files: number }[] } {
-  return { sources: evidence.sources().map((path) => ({ path, files: evidence.filesIn(path).length })) };
+export function listEvidence({ evidence }: Workspace) {
+  return { sources: evidence.sources().map((path) => ({ path, ...survey(evidence, path) })) };
+}
+
+function survey(evidence: EvidenceFiles, source: string) {
+  const all = evidence.filesIn(source);
+  const skipped = all.flatMap((file) => {
+    const text = file.read();
+    return typeof text === "string" ? [] : [{ path: file.path, reason: text.message }];
+  });
+  return { files: all.length - skipped.length, skipped };
 }
 
 export function searchEvidence(workspace: Workspace, input: z.input<typeof searchSchema>): { evidence: Evidence[] } {

@@ -1,7 +1,7 @@
 import { workspacePath } from "../anchors/path";
 import { commitInBatches, type Step } from "../changes/commit";
 import { credentialIn } from "../changes/credentials";
-import { detect } from "../conflicts/detect";
+import { byWords, detect } from "../conflicts/detect";
 import { attempt, HoldfastError } from "../errors";
 import { foldProposal, keyOf, wordingKey, type Request } from "../fold/proposal-record";
 import { LIMITS } from "../limits";
@@ -123,7 +123,7 @@ function proposeFinds(workspace: Workspace, finds: Find[], dryRun = false): Extr
   const taken = fresh.slice(0, Math.max(0, LIMITS.waitingProposals - store.countWaiting())).map((request): Request => {
     const { id, set, add } = request;
     const { conflicts } = detect(
-      workspace,
+      byWords(workspace),
       { id, journal: "personal", content: set.content, anchors: add?.anchors ?? [] },
       {},
     );

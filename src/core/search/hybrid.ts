@@ -11,7 +11,6 @@ const UNKNOWN_CLOSENESS = 0.45;
 /** Unrelated texts come this close by chance, and a little closer the more there are of them. */
 const CHANCE = 0.26;
 const CHANCE_PER_TENFOLD = 0.04;
-const MOST_BY_MEANING = 200;
 
 export interface Searchable extends WordIndex {
   passages(): (Passage & { document: number })[];
@@ -34,7 +33,7 @@ export function findHits(meaning: Meaning, shelf: Shelf, index: Searchable, text
   const chance = CHANCE + CHANCE_PER_TENFOLD * Math.max(0, Math.log10(passages.length / 100));
   const named = namedIn(index, concepts, text);
   const worded = new Map(byWords.map((hit) => [hit.document, hit]));
-  const [both, meant]: [Hit[], Hit[]] = [[], []];
+  const hits: Hit[] = [];
   passages.forEach(({ document }, place) => {
     const near = closeness[place] ?? NaN;
     const hit = worded.get(document);
@@ -48,10 +47,9 @@ export function findHits(meaning: Meaning, shelf: Shelf, index: Searchable, text
       EVERY_WORD * share ** 2 +
       (named.get(document) ?? 0);
     // Squared, the scores spread as BM25's do, so a priority lifts a memory as far with a model as without.
-    (hit ? both : meant).push({ document, matched, margin, score: 10 * sum ** 2 });
+    hits.push({ document, matched, margin, score: 10 * sum ** 2 });
   });
-  const byScore = (a: Hit, b: Hit) => b.score - a.score;
-  return { concepts, hits: [...both, ...meant.sort(byScore).slice(0, MOST_BY_MEANING)].sort(byScore) };
+  return { concepts, hits: hits.sort((a, b) => b.score - a.score) };
 }
 
 /** A model cannot tell `retryCount` from `retryLimit`. The more of a query an identifier is, the more it decides. */

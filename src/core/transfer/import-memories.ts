@@ -4,7 +4,7 @@ import { storedAnchorSchema, type AnchorInput } from "../anchors/schema";
 import type { JournalName } from "../changes/change";
 import type { Step } from "../changes/commit";
 import { refuseCredentials } from "../changes/credentials";
-import { detect } from "../conflicts/detect";
+import { byWords, detect } from "../conflicts/detect";
 import { attempt, HoldfastError } from "../errors";
 import { isDeleted, isRetired, provenanceOf } from "../fold/memory-record";
 import { distinct, speakingRecords } from "../fold/row";
@@ -95,7 +95,8 @@ export function planImport(
   const flags = (compared.length > MOST_COMPARED ? [] : compared)
     .map(
       ({ id, journal, draft }) =>
-        detect(workspace, { id, journal, content: draft.fields.content, anchors: draft.anchors ?? [] }, {}).steps,
+        detect(byWords(workspace), { id, journal, content: draft.fields.content, anchors: draft.anchors ?? [] }, {})
+          .steps,
     )
     .filter((steps) => steps.length > 0);
   const groups = [

@@ -21,7 +21,8 @@ export async function installModel(script: string, options: Downloading & { fold
   } finally {
     thread.stop();
   }
-  writeConfig({ model });
+  if (options.signal?.aborted) throw new HoldfastError("invalid", "The installation was cancelled.");
+  writeConfig({ model: { ...model, installedAt: new Date().toISOString() } });
   forgetWhatWasSaid();
   return model;
 }

@@ -4,8 +4,9 @@ import type { Vector, VectorFile } from "../../store/vector-file";
 import type { Vectors } from "../../store/vectors";
 import type { Model } from "./model";
 
-/** A search waits for a backlog of up to this many passages, and for a longer one only this long. */
+/** How long a search waits for a small backlog, which is well within an MCP client's patience, and for a long one. */
 const SMALL_BACKLOG = 1000;
+const SMALL_BACKLOG_MS: Record<Shelf, number> = { memories: 30_000, evidence: 5000 };
 const LONG_BACKLOG_MS = 1000;
 /** How many vectors of texts that have gone a file may hold, beyond as many as it has in use. */
 const SLACK = 1000;
@@ -41,26 +42,22 @@ export class LocalMeaning implements Meaning {
     const query = stored ? unit(stored) : this.model.embedNow(text);
     if (!query) return undefined;
 
-    const lacking = (list: Passage[]) => list.filter(({ hash }) => !file.get(hash));
-    const backlog = lacking(passages);
-    if (backlog.length > 0) this.unfinished.set(shelf, passages);
-    this.embedNow(file, lacking([...UNRELATED, ...(waitFor ?? [])]));
+    const known = file.vectorsOf(passages);
+    const backlog = passages.filter((_, place) => !known[place]);
+    this.embedNow(file, [...UNRELATED, ...(waitFor ?? [])]);
     if (!waitFor && this.model.options.patient)
-      this.embedNow(file, backlog, backlog.length > SMALL_BACKLOG ? LONG_BACKLOG_MS : Infinity);
+      this.embedNow(file, backlog, backlog.length > SMALL_BACKLOG ? LONG_BACKLOG_MS : SMALL_BACKLOG_MS[shelf]);
     if (file.size > 2 * passages.length + SLACK) file.keepOnly([...UNRELATED, ...passages].map(({ hash }) => hash));
 
     const floor = floorOf(file);
-    const result = new Float32Array(passages.length);
-    passages.forEach(({ hash }, place) => {
-      const vector = file.get(hash);
-      result[place] = vector ? (dot(query, vector) - floor) / (1 - floor) : NaN;
-    });
-    return result;
+    return Float32Array.from(file.vectorsOf(passages), (vector) =>
+      vector ? (dot(query, vector) - floor) / (1 - floor) : NaN,
+    );
   }
 
-  /** Embeds, without blocking, these memories and whatever a search has left undone. */
-  fill(memories?: Passage[], progress?: (done: number, total: number) => void): Promise<void> {
-    if (memories) this.unfinished.set("memories", memories);
+  /** Embeds, without blocking, what has no vector yet. */
+  fill(memories: Passage[], evidence: Passage[], progress?: (done: number, total: number) => void): Promise<void> {
+    this.unfinished.set("memories", memories).set("evidence", evidence);
     return (this.filling ??= this.fillAll(progress).finally(() => (this.filling = undefined)));
   }
 
@@ -117,7 +114,13 @@ function unit({ values, scale }: Vector): Float32Array {
 }
 
 function dot(query: Float32Array, { values, scale }: Vector): number {
-  let sum = 0;
-  for (let place = 0; place < values.length; place++) sum += (query[place] ?? 0) * (values[place] ?? 0);
-  return sum * scale;
+  // Four sums can be worked on at once, where one would wait for itself.
+  let [a, b, c, d] = [0, 0, 0, 0];
+  for (let place = 0; place < values.length; place += 4) {
+    a += (query[place] ?? 0) * (values[place] ?? 0);
+    b += (query[place + 1] ?? 0) * (values[place + 1] ?? 0);
+    c += (query[place + 2] ?? 0) * (values[place + 2] ?? 0);
+    d += (query[place + 3] ?? 0) * (values[place + 3] ?? 0);
+  }
+  return (a + b + c + d) * scale;
 }

@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import { placeOfEvidence, type Evidence } from "../../core/evidence/evidence";
 import { count } from "../../core/text/plain";
-import { command, confirm, requireTrust, withoutIcons, type Services } from "../workspace/feature";
+import { command, confirm, requireTrust, withoutIcons, withoutLinks, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { rootFor } from "../workspace/targets";
 
@@ -15,7 +15,9 @@ export function startEvidence(services: Services): void {
       ? [given]
       : root && (await vscode.window.showOpenDialog({ canSelectMany: true, openLabel: "Add as Evidence" }));
     if (!root || !uris) return;
-    await root.call("addEvidence", { paths: uris.map(({ fsPath }) => fsPath) });
+    const { sources } = await root.call("addEvidence", { paths: uris.map(({ fsPath }) => fsPath) });
+    const skipped = sources.flatMap((source) => source.skipped.map(({ path, reason }) => `${path}: ${reason}`));
+    if (skipped.length > 0) void vscode.window.showWarningMessage(withoutLinks(`Not searched: ${skipped.join(" ")}`));
     confirm("Added. Search Memories finds it, as supporting material.");
   });
   command(services, "removeEvidence", async () => {

@@ -20,7 +20,7 @@ export function startModel(services: Services): void {
       ? ((await vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false })) ?? [])
       : [];
     if (way && (folder ?? !way.isLocal) && (await install(services, folder?.fsPath)))
-      void vscode.window.showInformationMessage("Search by meaning is on. Memories are embedded in the background.");
+      void vscode.window.showInformationMessage("Search by meaning is on.");
   });
   command(services, "turnOffMeaning", () => {
     removeModel();
