@@ -9,8 +9,10 @@ const MARK = Buffer.from("HFv1");
 const HASH_BYTES = 16;
 const HEAD = MARK.length + 2 + HASH_BYTES;
 
-export interface Vector {
-  values: Int8Array;
+type Query = Vector<Int16Array>;
+
+export interface Vector<Values = Int8Array> {
+  values: Values;
   /** What makes its length 1. */
   scale: number;
 }
@@ -44,8 +46,7 @@ export class VectorFile {
   }
 
   add(hash: string, vector: Float32Array): void {
-    const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
-    const values = Int8Array.from(vector, (value) => Math.round((127 * value) / largest));
+    const values = Int8Array.from(scaledTo(127, vector));
     this.keep(hash.slice(0, HASH_BYTES * 2), values);
     if (!this.isOnDisk || !this.layout.mayKeepCaches()) return;
     bestEffort(() => this.layout.make(this.folder));
@@ -92,10 +93,8 @@ export class VectorFile {
   }
 
   private keep(hash: string, values: Int8Array): void {
-    let squares = 0;
-    for (let place = 0; place < values.length; place++) squares += (values[place] ?? 0) ** 2;
     this.lookedUp = undefined;
-    this.known.set(hash, { values, scale: 1 / (Math.sqrt(squares) || 1) });
+    this.known.set(hash, { values, scale: scaleOf(values) });
   }
 
   private opened(flags: number, use: (file: number) => unknown): void {
@@ -110,6 +109,34 @@ export class VectorFile {
       }
     });
   }
+}
+
+/** What stored vectors are compared with. It is finer than they are, and coarse enough that no sum overflows. */
+export function queryOf(vector: ArrayLike<number>): Query {
+  const values = Int16Array.from(scaledTo(4095, vector));
+  return { values, scale: scaleOf(values) };
+}
+
+/** Whole numbers, four at a time, make this twice as fast, and it is most of a search. */
+export function cosine({ values: a, scale }: Query, { values: b, scale: other }: Vector): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at += 4) {
+    const first = Math.imul(a[at] ?? 0, b[at] ?? 0) + Math.imul(a[at + 1] ?? 0, b[at + 1] ?? 0);
+    sum = (sum + first + Math.imul(a[at + 2] ?? 0, b[at + 2] ?? 0) + Math.imul(a[at + 3] ?? 0, b[at + 3] ?? 0)) | 0;
+  }
+  return sum * scale * other;
+}
+
+function scaledTo(most: number, vector: ArrayLike<number>): number[] {
+  const values = Array.from(vector);
+  const largest = Math.max(...values.map(Math.abs)) || 1;
+  return values.map((value) => Math.round((most * value) / largest));
+}
+
+function scaleOf(values: ArrayLike<number>): number {
+  let squares = 0;
+  for (let at = 0; at < values.length; at++) squares += (values[at] ?? 0) ** 2;
+  return 1 / (Math.sqrt(squares) || 1);
 }
 
 function recordOf(hash: string, values: Int8Array): Buffer {

@@ -12,6 +12,8 @@ export type Shelf = "memories" | "evidence";
 export interface Meaning {
   /** False spares gathering the passages. */
   readonly isOn: boolean;
+  /** Lets the model start on a text that it is about to be asked for. */
+  expect(text: string): void;
   /**
    * How close a text is to each passage of a whole shelf: about 0 for unrelated texts, 1 for equal ones, and NaN where a
    * passage has no vector yet. Those in `waitFor` are embedded first; without it, as many as the process can wait for.
@@ -19,4 +21,4 @@ export interface Meaning {
   closeness(text: string, shelf: Shelf, passages: Passage[], waitFor?: Passage[]): Float32Array | undefined;
 }
 
-export const NO_MEANING: Meaning = { isOn: false, closeness: () => undefined };
+export const NO_MEANING: Meaning = { isOn: false, expect: () => undefined, closeness: () => undefined };

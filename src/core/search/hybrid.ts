@@ -19,10 +19,11 @@ export interface Searchable extends WordIndex {
 /** What has a text's words or is close to it in meaning, best first. Without a model, that is BM25 alone. */
 export function findHits(meaning: Meaning, shelf: Shelf, index: Searchable, text: string) {
   const concepts = parseQuery(index, text, true);
-  const byWords = rank(index, concepts);
   // The first letters of a word mean nothing yet.
   const hasSense = concepts.some(({ counts }) => counts) && text.trim().length > 2;
   const passages = hasSense && meaning.isOn ? index.passages() : [];
+  if (passages.length > 0) meaning.expect(text.trim());
+  const byWords = rank(index, concepts);
   const closeness = passages.length > 0 ? meaning.closeness(text.trim(), shelf, passages) : undefined;
   if (!closeness) return { concepts, hits: byWords };
 

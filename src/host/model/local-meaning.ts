@@ -1,6 +1,6 @@
 import type { Meaning, Passage, Shelf } from "../../core/meaning/meaning";
 import { hashContent } from "../../core/memories/fields";
-import type { Vector, VectorFile } from "../../store/vector-file";
+import { cosine, queryOf, type VectorFile } from "../../store/vector-file";
 import type { Vectors } from "../../store/vectors";
 import type { Model } from "./model";
 
@@ -34,13 +34,17 @@ export class LocalMeaning implements Meaning {
     return this.model.refresh() !== undefined;
   }
 
+  expect(text: string): void {
+    if (this.isOn) void this.model.embed(text);
+  }
+
   closeness(text: string, shelf: Shelf, passages: Passage[], waitFor?: Passage[]): Float32Array | undefined {
     const key = this.model.refresh();
     if (key === undefined || passages.length === 0) return undefined;
     const file = this.vectors.file(shelf, key);
-    const stored = file.get(hashContent(text));
-    const query = stored ? unit(stored) : this.model.embedNow(text);
-    if (!query) return undefined;
+    const own = file.get(hashContent(text))?.values ?? this.model.embedNow(text);
+    if (!own) return undefined;
+    const query = queryOf(own);
 
     const known = file.vectorsOf(passages);
     const backlog = passages.filter((_, place) => !known[place]);
@@ -50,8 +54,8 @@ export class LocalMeaning implements Meaning {
     if (file.size > 2 * passages.length + SLACK) file.keepOnly([...UNRELATED, ...passages].map(({ hash }) => hash));
 
     const floor = floorOf(file);
-    return Float32Array.from(file.vectorsOf(passages), (vector) =>
-      vector ? (dot(query, vector) - floor) / (1 - floor) : NaN,
+    return new Float32Array(
+      file.vectorsOf(passages).map((vector) => (vector ? (cosine(query, vector) - floor) / (1 - floor) : NaN)),
     );
   }
 
@@ -105,22 +109,6 @@ export class LocalMeaning implements Meaning {
 
 function floorOf(file: VectorFile): number {
   const vectors = UNRELATED.flatMap(({ hash }) => file.get(hash) ?? []);
-  const cosines = vectors.flatMap((a, place) => vectors.slice(0, place).map((b) => dot(unit(a), b)));
-  return Math.min(0.95, Math.max(0, cosines.reduce((sum, cosine) => sum + cosine, 0) / (cosines.length || 1)));
-}
-
-function unit({ values, scale }: Vector): Float32Array {
-  return Float32Array.from(values, (value) => value * scale);
-}
-
-function dot(query: Float32Array, { values, scale }: Vector): number {
-  // Four sums can be worked on at once, where one would wait for itself.
-  let [a, b, c, d] = [0, 0, 0, 0];
-  for (let place = 0; place < values.length; place += 4) {
-    a += (query[place] ?? 0) * (values[place] ?? 0);
-    b += (query[place + 1] ?? 0) * (values[place + 1] ?? 0);
-    c += (query[place + 2] ?? 0) * (values[place + 2] ?? 0);
-    d += (query[place + 3] ?? 0) * (values[place + 3] ?? 0);
-  }
-  return (a + b + c + d) * scale;
+  const cosines = vectors.flatMap((a, place) => vectors.slice(0, place).map((b) => cosine(queryOf(a.values), b)));
+  return Math.min(0.95, Math.max(0, cosines.reduce((sum, each) => sum + each, 0) / (cosines.length || 1)));
 }

@@ -7,11 +7,15 @@ import type { Answers, ModelThreadData, Question, Reply } from "./protocol";
 
 const { folders, port, answered } = workerData as ModelThreadData;
 let embedder: ReturnType<typeof loadEmbedder> | undefined;
+/** A query is announced before it is asked for, and is then asked of memories and of evidence. */
+let last: { text: string; vector: Float32Array } | undefined;
 let queue = Promise.resolve();
 
 async function answer(question: Question): Promise<Answers[keyof Answers]> {
   const embed = await (embedder ??= loadEmbedder(folders.embedder));
-  return question.kind === "embed" ? embed(question.text) : true;
+  if (question.kind === "load") return true;
+  if (last?.text !== question.text) last = { text: question.text, vector: await embed(question.text) };
+  return last.vector;
 }
 
 function serve(asker: MessagePort): void {
