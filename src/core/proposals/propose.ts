@@ -13,7 +13,6 @@ import { presentFollowed } from "../memories/present";
 import { planSupersede, type SupersedeInput } from "../memories/supersede";
 import { planUpdate, type UpdateInput } from "../memories/update";
 import { entryReplacedBy } from "../namespaces/profile";
-import { validate } from "../validate";
 import { currentTask } from "../work/lookup";
 import { recordedDuring } from "../work/progress";
 import { writingAs, type Workspace } from "../workspace";
