@@ -31,7 +31,9 @@ export function startEvidence(services: Services): void {
     }));
     const placeHolder = items.length > 0 ? "Stop searching what? The files stay." : "There is no evidence.";
     const picked = root && (await vscode.window.showQuickPick(items, { placeHolder }));
-    if (picked && (await root.call("removeEvidence", { paths: [picked.path] }))) confirm("Evidence removed");
+    if (!picked) return;
+    await root.call("removeEvidence", { paths: [picked.path] });
+    confirm("Evidence removed");
   });
 }
 
