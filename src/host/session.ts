@@ -67,7 +67,7 @@ export class Session {
     const writer = () => ({ author: this.git.author(), source: { kind: this.options.source, ...git?.head() } });
     const currentTask = worktree && currentTaskFile(this.current().layout, worktreeName(findRepository(worktree)));
     const elsewhere = git &&
-      currentTask && { git, writer, currentTask, files: new DiskFiles(worktree ?? "", git, this.options.ignoreCase) };
+      currentTask && { git, writer, currentTask, files: new DiskFiles(worktree, git, this.options.ignoreCase) };
     const { workspace, findings } = this.current();
     findings.refresh();
     return perform({ ...workspace, ...elsewhere }, name, local, asOf);
