@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
-import { cli, hoverAt, pane, quickInput, row, showViews, soon, textOf } from "./screen";
+import { cli, fromExplorerMenu, hoverAt, pane, quickInput, row, showViews, soon, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("commands", () => {
   let editor, folder;
@@ -32,13 +32,7 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
   afterAll(() => editor?.close());
 
   test("adding from a folder in the Explorer, and from a selection, offers that place first", async () => {
-    await editor.page
-      .locator(".explorer-folders-view")
-      .getByText("payments", { exact: true })
-      .click({ button: "right" });
-    const item = editor.page.getByRole("menuitem", { name: "Add Memory" });
-    // A menu ignores a click that comes straight after it opens.
-    await item.click({ delay: 300 });
+    await fromExplorerMenu(editor, "payments", "Add Memory", () => quickInput(editor).isVisible());
     for (const answer of ["We chose one provider for all regions.", undefined, undefined]) await editor.answer(answer);
     await soon(() => find("one provider")).toMatchObject({ type: "decision", anchors: [{ path: "src/payments/" }] });
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { modelUnavailable } from "../unit/support/model";
 import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
-import { cli, quickInput, soon, statusBar, textOf } from "./screen";
+import { cli, fromExplorerMenu, quickInput, soon, statusBar, textOf } from "./screen";
 
 describe.skipIf(modelUnavailable || browserEditorUnavailable())("search by meaning", () => {
   let editor, folder;
@@ -41,10 +41,8 @@ describe.skipIf(modelUnavailable || browserEditorUnavailable())("search by meani
   });
 
   test("evidence is added from the Explorer, and a passage opens selected", async () => {
-    await editor.page.locator(".explorer-folders-view").getByText("meeting.md").click({ button: "right" });
-    // A menu takes no click in its first moments.
-    await editor.page.getByRole("menuitem", { name: "Add as Evidence" }).click({ delay: 300 });
-    await soon(() => cli(folder, "evidence", "list").sources).toHaveLength(1);
+    const isAdded = () => cli(folder, "evidence", "list").sources.length === 1;
+    await fromExplorerMenu(editor, "meeting.md", "Add as Evidence", isAdded);
     await editor.runCommand("Holdfast: Search Memories");
     await soon(() => results("postgres pool exhausted")).toMatch(/supporting material · meeting.md:1-3/);
     await editor.screenshot("meaning-search");

@@ -39,3 +39,18 @@ export async function hoverAt(editor, line, column = 1) {
 
 export const quickInput = (editor) => editor.page.locator(".quick-input-widget");
 export const statusBar = (editor) => editor.page.locator(".statusbar");
+
+/** A workbench that is still starting can close a menu, or miss a click in it, so this tries until `worked` says so. */
+export async function fromExplorerMenu(editor, entry, name, worked) {
+  const item = editor.page.getByRole("menuitem", { name });
+  const attempt = async () => {
+    if (await worked()) return true;
+    const target = editor.page.locator(".explorer-folders-view").getByText(entry, { exact: true });
+    if (!(await item.isVisible())) await target.click({ button: "right", timeout: 5000 });
+    await editor.page.waitForTimeout(500);
+    await item.click({ delay: 300, timeout: 5000 });
+    await expect.poll(worked, { timeout: 10_000 }).toBe(true);
+    return true;
+  };
+  await expect.poll(attempt, { timeout: 90_000 }).toBe(true);
+}
