@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
@@ -48,8 +48,10 @@ test.skipIf(browserEditorUnavailable())(
     await soon(() => cli(folder, "list").memories).toHaveLength(2);
     await editor.runCommand("Holdfast: Export Rules for an Agent");
     await editor.answer("Cursor");
-    await soon(
-      () => existsSync(join(folder, ".cursor/rules")) && readdirSync(join(folder, ".cursor/rules")),
-    ).toHaveLength(2);
+    // Cursor reads AGENTS.md by itself, which leaves the decision.
+    await soon(() => existsSync(join(folder, ".cursor/rules")) && readdirSync(join(folder, ".cursor/rules"))).toEqual([
+      "holdfast-project.mdc",
+    ]);
+    expect(readFileSync(join(folder, ".cursor/rules/holdfast-project.mdc"), "utf8")).toContain("Count in cents");
   },
 );

@@ -54,3 +54,15 @@ export async function fromExplorerMenu(editor, entry, name, worked) {
   };
   await expect.poll(attempt, { timeout: 90_000 }).toBe(true);
 }
+
+/** A tab is shown before its editor takes keys. */
+export async function appendInTab(editor, title, text) {
+  await editor.page.locator(".tab.active", { hasText: title }).waitFor();
+  const lines = editor.page.locator(
+    '.editor-group-container.active .monaco-editor[data-uri^="holdfast-draft"] .view-lines',
+  );
+  await lines.click();
+  await editor.page.keyboard.press("ControlOrMeta+End");
+  await editor.page.keyboard.type(text);
+  await soon(() => textOf(lines)).toContain(text.trim().split(/\s/).at(-1));
+}

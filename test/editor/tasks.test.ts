@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connect } from "../unit/support/agent";
 import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
-import { cli, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
+import { appendInTab, cli, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("tasks", () => {
   let editor, folder;
@@ -131,8 +131,7 @@ describe.skipIf(browserEditorUnavailable())("tasks", () => {
     await run("Edit Task, Milestone or Project", "Retry webhooks", "Plan");
     await quickInput(editor).getByText("Its plan").waitFor();
     await editor.answer();
-    await editor.page.locator(".tab.active", { hasText: "Save to record" }).waitFor();
-    await editor.page.keyboard.type("Back off.\nThen give up.");
+    await appendInTab(editor, "Save to record", "Back off.\nThen give up.");
     await editor.page.keyboard.press("ControlOrMeta+S");
     await soon(() => cli(folder, "task", "show").plan?.text).toBe("Back off.\nThen give up.");
   });
