@@ -138,8 +138,12 @@ describe.skipIf(browserEditorUnavailable())("tasks", () => {
 
   test("an agent's unwanted work is discarded", async () => {
     await (await connect(folder)).call("update_task", { action: "plan", text: "Rewrite it all." });
-    await statusBar(editor).getByText("Retry webhooks").click();
-    await soon(page).toContain("Rewrite it all.");
+    // The item changes its width as the draft's tab closes, and a click can then miss it.
+    await soon(async () => {
+      await statusBar(editor).getByText("Retry webhooks").click();
+      await editor.page.waitForTimeout(2000);
+      return page();
+    }).toContain("Rewrite it all.");
     await press("Discard the agent's work");
     await editor.page.locator(".monaco-dialog-box").getByRole("button", { name: "Discard", exact: true }).click();
     await soon(page).not.toContain("Rewrite it all.");
