@@ -11,6 +11,14 @@ export class HoldfastError extends Error {
   }
 }
 
+/** The user stopped a use case before it wrote anything. It is no `HoldfastError`, so that `attempt` lets it through. */
+export class Cancelled extends Error {
+  constructor() {
+    super("Cancelled. Nothing was changed.");
+    this.name = "Cancelled";
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

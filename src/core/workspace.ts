@@ -27,6 +27,8 @@ export interface Workspace {
   agentWrites(): (typeof AGENT_WRITES)[number];
   /** In the o200k encoding. */
   countTokens(text: string): number;
+  /** Long loops say how far a step has got. It throws `Cancelled` if the user gave up and nothing is written yet. */
+  progress(step: string, done: number, total: number): void;
   now(): Date;
   newId(): string;
 }

@@ -20,6 +20,7 @@ import { GitCommands } from "./git";
 import { findRepository, personalPlace, worktreeName } from "./locate";
 import { LocalMeaning } from "./model/local-meaning";
 import type { Model } from "./model/model";
+import { observed, type Observer } from "./progress";
 import { countTokens } from "./tokens";
 import { readConfig } from "./user-config";
 import { DiskFiles } from "./workspace-files";
@@ -70,7 +71,7 @@ export class Session {
     this.files = new DiskFiles(options.root, this.git, options.ignoreCase);
   }
 
-  perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Result<Name> {
+  perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string, observer?: Observer): Result<Name> {
     if (!this.options.watched || Date.now() - this.files.refreshedAt > TRUST_WATCHER_MS) this.files.refresh();
     const { input: local, worktree } = fromWorktree(this.options.root, input);
     const git = worktree === undefined ? undefined : new GitCommands(worktree, this.options.trusted ?? true);
@@ -82,7 +83,12 @@ export class Session {
     findings.refresh();
     this.catchUp();
     try {
-      return perform({ ...workspace, ...elsewhere }, name, local, asOf);
+      return perform(
+        { ...workspace, ...elsewhere, ...(observer && observed(workspace.journal, observer)) },
+        name,
+        local,
+        asOf,
+      );
     } finally {
       this.opened?.vectors.dropForgotten(this.opened.store);
     }
@@ -187,6 +193,7 @@ export class Session {
       writer,
       agentWrites: () => readConfig().agentWrites,
       countTokens,
+      progress: () => undefined,
       now,
       newId,
     };

@@ -13,11 +13,25 @@ export type Command =
   | { kind: "distrust" }
   | { kind: "close" };
 
-export type Request = Command & { id: number; root: string; trusted: boolean };
+export type Request = Command & {
+  id: number;
+  root: string;
+  trusted: boolean;
+  /** Asks for progress. Its one number turns 1 to cancel; it is shared memory, because a busy thread reads no messages. */
+  cancel?: Int32Array;
+};
+
+export interface Progress {
+  step: string;
+  done: number;
+  total: number;
+}
 
 export type Notice =
   | { kind: "result"; id: number; value: unknown }
   | { kind: "failure"; id: number; code?: ErrorCode; message: string; stack?: string }
+  | ({ kind: "progress"; id: number } & Progress)
+  | { kind: "cancelled"; id: number }
   | { kind: "changed"; root: string }
   /** The user should hear of it. */
   | { kind: "warning"; message: string }

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { parentPort } from "node:worker_threads";
-import { HoldfastError, messageOf } from "../core/errors";
+import { Cancelled, HoldfastError, messageOf } from "../core/errors";
 import type { UseCase } from "../core/use-cases";
 import { Model } from "./model/model";
 import { isFirstTime } from "./once";
+import type { Observer } from "./progress";
 import { openSession, type Session } from "./session";
 import type { Notice, Request } from "./worker-protocol";
 
@@ -13,6 +14,7 @@ import type { Notice, Request } from "./worker-protocol";
 const POLL_MS = 200;
 const IDLE_MS = 1500;
 const EMBED_MS = 1000;
+const PROGRESS_MS = 100;
 /** These would give less without the model, so they wait for it to load, while other requests pass them. */
 const SEARCHES: UseCase[] = ["searchMemories", "searchEvidence", "assemblePack"];
 
@@ -63,6 +65,7 @@ async function answer(request: Request): Promise<void> {
   try {
     post({ kind: "result", id: request.id, value: await handle(request) });
   } catch (error) {
+    if (error instanceof Cancelled) return post({ kind: "cancelled", id: request.id });
     const code = error instanceof HoldfastError ? error.code : undefined;
     post({
       kind: "failure",
@@ -91,11 +94,25 @@ async function handle(request: Request): Promise<unknown> {
   // A search may leave evidence without vectors.
   if (SEARCHES.includes(request.name)) entry.embedded = undefined;
   try {
-    return entry.session.perform(request.name, request.input, request.asOf);
+    return entry.session.perform(request.name, request.input, request.asOf, observerOf(request));
   } finally {
     announce(root, entry);
     if (entry.session.store.isUnsaved) entry.unsavedSince ??= Date.now();
   }
+}
+
+function observerOf({ id, cancel }: Request): Observer | undefined {
+  let reportedAt = 0;
+  return (
+    cancel && {
+      isCancelled: () => Atomics.load(cancel, 0) === 1,
+      report(step, done, total) {
+        if (Date.now() - reportedAt < PROGRESS_MS) return;
+        reportedAt = Date.now();
+        post({ kind: "progress", id, step, done, total });
+      },
+    }
+  );
 }
 
 function poll(root: string, entry: Watched): void {

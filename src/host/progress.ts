@@ -1,0 +1,34 @@
+import { Cancelled } from "../core/errors";
+import type { Journal, Workspace } from "../core/workspace";
+
+/** Whoever waits for a long use case. */
+export interface Observer {
+  report: Workspace["progress"];
+  isCancelled(): boolean;
+}
+
+/** Lets a use case be cancelled until its first write. From then on it runs to its end, so no write is left half done. */
+export function observed(journal: Journal, observer: Observer): Pick<Workspace, "journal" | "progress"> {
+  let hasWritten = false;
+  const stopIfCancelled = () => {
+    if (!hasWritten && observer.isCancelled()) throw new Cancelled();
+  };
+  const writing = (write: () => void) => {
+    stopIfCancelled();
+    hasWritten = true;
+    write();
+  };
+  return {
+    progress(step, done, total) {
+      stopIfCancelled();
+      observer.report(step, done, total);
+    },
+    journal: {
+      files: () => journal.files(),
+      copies: () => journal.copies(),
+      append: (name, change) => writing(() => journal.append(name, change)),
+      put: (file) => writing(() => journal.put(file)),
+      rewrite: (edit) => writing(() => journal.rewrite(edit)),
+    },
+  };
+}
