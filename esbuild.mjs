@@ -22,8 +22,9 @@ const { metafile } = await build({
   },
   outdir: "dist",
   bundle: true,
-  minify: true,
-  keepNames: true,
+  // Names stay, for stack traces. `keepNames` would do that too, at the cost of a call for each closure that is made.
+  minifySyntax: true,
+  minifyWhitespace: true,
   sourcemap: "linked",
   platform: "node",
   target: "node20",

@@ -38,11 +38,12 @@ export class Invocation {
     return realFolder(resolve(this.terminal.cwd, this.globals().C ?? "."));
   }
 
-  async session(): Promise<Session> {
+  async session({ quickStart = false } = {}): Promise<Session> {
     return (this.opened ??= await openSession({
       root: findWorkspaceRoot(this.cwd, "git-root"),
       source: "cli",
       model: this.model,
+      quickStart,
     }));
   }
 

@@ -7,16 +7,20 @@ import type { WorkRecord } from "./fold/work-record";
 import type { Passage } from "./meaning/meaning";
 import type { MemoryFilter } from "./memories/filter";
 import type { StoredMemory } from "./memories/memory";
+import type { MemoryType } from "./memories/vocabulary";
+import type { Facts } from "./search/document";
 
 /**
  * The fold of the journals. A record is what one id's operations add up to; a memory is the one row that all
- * records with the same content share.
+ * records with the same content share. Answers may be shared between callers, so none may be changed.
  */
 export interface Store {
   /** Takes in whatever changed in the journals since the last call. */
   catchUp(): void;
   /** A counter that moves whenever the fold does. */
   readonly revision: number;
+  /** Keeps an answer until the fold moves. The key must settle the answer's type. */
+  remember<T>(key: string, work: () => T): T;
   /** The fold of the changes written up to a time. */
   asOf(time: Date): Store;
   latestClock(journals: JournalName[]): number;
@@ -37,6 +41,8 @@ export interface Store {
 
   /** The row that an id belongs to. */
   memory(id: string): StoredMemory | undefined;
+  /** The rows with these ids. */
+  memories(rowIds: string[]): StoredMemory[];
   /** Newest first. `next` continues the list when passed as `after`. */
   list(filter: MemoryFilter, limit?: number, after?: string): { memories: StoredMemory[]; next?: string };
   count(filter: MemoryFilter): number;
@@ -48,10 +54,10 @@ export interface Store {
   quotes(): Set<string>;
   /** Current memories that have one of the index keys. */
   indexed(keys: string[]): StoredMemory[];
-  /** The files and folders that current memories' anchors name, or are rooted in. */
-  anchoredPlaces(): string[];
-  /** The anchors of current memories whose folded path starts with the prefix. */
-  anchorsUnder(prefix: string): { memoryId: string; path: string }[];
+  /** The files and folders that current memories' anchors name, or are rooted in. The same array until they change. */
+  anchoredPlaces(): readonly string[];
+  /** The anchors whose folded path starts with the prefix, of current memories, and only of some types if any are given. */
+  anchorsUnder(prefix: string, types?: MemoryType[]): { memoryId: string; path: string }[];
 
   /** The links between the memory with this content and others, from either side. `to` is the other's row. */
   linksOf(content: string): Link[];
@@ -87,17 +93,21 @@ export interface Store {
 export interface SearchIndex extends WordIndex {
   /** Every document, newest first. */
   passages(): (Passage & { document: number })[];
-  idsOf(documents: number[], filter: MemoryFilter): string[];
-  /** Those of the documents that pass a filter. */
-  memoriesOf(documents: number[], filter: MemoryFilter): { document: number; memory: StoredMemory }[];
+  factsOf(document: number): Facts;
+  /** Those of the documents that pass a filter, in the same order. */
+  passing(documents: number[], filter: MemoryFilter): number[];
+  /** The current memories that a retired one leads to. */
+  successorsOf(document: number): readonly number[];
+  memoriesOf(documents: number[]): Map<number, StoredMemory>;
 }
 
 /** All that ranking by words needs. */
 export interface WordIndex {
-  statistics(): { count: number; averageLength: number };
+  /** No document's number is above `highest`. */
+  statistics(): { count: number; averageLength: number; highest: number };
   lengthOf(document: number): number;
-  documentsWith(term: string): number[];
-  termsStartingWith(initial: string): string[];
+  documentsWith(term: string): readonly number[];
+  termsStartingWith(prefix: string): readonly string[];
 }
 
 export interface Problem {

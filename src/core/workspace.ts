@@ -79,8 +79,12 @@ export interface WorkspaceFiles {
   digest(path: string): string | undefined;
   /** Differs whenever the file's text may. Undefined for what is not a file. */
   stamp(path: string): string | undefined;
-  /** All files, without those that git ignores. */
+  /** All files, without those that git ignores. The same array for as long as none comes or goes. */
   list(): string[];
+  /** The files nearest the top of a folder, which ends in `/`. It is far quicker than `list`, and ignores none. */
+  sampleOf(folder: string): string[];
+  /** Those of the paths that are not there. Giving the same array again is quick. */
+  absent(paths: readonly string[]): string[];
   /** Moves when any file may have come, gone or changed. What is known of the whole tree holds until then. */
   readonly epoch: number;
 }

@@ -1,48 +1,21 @@
-import { spawnSync } from "node:child_process";
-import { userInfo } from "node:os";
 import { resolve } from "node:path";
-import type { Author, Source } from "../core/changes/change";
 import { HoldfastError } from "../core/errors";
 import type { Commit, Git } from "../core/workspace";
-import { bestEffort } from "../store/disk";
 import { JournalScanner } from "../store/journal-scanner";
 import { STORE_FOLDER } from "../store/layout";
 import { decodeText } from "./decode";
+import { GitStatus } from "./git-status";
 
 const MOST_TEXTS = 5000;
 const MOST_COMMITS = 200;
+/** A store can have many more files than the code does. */
+const NOT_IGNORED = ["--exclude-standard", "--", ".", `:(exclude)${STORE_FOLDER}`];
 
-/** Runs git in a workspace. Each answer is the empty one when git is missing, fails or is not allowed. */
-export class GitCommands implements Git {
+/** Questions about a working tree and its history. Each answer is the empty one when git is missing, fails or is not allowed. */
+export class GitCommands extends GitStatus implements Git {
   private readonly answers = new Map<string, unknown>();
   /** What became of each path that was asked about: its new name, or undefined if it was deleted. */
   private history?: { head: string; asked: Set<string>; fates: Map<string, string | undefined> };
-
-  constructor(
-    private readonly root: string,
-    private readonly allowed: boolean,
-  ) {}
-
-  author(): Author {
-    const settings = this.fields("config", "-z", "--get-regexp", "^user\\.(name|email)$") ?? [];
-    const setting = (key: string) =>
-      settings.findLast((entry) => entry.startsWith(`${key}\n`))?.slice(key.length + 1) || undefined;
-    return {
-      name: setting("user.name") ?? bestEffort(() => userInfo().username) ?? "unknown",
-      email: setting("user.email"),
-    };
-  }
-
-  head(): Omit<Source, "kind"> {
-    const [commit, name] = this.run("rev-parse", "HEAD", "--abbrev-ref", "HEAD")?.split("\n") ?? [];
-    // Before the first commit there is a branch, and nothing for rev-parse to find.
-    const branch = name ?? this.run("symbolic-ref", "--short", "--quiet", "HEAD")?.trim();
-    return { branch: branch === "HEAD" ? undefined : branch, commit };
-  }
-
-  tracks(path: string): boolean {
-    return (this.fields("ls-files", "-z", "--", `:(icase)${path}`)?.length ?? 0) > 0;
-  }
 
   /** Whether a commit could pick the file up. */
   couldCommit(absolutePath: string): boolean {
@@ -51,9 +24,16 @@ export class GitCommands implements Git {
 
   /** Tracked and untracked files that are not ignored. */
   listFiles(): string[] | undefined {
-    const all = this.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard");
-    const deleted = new Set(all && this.fields("ls-files", "-z", "--deleted"));
-    return all && [...new Set(all)].filter((file) => !deleted.has(file));
+    // Each entry starts with a letter and a space, and a deleted file has a second one with "R".
+    const entries = this.fields("ls-files", "-z", "-t", "--cached", "--others", "--deleted", ...NOT_IGNORED);
+    const deleted = new Set(entries?.filter((entry) => entry.startsWith("R")).map((entry) => entry.slice(2)));
+    return entries && [...new Set(entries.map((entry) => entry.slice(2)))].filter((file) => !deleted.has(file));
+  }
+
+  /** The topmost folders that are neither tracked nor ignored, empty ones too, each with its `/`. */
+  untrackedFolders(): string[] {
+    const entries = this.fields("ls-files", "-z", "--others", "--directory", ...NOT_IGNORED) ?? [];
+    return entries.filter((entry) => entry.endsWith("/"));
   }
 
   changesElsewhere(): Set<string> {
@@ -155,7 +135,7 @@ export class GitCommands implements Git {
 
   /** Two calls however many paths there are, and none again until there is a new commit: history can be long. */
   renames(paths: string[]): Map<string, string> {
-    const head = this.once("head", () => this.run("rev-parse", "HEAD"));
+    const head = this.once("head", () => this.head().commit);
     if (this.history?.head !== head)
       this.history = head === undefined ? undefined : { head, asked: new Set(), fates: new Map() };
     const { asked, fates } = this.history ?? {};
@@ -213,30 +193,6 @@ export class GitCommands implements Git {
   private once<T>(key: string, ask: () => T): T {
     if (!this.answers.has(key)) this.answers.set(key, ask());
     return this.answers.get(key) as T;
-  }
-
-  private fields(...args: string[]): string[] | undefined {
-    return this.run(...args)
-      ?.split("\0")
-      .filter(Boolean);
-  }
-
-  private run(...args: string[]): string | undefined {
-    const result = this.spawn(args);
-    return result?.status === 0 ? result.stdout.toString() : undefined;
-  }
-
-  /** Optional locks are off so that reading never rewrites the index, and no file monitor is started for us. */
-  private spawn(args: string[], inputLines?: string[]) {
-    if (!this.allowed) return undefined;
-    const options = {
-      cwd: this.root,
-      input: inputLines && `${inputLines.join("\n")}\n`,
-      maxBuffer: 2 ** 28,
-      windowsHide: true,
-    };
-    const result = spawnSync("git", ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args], options);
-    return result.error ? undefined : result;
   }
 }
 

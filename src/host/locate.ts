@@ -76,7 +76,7 @@ function isStore(path: string): boolean {
   return !!stats && !stats.isFile();
 }
 
-function readLine(path: string): string {
+export function readLine(path: string): string {
   return existsSync(path) ? (bestEffort(() => readFileSync(path, "utf8").trim()) ?? "") : "";
 }
 

@@ -38,6 +38,8 @@ export interface SessionOptions {
   trusted?: boolean;
   /** The owner watches the workspace, and calls `files.refresh()`. Otherwise each use case looks at it afresh. */
   watched?: boolean;
+  /** For a server, which a client waits for: the change files are checked for edits once it has started. */
+  quickStart?: boolean;
   /** Without it, all goes by words. */
   model?: Model;
   ignoreCase?: boolean;
@@ -58,7 +60,6 @@ export class Session {
     layout: Layout;
     store: LiveStore;
     findings: FindingsFile;
-    vectors: Vectors;
     meaning?: LocalMeaning;
     workspace: Workspace;
   };
@@ -76,35 +77,20 @@ export class Session {
     const { input: local, worktree } = fromWorktree(this.options.root, input);
     const git = worktree === undefined ? undefined : new GitCommands(worktree, this.options.trusted ?? true);
     const writer = () => ({ author: this.git.author(), source: { kind: this.options.source, ...git?.head() } });
-    const currentTask = worktree && currentTaskFile(this.current().layout, worktreeName(findRepository(worktree)));
+    const { workspace, findings, layout } = this.current();
+    const currentTask = worktree && currentTaskFile(layout, worktreeName(findRepository(worktree)));
     const elsewhere = git &&
       currentTask && { git, writer, currentTask, files: new DiskFiles(worktree, git, this.options.ignoreCase) };
-    const { workspace, findings } = this.current();
     findings.refresh();
-    this.catchUp();
-    try {
-      return perform(
-        { ...workspace, ...elsewhere, ...(observer && observed(workspace.journal, observer)) },
-        name,
-        local,
-        asOf,
-      );
-    } finally {
-      this.opened?.vectors.dropForgotten(this.opened.store);
-    }
-  }
-
-  catchUp(): void {
-    const { store, vectors } = this.current();
-    store.catchUp();
-    vectors.dropForgotten(store);
+    const watchedBy = observer && observed(workspace.journal, observer);
+    return perform({ ...workspace, ...elsewhere, ...watchedBy }, name, local, asOf);
   }
 
   /** Embeds the memories and the evidence that have no vector yet, while use cases go on. */
   async embed(progress?: (done: number, total: number) => void): Promise<void> {
     const { store, meaning, workspace } = this.current();
     if (!meaning?.isOn) return;
-    this.catchUp();
+    store.catchUp();
     await meaning.fill(
       store.index({ includeProposals: true }).passages(),
       indexOfEvidence(workspace).passages(),
@@ -114,8 +100,8 @@ export class Session {
 
   /** How many memories have a vector, and of how many. */
   embedded(): { embedded: number; memories: number } {
-    this.catchUp();
     const { store, meaning } = this.current();
+    store.catchUp();
     const passages = store.index({ includeProposals: true }).passages();
     return { embedded: meaning?.count("memories", passages) ?? 0, memories: passages.length };
   }
@@ -173,8 +159,11 @@ export class Session {
     const journal = new JournalFiles(layout);
     const activity = new ActivityFiles(layout, now);
     const findings = new FindingsFile(layout);
-    const store = new LiveStore(this.engine, layout, journal, activity);
     const vectors = new Vectors(layout);
+    const store = new LiveStore(this.engine, layout, journal, activity, {
+      quickStart: this.options.quickStart ?? false,
+      caughtUp: (caught) => vectors.dropForgotten(caught),
+    });
     // An untrusted workspace can keep no vectors, so each window would embed it all again.
     const meaning = trusted && this.options.model ? new LocalMeaning(this.options.model, vectors) : undefined;
     const writer = () => ({ author: git.author(), source: { kind: source, ...(repository && git.head()) } });
@@ -199,6 +188,6 @@ export class Session {
     };
     this.opened?.meaning?.close();
     this.opened?.store.close();
-    return (this.opened = { personalPath: personal?.path, layout, store, findings, vectors, meaning, workspace });
+    return (this.opened = { personalPath: personal?.path, layout, store, findings, meaning, workspace });
   }
 }

@@ -117,7 +117,7 @@ function observerOf({ id, cancel }: Request): Observer | undefined {
 
 function poll(root: string, entry: Watched): void {
   try {
-    entry.session.catchUp();
+    entry.session.store.catchUp();
     announce(root, entry);
     if (entry.unsavedSince === undefined || Date.now() - entry.unsavedSince < IDLE_MS) return;
     entry.unsavedSince = undefined;

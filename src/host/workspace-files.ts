@@ -1,21 +1,25 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { Memo } from "../core/memo";
 import type { WorkspaceFiles } from "../core/workspace";
 import { bestEffort } from "../store/disk";
-import { STORE_FOLDER } from "../store/layout";
+import { Absences } from "./absences";
 import { decodeText } from "./decode";
-import { isOutsideStore, type GitCommands } from "./git";
+import { FileListing } from "./file-listing";
+import type { GitCommands } from "./git";
 
 const LARGEST_SOURCE_BYTES = 8 * 1024 * 1024;
-const MOST_FILES_WALKED = 200_000;
-const NEVER_WALKED = new Set([".git", "node_modules", STORE_FOLDER]);
+const MOST_FOLDERS_SAMPLED = 8;
 
 /** The files of a workspace, whose root is a real path. */
 export class DiskFiles implements WorkspaceFiles {
   epoch = 0;
   refreshedAt = 0;
-  private listing?: string[];
+  private listed?: string[];
+  private readonly listing: FileListing;
+  private readonly absences: Absences;
+  private readonly insides = new Memo();
   private readonly unsaved = new Map<string, { text: string; stamp: string }>();
   private edits = 0;
 
@@ -23,7 +27,10 @@ export class DiskFiles implements WorkspaceFiles {
     readonly root: string,
     private readonly git: GitCommands,
     readonly ignoreCase = process.platform === "win32" || process.platform === "darwin",
-  ) {}
+  ) {
+    this.listing = new FileListing(root, git, (path) => this.kindOf(path) === "folder");
+    this.absences = new Absences(root, (path) => this.kindOf(path) !== undefined);
+  }
 
   relative(absolutePath: string): string | undefined {
     // "C:/x" is absolute only on Windows. Anywhere else it names no file of ours.
@@ -40,7 +47,8 @@ export class DiskFiles implements WorkspaceFiles {
   refresh(): void {
     this.epoch++;
     this.refreshedAt = Date.now();
-    this.listing = undefined;
+    this.listed = undefined;
+    this.insides.clear();
     this.git.refresh();
   }
 
@@ -59,7 +67,7 @@ export class DiskFiles implements WorkspaceFiles {
   }
 
   digest(path: string): string | undefined {
-    const stats = this.stat(path);
+    const stats = this.statToRead(path);
     if (!stats?.isFile() || stats.size === 0 || stats.size > LARGEST_SOURCE_BYTES) return undefined;
     return bestEffort(
       () =>
@@ -78,39 +86,43 @@ export class DiskFiles implements WorkspaceFiles {
   }
 
   read(path: string): string | undefined {
-    const stats = this.stat(path);
+    const stats = this.statToRead(path);
     if (!stats?.isFile() || stats.size > LARGEST_SOURCE_BYTES) return undefined;
     const text = this.unsaved.get(path)?.text ?? bestEffort(() => decodeText(readFileSync(join(this.root, path))));
     return text?.includes("\0") ? undefined : text;
   }
 
   list(): string[] {
-    if (this.listing) return this.listing;
-    // Git lists nothing in a folder that it ignores as a whole.
-    const listed = this.git.listFiles()?.filter(isOutsideStore);
-    return (this.listing = listed?.length ? listed : this.walk());
+    return (this.listed ??= this.listing.current());
+  }
+
+  sampleOf(folder: string): string[] {
+    return this.kindOf(folder) === "folder" ? this.listing.walk([folder], MOST_FOLDERS_SAMPLED).files : [];
+  }
+
+  absent(paths: readonly string[]): string[] {
+    return this.absences.among(paths);
   }
 
   /** Undefined for a path that a link takes outside the workspace. */
   private stat(path: string) {
     return bestEffort(() => {
-      const stats = statSync(join(this.root, path), { throwIfNoEntry: false });
-      return stats && this.realPath(path) !== undefined ? stats : undefined;
+      const [absolute, cut] = [join(this.root, path), path.lastIndexOf("/")];
+      const stats = lstatSync(absolute, { throwIfNoEntry: false });
+      if (!stats) return undefined;
+      // Resolving a path costs a look at each of its folders, which its siblings can share.
+      if (stats.isFile() && cut > 0) return this.isInside(path.slice(0, cut)) ? stats : undefined;
+      return this.realPath(path) === undefined ? undefined : stats.isSymbolicLink() ? statSync(absolute) : stats;
     });
   }
 
-  private walk(): string[] {
-    const files: string[] = [];
-    const folders = [""];
-    for (const folder of folders) {
-      if (files.length > MOST_FILES_WALKED) break;
-      for (const entry of bestEffort(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? []) {
-        if (entry.isFile() || (entry.isSymbolicLink() && this.kindOf(folder + entry.name) !== "folder"))
-          files.push(folder + entry.name);
-        else if (entry.isDirectory() && !NEVER_WALKED.has(entry.name)) folders.push(`${folder}${entry.name}/`);
-      }
-    }
-    return files;
+  /** A folder may have become a link since it was resolved, so no read relies on that. */
+  private statToRead(path: string) {
+    return this.realPath(path) === undefined ? undefined : this.stat(path);
+  }
+
+  private isInside(folder: string): boolean {
+    return this.insides.get(folder, () => this.realPath(folder) !== undefined);
   }
 }
 

@@ -49,6 +49,12 @@ export class Database {
     return this.rows<[number]>(sql, ...parameters).map(([number]) => number);
   }
 
+  /** The items of the JSON array that a query selects. One value crosses from WebAssembly far quicker than many rows. */
+  json<Item>(sql: string, ...parameters: SqlValue[]): Item[] {
+    const [[text] = []] = this.rows<[string | null]>(sql, ...parameters);
+    return JSON.parse(text ?? "[]") as Item[];
+  }
+
   /** After a failure the database is in no known state, and its owner builds another. */
   transaction<T>(work: () => T): T {
     this.run("BEGIN");

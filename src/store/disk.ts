@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { HoldfastError, messageOf } from "../core/errors";
 
 // File operations that survive a crash and follow no symbolic link.
@@ -49,7 +49,8 @@ export function linkBetween(base: string, path: string): string | undefined {
 
 export function makeFolder(base: string, path: string): void {
   for (const step of stepsBetween(base, path)) {
-    if (!lstat(step)) {
+    const found = lstat(step);
+    if (!found) {
       try {
         fs.mkdirSync(step);
       } catch (error) {
@@ -57,7 +58,7 @@ export function makeFolder(base: string, path: string): void {
       }
       syncFolder(dirname(step));
     }
-    const stats = fs.lstatSync(step);
+    const stats = found ?? fs.lstatSync(step);
     if (stats.isDirectory()) continue;
     const what = stats.isSymbolicLink() ? "a symbolic link, which Holdfast does not follow" : "not a folder";
     throw new HoldfastError("storage", `${step} is ${what}. Remove it, then try again.`);
@@ -75,8 +76,17 @@ export function readFile(path: string): Buffer {
   }
 }
 
-/** A reader sees the old file or the whole new one. With `sync`, so does the machine after losing power. */
-export function writeAtomically(path: string, data: string | Uint8Array, scratch: string, sync: boolean): void {
+/**
+ * A reader sees the old file or the whole new one. With `sync`, so does the machine after losing power. `around` runs
+ * the rename, for a caller that must look at the folder just before and after.
+ */
+export function writeAtomically(
+  path: string,
+  data: string | Uint8Array,
+  scratch: string,
+  sync: boolean,
+  around = (step: () => void) => step(),
+): void {
   const temporary = join(scratch, `${randomBytes(12).toString("hex")}.tmp`);
   try {
     const descriptor = fs.openSync(temporary, "wx");
@@ -86,7 +96,7 @@ export function writeAtomically(path: string, data: string | Uint8Array, scratch
     } finally {
       fs.closeSync(descriptor);
     }
-    rename(temporary, path);
+    around(() => rename(temporary, path));
   } catch (error) {
     bestEffort(() => fs.unlinkSync(temporary));
     throw error;
@@ -112,9 +122,12 @@ export function bestEffort<T>(work: () => T): T | undefined {
   }
 }
 
+/** Both paths are normal ones, and the second is below the first. */
 function stepsBetween(base: string, path: string): string[] {
-  const segments = relative(base, path).split(sep);
-  return segments.map((_, index) => join(base, ...segments.slice(0, index + 1)));
+  const steps = [];
+  for (let end = path.indexOf(sep, base.length + 1); end >= 0; end = path.indexOf(sep, end + 1))
+    steps.push(path.slice(0, end));
+  return [...steps, path];
 }
 
 /** Windows refuses a rename while a virus scanner or an indexer has either file open. */

@@ -12,6 +12,8 @@ import { inside, isReachable, type Layout, type Place } from "./layout";
 /** "copies" holds this clone's copy of each shared change that was written here. */
 type Shelf = JournalName | "copies";
 
+type Around = Parameters<typeof writeAtomically>[4];
+
 /** The change files on disk. */
 export class JournalFiles implements Journal {
   readonly scanners: Record<JournalName, JournalScanner>;
@@ -32,11 +34,11 @@ export class JournalFiles implements Journal {
 
   append(journal: JournalName, change: Change): void {
     const name = fileNameOf(change);
-    this.scanners[journal].writing(name, () => this.put({ journal, name, text: serializeChange(change) }));
+    this.put({ journal, name, text: serializeChange(change) }, (rename) => this.scanners[journal].adding(name, rename));
   }
 
-  put({ journal, name, text }: ChangeFile): void {
-    this.write(journal, name, text, true);
+  put({ journal, name, text }: ChangeFile, around?: Around): void {
+    this.write(journal, name, text, true, around);
     // A sandbox may keep `.git` read-only. The change itself is safe by now, so it is acknowledged all the same.
     if (journal === "shared") bestEffort(() => this.write("copies", name, text, false));
     // The first private write makes `.holdfast/` too, which is what marks this folder as the workspace.
@@ -83,7 +85,7 @@ export class JournalFiles implements Journal {
     });
   }
 
-  private write(shelf: Shelf, name: string, text: string, sync: boolean): void {
+  private write(shelf: Shelf, name: string, text: string, sync: boolean, around?: Around): void {
     const { layout } = this;
     if (layout.options.readOnly) throw new HoldfastError("restricted", "Trust this workspace to change its memories.");
     const folder = inside(this.places[shelf], dirname(name));
@@ -91,7 +93,7 @@ export class JournalFiles implements Journal {
       try {
         const scratch = layout.make(this.scratchFor(shelf));
         layout.make(folder);
-        return writeAtomically(this.pathOf(shelf, name), text, scratch, sync);
+        return writeAtomically(this.pathOf(shelf, name), text, scratch, sync, around);
       } catch (error) {
         // git removes empty folders, and forgetting sweeps temporary files, in the middle of another process's write.
         if (codeOf(error) !== "ENOENT" || triesLeft === 0) throw storageError(layout.show(folder.path), error);

@@ -1,34 +1,66 @@
-import type { Stats } from "node:fs";
+import { randomInt } from "node:crypto";
+import { utimesSync } from "node:fs";
 import { join, sep } from "node:path";
-import { lstat, namesIn } from "./disk";
+import { bestEffort, lstat, namesIn } from "./disk";
 import { isReachable, type Place } from "./layout";
+import { isSettled, signatureOf } from "./stamps";
 
-/** A folder that changed this recently could change again without its timestamps moving. FAT ticks every 2 s. */
-const SETTLING_MS = 2500;
+/** Looking at each file of a larger folder, whenever one comes, would cost more than the write itself. */
+const MANY_FILES = 256;
+/** What was passed over is looked at when the store is saved, or at the first scan after this long. */
+const DOUBT_MS = 10_000;
 
 export const LINK_STAMP = "link";
+
+/** A month's folder, with its `/`, or "" for the journal's own. Its signature is given if that vouches for its files. */
+export interface KnownFolder {
+  folder: string;
+  signature?: string;
+  files: number;
+}
 
 interface Listing {
   signature?: string;
   /** Whether an equal signature proves that no entry came or went. */
   settled: boolean;
-  stamps: Map<string, string>;
+  /** By name. They are read from the database on first use. */
+  stamps?: Map<string, string>;
+  files: number;
   subfolders: string[];
+  /** Since when a shortcut may have hidden an edit. */
+  doubtedSince?: number;
 }
+
+type Differences = Map<string, string | undefined>;
 
 /** Finds the files of one journal that are new, edited or gone, and looks only into folders that changed. */
 export class JournalScanner {
   private listings = new Map<string, Listing>();
+  private added: Differences = new Map();
+  private stampsIn: (folder: string) => Iterable<[name: string, stamp: string]> = () => [];
 
   constructor(readonly place: Place) {}
 
-  /** Starts again from the files that a database holds, as names and stamps. */
-  reset(known: Iterable<[name: string, stamp: string]> = []): void {
-    this.listings = new Map();
-    for (const [name, stamp] of known) {
-      const slash = name.indexOf("/");
-      this.listing(name.slice(0, slash + 1)).stamps.set(name.slice(slash + 1), stamp);
-    }
+  /** Starts again from what a database holds. A folder that still has the signature given is not looked into for now. */
+  reset(known: KnownFolder[] = [], stampsIn: typeof this.stampsIn = () => []): void {
+    this.added = new Map();
+    this.stampsIn = stampsIn;
+    this.listings = new Map(
+      known.map(({ folder, signature, files }) => {
+        const isTaken = signature !== undefined && folder !== "";
+        return [
+          folder,
+          { files, subfolders: [], settled: isTaken, ...(isTaken && { signature, doubtedSince: Date.now() }) },
+        ];
+      }),
+    );
+  }
+
+  /** The folders whose files have all been looked at, and cannot change unseen. */
+  signatures(): [folder: string, signature: string][] {
+    return [...this.listings].flatMap(([folder, { signature, settled, doubtedSince }]) =>
+      signature && settled && doubtedSince === undefined ? [[folder, signature]] : [],
+    );
   }
 
   /** Makes the next scan look at every file, which is the only way to see one that was edited in place. */
@@ -36,21 +68,38 @@ export class JournalScanner {
     for (const listing of this.listings.values()) listing.signature = undefined;
   }
 
-  /** After this process adds a file, the next scan of its folder need only look at new names. */
-  writing(name: string, write: () => void): void {
+  /** Makes the next scan look at the files that shortcuts have passed over. */
+  resolveDoubts(): void {
+    for (const listing of this.listings.values()) if (listing.doubtedSince !== undefined) listing.signature = undefined;
+  }
+
+  /** Runs the rename that adds a file of this process's own, so that the next scan need not find it the slow way. */
+  adding(name: string, rename: () => void): void {
     const folder = name.slice(0, name.indexOf("/") + 1);
-    const signature = () => signatureOf(lstat(join(this.place.path, folder)));
+    const path = join(this.place.path, folder);
     const listing = this.listings.get(folder);
-    const upToDate = listing?.signature === signature();
-    write();
-    if (listing && upToDate) Object.assign(listing, { signature: signature(), settled: false });
+    const upToDate = listing?.signature === signatureOf(lstat(path));
+    rename();
+    if (!listing || !upToDate) return;
+    // Within one tick, another's file would leave the folder's time as it is. Once that is set back, any file moves it.
+    const mark = listing.settled && listing.files >= MANY_FILES ? Date.now() - randomInt(3000, 60_000) : undefined;
+    if (mark) bestEffort(() => utimesSync(path, mark / 1000, mark / 1000));
+    const stats = lstat(path);
+    const stamp = mark && Math.abs((stats?.mtimeMs ?? 0) - mark) < 1 && stampOf(join(this.place.path, name));
+    listing.signature = signatureOf(stats);
+    if (!stamp) return void (listing.settled = false);
+    this.added.set(name, stamp);
+    listing.stamps?.set(name.slice(folder.length), stamp);
+    listing.files++;
+    // Another's file can still have come in the microseconds around the rename.
+    listing.doubtedSince ??= Date.now();
   }
 
   /** The new stamp of each file that differs from the last scan; undefined for one that is gone. */
-  scan(): Map<string, string | undefined> {
-    const differences = new Map<string, string | undefined>();
-    const reachable = isReachable(this.place);
-    this.scanFolder("", reachable, differences);
+  scan(): Differences {
+    const differences = this.added;
+    this.added = new Map();
+    this.scanFolder("", isReachable(this.place), differences);
     const present = new Set(this.listing("").subfolders);
     for (const folder of new Set([...this.listings.keys(), ...present])) {
       if (folder !== "") this.scanFolder(folder, present.has(folder), differences);
@@ -58,31 +107,36 @@ export class JournalScanner {
     return differences;
   }
 
-  private scanFolder(folder: string, reachable: boolean, differences: Map<string, string | undefined>): void {
-    const path = join(this.place.path, folder.slice(0, -1));
+  private scanFolder(folder: string, reachable: boolean, differences: Differences): void {
+    const path = folder === "" ? this.place.path : this.place.path + sep + folder.slice(0, -1);
     const listing = this.listing(folder);
+    const now = Date.now();
+    if (now - (listing.doubtedSince ?? now) > DOUBT_MS) listing.signature = undefined;
     const stats = reachable ? lstat(path) : undefined;
     const signature = signatureOf(stats);
     if (listing.signature === signature && listing.settled) return;
 
-    const settled = !stats || Date.now() - Math.max(stats.mtimeMs, stats.ctimeMs) > SETTLING_MS;
-    const namesOnly = listing.signature === signature && !settled;
+    const known = listing.stamps ?? new Map(this.stampsIn(folder));
+    const isSame = listing.signature === signature;
+    const namesOnly = isSame || (listing.signature !== undefined && known.size >= MANY_FILES);
+    const doubtedSince = isSame ? listing.doubtedSince : namesOnly ? (listing.doubtedSince ?? now) : undefined;
     const stamps = new Map<string, string>();
     const subfolders: string[] = [];
     for (const name of stats?.isDirectory() ? namesIn(path) : []) {
-      const known = listing.stamps.get(name);
-      const stamp = namesOnly && known !== undefined ? known : stampOf(path + sep + name);
+      const before = known.get(name);
+      const stamp = namesOnly && before !== undefined ? before : stampOf(path + sep + name);
       if (stamp === "folder" && folder === "") subfolders.push(`${name}/`);
       if (stamp === undefined || stamp === "folder" || (stamp !== LINK_STAMP && !name.endsWith(".json"))) continue;
       stamps.set(name, stamp);
-      if (stamp !== known) differences.set(folder + name, stamp);
+      if (stamp !== before) differences.set(folder + name, stamp);
     }
-    for (const name of listing.stamps.keys()) if (!stamps.has(name)) differences.set(folder + name, undefined);
-    this.listings.set(folder, { signature, settled, stamps, subfolders });
+    for (const name of known.keys()) if (!stamps.has(name)) differences.set(folder + name, undefined);
+    const settled = isSettled(stats, now);
+    this.listings.set(folder, { signature, settled, stamps, files: stamps.size, subfolders, doubtedSince });
   }
 
   private listing(folder: string): Listing {
-    const listing = this.listings.get(folder) ?? { settled: false, stamps: new Map(), subfolders: [] };
+    const listing = this.listings.get(folder) ?? { settled: false, stamps: new Map(), files: 0, subfolders: [] };
     this.listings.set(folder, listing);
     return listing;
   }
@@ -93,8 +147,4 @@ function stampOf(path: string): string | undefined {
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) return LINK_STAMP;
   return stats.isDirectory() ? "folder" : `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-}
-
-function signatureOf(stats?: Stats): string {
-  return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
 }

@@ -82,5 +82,5 @@ export function isReachable({ base, path }: Place): boolean {
 
 /** Undefined when the file is absent, unreadable or behind a link. */
 export function readPlace(place: Place): Buffer | undefined {
-  return bestEffort(() => (isReachable(place) ? readFile(place.path) : undefined));
+  return bestEffort(() => (lstat(place.path) && isReachable(place) ? readFile(place.path) : undefined));
 }

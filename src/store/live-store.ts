@@ -11,6 +11,7 @@ import { loadImage, saveImage } from "./image";
 import { Ingest, type ArrivedFile, type FileName } from "./ingest";
 import type { JournalFiles } from "./journal-files";
 import { LINK_STAMP } from "./journal-scanner";
+import { knownFiles, resumeScanner, writeFolders } from "./known-files";
 import type { Layout } from "./layout";
 import { PastStore } from "./past-store";
 import { fileProblems, folderProblems, LINK_MESSAGE } from "./problems";
@@ -22,6 +23,12 @@ import { ThreadFiles } from "./thread-files";
 const JOURNALS = ["shared", "personal"] as const;
 
 type Difference = FileName & { stamp?: string };
+
+interface LiveOptions {
+  /** A file that was edited in place while no process ran is noticed a little later, as one edited now would be. */
+  quickStart: boolean;
+  caughtUp(store: Store): void;
+}
 
 /** The store that follows the journals on disk, and keeps `memory.db` as its saved image. */
 export class LiveStore extends SqlStore {
@@ -38,12 +45,13 @@ export class LiveStore extends SqlStore {
     private readonly layout: Layout,
     private readonly files: JournalFiles,
     private readonly activity: ActivityFiles,
+    private readonly options: LiveOptions,
   ) {
     const image = loadImage(layout);
     super(new Database(engine, (id) => activity.uses(id), image === "newer" ? undefined : image));
     this.newerImage = image === "newer";
     if (image) this.savedRevision = this.revision;
-    for (const journal of JOURNALS) files.scanners[journal].reset(this.knownFiles(journal));
+    for (const journal of JOURNALS) resumeScanner(this.database, journal, files.scanners[journal], options.quickStart);
   }
 
   catchUp(): void {
@@ -57,6 +65,7 @@ export class LiveStore extends SqlStore {
       if (forgotten) this.rebuild(forgotten);
     }
     this.broken = false;
+    this.options.caughtUp(this);
   }
 
   /** Makes the next catch-up look at every file, for when one may have been edited in place. */
@@ -68,7 +77,7 @@ export class LiveStore extends SqlStore {
     const key = `${this.revision} ${time.getTime()}`;
     if (this.past?.key !== key) {
       const known = JOURNALS.flatMap((journal) =>
-        this.knownFiles(journal).map(([name, stamp]) => ({ journal, name, stamp })),
+        knownFiles(this.database, journal).map(([name, stamp]) => ({ journal, name, stamp })),
       );
       const store = new PastStore(new Database(this.engine, () => 0), this.readAll(known), time, this.forgottenIds());
       this.past?.store.close();
@@ -87,6 +96,7 @@ export class LiveStore extends SqlStore {
 
   /** Saves `memory.db` if it is behind. The journals are the truth, so a caller may carry on if this throws. */
   save(): void {
+    for (const journal of JOURNALS) this.files.scanners[journal].resolveDoubts();
     for (let round = 1; !this.newerImage; round++) {
       const forgotten = this.forgottenIds().size;
       // Another process may have written or forgotten during the last round, and that image may have replaced its.
@@ -94,6 +104,7 @@ export class LiveStore extends SqlStore {
       if (!this.isUnsaved || (round > 3 && this.forgottenIds().size === forgotten)) return;
       saveImage(this.layout, () => {
         writeAccessCounts(this.database, this.activity.allUses());
+        for (const journal of JOURNALS) writeFolders(this.database, journal, this.files.scanners[journal]);
         return this.database.export();
       });
       this.savedUses = this.activity.counted;
@@ -113,13 +124,12 @@ export class LiveStore extends SqlStore {
   private takeIn(differences: Difference[], forgotten: Set<string>, isEverything = false): Set<string> | undefined {
     const { database } = this;
     const ingest = new Ingest(database, forgotten);
-    this.markChanged();
     return database.transaction(() => {
       if (!isEverything) for (const difference of differences) ingest.remove(difference);
       for (const file of this.readAll(differences)) ingest.add(file);
       const now = isEverything ? ingest.tombstones : new Set([...forgotten, ...ingest.tombstones]);
       if (ingest.lostTombstone || now.size !== forgotten.size || [...now].some((id) => !forgotten.has(id))) return now;
-      refold(database, ingest.finish());
+      this.markChanged(refold(database, ingest.finish()));
       return undefined;
     });
   }
@@ -128,7 +138,7 @@ export class LiveStore extends SqlStore {
     for (let forgotten: Set<string> | undefined = expected; forgotten;) {
       this.scrubPersonalFolder(forgotten);
       this.database.close();
-      this.database = new Database(this.engine, (id) => this.activity.uses(id));
+      this.replaceDatabase(new Database(this.engine, (id) => this.activity.uses(id)));
       for (const journal of JOURNALS) this.files.scanners[journal].reset();
       forgotten = this.takeIn(this.scan(), forgotten, true);
     }
@@ -145,14 +155,6 @@ export class LiveStore extends SqlStore {
     return JOURNALS.flatMap((journal) =>
       Array.from(this.files.scanners[journal].scan(), ([name, stamp]) => ({ journal, name, stamp })),
     );
-  }
-
-  private knownFiles(journal: JournalName) {
-    const [json = "[]"] = this.database.texts(
-      "SELECT json_group_array(json_array(name, stamp)) FROM change_files WHERE journal = ?",
-      journal,
-    );
-    return JSON.parse(json) as [name: string, stamp: string][];
   }
 
   private *readAll(files: Difference[]): Generator<ArrivedFile> {

@@ -6,17 +6,23 @@ import { voidCycles, type Supersession } from "../core/fold/supersessions";
 import { foldWork } from "../core/fold/work-record";
 import { hashContent } from "../core/memories/fields";
 import type { Database } from "./database";
+import { removeDocument } from "./documents";
 import { selectProposals, writeProposal } from "./proposals";
 import { readEntries, readRecord, readSupersessions, withVoids } from "./records";
 import { linkSuccessors, writeMemoryRow, writeModuleRow } from "./rows";
-import { unindexContent } from "./search-index";
 import { writeWorkRecord, writeWorkRows } from "./work-rows";
 
 /** A large rebuild folds the later ids twice instead of holding them all in memory. */
 const RECORDS_HELD = 20_000;
 
+export interface Refolded {
+  removedDocuments: number[];
+  /** No row went or changed, and no new one is tied to another by a supersession or a link. */
+  onlyAdded: boolean;
+}
+
 /** Folds some ids again, and whatever shares their content or their supersessions. Nothing else is read. */
-export function refold(database: Database, ids: Set<string>): void {
+export function refold(database: Database, ids: Set<string>): Refolded {
   const held = new Map<string, MemoryRecord>();
   const linked = new Set<string>();
   const hashes = new Set<string>();
@@ -36,10 +42,11 @@ export function refold(database: Database, ids: Set<string>): void {
   for (const id of settleCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
 
   // All the old rows go first, because an id can move from one content to another.
-  for (const hash of hashes) {
-    unindexContent(database, hash);
-    database.run("DELETE FROM memory_items WHERE content_hash = ?", hash);
-  }
+  const removedDocuments = [...hashes].flatMap((hash) => {
+    const documents = removeDocument(database, hash);
+    if (documents.length > 0) database.run("DELETE FROM memory_items WHERE content_hash = ?", hash);
+    return documents;
+  });
   const members = new Set(ids);
   for (const hash of hashes) {
     const twins = database
@@ -51,6 +58,14 @@ export function refold(database: Database, ids: Set<string>): void {
   }
   linkSuccessors(database, members);
   if (work.length > 0) writeWorkRows(database, work);
+  return { removedDocuments, onlyAdded: removedDocuments.length + linked.size === 0 && !areTied(database, ids) };
+}
+
+function areTied(database: Database, ids: Set<string>): boolean {
+  const sql = `WITH given (id) AS (SELECT value FROM json_each(?))
+    SELECT 1 FROM supersessions WHERE new_id IN given
+    UNION ALL SELECT 1 FROM record_links WHERE record_id IN given OR other_id IN given LIMIT 1`;
+  return database.numbers(sql, JSON.stringify([...ids])).length > 0;
 }
 
 function rowOfProposal({ memory, ageKey }: ProposalRecord): Row {

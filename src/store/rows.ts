@@ -5,7 +5,7 @@ import type { Row } from "../core/fold/row";
 import { DEFAULT_PROJECT_ID } from "../core/memories/vocabulary";
 import { selectorsOf } from "../core/modules/fields";
 import type { Database } from "./database";
-import { indexMemory } from "./search-index";
+import { addDocument } from "./documents";
 
 /** Writes a memory and what hangs from it. `linkSuccessors` completes it. */
 export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row, hash: string): void {
@@ -59,7 +59,7 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
       module,
     );
   }
-  indexMemory(database, memory);
+  addDocument(database, memory);
   if (memory.status === "deprecated" || memory.proposal) return;
   for (const key of keysOfAnchors(anchors)) database.run("INSERT INTO memory_keys VALUES (?, ?)", key, id);
 }

@@ -1,7 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../core/memories/vocabulary";
 
 /** Raise this with any change to the tables or to the fold. An older database is then rebuilt from the journals. */
-export const SCHEMA_VERSION = 1;
+export const SCHEMA_VERSION = 2;
 
 export const SEAL_MARK = "holdfast-seal:";
 export const SEAL_LENGTH = 64;
@@ -184,6 +184,9 @@ CREATE TABLE change_files (
 CREATE INDEX change_files_by_clock ON change_files (journal, clock);
 CREATE INDEX change_files_in_trouble ON change_files (key) WHERE waiting OR problem IS NOT NULL;
 
+-- As the folders were when the file was saved. The signature is null unless it vouches for the folder's files.
+CREATE TABLE journal_folders (journal TEXT NOT NULL, folder TEXT NOT NULL, files INTEGER NOT NULL, signature TEXT);
+
 CREATE TABLE operations (
   ${OF_FILE},
   position INTEGER NOT NULL,
@@ -243,7 +246,8 @@ CREATE TABLE record_links (
 CREATE INDEX record_links_by_record ON record_links (record_id);
 CREATE INDEX record_links_by_other ON record_links (other_id);
 
-CREATE TABLE search_documents (document INTEGER PRIMARY KEY, ${OF_MEMORY});
+-- A row that is written again gets a new number, and none is used twice, so what is known of a number stays true.
+CREATE TABLE search_documents (document INTEGER PRIMARY KEY AUTOINCREMENT, ${OF_MEMORY}, facts TEXT NOT NULL);
 CREATE INDEX search_documents_by_memory ON search_documents (memory_id);
 CREATE VIRTUAL TABLE search_terms USING fts4 (terms, matchinfo=fts3);
 CREATE VIRTUAL TABLE search_vocabulary USING fts4aux (search_terms);

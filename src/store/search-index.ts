@@ -1,121 +1,108 @@
 import type { MemoryFilter } from "../core/memories/filter";
-import type { StoredMemory } from "../core/memories/memory";
-import { documentOf } from "../core/search/document";
+import type { Facts } from "../core/search/document";
 import type { SearchIndex } from "../core/store";
 import type { Database } from "./database";
-import { conditionOf, selectMemories } from "./select-memories";
+import type { Documents } from "./documents";
+import { conditionOf } from "./select-memories";
 
-// FTS4 serves only as compact posting lists. The core makes the terms and does the ranking, because `matchinfo` would
-// cross from WebAssembly once for each row. A document's number carries its length, so a posting list is all it takes.
-
-const LENGTHS = 1024;
-/** Added to a proposal's number, so that what nobody has approved can be kept from moving the ranking. */
-const PROPOSAL = LENGTHS / 2;
 /** Looking up more documents than this, again and again, costs more than listing all that pass a filter. */
 const MANY = 300;
 const MOST_FILTERS = 20;
-
-export function indexMemory(database: Database, memory: StoredMemory): void {
-  const { terms, length } = documentOf(memory);
-  // FTS4 batches its writes only while the numbers rise.
-  const [highest = 0] = database.numbers("SELECT coalesce(max(document), 0) FROM search_documents");
-  const document =
-    (Math.floor(highest / LENGTHS) + 1) * LENGTHS + Math.min(length, PROPOSAL - 1) + (memory.proposal ? PROPOSAL : 0);
-  database.run("INSERT INTO search_documents VALUES (?, ?)", document, memory.id);
-  database.run("INSERT INTO search_terms (docid, terms) VALUES (?, ?)", document, terms.join(" "));
-}
-
-/** Call it before the row goes: no foreign key reaches into a virtual table. */
-export function unindexContent(database: Database, hash: string): void {
-  const sql = "SELECT document FROM memory_items JOIN search_documents ON memory_id = id WHERE content_hash = ?";
-  for (const document of database.numbers(sql, hash))
-    database.run("DELETE FROM search_terms WHERE docid = ?", document);
-}
+/** A document's facts answer these, except for a memory that is for one agent. */
+const ANSWERED_BY_FACTS = new Set(["includeProposals", "includeSuperseded", "reader"]);
 
 /** The index as it is at one revision of the store. */
 export class SqlSearchIndex implements SearchIndex {
-  private readonly vocabulary = new Map<string, string[]>();
   /** For each filter that was asked about: all that pass it, once it has been asked about twice. */
-  private readonly passing = new Map<string, Map<number, string> | undefined>();
+  private readonly filters = new Map<string, Set<number> | undefined>();
   private knownPassages?: ReturnType<SearchIndex["passages"]>;
-  private knownStatistics?: { count: number; averageLength: number };
+  /** What nobody has approved must not move the ranking. */
+  private readonly hidesProposals: boolean;
 
   constructor(
     private readonly database: Database,
-    private readonly withProposals: boolean,
-  ) {}
+    private readonly documents: Documents,
+    withProposals: boolean,
+    readonly successorsOf: SearchIndex["successorsOf"],
+  ) {
+    documents.catchUp();
+    this.hidesProposals = !withProposals && documents.total("proposed").count > 0;
+  }
 
   statistics() {
-    if (this.knownStatistics) return this.knownStatistics;
-    const sql = `SELECT count(*), max(1, coalesce(avg(document % ${PROPOSAL}), 1)) FROM search_documents
-      WHERE ? OR document % ${LENGTHS} < ${PROPOSAL}`;
-    const [[count, averageLength] = [0, 1]] = this.database.rows<[number, number]>(sql, Number(this.withProposals));
-    return (this.knownStatistics = { count, averageLength });
+    const approved = this.documents.total("approved");
+    const proposed = this.hidesProposals ? { count: 0, length: 0 } : this.documents.total("proposed");
+    const count = approved.count + proposed.count;
+    const averageLength = Math.max(1, (approved.length + proposed.length) / (count || 1));
+    return { count, averageLength, highest: this.documents.highest };
+  }
+
+  factsOf(document: number): Facts {
+    const facts = this.documents.factsOf(document);
+    if (!facts) throw new Error(`The search index has no document ${document}.`);
+    return facts;
   }
 
   lengthOf(document: number): number {
-    return document % PROPOSAL;
+    return this.factsOf(document).length;
   }
 
-  documentsWith(term: string): number[] {
-    const all = this.json<number>("SELECT json_group_array(docid) FROM search_terms WHERE terms MATCH ?", `"${term}"`);
-    return this.withProposals ? all : all.filter((document) => document % LENGTHS < PROPOSAL);
+  documentsWith(term: string) {
+    const all = this.documents.having(term);
+    return this.hidesProposals ? all.filter((document) => !this.factsOf(document).isProposal) : all;
   }
 
-  termsStartingWith(initial: string): string[] {
-    const sql = "SELECT json_group_array(term) FROM search_vocabulary WHERE term >= ? AND term < ? AND col = '*'";
-    const terms =
-      this.vocabulary.get(initial) ?? (initial ? this.json<string>(sql, initial, `${initial}\u{10FFFF}`) : []);
-    this.vocabulary.set(initial, terms);
-    return terms;
+  termsStartingWith(prefix: string) {
+    return this.documents.termsStartingWith(prefix);
   }
 
   passages() {
     if (this.knownPassages) return this.knownPassages;
     // A proposal's row may have a hash that is not its content's, which is as good a name for its vector.
     const sql = `SELECT json_group_array(json_array(document, content_hash)) FROM search_documents
-      JOIN memory_items ON id = memory_id WHERE ? OR document % ${LENGTHS} < ${PROPOSAL}`;
+      JOIN memory_items ON id = memory_id WHERE NOT ? OR proposal_json IS NULL`;
     const textOf = (hash: string) =>
       this.database.texts("SELECT content FROM memory_items WHERE content_hash = ?", hash)[0] ?? "";
-    return (this.knownPassages = this.json<[number, string]>(sql, Number(this.withProposals))
+    return (this.knownPassages = this.database
+      .json<[number, string]>(sql, Number(this.hidesProposals))
       .sort(([a], [b]) => b - a)
       .map(([document, hash]) => ({ document, hash, text: () => textOf(hash) })));
   }
 
-  idsOf(documents: number[], filter: MemoryFilter): string[] {
+  passing(documents: number[], filter: MemoryFilter): number[] {
+    const isBroad = Object.entries<unknown>(filter).every(
+      ([key, value]) => value === undefined || ANSWERED_BY_FACTS.has(key),
+    );
+    const needsSql = (document: number) => !isBroad || this.factsOf(document).isForOneAgent;
+    const passed = this.passingInSql(documents.filter(needsSql), filter);
+    return documents.filter((document) => {
+      if (needsSql(document)) return passed.has(document);
+      const { isRetired, isProposal } = this.factsOf(document);
+      return (!isRetired || filter.includeSuperseded) && (!isProposal || filter.includeProposals);
+    });
+  }
+
+  memoriesOf(documents: number[]) {
+    return this.documents.memoriesOf(documents);
+  }
+
+  /** The answer may hold other documents too. */
+  private passingInSql(documents: number[], filter: MemoryFilter): Set<number> {
+    if (documents.length === 0) return new Set();
     const [condition, parameters] = conditionOf(filter);
     const key = JSON.stringify([condition, parameters]);
-    if (documents.length > MANY && this.passing.has(key)) {
-      const sql = `SELECT json_group_array(json_array(document, item.id)) FROM memory_items item
+    if (documents.length > MANY && this.filters.has(key)) {
+      const sql = `SELECT json_group_array(document) FROM memory_items item
         JOIN search_documents ON memory_id = item.id WHERE ${condition}`;
-      const ids = this.passing.get(key) ?? new Map(this.json<[number, string]>(sql, ...parameters));
-      this.passing.set(key, ids);
-      return documents.flatMap((document) => ids.get(document) ?? []);
+      const all = this.filters.get(key) ?? new Set(this.database.json<number>(sql, ...parameters));
+      this.filters.set(key, all);
+      return all;
     }
-    if (this.passing.size > MOST_FILTERS) this.passing.clear();
-    if (documents.length > MANY) this.passing.set(key, undefined);
-    return this.json<string>(
-      `SELECT json_group_array(item.id) FROM json_each(?) given CROSS JOIN search_documents ON document = given.value
-       CROSS JOIN memory_items item ON item.id = memory_id WHERE ${condition}`,
-      JSON.stringify(documents),
-      ...parameters,
-    );
-  }
-
-  memoriesOf(documents: number[], filter: MemoryFilter) {
-    const [condition, parameters] = conditionOf(filter);
-    const rest = `JOIN search_documents found ON found.memory_id = item.id
-      WHERE document IN (SELECT value FROM json_each(?)) AND ${condition} ORDER BY document`;
-    const given = [JSON.stringify(documents), ...parameters];
-    const numbers = this.json<number>(
-      `SELECT json_group_array(document) FROM (SELECT document FROM memory_items item ${rest})`,
-      ...given,
-    );
-    const memories = numbers.length > 0 ? selectMemories(this.database, rest, ...given) : [];
-    return memories.map((memory, index) => ({ document: numbers[index] ?? 0, memory }));
-  }
-
-  private json<T>(sql: string, ...parameters: Parameters<Database["texts"]>[1][]): T[] {
-    return JSON.parse(this.database.texts(sql, ...parameters)[0] ?? "[]") as T[];
+    if (this.filters.size > MOST_FILTERS) this.filters.clear();
+    if (documents.length > MANY) this.filters.set(key, undefined);
+    const sql = `SELECT json_group_array(document) FROM json_each(?) given
+      CROSS JOIN search_documents ON document = given.value CROSS JOIN memory_items item ON item.id = memory_id
+      WHERE ${condition}`;
+    return new Set(this.database.json<number>(sql, JSON.stringify(documents), ...parameters));
   }
 }

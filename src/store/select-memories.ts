@@ -24,10 +24,22 @@ const MEMORY_JSON = `json_object(
 
 /** `rest` follows `FROM memory_items item`. */
 export function selectMemories(database: Database, rest: string, ...parameters: SqlValue[]): StoredMemory[] {
-  return database.texts(`SELECT ${MEMORY_JSON} FROM memory_items item ${rest}`, ...parameters).map((json) => {
-    const { proposal, ...memory } = JSON.parse(json) as StoredMemory;
-    return proposal ? { ...memory, proposal } : memory;
-  });
+  return database.texts(`SELECT ${MEMORY_JSON} FROM memory_items item ${rest}`, ...parameters).map(parseMemory);
+}
+
+export function selectDocuments(database: Database, documents: readonly number[]): [number, StoredMemory][] {
+  const sql = `SELECT document, ${MEMORY_JSON} FROM search_documents found
+    CROSS JOIN memory_items item ON item.id = found.memory_id WHERE document IN (SELECT value FROM json_each(?))`;
+  return database
+    .rows<[number, string]>(sql, JSON.stringify(documents))
+    .map(([document, json]) => [document, parseMemory(json)]);
+}
+
+function parseMemory(json: string): StoredMemory {
+  const memory = JSON.parse(json) as StoredMemory;
+  // It is the last property, which V8 removes without making the object a slow one.
+  if (!memory.proposal) delete memory.proposal;
+  return memory;
 }
 
 /** A condition on `memory_items item`, and its parameters. */

@@ -1,13 +1,17 @@
-import { rootFolderOf } from "../core/anchors/glob";
 import type { JournalName, Link } from "../core/changes/change";
 import { foldModule, type ModuleRecord } from "../core/fold/module-record";
-import type { WorkRecord } from "../core/fold/work-record";
+import { Memo } from "../core/memo";
 import { hashContent } from "../core/memories/fields";
 import type { MemoryFilter } from "../core/memories/filter";
+import { currentVersions } from "../core/memories/lookup";
+import type { MemoryType } from "../core/memories/vocabulary";
 import type { Problem, Store } from "../core/store";
+import { AnchoredPlaces } from "./anchored-places";
 import type { Database } from "./database";
+import { Documents } from "./documents";
 import { selectProposals } from "./proposals";
 import { readEntries, readRecord, readSupersessions } from "./records";
+import type { Refolded } from "./refold";
 import { SqlSearchIndex } from "./search-index";
 import { conditionOf, selectMemories } from "./select-memories";
 import { selectWork } from "./work-rows";
@@ -15,24 +19,43 @@ import { selectWork } from "./work-rows";
 /** Sorts after every character, so that `prefix` to `prefix + LAST` is a range that an index can serve. */
 const LAST = "\u{10FFFF}";
 
+const linksFrom = (own: string, other: string) => `
+  SELECT item.id, kind, wordings FROM memory_records own CROSS JOIN record_links ON ${own} = own.id
+  CROSS JOIN memory_records other ON other.id = ${other} CROSS JOIN memory_items item ON item.content_hash = other.content_hash
+  WHERE own.content_hash = ?1 AND NOT own.deleted AND NOT other.deleted`;
+const LINKS = `${linksFrom("record_id", "other_id")} UNION ${linksFrom("other_id", "record_id")}`;
+
 /** Answers the core's questions from a database. A subclass decides what fills it. */
 export abstract class SqlStore implements Store {
   revision = 0;
-  private knownModules?: ModuleRecord[];
-  private knownWork?: WorkRecord[];
-  private knownForgotten?: Set<string>;
-  private readonly knownIndexes = new Map<boolean, SqlSearchIndex>();
+  private documents: Documents;
+  private readonly answers = new Memo();
+  /** These two hold what the coming of a memory that is tied to no other cannot change. */
+  private readonly lasting = new Memo();
+  private readonly links = new Memo();
 
-  constructor(protected database: Database) {}
+  constructor(protected database: Database) {
+    this.documents = new Documents(database);
+  }
 
   abstract catchUp(): void;
   abstract asOf(time: Date): Store;
   abstract problems(): Problem[];
 
-  protected markChanged(): void {
+  protected replaceDatabase(database: Database): void {
+    this.database = database;
+    this.documents = new Documents(database);
+    this.markChanged({ removedDocuments: [], onlyAdded: false });
+  }
+
+  protected markChanged({ removedDocuments, onlyAdded }: Refolded): void {
     this.revision++;
-    this.knownModules = this.knownWork = this.knownForgotten = undefined;
-    this.knownIndexes.clear();
+    this.documents.changed(removedDocuments);
+    for (const memo of onlyAdded ? [this.answers] : [this.answers, this.lasting, this.links]) memo.clear();
+  }
+
+  remember<T>(key: string, work: () => T): T {
+    return this.answers.get(key, work);
   }
 
   latestClock(journals: JournalName[]): number {
@@ -49,9 +72,9 @@ export abstract class SqlStore implements Store {
   }
 
   forgottenIds() {
-    return (this.knownForgotten ??= new Set(
-      this.database.texts("SELECT target_id FROM operations WHERE op = 'memory.forget'"),
-    ));
+    const sql = "SELECT target_id FROM operations WHERE op = 'memory.forget'";
+    // A tombstone that comes or goes has the database replaced.
+    return this.lasting.get("forgotten", () => new Set(this.database.texts(sql)));
   }
 
   record(id: string) {
@@ -75,16 +98,20 @@ export abstract class SqlStore implements Store {
   }
 
   contestedIds() {
-    return this.database.texts(
-      `SELECT id FROM memory_records WHERE contested
-       UNION SELECT min(id) FROM supersessions CROSS JOIN memory_records ON id = old_id
-       GROUP BY content_hash HAVING count(DISTINCT new_id) > 1 ORDER BY 1`,
-    );
+    const sql = `SELECT id FROM memory_records WHERE contested
+      UNION SELECT min(id) FROM supersessions CROSS JOIN memory_records ON id = old_id
+      GROUP BY content_hash HAVING count(DISTINCT new_id) > 1 ORDER BY 1`;
+    return this.remember("contested", () => this.database.texts(sql));
   }
 
   memory(id: string) {
-    const hash = "SELECT content_hash FROM memory_records WHERE id = ? AND NOT deleted";
-    return selectMemories(this.database, `WHERE content_hash = (${hash})`, id)[0];
+    const sql = `SELECT document FROM memory_records record CROSS JOIN memory_items item USING (content_hash)
+      CROSS JOIN search_documents ON memory_id = item.id WHERE record.id = ? AND NOT deleted`;
+    return this.remember(`memory ${id}`, () => this.rowsOf(this.database.numbers(sql, id))[0]);
+  }
+
+  memories(rowIds: string[]) {
+    return this.rowsOf(this.documentsOf(rowIds));
   }
 
   list(filter: MemoryFilter, limit?: number, after = LAST) {
@@ -102,38 +129,29 @@ export abstract class SqlStore implements Store {
   }
 
   indexed(keys: string[]) {
-    const ids = "SELECT memory_id FROM memory_keys WHERE key IN (SELECT value FROM json_each(?))";
-    return selectMemories(this.database, `WHERE id IN (${ids})`, JSON.stringify(keys));
+    const sql = `SELECT json_group_array(document) FROM search_documents
+      WHERE memory_id IN (SELECT memory_id FROM memory_keys WHERE key IN (SELECT value FROM json_each(?)))`;
+    return this.rowsOf(this.database.json<number>(sql, JSON.stringify(keys)));
   }
 
   anchoredPlaces() {
-    const anchors = this.database.rows<[string, string]>(
-      `SELECT DISTINCT kind, path FROM memory_anchors CROSS JOIN memory_items ON id = memory_id
-       WHERE status != 'deprecated' AND NOT (kind = 'glob' AND path LIKE '!%')`,
-    );
-    return [...new Set(anchors.map(([kind, path]) => (kind === "glob" ? rootFolderOf(path) : path)))].filter(Boolean);
+    const places = this.lasting.get("places", () => new AnchoredPlaces(this.database));
+    return this.remember("places", () => places.catchUp());
   }
 
-  anchorsUnder(prefix: string) {
-    return this.database
-      .rows<[string, string]>(
-        `SELECT memory_id, path FROM memory_anchors CROSS JOIN memory_items ON id = memory_id
-         WHERE folded_path >= ? AND folded_path < ? AND status != 'deprecated'`,
-        prefix,
-        prefix + LAST,
-      )
-      .map(([memoryId, path]) => ({ memoryId, path }));
+  anchorsUnder(prefix: string, types: MemoryType[] = []) {
+    const sql = `SELECT json_group_array(json_object('memoryId', memory_id, 'path', path))
+      FROM memory_anchors CROSS JOIN memory_items ON id = memory_id
+      WHERE folded_path >= ? AND folded_path < ? AND status != 'deprecated' AND (?3 = '' OR instr(?3, type))`;
+    return this.database.json<{ memoryId: string; path: string }>(sql, prefix, prefix + LAST, types.join());
   }
 
   linksOf(content: string) {
-    const side = (own: string, other: string) => `
-      SELECT item.id, kind, wordings FROM memory_records own CROSS JOIN record_links ON ${own} = own.id
-      CROSS JOIN memory_records other ON other.id = ${other} CROSS JOIN memory_items item ON item.content_hash = other.content_hash
-      WHERE own.content_hash = ?1 AND NOT own.deleted AND NOT other.deleted`;
-    const sql = `${side("record_id", "other_id")} UNION ${side("other_id", "record_id")}`;
-    return this.database
-      .rows<[string, Link["kind"], string]>(sql, hashContent(content))
-      .map(([to, kind, wordings]) => ({ to, kind, wordings }));
+    return this.links.get(content, () =>
+      this.database
+        .rows<[string, Link["kind"], string]>(LINKS, hashContent(content))
+        .map(([to, kind, wordings]) => ({ to, kind, wordings })),
+    );
   }
 
   flaggedIds() {
@@ -141,9 +159,10 @@ export abstract class SqlStore implements Store {
   }
 
   index({ includeProposals = false }: MemoryFilter) {
-    const index = this.knownIndexes.get(includeProposals) ?? new SqlSearchIndex(this.database, includeProposals);
-    this.knownIndexes.set(includeProposals, index);
-    return index;
+    return this.remember(
+      `index ${String(includeProposals)}`,
+      () => new SqlSearchIndex(this.database, this.documents, includeProposals, (old) => this.successorsOf(old)),
+    );
   }
 
   proposal(id: string) {
@@ -171,11 +190,11 @@ export abstract class SqlStore implements Store {
   }
 
   currentVersionMarks() {
-    const [json = "[]"] = this.database.texts(
+    const versions = this.database.json<[string, string]>(
       `SELECT json_group_array(json_array(id, updated_at) ORDER BY age_key DESC) FROM memory_items
        WHERE status != 'deprecated' AND proposal_json IS NULL`,
     );
-    return (JSON.parse(json) as [string, string][]).map(([id, time]) => ({
+    return versions.map(([id, time]) => ({
       id,
       mark: id.slice(-10) + Date.parse(time).toString(36),
     }));
@@ -200,7 +219,7 @@ export abstract class SqlStore implements Store {
   }
 
   allWork() {
-    return [...(this.knownWork ??= selectWork(this.database, "NOT deleted"))];
+    return [...this.remember("work", () => selectWork(this.database, "NOT deleted"))];
   }
 
   deletedWork() {
@@ -208,9 +227,8 @@ export abstract class SqlStore implements Store {
   }
 
   modules() {
-    return (this.knownModules ??= this.foldModules(
-      "SELECT id FROM context_modules ORDER BY priority, name COLLATE NOCASE, id",
-    ));
+    const sql = "SELECT id FROM context_modules ORDER BY priority, name COLLATE NOCASE, id";
+    return this.remember("modules", () => this.foldModules(sql));
   }
 
   deletedModules() {
@@ -221,7 +239,24 @@ export abstract class SqlStore implements Store {
   pinned(moduleId: string) {
     const rest =
       "JOIN module_memory_items pin ON pin.memory_id = item.id WHERE module_id = ? ORDER BY pin.ordering, age_key";
-    return selectMemories(this.database, rest, moduleId);
+    return this.remember(`pinned ${moduleId}`, () => selectMemories(this.database, rest, moduleId));
+  }
+
+  private successorsOf(document: number): number[] {
+    return this.lasting.get(`successors ${document}`, () => {
+      const successors = this.rowsOf([document]).flatMap(({ id }) => currentVersions(this, id));
+      return this.documentsOf(successors.map(({ id }) => id));
+    });
+  }
+
+  private documentsOf(rowIds: string[]): number[] {
+    const sql = `SELECT json_group_array(document) FROM json_each(?) given
+      CROSS JOIN search_documents ON memory_id = given.value`;
+    return this.database.json<number>(sql, JSON.stringify(rowIds));
+  }
+
+  private rowsOf(documents: number[]) {
+    return [...this.documents.memoriesOf(documents).values()];
   }
 
   private records(condition: string, ...parameters: string[]) {

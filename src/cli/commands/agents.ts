@@ -14,7 +14,7 @@ export function addAgentCommands(program: Program, cli: Invocation): void {
     .description("serve the agent tools over MCP, on standard input and output")
     .option("--agent <name>", "the name on its proposals, in place of the client's own")
     .action(async ({ agent }) => {
-      const [{ serve }, session] = await Promise.all([import("../mcp"), cli.session()]);
+      const [{ serve }, session] = await Promise.all([import("../mcp"), cli.session({ quickStart: true })]);
       await serve(session, agent);
     });
 

@@ -47,6 +47,13 @@ export function rootFolderOf(glob: string): string {
   return /^(?:(?!\.\/)[^*?{/]+\/)*/.exec(glob)?.[0] ?? "";
 }
 
+/** Text that every file that matches has in its path, and that is far quicker to look for. */
+export function longestLiteralOf(glob: string): string {
+  // A slash beside a wildcard can stand for nothing, as the one in `**\/a` does.
+  const runs = glob.replace(/^\.\//, "").split(/\/?(?:\{.*\}|[*?])+\/?/s);
+  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
+}
+
 /** minimatch would also expand `{1..9}`, and would do all the work before the count could be refused. */
 function expandBraces(glob: string): string[] {
   const done: string[] = [];

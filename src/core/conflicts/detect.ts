@@ -4,8 +4,8 @@ import { NO_MEANING } from "../meaning/meaning";
 import type { MemoryFilter } from "../memories/filter";
 import type { StoredMemory } from "../memories/memory";
 import { parseQuery } from "../search/query";
-import { rank } from "../search/rank";
-import { bestMatches } from "../search/search";
+import { bestScore, rank } from "../search/rank";
+import { bestMatches } from "../search/matches";
 import type { Workspace } from "../workspace";
 import { contradiction, DEFAULT_THRESHOLD, repetition, type Statement } from "./judge";
 import { linkedTo, linkStep } from "./links";
@@ -101,6 +101,7 @@ export function mostAlike(
 ): StoredMemory[] {
   const index = workspace.store.index(filter);
   const hits = rank(index, parseQuery(index, content, false));
-  const close = hits.filter(({ score }) => score >= share * (hits[0]?.score ?? 0));
+  const least = share && share * bestScore(hits);
+  const close = least ? hits.filter(({ score }) => score >= least) : hits;
   return bestMatches(workspace, close, filter, most).map(({ memory }) => memory);
 }

@@ -42,10 +42,9 @@ export function neighboursOf(
   });
   if (near.length === 0) return [];
   const nearest = new Map(near.sort(([, a], [, b]) => b - a).slice(0, MOST_READ));
-  return index
-    .memoriesOf([...nearest.keys()], filter)
+  return [...index.memoriesOf(index.passing([...nearest.keys()], filter))]
+    .map(([document, memory]) => ({ memory, closeness: nearest.get(document) ?? 0 }))
     .filter(({ memory }) => !isExpired(workspace, memory))
-    .map(({ document, memory }) => ({ memory, closeness: nearest.get(document) ?? 0 }))
     .sort((a, b) => b.closeness - a.closeness)
     .slice(0, MOST_NEIGHBOURS);
 }

@@ -35,7 +35,8 @@ export class ChunkIndex implements Searchable {
 
   statistics() {
     const length = this.chunks.reduce((sum, { terms }) => sum + terms.length, 0);
-    return { count: this.chunks.length, averageLength: Math.max(1, length / (this.chunks.length || 1)) };
+    const count = this.chunks.length;
+    return { count, averageLength: Math.max(1, length / (count || 1)), highest: count };
   }
 
   lengthOf(document: number): number {
@@ -46,8 +47,8 @@ export class ChunkIndex implements Searchable {
     return this.postings.get(term) ?? [];
   }
 
-  termsStartingWith(initial: string): string[] {
-    return initial ? [...this.postings.keys()].filter((term) => term.startsWith(initial)) : [];
+  termsStartingWith(prefix: string): string[] {
+    return prefix ? [...this.postings.keys()].filter((term) => term.startsWith(prefix)) : [];
   }
 
   passages() {

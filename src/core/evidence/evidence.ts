@@ -64,6 +64,7 @@ export function searchEvidence(workspace: Workspace, input: z.input<typeof searc
   const { query, limit, onlyClear } = validate(searchSchema, input);
   const index = indexOfEvidence(workspace);
   const { concepts, hits } = findHits(workspace.meaning, "evidence", index, query);
+  hits.sort((a, b) => b.score - a.score);
   const found = (onlyClear ? hits.filter(clearness(concepts)) : hits).flatMap((hit) => {
     const chunk = index.chunks[hit.document];
     return chunk ? [{ hit, chunk }] : [];

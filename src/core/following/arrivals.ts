@@ -20,7 +20,7 @@ export function possibleArrivals(workspace: Workspace, file: string): StoredMemo
 export function lostPlaces(workspace: Workspace): string[] {
   const { store, files } = workspace;
   return surveyOf(files).remember(`lost places ${store.revision}`, () => {
-    const lost = store.anchoredPlaces().filter((place) => !files.kindOf(place));
+    const lost = files.absent(store.anchoredPlaces());
     prepareRenames(workspace, lost);
     return lost;
   });

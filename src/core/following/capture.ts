@@ -78,7 +78,7 @@ function rangeOf(
 
 /** Files that have the same code already. Finding it there later is no sign that it moved. */
 function copiesElsewhere({ files }: Workspace, path: string, snapshot: Snapshot): string[] {
-  const survey = surveyOf(files);
+  const survey = surveyOf(files).recent;
   const probes = probesOf(snapshot);
   const rows = rowsOf(snapshot.code?.split("\n") ?? []);
   const found: string[] = [];
@@ -100,7 +100,7 @@ function fileSketch(workspace: Workspace, path: string): string | undefined {
 
 function fileSnapshot(workspace: Workspace, path: string): Snapshot | undefined {
   if (!mayQuote(workspace, path)) return undefined;
-  const survey = surveyOf(workspace.files);
+  const survey = surveyOf(workspace.files).recent;
   const [sketch, digest] = [fileSketch(workspace, path), workspace.files.digest(path)];
   return survey.remember(`file snapshot ${path} ${digest ?? ""}`, () => {
     const sample = readSketch(sketch ?? "");
@@ -149,7 +149,7 @@ function folderSnapshot({ files }: Workspace, folder: string): Snapshot | undefi
  */
 export function mayQuote({ files }: Workspace, path: string): boolean {
   const real = files.realPath(path);
-  const listed = surveyOf(files).remember("listed", () => new Set(files.list()));
+  const listed = surveyOf(files).rememberOfListing("listed", (all) => new Set(all));
   return (
     real !== undefined && listed.has(real) && !/(^|\/)\.env(\.(?!example$|sample$)[^/]*)?$|\.(env|pem|key)$/i.test(real)
   );

@@ -8,7 +8,7 @@ import {
   type Snapshot,
   type StoredAnchor,
 } from "../anchors/anchor";
-import { matchesGlob, rootFolderOf } from "../anchors/glob";
+import { rootFolderOf } from "../anchors/glob";
 import { credentialIn } from "../changes/credentials";
 import { codeDifference } from "../code/difference";
 import { locate, type Sighting } from "../code/locate";
@@ -17,6 +17,7 @@ import { findSymbol, locateSymbol } from "../code/symbols";
 import { distinct } from "../fold/row";
 import type { Workspace } from "../workspace";
 import { EVERYWHERE, mayQuote } from "./capture";
+import { isThere, matchesAny } from "./presence";
 import { probesOf } from "./probes";
 import { fileNow, folderNow } from "./renames";
 import { holds, surveyOf } from "./survey";
@@ -36,13 +37,12 @@ const sightings = new WeakMap<Source, Map<string, Omit<Found, "path"> | undefine
 
 /** Finds where an anchor is now. It writes nothing. `existing` is a file that is known to be there. */
 export function follow(workspace: Workspace, anchor: StoredAnchor, existing?: string): Followed {
-  const { files } = workspace;
   const place = placeOf(anchor);
   if (isInFile(anchor)) return followCode(workspace, anchor);
   if (isExclusion(anchor)) return { ...place, state: "fresh" };
   const isGlob = anchor.kind === "glob";
-  const isThere = (path: string) => (isGlob ? matchesAny(workspace, path, existing) : files.kindOf(path) !== undefined);
-  if (isThere(anchor.path)) return { ...place, state: "fresh" };
+  const isFound = (path: string) => (isGlob ? matchesAny(workspace, path, existing) : isThere(workspace, path));
+  if (isFound(anchor.path)) return { ...place, state: "fresh" };
 
   const folder = isGlob ? rootFolderOf(anchor.path) : anchor.path;
   const home =
@@ -52,7 +52,7 @@ export function follow(workspace: Workspace, anchor: StoredAnchor, existing?: st
         ? folderNow(workspace, folder, anchor.snapshot)
         : undefined;
   const path = home && home + anchor.path.slice(folder.length);
-  return path && isThere(path) ? { ...place, path, state: "moved" } : { ...place, state: "missing" };
+  return path && isFound(path) ? { ...place, path, state: "moved" } : { ...place, state: "missing" };
 }
 
 /** Two branches can each record one anchor's move. Anchors that lead to one place count once, in their best state. */
@@ -62,6 +62,7 @@ export function followAll(
   existing?: string,
 ): { stored: StoredAnchor; now: Followed }[] {
   const all = anchors.map((stored) => ({ stored, now: follow(workspace, stored, existing) }));
+  if (all.length < 2) return all;
   const best = distinct(
     all.toSorted((a, b) => STATES.indexOf(a.now.state) - STATES.indexOf(b.now.state)),
     ({ now }) => anchorKey(now),
@@ -107,9 +108,9 @@ function followUnrecorded({ files }: Workspace, place: Anchor): Followed {
   const source = surveyOf(files).source(place.path);
   const [declaration] = source && place.symbol !== undefined ? findSymbol(place.path, source, place.symbol) : [];
   const { startLine, endLine } = place.symbol === undefined ? place : (declaration ?? {});
-  const isThere =
+  const fits =
     startLine && endLine && source && endLine <= source.lines.length && source.spanOf({ startLine, endLine });
-  return isThere ? { ...place, startLine, endLine, state: "changed" } : { ...place, state: "missing" };
+  return fits ? { ...place, startLine, endLine, state: "changed" } : { ...place, state: "missing" };
 }
 
 function sight(
@@ -182,20 +183,4 @@ function differenceOf(workspace: Workspace, { code, tail }: Snapshot, found?: Fo
       found ? [...rows.slice(0, then.length), "…", ...rows.slice(-end.length)] : [],
     ),
   };
-}
-
-function matchesAny(workspace: Workspace, glob: string, existing?: string): boolean {
-  const { files, git } = workspace;
-  const matches = (file: string) => matchesGlob(glob, file, files.ignoreCase);
-  if (existing !== undefined && matches(existing)) return true;
-  const folder = rootFolderOf(glob);
-  if (folder && !files.kindOf(folder)) return false;
-  const survey = surveyOf(files);
-  return survey.remember(`glob ${glob}`, () => {
-    if (files.list().some((file) => (files.ignoreCase || file.startsWith(folder)) && matches(file))) return true;
-    // What git ignores is not listed file by file, so an ignored folder is taken on trust.
-    return git
-      .ignored()
-      .some((entry) => (entry.endsWith("/") && folder.startsWith(entry)) || matches(entry.replace(/\/$/, "/*")));
-  });
 }

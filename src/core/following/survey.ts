@@ -1,27 +1,55 @@
 import { posix } from "node:path";
 import { fileHashes } from "../code/fingerprint";
 import { firstWhere, Source } from "../code/source";
+import { Memo } from "../memo";
 import type { WorkspaceFiles } from "../workspace";
 
 const MOST_SOURCES = 300;
 const MOST_FILES_SEARCHED = 5000;
+const LONGEST_LAG_MS = 5000;
 const FAMILIES = [/^\.[cm]?[jt]sx?$/, /^\.(c|cc|cpp|cxx|h|hpp|mm?)$/, /^\.(java|kt)$/, /^\.(s?css|less)$/, /^\.ya?ml$/];
 
 const surveys = new WeakMap<WorkspaceFiles, Survey>();
 
 export function surveyOf(files: WorkspaceFiles): Survey {
-  const survey = surveys.get(files) ?? new Survey(files);
+  const survey = surveys.get(files) ?? new Survey(files, () => files.epoch);
   surveys.set(files, survey);
   return survey;
 }
 
+type Parsed<T> = Map<string, { stamp: string; value?: T }>;
+
 /** What has been read of the working tree. A file is read again when its stamp moves. */
 export class Survey {
-  private readonly sources = new Map<string, { stamp: string; value?: Source }>();
-  private readonly hashes = new Map<string, { stamp: string; value?: Uint32Array }>();
-  private answers = { epoch: -1, values: new Map<string, unknown>() };
+  /** For each glob, the file that it last matched. */
+  readonly witnesses = new Map<string, string>();
+  private readonly answers = new Memo();
+  private version: unknown;
+  private readonly ofListing = new WeakMap<string[], Memo>();
+  private lagging?: Survey;
 
-  constructor(private readonly files: WorkspaceFiles) {}
+  /** What is remembered holds for as long as `versionNow` gives the same. */
+  constructor(
+    private readonly files: WorkspaceFiles,
+    private readonly versionNow: () => unknown,
+    private readonly sources: Parsed<Source> = new Map(),
+    private readonly hashes: Parsed<Uint32Array> = new Map(),
+  ) {}
+
+  /**
+   * The same survey, except that it may miss the last few seconds' edits while no file comes or goes. That is enough to
+   * tell which other files look like one, and spares each of a run of writes a look at them all.
+   */
+  get recent(): Survey {
+    let version = { listing: [] as string[], until: 0 };
+    const versionNow = () => {
+      const listing = this.files.list();
+      if (listing !== version.listing || performance.now() > version.until)
+        version = { listing, until: performance.now() + LONGEST_LAG_MS };
+      return version;
+    };
+    return (this.lagging ??= new Survey(this.files, versionNow, this.sources, this.hashes));
+  }
 
   source(path: string): Source | undefined {
     if (this.sources.size > MOST_SOURCES) this.sources.delete(this.sources.keys().next().value ?? "");
@@ -36,7 +64,9 @@ export class Survey {
   /** The other files that code in this one could have gone to: those of its language, and the nearest if they are many. */
   relatives(path: string): { path: string; hashes: Uint32Array }[] {
     const family = familyOf(path);
-    const all = this.remember(`family ${family}`, () => this.files.list().filter((file) => familyOf(file) === family));
+    const all = this.rememberOfListing(`family ${family}`, (listed) =>
+      listed.filter((file) => familyOf(file) === family),
+    );
     const folder = all.length > MOST_FILES_SEARCHED ? posix.dirname(path) : "";
     return this.remember(`relatives ${family} ${folder}`, () => {
       const nearest = folder
@@ -67,17 +97,21 @@ export class Survey {
 
   /** Keeps an answer about the whole tree until the tree may have changed. The key must settle the answer's type. */
   remember<T>(key: string, work: () => T): T {
-    if (this.answers.epoch !== this.files.epoch) this.answers = { epoch: this.files.epoch, values: new Map() };
-    const { values } = this.answers;
-    if (!values.has(key)) values.set(key, work());
-    return values.get(key) as T;
+    const version = this.versionNow();
+    if (version !== this.version) this.answers.clear();
+    this.version = version;
+    return this.answers.get(key, work);
   }
 
-  private parsed<T>(
-    cache: Map<string, { stamp: string; value?: T }>,
-    path: string,
-    parse: (text: string) => T,
-  ): T | undefined {
+  /** Keeps an answer that depends on the files' names alone. */
+  rememberOfListing<T>(key: string, work: (listed: string[]) => T): T {
+    const listed = this.files.list();
+    const memo = this.ofListing.get(listed) ?? new Memo();
+    this.ofListing.set(listed, memo);
+    return memo.get(key, () => work(listed));
+  }
+
+  private parsed<T>(cache: Parsed<T>, path: string, parse: (text: string) => T): T | undefined {
     const stamp = this.files.stamp(path);
     if (stamp === undefined) return undefined;
     if (cache.get(path)?.stamp !== stamp) {

@@ -17,14 +17,27 @@ export function statusByUse(written: Status, confidence: number, uses: () => num
   return earns(BANDS.stable) ? "stable" : written === "candidate" && earns(BANDS.active) ? "active" : written;
 }
 
-/** In calendar days, so that all memories age at one moment and keep their order through the day. */
-export function daysUnverified(memory: Pick<StoredMemory, "lastVerified" | "createdAt">, now: Date): number {
-  const dayOf = (time: number) => Math.floor(time / DAY);
-  return Math.max(0, dayOf(now.getTime()) - dayOf(Date.parse(memory.lastVerified ?? memory.createdAt)));
+type Dated = Pick<StoredMemory, "lastVerified" | "createdAt">;
+
+/** Age counts in calendar days, so that all memories age at one moment and keep their order through the day. */
+export function dayOf(time: number): number {
+  return Math.floor(time / DAY);
+}
+
+export function dayVerified(memory: Dated): number {
+  return dayOf(Date.parse(memory.lastVerified ?? memory.createdAt));
+}
+
+export function daysUnverified(memory: Dated, now: Date): number {
+  return Math.max(0, dayOf(now.getTime()) - dayVerified(memory));
 }
 
 /** What its confidence counts for in ranking. */
 export function weightOf(memory: StoredMemory, now: Date): number {
-  const halvings = memory.priority === "critical" ? 0 : daysUnverified(memory, now) / HALF_LIFE_DAYS;
-  return Number((memory.confidence * 0.5 ** halvings).toPrecision(6));
+  return weightAfter(memory, daysUnverified(memory, now));
+}
+
+export function weightAfter({ confidence, priority }: Pick<StoredMemory, "confidence" | "priority">, days: number) {
+  const halvings = priority === "critical" || days <= 0 ? 0 : days / HALF_LIFE_DAYS;
+  return Math.round(confidence * 0.5 ** halvings * 1e6) / 1e6;
 }

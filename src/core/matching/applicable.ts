@@ -69,7 +69,7 @@ export function memoriesFor(workspace: Workspace, query: FileQuery): { memories:
     if (entry.scope === "module" && !entry.module) ranks.set(entry.id, rank);
     entry.module ??= module;
   }
-  for (const memory of store.indexed([PROJECT_WIDE_KEY])) {
+  for (const memory of store.remember("project-wide", () => store.indexed([PROJECT_WIDE_KEY]))) {
     if (!memory.project) include(memory, "project", ["applies project-wide"]);
     else if (memory.project === project?.id) include(memory, "project", [`is for the project ${project.fields.name}`]);
   }

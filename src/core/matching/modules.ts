@@ -2,9 +2,11 @@ import { literalPrefix, plainPatterns } from "../anchors/glob";
 import { globAnchors, matchingAnchors } from "../anchors/match";
 import { foldCase } from "../anchors/path";
 import type { ModuleRecord } from "../fold/module-record";
+import { distinct } from "../fold/row";
 import type { StoredMemory } from "../memories/memory";
 import type { ModuleFields } from "../modules/fields";
 import { findModule } from "../modules/modules";
+import type { Store } from "../store";
 import { stageKey } from "../work/stage-names";
 import type { Workspace } from "../workspace";
 
@@ -65,31 +67,31 @@ function causeOf({ filePatterns, workflowStages }: ModuleFields, { file, stage }
   return causes.join(" and ");
 }
 
-function selected(workspace: Workspace, { fields }: ModuleRecord, anchored: StoredMemory[]): StoredMemory[] {
+function selected({ store, files }: Workspace, { id, fields }: ModuleRecord, anchored: StoredMemory[]): StoredMemory[] {
   const { filePatterns, memoryTypes, minConfidence } = fields;
   // With nothing to select by, a module is its pins. It would otherwise bring the whole store.
   if (filePatterns.length === 0 && memoryTypes.length === 0 && minConfidence === null) return [];
-  const candidates =
-    filePatterns.length > 0
-      ? new Map([...anchored, ...anchoredWithin(workspace, filePatterns)].map((memory) => [memory.id, memory])).values()
-      : workspace.store.list({}).memories;
-  return [...candidates].filter(
-    ({ type, confidence }) =>
-      (memoryTypes.length === 0 || memoryTypes.includes(type)) && confidence >= (minConfidence ?? 0),
-  );
+  const passes = ({ type, confidence }: StoredMemory) =>
+    (memoryTypes.length === 0 || memoryTypes.includes(type)) && confidence >= (minConfidence ?? 0);
+  const own = store.remember(`selected by ${id}`, () => {
+    if (filePatterns.length > 0) return anchoredWithin(store, fields, files.ignoreCase).filter(passes);
+    const types = memoryTypes.length > 0 ? [...new Set(memoryTypes)] : [undefined];
+    return types.flatMap((type) => store.list({ type, minConfidence: minConfidence ?? undefined }).memories);
+  });
+  return filePatterns.length > 0 ? distinct([...anchored.filter(passes), ...own], (memory) => memory.id) : own;
 }
 
 /** A folder or glob anchor counts when the patterns match its own text, as `src/**` does `src/api/*.ts`. */
-function anchoredWithin({ store, files }: Workspace, filePatterns: string[]): StoredMemory[] {
+function anchoredWithin(store: Store, { filePatterns, memoryTypes }: ModuleFields, ignoreCase: boolean) {
   const included = filePatterns.filter((pattern) => !pattern.startsWith("!"));
   const prefixes = included.length > 0 ? included.flatMap(plainPatterns).map(literalPrefix) : [""];
   const patterns = globAnchors(filePatterns);
   const ids = [...new Set(prefixes)]
-    .flatMap((prefix) => store.anchorsUnder(foldCase(prefix)))
+    .flatMap((prefix) => store.anchorsUnder(foldCase(prefix), memoryTypes))
     .filter(
       ({ path }) =>
-        !path.startsWith("!") && matchingAnchors(patterns, path.replace(/\/$/, "/*"), files.ignoreCase).length > 0,
+        !path.startsWith("!") && matchingAnchors(patterns, path.replace(/\/$/, "/*"), ignoreCase).length > 0,
     )
     .map(({ memoryId }) => memoryId);
-  return [...new Set(ids)].flatMap((id) => store.memory(id) ?? []);
+  return store.memories([...new Set(ids)]);
 }

@@ -10,11 +10,11 @@ export interface Dispute {
   successors: StoredMemory[];
 }
 
-const known = new WeakMap<Store, { revision: number; disputes: Dispute[] }>();
-
 export function disputesIn(store: Store): Dispute[] {
-  const cached = known.get(store);
-  if (cached?.revision === store.revision) return cached.disputes;
+  return store.remember("disputes", () => findDisputes(store));
+}
+
+function findDisputes(store: Store): Dispute[] {
   const all = store.contestedIds().flatMap((id) => {
     const old = store.record(id);
     const successions = old ? store.recordsWithContent(old.fields.content).flatMap(successionsOf) : [];
@@ -32,14 +32,12 @@ export function disputesIn(store: Store): Dispute[] {
     );
     return successors.length > 1 ? [{ old, successors }] : [];
   });
-  const disputes = distinct(all, ({ successors }) =>
+  return distinct(all, ({ successors }) =>
     successors
       .map(({ id }) => id)
       .sort()
       .join(),
   );
-  known.set(store, { revision: store.revision, disputes });
-  return disputes;
 }
 
 export function rivalsOf(store: Store, id: string): string[] {

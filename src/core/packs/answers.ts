@@ -1,7 +1,7 @@
 import type { MemoryFilter } from "../memories/filter";
-import { clearness, wordsIn } from "../search/clearness";
+import { clearness } from "../search/clearness";
 import { findHits } from "../search/hybrid";
-import { bestMatches, type Match } from "../search/search";
+import { bestMatches, type Match } from "../search/matches";
 import { termOf, wordsOf } from "../search/words";
 import type { Workspace } from "../workspace";
 
@@ -15,7 +15,7 @@ export function answersTo(workspace: Workspace, question: string, filter: Memory
   // The space says that the last word is finished.
   const { concepts, hits } = findHits(workspace.meaning, "memories", index, `${question} `);
   const isClear = clearness(concepts);
-  const doubtful = hits.filter((hit) => !isClear(hit) && wordsIn(hit) === 1);
+  const doubtful = hits.filter((hit) => !isClear(hit) && hit.words === 1);
   const weak = bestMatches(workspace, doubtful, filter, MOST_NEAR_MISSES);
   const matches = [
     ...bestMatches(workspace, hits.filter(isClear), filter, most),

@@ -5,7 +5,7 @@ import { presentFollowed } from "../memories/present";
 import { reaches } from "../memories/vocabulary";
 import { termDefinedBy, usesOfTerm } from "../namespaces/glossary";
 import { LIBRARIES } from "../namespaces/library";
-import { reasonOf } from "../search/search";
+import { reasonOf } from "../search/matches";
 import { currentTask, projectOf } from "../work/lookup";
 import type { Workspace } from "../workspace";
 import { answersTo } from "./answers";

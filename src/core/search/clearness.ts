@@ -4,10 +4,6 @@ import type { Hit } from "./rank";
 /** A search may show what is a little closer than chance. What goes to a model unasked must be closer still. */
 const CLEAR_MARGIN = 0.05;
 
-export function wordsIn({ matched }: Hit): number {
-  return matched.filter(({ counts }) => counts).length;
-}
-
 /** Tells the hits that answer a question. One word in common with a long question is mostly chance. */
 export function clearness(concepts: Concept[]): (hit: Hit) => boolean {
   const asked = concepts.filter(({ counts }) => counts).length;
@@ -16,5 +12,5 @@ export function clearness(concepts: Concept[]): (hit: Hit) => boolean {
     (asked === 0
       ? // A single character can be a whole word, where filler in English is never a subject.
         hit.matched.some(({ word }) => /\p{sc=Han}|\p{sc=Hangul}/u.test(word))
-      : wordsIn(hit) >= 2 || (wordsIn(hit) === 1 && (asked <= 3 || hit.matched.length >= 3)));
+      : hit.words >= 2 || (hit.words === 1 && (asked <= 3 || hit.concepts >= 3)));
 }

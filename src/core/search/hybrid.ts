@@ -1,7 +1,7 @@
 import type { Meaning, Passage, Shelf } from "../meaning/meaning";
 import type { WordIndex } from "../store";
 import { parseQuery, type Concept } from "./query";
-import { rank, type Hit } from "./rank";
+import { bestScore, Hit, rank } from "./rank";
 
 /** What the best match by words adds to a closeness, and what having every word of the query adds. */
 const WORDS = 0.18;
@@ -16,7 +16,7 @@ export interface Searchable extends WordIndex {
   passages(): (Passage & { document: number })[];
 }
 
-/** What has a text's words or is close to it in meaning, best first. Without a model, that is BM25 alone. */
+/** What has a text's words or is close to it in meaning, in no order. Without a model, that is BM25 alone. */
 export function findHits(meaning: Meaning, shelf: Shelf, index: Searchable, text: string) {
   const concepts = parseQuery(index, text, true);
   // The first letters of a word mean nothing yet.
@@ -28,7 +28,7 @@ export function findHits(meaning: Meaning, shelf: Shelf, index: Searchable, text
   if (!closeness) return { concepts, hits: byWords };
 
   const asked = concepts.filter(({ counts }) => counts).length;
-  const best = byWords[0]?.score ?? 1;
+  const best = bestScore(byWords) || 1;
   // Between the best score that there is and one that would be good for such a query, so a poor best counts for less.
   const scale = Math.sqrt(best * Math.log(passages.length + 2) * Math.sqrt(asked));
   const chance = CHANCE + CHANCE_PER_TENFOLD * Math.max(0, Math.log10(passages.length / 100));
@@ -37,20 +37,22 @@ export function findHits(meaning: Meaning, shelf: Shelf, index: Searchable, text
   const hits: Hit[] = [];
   passages.forEach(({ document }, place) => {
     const near = closeness[place] ?? NaN;
-    const hit = worded.get(document);
     const margin = near >= chance ? near - chance : undefined;
-    if (!hit && margin === undefined) return;
-    const { score = 0, matched = [] } = hit ?? {};
-    const share = matched.filter(({ counts }) => counts).length / asked;
+    if (!worded.has(document) && margin === undefined) return;
+    const hit = worded.get(document) ?? new Hit(document);
+    const { score } = hit;
+    const share = hit.words / asked;
     const sum =
       (Number.isNaN(near) ? (UNKNOWN_CLOSENESS * score) / best : Math.max(0, near)) +
       (WORDS * score) / scale +
       EVERY_WORD * share ** 2 +
       (named.get(document) ?? 0);
     // Squared, the scores spread as BM25's do, so a priority lifts a memory as far with a model as without.
-    hits.push({ document, matched, margin, score: 10 * sum ** 2 });
+    hit.score = 10 * sum ** 2;
+    hit.margin = margin;
+    hits.push(hit);
   });
-  return { concepts, hits: hits.sort((a, b) => b.score - a.score) };
+  return { concepts, hits };
 }
 
 /** A model cannot tell `retryCount` from `retryLimit`. The more of a query an identifier is, the more it decides. */

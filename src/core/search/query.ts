@@ -82,15 +82,16 @@ function nearTerms(index: WordIndex, { text, term, kind }: Word, isLast: boolean
   const isKnown = index.documentsWith(term).length > 0;
   if (isKnown && !isLast) return [];
   const [initial = "", second = ""] = text;
-  const sameInitial = index.termsStartingWith(initial).filter((other) => other !== term);
+  const startingWith = (prefix: string) => index.termsStartingWith(prefix).filter((other) => other !== term);
   const weighted = (terms: string[], weight: number) =>
     terms
       .sort((a, b) => a.length - b.length)
       .slice(0, MOST_VARIANTS)
       .map((other) => ({ term: other, weight }));
 
-  const longer = isLast || text.length >= 5 ? sameInitial.filter((other) => other.startsWith(text)) : [];
+  const longer = isLast || text.length >= 5 ? startingWith(text) : [];
   if (isKnown) return weighted(longer, 0.4);
+  const sameInitial = startingWith(initial);
   // The index holds stems, so an unfinished word can be longer than the term that it is heading for.
   const stems = sameInitial.filter(
     (other) => other.length >= (isLast ? 4 : 6) && text.startsWith(other) && text.length - other.length <= 4,
@@ -115,9 +116,7 @@ function nearTerms(index: WordIndex, { text, term, kind }: Word, isLast: boolean
 /** The stemmer knows only English. A German noun drops its ending at the head of a compound, as in "Kunden", "Kundschaft". */
 function compoundsOf(index: WordIndex, { text }: Word): Concept["variants"] {
   const root = /^([a-z]{4,})(en|ung|ungen)$/.exec(text)?.[1];
-  const compounds = root
-    ? index.termsStartingWith(root.charAt(0)).filter((term) => term !== text && term.startsWith(root))
-    : [];
+  const compounds = root ? index.termsStartingWith(root).filter((term) => term !== text) : [];
   return compounds.slice(0, MOST_VARIANTS).map((term) => ({ term, weight: 0.4 }));
 }
 

@@ -13,7 +13,11 @@ const RUNNING_TEXT = ["fleet", "clinic", "newsroom"].flatMap((set) =>
   readFileSync(`test/fixtures/quality/${set}/memories.jsonl`, "utf8")
     .trim()
     .split("\n")
-    .flatMap((line) => JSON.parse(line).content.toLowerCase().match(/[a-z]+|\d+/g)),
+    .flatMap((line) =>
+      JSON.parse(line)
+        .content.toLowerCase()
+        .match(/[a-z]+|\d+/g),
+    ),
 );
 
 const nameOf = (number) => Array.from((number + 256).toString(16), (digit) => SYLLABLES[parseInt(digit, 16)]).join("");
@@ -37,9 +41,11 @@ export class Data {
 
   source(file) {
     const name = file.match(/(\w+)\.\w+$/)[1];
-    return Array.from({ length: 40 }, (_, line) => `export const ${name}${line} = measure("${name}", ${line});\n`).join(
-      "",
-    );
+    const length = 40 + this.random.below(200);
+    return Array.from(
+      { length },
+      (_, line) => `const ${name}${line} = f("${name}", ${this.random.below(500)});\n`,
+    ).join("");
   }
 
   words(count) {

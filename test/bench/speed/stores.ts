@@ -29,13 +29,19 @@ export async function buildStore(root, data, memories, shape) {
 
   const session = await openSession({ root, source: "bench", watched: true });
   for (const module of data.modules()) session.perform("addModule", module);
+  // One in fifty has a history: it superseded another wording.
+  const first = memories.map((memory, place) => (place % 50 ? memory : { ...memory, content: data.memory().content }));
   const milliseconds = await timed(() => {
-    if (shape === "grown") for (const memory of memories) session.perform("addMemory", memory);
+    if (shape === "grown") for (const memory of first) session.perform("addMemory", memory);
     else {
-      const text = memories.map((memory) => JSON.stringify(memory)).join("\n");
+      const text = first.map((memory) => JSON.stringify(memory)).join("\n");
       session.perform("importJsonl", { files: [{ path: "memories.jsonl", text }] });
     }
   });
+  for (let place = 0; place < memories.length; place += 50) {
+    const [{ id: oldId }] = session.store.recordsWithContent(first[place].content);
+    session.perform("supersedeMemory", { oldId, content: memories[place].content });
+  }
   const stored = session.store.count({});
   if (stored !== memories.length) throw new Error(`The store holds ${stored} of ${memories.length} memories.`);
   session.close();
