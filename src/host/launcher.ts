@@ -6,7 +6,16 @@ import { bestEffort, namesIn, storageError, writeAtomically } from "../store/dis
 
 // An extension's folder is renamed by each update, so agents start a script that stays put, and it runs a copy of the CLI.
 
-const FILES = ["cli.js", "tokenizer.js", "sql-wasm.wasm", "THIRD-PARTY-NOTICES.txt"];
+/** The CLI, and all that it loads from beside itself. */
+const FILES = [
+  "cli.js",
+  "tokenizer.js",
+  "sql-wasm.wasm",
+  "model.js",
+  "ort-wasm-simd-threaded.mjs",
+  "ort-wasm-simd-threaded.wasm",
+  "THIRD-PARTY-NOTICES.txt",
+];
 /** A server that is running loads parts of its copy late, so a copy outlives its replacement. */
 const KEEP_COPIES_MS = 30 * 86_400_000;
 const IS_WINDOWS = process.platform === "win32";

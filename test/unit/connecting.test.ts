@@ -1,4 +1,5 @@
-import { cpSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { applyConnection, planConnection } from "../../src/host/agent-config";
 import { installLauncher } from "../../src/host/launcher";
@@ -32,6 +33,14 @@ test.each(["Claude Code", "Cursor", "Cline"])(
     expect((await client.call("get_context")).text).toContain("Pelicans nest here.");
   },
 );
+
+test("the launcher's copy has all that was built, but for what only the editor loads", () => {
+  const home = new Project();
+  installLauncher("dist", home.root);
+  const copied = home.files(".local/share/holdfast/cli").map((file) => basename(file));
+  const left = readdirSync("dist").filter((name) => !name.endsWith(".map") && !copied.includes(name));
+  expect(left.sort()).toEqual(["extension.js", "worker.js"]);
+});
 
 test("the rest of a configuration is kept, and one that is broken, changed or linked away is left alone", () => {
   const [project, home] = [new Project(), new Project()];
