@@ -76,6 +76,36 @@ describe("private memories", () => {
   });
 });
 
+describe("a private memory beside a shared one", () => {
+  test("is not named in a report for a pull request, and neither is a private pin", async () => {
+    const project = Project.inGit({ "src/a.ts": "one();\n" });
+    await project.run("module", "add", "m", "--file-pattern", "src/**");
+    await project.add("Retries must reuse the idempotency key.", "--anchor", "src/a.ts");
+    const mine = await project.add("Retries must never reuse the idempotency key.", "--anchor", "src/", "--private");
+    await project.run("module", "pin", "m", (await project.add("Pelicans nest here.", "--private")).id);
+    await project.add("Pelicans nest here.", "--anchor", "README.md");
+    project.write({ "src/a.ts": "two();\n" });
+    const report = async (format) => (await project.raw("check", "--since", "HEAD", "--format", format)).out;
+    const [own, posted] = [await report("text"), await report("markdown")];
+    for (const trace of [`conflicts with ${mine.id.slice(0, 8)}`, "Pelicans"]) {
+      expect(own).toContain(trace);
+      expect(posted).not.toContain(trace);
+    }
+    expect(posted).toContain("Retries must reuse");
+  });
+
+  test("keeps its anchor private when Review moves that to the nearest place", async () => {
+    const project = Project.inGit({ "src/a.ts": "one();\n", [`${SECRET}/plan.ts`]: "prepareTheTakeover();\n" });
+    const { id } = await project.add("Careful here.", "--anchor", "src/a.ts");
+    await project.add("Careful here.", "--anchor", `${SECRET}/plan.ts:1`, "--private");
+    project.write({ [`${SECRET}/plan.ts`]: "\n" });
+    const [item] = (await project.run("review")).items;
+    await project.run("review", "settle", item.id, "1");
+    expect((await project.get(id)).anchors).toMatchObject([{ path: "src/a.ts" }, { path: `${SECRET}/plan.ts` }]);
+    expect(project.filesHolding(SECRET, ".holdfast/journal")).toEqual([]);
+  });
+});
+
 describe("credentials", () => {
   // Joined here so that secret scanners do not flag this file.
   const token = ["ghp", "a1".repeat(18)].join("_");

@@ -8,9 +8,10 @@ import { isCurrent } from "../fold/memory-record";
 import { compareText } from "../fold/order";
 import { isExpired } from "../lifecycle/expiry";
 import { sharedView, twinsOf } from "../memories/lookup";
-import type { Memory } from "../memories/memory";
+import type { Memory, StoredMemory } from "../memories/memory";
 import { present } from "../memories/present";
 import { isWarning, PRIORITIES } from "../memories/vocabulary";
+import type { Store } from "../store";
 import type { Workspace } from "../workspace";
 import { lostPlaces } from "./arrivals";
 import { follow, followAll, type Followed } from "./follow";
@@ -63,14 +64,16 @@ export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInp
   const result: CheckResult = { anchors };
 
   if (touched) {
-    const viaModules = pinnedFiles(workspace, touched);
+    const viaModules = pinnedFiles(workspace, touched, sharedOnly);
     const warnings = followed.filter(
       ({ memory }) => isWarning(memory.type) && present(workspace, memory).status !== "candidate",
     );
     result.memories = warnings.flatMap(({ memory, places }) => {
       const now = places.map((place) => place.now);
       const onFiles = [...new Set([...touched(now), ...(viaModules.get(memory.id) ?? [])])];
-      return onFiles.length > 0 ? [{ ...present(workspace, memory, now), files: onFiles }] : [];
+      if (onFiles.length === 0) return [];
+      const shown = present(workspace, memory, now);
+      return [{ ...(sharedOnly ? withoutPrivateRivals(store, shown) : shown), files: onFiles }];
     });
     result.memories.sort(
       (a, b) =>
@@ -88,6 +91,15 @@ export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInp
   );
   commitInBatches(workspace, groups);
   return { ...result, fixed: moved.length };
+}
+
+function withoutPrivateRivals(store: Store, memory: Memory): Memory {
+  const isShared = (id: string) => store.memory(id)?.private === false;
+  return {
+    ...memory,
+    conflictsWith: memory.conflictsWith.filter(({ id }) => isShared(id)),
+    disputedWith: memory.disputedWith.filter(isShared),
+  };
 }
 
 type TouchedFinder = (anchors: Anchor[]) => string[];
@@ -110,12 +122,17 @@ function touchedFinder(touched: string[], ignoreCase: boolean): TouchedFinder {
 }
 
 /** For each pinned memory, the touched files for which its module is on. */
-function pinnedFiles({ store }: Workspace, touched: TouchedFinder): Map<string, string[]> {
+function pinnedFiles({ store }: Workspace, touched: TouchedFinder, sharedOnly = false): Map<string, string[]> {
   const found = new Map<string, string[]>();
   for (const { id, fields } of store.modules().filter((module) => module.fields.workflowStages.length === 0)) {
     const files = touched(globAnchors(fields.filePatterns));
-    for (const memory of files.length > 0 ? store.pinned(id) : [])
-      found.set(memory.id, [...(found.get(memory.id) ?? []), ...files]);
+    if (files.length === 0) continue;
+    const hasSharedPin = ({ content }: StoredMemory) =>
+      twinsOf(store, content).some(
+        ({ journal, pins }) => journal === "shared" && pins.some(({ module }) => module === id),
+      );
+    for (const memory of store.pinned(id))
+      if (!sharedOnly || hasSharedPin(memory)) found.set(memory.id, [...(found.get(memory.id) ?? []), ...files]);
   }
   return found;
 }

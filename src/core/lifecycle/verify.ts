@@ -1,16 +1,17 @@
 import * as z from "zod";
+import type { StoredAnchor } from "../anchors/anchor";
 import { anchorInputSchema } from "../anchors/schema";
 import { commit, type Step } from "../changes/commit";
 import { HoldfastError } from "../errors";
 import { speakingRecords } from "../fold/row";
-import { follow } from "../following/follow";
+import { follow, type Followed } from "../following/follow";
 import { recapture, replaceAnchors } from "../following/reanchor";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { parseAnchors } from "../memories/details";
 import { editSteps } from "../memories/edit";
 import { findMemories, twinsOf } from "../memories/lookup";
-import type { Memory } from "../memories/memory";
+import type { Memory, StoredMemory } from "../memories/memory";
 import { getMemories } from "../memories/present";
 import { shortId } from "../memories/vocabulary";
 
@@ -26,28 +27,36 @@ const inputSchema = z.object({
 
 /** Records that memories are still true of the code as it is now. */
 export function verifyMemories(workspace: Workspace, input: z.input<typeof inputSchema>): { memories: Memory[] } {
-  const { store } = workspace;
   const { ids, anchors, from } = validate(inputSchema, input);
-  const memories = findMemories(store, ids);
-  const addAnchors = parseAnchors(workspace, anchors, from);
-  const steps = memories.flatMap(({ id, content, status, confidence }): Step[] => {
-    if (status === "deprecated")
-      throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it cannot be verified.`);
-    const records = speakingRecords(twinsOf(store, content));
-    const raised = Math.max(confidence, Math.min(CEILING, Math.round((confidence + GAIN) * 1e6) / 1e6));
-    return [
-      ...replaceAnchors(records, (anchor) => {
-        const now = follow(workspace, anchor);
-        if (now.state === "missing") return anchors ? undefined : anchor;
-        return recapture(workspace, anchor, now);
-      }),
-      ...editSteps(records, { fields: { confidence: raised }, addAnchors }),
-      ...records.map((record): Step => ({
-        journal: record.journal,
-        operation: { op: "memory.verify", id: record.id },
-      })),
-    ];
-  });
-  commit(workspace, steps);
+  const memories = findMemories(workspace.store, ids);
+  const added = parseAnchors(workspace, anchors, from);
+  commit(
+    workspace,
+    memories.flatMap((memory) => verification(workspace, memory, (missing) => (anchors ? undefined : missing), added)),
+  );
   return getMemories(workspace, memories);
+}
+
+/**
+ * The steps that verify a memory. `replaceMissing` says what becomes of each missing anchor, in that anchor's own
+ * journal. `addAnchors` go to the memory as a whole, and so are shared if it is.
+ */
+export function verification(
+  workspace: Workspace,
+  { id, content, status, confidence }: StoredMemory,
+  replaceMissing: (anchor: StoredAnchor, now: Followed) => StoredAnchor | undefined,
+  addAnchors: StoredAnchor[] = [],
+): Step[] {
+  if (status === "deprecated")
+    throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it cannot be verified.`);
+  const records = speakingRecords(twinsOf(workspace.store, content));
+  const raised = Math.max(confidence, Math.min(CEILING, Math.round((confidence + GAIN) * 1e6) / 1e6));
+  return [
+    ...replaceAnchors(records, (anchor) => {
+      const now = follow(workspace, anchor);
+      return now.state === "missing" ? replaceMissing(anchor, now) : recapture(workspace, anchor, now);
+    }),
+    ...editSteps(records, { fields: { confidence: raised }, addAnchors }),
+    ...records.map((record): Step => ({ journal: record.journal, operation: { op: "memory.verify", id: record.id } })),
+  ];
 }

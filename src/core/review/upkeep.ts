@@ -1,5 +1,5 @@
-import { formatAnchor } from "../anchors/anchor";
-import type { Step } from "../changes/commit";
+import { anchorKey, formatAnchor, type Anchor } from "../anchors/anchor";
+import { commit, type Step } from "../changes/commit";
 import { linkStep } from "../conflicts/links";
 import { NARROWING, narrows } from "../consolidation/merge";
 import { proposeMerges, standsFor } from "../consolidation/consolidate";
@@ -7,8 +7,9 @@ import { duplicateGroups } from "../consolidation/groups";
 import { check } from "../following/check";
 import { DAY, isExpired } from "../lifecycle/expiry";
 import { daysUnverified, HALF_LIFE_DAYS } from "../lifecycle/standing";
-import { verifyMemories } from "../lifecycle/verify";
+import { verification, verifyMemories } from "../lifecycle/verify";
 import { staleAnchors } from "../memories/describe";
+import { parseAnchors } from "../memories/details";
 import type { StoredMemory } from "../memories/memory";
 import { presentFollowed } from "../memories/present";
 import { deprecateMemories } from "../memories/retire";
@@ -42,29 +43,46 @@ export function staleItems(workspace: Workspace): OpenItem[] {
     const memory = stored && presentFollowed(workspace, stored);
     const stale = memory && !memory.expired ? staleAnchors(memory) : [];
     if (!stored || !memory || stale.length === 0) return [];
-    const lost = memory.anchors.filter(({ state }) => state === "missing");
-    const homes = [
-      ...new Set(
-        lost.filter((anchor) => stale.includes(anchor)).flatMap(({ path }) => nearestPlace(workspace, path) ?? []),
-      ),
-    ];
-    const isNowhere = homes.length === 0 && lost.length === memory.anchors.length;
-    const moving =
-      homes.length > 0
-        ? `it is anchored to ${homes.join(", ")}`
-        : isNowhere
-          ? "it applies project-wide"
-          : "the missing anchor is dropped";
-    const stillTrue = {
-      label: "Still true",
-      detail: lost.length > 0 ? moving : "it is anchored to the code as it is now",
-      take: () => verifyMemories(workspace, { ids: [id], anchors: homes.map((home) => `./${home}`) }),
-    };
     const places = stale.map(
       (anchor) => `${formatAnchor(anchor)} ${anchor.state === "changed" ? "has changed" : "is missing"}`,
     );
-    return [aboutOne("stale", stored, places.join(", "), [stillTrue, deprecation(id)])];
+    return [
+      aboutOne("stale", stored, places.join(", "), [
+        stillTrue(workspace, stored, memory.anchors, stale),
+        deprecation(id),
+      ]),
+    ];
   });
+}
+
+/** Verifies a memory. A missing anchor that makes it stale goes to the nearest place, and any other is dropped. */
+function stillTrue(
+  workspace: Workspace,
+  memory: StoredMemory,
+  anchors: Anchor[],
+  stale: Anchor[],
+): OpenItem["choices"][number] {
+  const lost = anchors.filter(({ state }) => state === "missing");
+  const homes = new Map<string, string>();
+  for (const anchor of lost.filter((each) => stale.includes(each))) {
+    const home = nearestPlace(workspace, anchor.path);
+    if (home !== undefined) homes.set(anchorKey(anchor), home);
+  }
+  const rehome = (_: Anchor, now: Anchor) => {
+    const home = homes.get(anchorKey(now));
+    return home === undefined ? undefined : parseAnchors(workspace, [`./${home}`])[0];
+  };
+  const moving =
+    homes.size > 0
+      ? `it is anchored to ${[...new Set(homes.values())].join(", ")}`
+      : lost.length === anchors.length
+        ? "it applies project-wide"
+        : "the missing anchor is dropped";
+  return {
+    label: "Still true",
+    detail: lost.length > 0 ? moving : "it is anchored to the code as it is now",
+    take: () => commit(workspace, verification(workspace, memory, rehome)),
+  };
 }
 
 /** The file of some missing code, or else the closest folder above it that is still there. */
