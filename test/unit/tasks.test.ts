@@ -55,6 +55,29 @@ test("files are read from where the person stands, to add and to remove", async 
   expect((await task(inside, "update", "A", "--remove-file", "api")).files).toEqual(["src/a.ts"]);
 });
 
+test("an empty value clears a link, a target date and a project", async () => {
+  const project = Project.inGit();
+  await addRefunds(project, "--link", "https://example.com/1");
+  expect((await task(project, "update", "Refunds", "--link", "")).link).toBeNull();
+  await project.run("milestone", "update", "Beta", "--target-date", "2026-03-31");
+  for (const command of [
+    ["update", "Beta"],
+    ["add", "Gamma"],
+  ]) {
+    const { milestone } = await project.run("milestone", ...command, "--target-date", "", "--project", "");
+    expect(milestone).toMatchObject({ targetDate: null, parent: null });
+  }
+});
+
+test("a description of the workspace that looks like a credential is shared only when that is allowed", async () => {
+  const project = Project.inGit();
+  for (const description of ["The demo's password is hunter2abc", "The demo's password is hunter3abc"]) {
+    const command = ["workspace", "--description", description];
+    expect(await project.refusal(...command)).toMatch(/--allow-secret/);
+    expect((await project.run(...command, "--allow-secret")).workspace.description).toBe(description);
+  }
+});
+
 test("a task is blocked while one that it depends on is open, and cycles are refused", async () => {
   const project = new Project();
   const first = await task(project, "add", "One");

@@ -16,23 +16,14 @@ export function addWorkCommands(program: Program, cli: Invocation): void {
     withCommonFields(command)
       .option("--project <project>", "the project that it is in")
       .option("--requirements <text>", "what must hold when it is done")
-      .option("--target-date <date>", "such as 2026-03-31; '' clears it", orNull);
+      .option("--target-date <date>", "such as 2026-03-31; '' clears it");
   withMilestoneFields(adding(milestone))
     .option("--private", "keep it out of git")
-    .action(async (name, { project: parent, ...options }) =>
-      show(cli, await cli.perform("addWork", { ...options, kind: "milestone", name, parent })),
+    .action(async (name, options) =>
+      show(cli, await cli.perform("addWork", { ...milestoneFieldsOf(options), kind: "milestone", name })),
     );
-  withMilestoneFields(updating(milestone)).action(async (id, { project, title: name, ...options }) =>
-    show(
-      cli,
-      await cli.perform("updateWork", {
-        ...options,
-        kind: "milestone",
-        id,
-        name,
-        parent: project === "" ? null : project,
-      }),
-    ),
+  withMilestoneFields(updating(milestone)).action(async (id, { title: name, ...options }) =>
+    show(cli, await cli.perform("updateWork", { ...milestoneFieldsOf(options), kind: "milestone", id, name })),
   );
 
   const project = groupFor(program, cli, "project", "projects, with their overview and tech stack");
@@ -52,6 +43,7 @@ export function addWorkCommands(program: Program, cli: Invocation): void {
     .description("show or set the workspace's name and description")
     .option("--name <name>", "its name")
     .option("--description <text>", "what it is")
+    .addOption(allowSecretOption())
     .action((options) =>
       cli.run("describeWorkspace", options, ({ workspace }) => `${workspace.name}\n${workspace.description}`.trimEnd()),
     );
@@ -66,31 +58,20 @@ function addTaskCommands(task: Command, cli: Invocation): void {
       .option("--priority <priority>", PRIORITY_NAMES)
       .option("--file <path>", "a file, folder or glob that it concerns (repeatable)", collect)
       .option("--depends-on <task>", "a task that must be done first (repeatable)", collect)
-      .option("--link <url>", "its page in an issue tracker; '' clears it", orNull)
+      .option("--link <url>", "its page in an issue tracker; '' clears it")
       .option("--workflow <name>", "one from .holdfast/workflows")
       .option("--stage <stage>", "put it in a stage by hand");
   withFields(adding(task))
     .option("--private", "keep it out of git")
     .option("--agent <name>", "write as an agent: it is personal until a person approves it")
-    .action(async (name, { file: files, ...options }) =>
-      show(cli, await cli.perform("addWork", { ...options, ...placeOf(options), kind: "task", name, files })),
+    .action(async (name, options) =>
+      show(cli, await cli.perform("addWork", { ...taskFieldsOf(options), kind: "task", name })),
     );
   withFields(updating(task))
     .option("--remove-file <path>", "take a file off (repeatable)", collect)
     .option("--remove-depends-on <task>", "take a dependency off (repeatable)", collect)
-    .action(async (id, { title: name, file: files, removeFile: removeFiles, ...options }) =>
-      show(
-        cli,
-        await cli.perform("updateWork", {
-          ...options,
-          ...placeOf(options),
-          kind: "task",
-          id,
-          name,
-          files,
-          removeFiles,
-        }),
-      ),
+    .action(async (id, { title: name, removeFile: removeFiles, ...options }) =>
+      show(cli, await cli.perform("updateWork", { ...taskFieldsOf(options), kind: "task", id, name, removeFiles })),
     );
 
   const onTask = (name: string, description: string) =>
@@ -201,14 +182,22 @@ function withCommonFields<Args extends unknown[], Options extends OptionValues>(
     .addOption(allowSecretOption());
 }
 
-/** The nearest of the places that were given. */
-function placeOf({ parent: task, milestone, project }: { parent?: string; milestone?: string; project?: string }) {
-  const parent = task ?? milestone ?? project;
-  const parentKind: WorkKind = task !== undefined ? "task" : milestone !== undefined ? "milestone" : "project";
-  return { parent: parent === "" ? null : parent, parentKind };
+function milestoneFieldsOf<Options extends { project?: string; targetDate?: string }>(options: Options) {
+  const { project, targetDate, ...rest } = options;
+  return { ...rest, parent: orNull(project), targetDate: orNull(targetDate) };
 }
 
-function orNull(text: string): string | null {
+/** Its parent is the nearest of the places that were given. */
+function taskFieldsOf<
+  Options extends { parent?: string; milestone?: string; project?: string; file?: string[]; link?: string },
+>(options: Options) {
+  const { parent: task, milestone, project, file, link, ...rest } = options;
+  const parentKind: WorkKind = task !== undefined ? "task" : milestone !== undefined ? "milestone" : "project";
+  return { ...rest, parent: orNull(task ?? milestone ?? project), parentKind, files: file, link: orNull(link) };
+}
+
+/** It cannot be an option's parser, because commander turns a parser's null back into "". */
+function orNull(text?: string): string | null | undefined {
   return text === "" ? null : text;
 }
 

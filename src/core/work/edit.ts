@@ -50,6 +50,8 @@ const updateSchema = detailsSchema.extend({
   removeDependsOn: z.array(z.string()).default([]),
 });
 
+const workspaceSchema = detailsSchema.pick({ name: true, description: true, allowSecret: true });
+
 /** What is inside something private is private too. An agent's task is a draft until a person approves it. */
 export function addWork(workspace: Workspace, input: z.input<typeof additionSchema>): { item: Work } {
   validate(titleSchema, { title: input.name });
@@ -118,10 +120,10 @@ export function updateWork(workspace: Workspace, input: z.input<typeof updateSch
 }
 
 /** The workspace's own name and description are those of the default project. With nothing given, it only reads them. */
-export function describeWorkspace(workspace: Workspace, input: Partial<Pick<WorkFields, "name" | "description">>) {
-  const set = validate(workFieldsSchema.pick({ name: true, description: true }).partial(), input);
+export function describeWorkspace(workspace: Workspace, input: z.input<typeof workspaceSchema>) {
+  const { allowSecret, ...set } = validate(workspaceSchema, input);
   const record = workspace.store.work(DEFAULT_PROJECT_ID);
-  if (record) write(workspace, record, defined(set), {});
+  if (record) write(workspace, record, defined(set), {}, allowSecret);
   else if (!isEmpty(defined(set))) {
     const operation: Operation = {
       op: "work.create",
@@ -129,7 +131,7 @@ export function describeWorkspace(workspace: Workspace, input: Partial<Pick<Work
       kind: "project",
       set: { ...set, name: set.name ?? "default", status: "in_progress" },
     };
-    commit(workspace, [{ journal: "shared", operation }]);
+    commit(workspace, [{ journal: "shared", operation }], { allowSecret });
   }
   const { name = "default", description = "" } = workspace.store.work(DEFAULT_PROJECT_ID)?.fields ?? {};
   return { workspace: { name, description } };
