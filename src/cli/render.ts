@@ -27,6 +27,10 @@ export function renderWritten(verb: string, outcome: Outcome, dryRun = false): s
   ].join("\n\n");
 }
 
+export function renderAdded(added: Outcome & { duplicate: boolean }, dryRun = false): string {
+  return renderWritten(added.duplicate ? "Already recorded as" : dryRun ? "Would add" : "Added", added, dryRun);
+}
+
 export function renderMemories(memories: Memory[], verb: string): string {
   return memories.map((memory) => `${verb} ${shortId(memory.id)}  ${oneLine(memory.content, 80)}`.trimEnd()).join("\n");
 }

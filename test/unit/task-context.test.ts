@@ -130,3 +130,11 @@ test("patterns and practices are browsed by category, and a project's own stay i
   expect(["Shards", "Ids", "Outbox"].map((title) => markdown.includes(title))).toEqual([true, true, false]);
   expect(await context(project)).not.toMatch(/Shards|Outbox/);
 });
+
+test("a dry run does not say that a pattern was added", async () => {
+  const project = Project.inGit();
+  expect((await project.raw("pattern", "add", "Ledger", "Rows are never edited.", "--dry-run")).out).toMatch(
+    /^Would add /,
+  );
+  expect(await project.listed()).toEqual([]);
+});

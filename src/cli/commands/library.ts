@@ -4,7 +4,7 @@ import { indent, placeOf, renderMemory } from "../../core/terminal/memory";
 import { oneLine } from "../../core/text/plain";
 import type { Invocation, Program } from "../invocation";
 import { detailsOf, withDetails } from "../options";
-import { renderWritten } from "../render";
+import { renderAdded } from "../render";
 
 /** `pattern` and `practice`. Each is a memory, which the other commands change. */
 export function addLibraryCommands(program: Program, cli: Invocation): void {
@@ -22,9 +22,7 @@ export function addLibraryCommands(program: Program, cli: Invocation): void {
         const details = detailsOf(options);
         const metadata = { ...details.metadata, ...(category && { category }) };
         const input = { ...details, type: options.type ?? "style_rule", namespace, title, content, metadata };
-        return cli.run("addMemory", input, (added) =>
-          renderWritten(added.duplicate ? "Already recorded as" : "Added", added, options.dryRun),
-        );
+        return cli.run("addMemory", input, (added) => renderAdded(added, options.dryRun));
       });
     group
       .command("list")

@@ -1,7 +1,7 @@
 import { isStale } from "../../core/anchors/anchor";
 import { HoldfastError } from "../../core/errors";
 import { renderMemory } from "../../core/terminal/memory";
-import { renderMemories, renderWritten } from "../render";
+import { renderAdded, renderMemories, renderWritten } from "../render";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, detailsOf, withDetails } from "../options";
 
@@ -16,11 +16,7 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
     .description("record a memory; --type is required")
     .action((content, options) =>
       cli.run("addMemory", { ...detailsOf(options), type: options.type, content }, (added) =>
-        renderWritten(
-          added.duplicate ? "Already recorded as" : options.dryRun ? "Would add" : "Added",
-          added,
-          options.dryRun,
-        ),
+        renderAdded(added, options.dryRun),
       ),
     );
 
