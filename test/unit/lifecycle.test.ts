@@ -147,6 +147,16 @@ test("Review lists each kind by importance, and one action settles each", async 
   expect((await project.run("review")).items).toEqual([]);
 });
 
+test("the id of a Review item or a module may be in capitals, as a memory's may", async () => {
+  const project = Project.inGit();
+  await project.add("Pelicans nest here.", "--anchor", "absent/");
+  const { module } = await project.run("module", "add", "Birds");
+  expect((await project.run("module", "delete", module.id.toUpperCase())).module.name).toBe("Birds");
+  const [item] = (await project.run("review")).items;
+  await project.run("review", "settle", item.id.toUpperCase(), "2");
+  expect(await project.listed()).toEqual([]);
+});
+
 test("code that is gone, of a memory that is still true, leaves it on the nearest place", async () => {
   const project = Project.inGit({ "src/a.ts": "first(1);\nsecond(2);\n" });
   const { id } = await project.add("Owls count from one.", "--anchor", "src/a.ts:2");

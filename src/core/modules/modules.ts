@@ -72,8 +72,8 @@ export function deleteModule(workspace: Workspace, input: { module: string }): {
 export function findModule(store: Store, nameOrId: string): ModuleRecord {
   const modules = store.modules();
   const byName = modules.filter((module) => hasName(module, nameOrId));
-  const found =
-    byName.length > 0 ? byName : modules.filter(({ id }) => nameOrId.length >= 4 && id.startsWith(nameOrId));
+  const start = nameOrId.trim().toLowerCase();
+  const found = byName.length > 0 ? byName : modules.filter(({ id }) => start.length >= 4 && id.startsWith(start));
   if (found[0] && found.length === 1) return found[0];
   if (found.length > 1) {
     const ids = found.map(({ id }) => shortId(id)).join(", ");

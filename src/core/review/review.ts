@@ -1,5 +1,6 @@
 import { compareNewcomers } from "../consolidation/compare";
 import { HoldfastError } from "../errors";
+import { idPrefix } from "../memories/lookup";
 import { PRIORITIES } from "../memories/vocabulary";
 import type { Workspace } from "../workspace";
 import { conflictItems } from "./conflicts";
@@ -32,8 +33,9 @@ export function settle(
   workspace: Workspace,
   input: { id: string; choice: number; comment?: string },
 ): { item: ReviewItem } {
-  const named = (quick: boolean) => openItems(workspace, quick).filter(({ id }) => input.id && id.startsWith(input.id));
-  const atHand = input.id.length >= 8 ? named(true) : [];
+  const start = idPrefix(input.id);
+  const named = (quick: boolean) => openItems(workspace, quick).filter(({ id }) => id.startsWith(start));
+  const atHand = start.length >= 8 ? named(true) : [];
   const [item, other] = atHand.length > 0 ? atHand : named(false);
   if (!item)
     throw new HoldfastError("not-found", `Nothing in Review has the id ${input.id}. It may be settled already.`);
