@@ -75,6 +75,19 @@ describe("export and import", () => {
     expect(await project.refusal("export", "--out", "out.jsonl")).toMatch(/holds more than this export/);
   });
 
+  test.each([[[]], [["--history"]]])(
+    "an export without --private does not replace one with it (%j)",
+    async (options) => {
+      const project = Project.inGit();
+      const command = ["export", ...options, "--out", join(temporaryFolder(), "out.jsonl")];
+      await project.add("Ours.", "--meta", "private=true");
+      for (let round = 0; round < 2; round++) await project.run(...command);
+      await project.add("Mine.", "--private");
+      await project.run(...command, "--private");
+      expect(await project.refusal(...command)).toMatch(/holds more than this export/);
+    },
+  );
+
   test("a backup with a credential in it is restored whole or not at all", async () => {
     const { project, file } = await livedIn();
     await project.add(`${"AKIA"}ABCDEFGHIJKLMNOP`, "--allow-secret");

@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { isDeeperThan, parseJson } from "../changes/read";
 import { redactFile } from "../changes/redact";
 import { compareText } from "../fold/order";
@@ -6,6 +7,11 @@ import type { StoredMemory } from "../memories/memory";
 import { inertJson } from "../text/plain";
 import type { Workspace } from "../workspace";
 import { isChangeLine, memoryLineSchema } from "./lines";
+
+const privateLineSchema = z.union([
+  z.object({ private: z.literal(true) }),
+  z.object({ journal: z.literal("personal") }),
+]);
 
 export interface ExportOptions {
   includePrivate?: boolean;
@@ -27,10 +33,14 @@ export function objectionToReplacing(
   if (text.trim() === "") return undefined;
   const first = parseJson(text.split("\n", 1)[0] ?? "");
   if (!isChangeLine(first) && !memoryLineSchema.safeParse(first).data?.provenance) return "is not an export";
-  const losesPrivate = !includePrivate && /^\{"journal":"personal"|"private":true,"ttl"/m.test(text);
+  const losesPrivate = !includePrivate && text.split("\n").some(isPrivateLine);
   return count === 0 || losesPrivate || (isChangeLine(first) && !history)
     ? "holds more than this export would"
     : undefined;
+}
+
+function isPrivateLine(line: string): boolean {
+  return /"private":true|"journal":"personal"/.test(line) && privateLineSchema.safeParse(parseJson(line)).success;
 }
 
 /** Oldest first, retired memories included, so that chains of supersession survive. */
