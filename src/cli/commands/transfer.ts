@@ -125,7 +125,7 @@ function renderImport(
 
 function renderExport({ files, outdated }: Exported, check = false): string {
   if (outdated.length === 0)
-    return files.length > 0 ? `${count(files.length, "file")} up to date.` : "There are no shared memories to export.";
+    return files.length > 0 ? `${count(files.length, "file")} up to date.` : "No shared memory belongs in this export.";
   return outdated
     .map((path) => `${check ? "Out of date:" : files.includes(path) ? "Wrote" : "Removed"} ${oneLine(path)}`)
     .join("\n");

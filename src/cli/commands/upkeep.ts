@@ -26,7 +26,7 @@ export function addUpkeepCommands(program: Program, cli: Invocation): void {
 
   program
     .command("doctor")
-    .description("name the change files that are damaged, too new or waiting")
+    .description("name the change files and workflows that cannot be used")
     .action(() => cli.run("diagnose", {}, renderDiagnosis, { found: ({ problems }) => problems.length > 0 }));
 }
 
