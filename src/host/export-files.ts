@@ -53,12 +53,17 @@ export function writeMirror(root: string, text: string, { out, check }: Options)
   return sync(root, [{ path, text }], [], check);
 }
 
+/** `path` is relative to the workspace, if it is inside. */
+export function refuseJournal(path?: string): void {
+  if (path?.startsWith(`${STORE_FOLDER}/journal/`))
+    throw new HoldfastError("invalid", "The journal holds change files only. Choose another path.");
+}
+
 /** If one file is in the way, none is written. */
 function sync(root: string, wanted: { path: string; text: string }[], unwanted: string[], check = false): Exported {
   const show = (path: string) => pathInside(root, path) ?? path;
   for (const { path } of wanted) {
-    if (show(path).startsWith(`${STORE_FOLDER}/journal/`))
-      throw new HoldfastError("invalid", "The journal holds change files only. Choose another path.");
+    refuseJournal(show(path));
     if (lstat(path) && !isGenerated(textAt(path) ?? ""))
       throw new HoldfastError(
         "invalid",

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { DAY } from "../core/lifecycle/expiry";
 import { bestEffort, namesIn, storageError, writeAtomically } from "../store/disk";
 
 // An extension's folder is renamed by each update, so agents start a script that stays put, and it runs a copy of the CLI.
@@ -17,7 +18,7 @@ const FILES = [
   "THIRD-PARTY-NOTICES.txt",
 ];
 /** A server that is running loads parts of its copy late, so a copy outlives its replacement. */
-const KEEP_COPIES_MS = 30 * 86_400_000;
+const KEEP_COPIES_MS = 30 * DAY;
 const IS_WINDOWS = process.platform === "win32";
 
 /** Below the home folder. It is not `.holdfast`, which would make a workspace of the home folder. */

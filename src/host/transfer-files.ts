@@ -4,8 +4,8 @@ import { HoldfastError, messageOf } from "../core/errors";
 import { enforceSize, LIMITS } from "../core/limits";
 import { objectionToReplacing, type ExportOptions } from "../core/transfer/export";
 import { codeOf, lstat, storageError, writeAtomically } from "../store/disk";
-import { STORE_FOLDER } from "../store/layout";
 import { decodeText } from "./decode";
+import { refuseJournal } from "./export-files";
 import { GitCommands } from "./git";
 import type { Session } from "./session";
 
@@ -57,9 +57,7 @@ export function writeExport(session: Session, absolutePath: string, options: Exp
       existing &&
       (existing.isFile() ? objectionToReplacing(readFileSync(absolutePath, "utf8"), options, count) : "is not a file");
     if (objection) throw new HoldfastError("invalid", `${absolutePath} exists and ${objection}, so it was left alone.`);
-    if (session.files.relative(absolutePath)?.startsWith(`${STORE_FOLDER}/journal/`)) {
-      throw new HoldfastError("invalid", "The journal holds change files only. Choose another path.");
-    }
+    refuseJournal(session.files.relative(absolutePath));
     mkdirSync(folder, { recursive: true });
     if (options.includePrivate && new GitCommands(folder, true).couldCommit(absolutePath)) {
       throw new HoldfastError(

@@ -40,7 +40,7 @@ const HASH_COMMENTS = /\.(py|pyi|rb|sh|bash|ya?ml|toml|r|pl|exs?|tf)$/i;
 
 /** The declarations of a file, outer ones first. */
 export function outline(path: string, lines: string[]): Declaration[] {
-  const found = /\.(md|mdx|markdown)$/i.test(path) ? headings(lines) : declarations(path, lines);
+  const found = isMarkdown(path) ? headings(lines) : declarations(path, lines);
   const open: Declaration[] = [];
   const all: Declaration[] = [];
   for (const declaration of found) {
@@ -54,6 +54,11 @@ export function outline(path: string, lines: string[]): Declaration[] {
     open.push(entry);
   }
   return all;
+}
+
+/** Its symbols are its headings. */
+export function isMarkdown(path: string): boolean {
+  return /\.(md|mdx|markdown)$/i.test(path);
 }
 
 function declarations(path: string, lines: string[]): Declaration[] {

@@ -1,6 +1,6 @@
 import type { Snapshot } from "../anchors/anchor";
 import { locate, type Sighting } from "./locate";
-import { outline, type Declaration } from "./outline";
+import { isMarkdown, outline, type Declaration } from "./outline";
 import type { LineRange, Source } from "./source";
 
 const outlines = new WeakMap<Source, Declaration[]>();
@@ -60,7 +60,7 @@ export function locateSymbol(
 export function declarationsNamed(path: string, source: Source, symbol: string): Declaration[] {
   const parts = symbol.replace(/\(\)$/, "").split(/\.|::/);
   const slug = (text = "") => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
-  const isHeading = /\.(md|mdx|markdown)$/i.test(path);
+  const isHeading = isMarkdown(path);
   return outlineOf(path, source).filter(({ names }) =>
     isHeading ? slug(names.at(-1)) === slug(symbol) : names.slice(-parts.length).join(".") === parts.join("."),
   );

@@ -54,10 +54,11 @@ export function compareNewcomers(
   for (const { id, mark } of pending) {
     const memory = store.memory(id);
     done.add(mark);
-    const byWords = memory ? mostAlike(workspace, memory.content, {}, CANDIDATES, LEAST_LIKENESS) : [];
-    const neighbours = memory && pending.length <= MOST_BY_MEANING ? neighboursOf(workspace, memory.content, {}) : [];
+    if (!memory) continue;
+    const byWords = mostAlike(workspace, memory.content, {}, CANDIDATES, LEAST_LIKENESS);
+    const neighbours = pending.length <= MOST_BY_MEANING ? neighboursOf(workspace, memory.content, {}) : [];
     for (const other of withNeighbours(byWords, neighbours)) {
-      if (!memory || other.id === id || areFromOneFile(memory, other)) continue;
+      if (other.id === id || areFromOneFile(memory, other)) continue;
       const [old, fresh] = inOrderOfAge(memory, other);
       const { score = 0 } = contradiction(old, fresh, files.ignoreCase) ?? {};
       if (score >= LOWEST_THRESHOLD) conflicts.push([old.id, fresh.id, score]);

@@ -2,6 +2,7 @@ import { formatAnchor, isExclusion, isInFile } from "../anchors/anchor";
 import { globAnchors } from "../anchors/match";
 import { compareText } from "../fold/order";
 import { isCurrent } from "../fold/memory-record";
+import { groupBy } from "../group-by";
 import { isExpired } from "../lifecycle/expiry";
 import { hashContent } from "../memories/fields";
 import { sharedView, twinsOf } from "../memories/lookup";
@@ -31,18 +32,14 @@ export function renderRuleFiles(
   { format }: { format: RuleFormat },
 ): { name: string; text: string }[] {
   const dialect = DIALECTS[format];
-  const scopes = new Map<string, StoredMemory[]>();
-  for (const memory of exportable(workspace)) {
-    if (
-      isOnRequest(workspace, memory) ||
-      fileReadBy(workspace, format, memory, "shared") ||
-      (memory.project && memory.anchors.length === 0) ||
-      !dialect.agents.some((agent) => reaches(memory.namespace, agent))
-    )
-      continue;
-    const scope = JSON.stringify(scopeOf(workspace, memory));
-    if (!scopes.get(scope)?.push(memory)) scopes.set(scope, [memory]);
-  }
+  const wanted = exportable(workspace).filter(
+    (memory) =>
+      !isOnRequest(workspace, memory) &&
+      !fileReadBy(workspace, format, memory, "shared") &&
+      !(memory.project && memory.anchors.length === 0) &&
+      dialect.agents.some((agent) => reaches(memory.namespace, agent)),
+  );
+  const scopes = groupBy(wanted, (memory) => JSON.stringify(scopeOf(workspace, memory)));
   const files = Array.from(scopes, ([scope, memories]) => {
     const patterns = JSON.parse(scope) as string[];
     const slug =

@@ -4,6 +4,7 @@ import { credentialIn } from "../changes/credentials";
 import { byWords, detect } from "../conflicts/detect";
 import { attempt, HoldfastError } from "../errors";
 import { foldProposal, keyOf, wordingKey, type Request } from "../fold/proposal-record";
+import { groupBy } from "../group-by";
 import { LIMITS } from "../limits";
 import { parseAnchors } from "../memories/details";
 import { contentSchema } from "../memories/fields";
@@ -111,9 +112,7 @@ function finder({ files }: Workspace): (path: string) => boolean {
 function proposeFinds(workspace: Workspace, finds: Find[], dryRun = false): Extracted {
   const { store } = workspace;
   const quotes = finds.length > 0 ? store.quotes() : new Set();
-  const copies = new Map<string, Find[]>();
-  for (const find of finds)
-    if (!copies.get(wordingKey(find.content))?.push(find)) copies.set(wordingKey(find.content), [find]);
+  const copies = groupBy(finds, ({ content }) => wordingKey(content));
   const requests = [...copies.values()].flatMap((same) => requestFor(workspace, same) ?? []);
   const fresh = requests.filter(
     (request) =>

@@ -77,7 +77,7 @@ export function pathsIn(text: string, isThere: (path: string) => boolean): strin
 function textsOf(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap((each) => (Array.isArray(each) ? [] : textsOf(each)));
   const { message, messages } = wrapperSchema.safeParse(value).data ?? {};
-  const texts = (messages ?? [message ?? value]).flatMap((each) => {
+  return (messages ?? [message ?? value]).flatMap((each) => {
     if (typeof each === "string") return [each];
     const { role = "user", content, text } = messageSchema.safeParse(each).data ?? {};
     if (/system|tool|function|developer/i.test(role)) return [];
@@ -85,7 +85,6 @@ function textsOf(value: unknown): string[] {
       ? content.flatMap((part) => partSchema.safeParse(part).data?.text ?? [])
       : (content ?? text ?? []);
   });
-  return texts;
 }
 
 /** A line that goes on in lower case continues the one above, as wrapped text does. */

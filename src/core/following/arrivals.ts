@@ -3,7 +3,7 @@ import { foldCase } from "../anchors/path";
 import { distinct } from "../fold/row";
 import type { StoredMemory } from "../memories/memory";
 import type { Workspace } from "../workspace";
-import { prepareRenames } from "./renames";
+import { prepareRenames } from "./whereabouts";
 import { surveyOf } from "./survey";
 
 /** The memories anchored somewhere else whose code, file or folder may have come to this file. */

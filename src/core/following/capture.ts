@@ -5,7 +5,7 @@ import { takeSnapshot } from "../code/snapshot";
 import { rowsOf, type LineRange, type Source } from "../code/source";
 import { NO_SURROUNDINGS } from "../code/surroundings";
 import { declarationsNamed, enclosingSymbol, findSymbol } from "../code/symbols";
-import { HoldfastError } from "../errors";
+import { attempt, HoldfastError } from "../errors";
 import { nonEmpty } from "../objects";
 import { count } from "../text/plain";
 import type { Workspace } from "../workspace";
@@ -31,6 +31,12 @@ export function capture(workspace: Workspace, anchor: Anchor): StoredAnchor {
         ? folderSnapshot(workspace, folder)
         : undefined;
   return { ...anchor, ...nonEmpty({ snapshot }) };
+}
+
+/** For an import, which keeps an anchor as it is if its code is not here. */
+export function captureIfThere(workspace: Workspace, anchor: Anchor): StoredAnchor {
+  const captured = attempt(() => capture(workspace, anchor));
+  return captured instanceof HoldfastError ? anchor : captured;
 }
 
 /** The symbol around some lines of a file, for the editor to offer. */

@@ -46,6 +46,7 @@ export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInp
   const { store, files, git } = workspace;
   const touched = since === undefined ? undefined : touchedFinder(git.touchedSince(since), files.ignoreCase);
   const isInScope = (...places: Anchor[]) => !touched || places.some((place) => touched([place]).length > 0);
+  // This asks git about all the lost places at once, which following them would do one by one.
   lostPlaces(workspace);
 
   const followed = store

@@ -18,7 +18,7 @@ import { distinct } from "../fold/row";
 import type { Workspace } from "../workspace";
 import { EVERYWHERE, mayQuote } from "./capture";
 import { probesOf } from "./probes";
-import { fileNow, folderNow } from "./renames";
+import { fileNow, folderNow } from "./whereabouts";
 import { holds, surveyOf } from "./survey";
 
 /** Code that this many files seem to have is not one piece of code that moved. */
@@ -94,12 +94,11 @@ function followCode(workspace: Workspace, anchor: StoredAnchor): Followed {
 /** A file that its content does not identify, such as an image, may still have gone with its folder. */
 function homeOf(workspace: Workspace, { path, snapshot }: StoredAnchor): string | undefined {
   const own = fileNow(workspace, path, snapshot);
+  if (own !== undefined) return own;
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
-  const home = own || !folder || workspace.files.kindOf(folder) ? undefined : folderNow(workspace, folder);
-  return (
-    own ??
-    (home && workspace.files.kindOf(home + path.slice(folder.length)) ? home + path.slice(folder.length) : undefined)
-  );
+  const home = folder && !workspace.files.kindOf(folder) ? folderNow(workspace, folder) : undefined;
+  const moved = home && home + path.slice(folder.length);
+  return moved && workspace.files.kindOf(moved) ? moved : undefined;
 }
 
 /** An imported anchor whose code was not there to record. Nothing shows that it is the same, until it is verified. */

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { fileHashes } from "../code/fingerprint";
 import { firstWhere, Source } from "../code/source";
+import { groupBy } from "../group-by";
 import type { WorkspaceFiles } from "../workspace";
 
 const MOST_SOURCES = 300;
@@ -16,7 +17,7 @@ export function surveyOf(files: WorkspaceFiles): Survey {
 }
 
 /** What has been read of the working tree. A file is read again when its stamp moves. */
-export class Survey {
+class Survey {
   private readonly sources = new Map<string, { stamp: string; value?: Source }>();
   private readonly hashes = new Map<string, { stamp: string; value?: Uint32Array }>();
   private answers = { epoch: -1, values: new Map<string, unknown>() };
@@ -52,14 +53,9 @@ export class Survey {
   /** The files with exactly these bytes. Only those of the right size are read. */
   filesWithDigest(digest?: string): string[] {
     if (!digest) return [];
-    const bySize = this.remember("sizes", () => {
-      const groups = new Map<number | undefined, string[]>();
-      for (const file of this.files.list().slice(0, 4 * MOST_FILES_SEARCHED)) {
-        const size = this.files.size(file);
-        if (!groups.get(size)?.push(file)) groups.set(size, [file]);
-      }
-      return groups;
-    });
+    const bySize = this.remember("sizes", () =>
+      groupBy(this.files.list().slice(0, 4 * MOST_FILES_SEARCHED), (file) => this.files.size(file)),
+    );
     return (bySize.get(parseInt(digest)) ?? []).filter(
       (file) => this.remember(`digest ${file}`, () => this.files.digest(file)) === digest,
     );

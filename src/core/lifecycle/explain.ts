@@ -4,7 +4,7 @@ import { shortId } from "../memories/vocabulary";
 import { age, count, localTime } from "../text/plain";
 import type { Workspace } from "../workspace";
 import { expiryOf } from "./expiry";
-import { BANDS, daysUnverified, HALF_LIFE_DAYS } from "./standing";
+import { BANDS, daysUnverified, HALF_LIFE_DAYS, VERIFYING } from "./standing";
 
 /** Decay is mentioned once it has taken about a tenth. */
 const NOTICEABLE_DAYS = 55;
@@ -54,7 +54,9 @@ function confidence(memory: Memory, history: HistoryItem[]): string {
   if (raises > 0)
     return `Its confidence is ${memory.confidence}: ${origin}, and rose with ${count(raises, "verification")}.`;
   const since = base?.action === "edited" ? `as ${base.author} set it` : "as it started";
-  return `Its confidence is ${memory.confidence}, ${since}.${memory.confidence < 0.95 ? " Each verification adds 0.05, up to 0.95." : ""}`;
+  const { gain, ceiling } = VERIFYING;
+  const path = memory.confidence < ceiling ? ` Each verification adds ${gain}, up to ${ceiling}.` : "";
+  return `Its confidence is ${memory.confidence}, ${since}.${path}`;
 }
 
 function decay(memory: Memory, now: Date): string | undefined {

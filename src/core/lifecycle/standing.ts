@@ -8,6 +8,8 @@ import { DAY } from "./expiry";
 export const BANDS = { active: { confidence: 0.7, uses: 3 }, stable: { confidence: 0.85, uses: 10 } } as const;
 
 export const HALF_LIFE_DAYS = 365;
+/** What a verification adds to the confidence, and how high verifications can take it. */
+export const VERIFYING = { gain: 0.05, ceiling: 0.95 } as const;
 
 /** `uses` is only asked when the answer could matter. */
 export function statusByUse(written: Status, confidence: number, uses: () => number): Status {

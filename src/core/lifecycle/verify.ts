@@ -14,9 +14,7 @@ import { findMemories, twinsOf } from "../memories/lookup";
 import type { Memory, StoredMemory } from "../memories/memory";
 import { getMemories } from "../memories/present";
 import { shortId } from "../memories/vocabulary";
-
-const GAIN = 0.05;
-const CEILING = 0.95;
+import { VERIFYING } from "./standing";
 
 const inputSchema = z.object({
   ids: z.array(z.string()),
@@ -50,7 +48,10 @@ export function verification(
   if (status === "deprecated")
     throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it cannot be verified.`);
   const records = speakingRecords(twinsOf(workspace.store, content));
-  const raised = Math.max(confidence, Math.min(CEILING, Math.round((confidence + GAIN) * 1e6) / 1e6));
+  const raised = Math.max(
+    confidence,
+    Math.min(VERIFYING.ceiling, Math.round((confidence + VERIFYING.gain) * 1e6) / 1e6),
+  );
   return [
     ...replaceAnchors(records, (anchor) => {
       const now = follow(workspace, anchor);

@@ -86,7 +86,7 @@ export function findModule(store: Store, nameOrId: string): ModuleRecord {
   throw new HoldfastError("not-found", `No module is named "${nameOrId}".${names && ` There are: ${names}.`}`);
 }
 
-export function hasName(module: ModuleRecord, name: string): boolean {
+function hasName(module: ModuleRecord, name: string): boolean {
   return module.fields.name.toLowerCase() === name.trim().normalize("NFC").toLowerCase();
 }
 

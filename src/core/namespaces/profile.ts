@@ -12,7 +12,7 @@ const SECTIONS = { "user/profile": "Profile", "user/preferences": "Preferences" 
 type Keyed = Pick<StoredMemory, "content"> & { title?: string | null; metadata?: StoredMemory["metadata"] };
 
 /** What an entry is about: its `key` metadata, its title, or what its text has before a colon or an equals sign. */
-export function profileKeyOf({ content, title, metadata }: Keyed): string | undefined {
+function profileKeyOf({ content, title, metadata }: Keyed): string | undefined {
   const key = metadata?.key ?? title ?? /^([^:=\n]{1,40}?)(?::\s|\s?=)/.exec(content)?.[1];
   const plain = key
     ?.toString()

@@ -1,3 +1,4 @@
+import { groupBy } from "../group-by";
 import { shortId } from "../memories/vocabulary";
 import type { ReviewItem } from "./item";
 
@@ -15,12 +16,9 @@ const TITLES: Record<Exclude<ReviewItem["kind"], "proposal">, string> = {
 
 /** In the order of their first items. Proposals go by agent and thread, so that a looping agent is one group. */
 export function groupsOf(items: ReviewItem[]): { title: string; items: ReviewItem[] }[] {
-  const groups = new Map<string, ReviewItem[]>();
-  for (const item of items) {
-    const { kind, agent = "an agent", thread } = item;
-    const title =
-      kind === "proposal" ? `Proposed by ${agent}${thread ? `, thread ${shortId(thread)}` : ""}` : TITLES[kind];
-    if (!groups.get(title)?.push(item)) groups.set(title, [item]);
-  }
-  return Array.from(groups, ([title, members]) => ({ title, items: members }));
+  return Array.from(groupBy(items, titleOf), ([title, members]) => ({ title, items: members }));
+}
+
+function titleOf({ kind, agent = "an agent", thread }: ReviewItem): string {
+  return kind === "proposal" ? `Proposed by ${agent}${thread ? `, thread ${shortId(thread)}` : ""}` : TITLES[kind];
 }

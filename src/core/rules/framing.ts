@@ -1,4 +1,5 @@
 import { isNegated } from "../text/heading";
+import { capitalize } from "../text/plain";
 
 // Words that change the meaning of what stands under them: a prohibition, or a condition.
 
@@ -28,7 +29,7 @@ export function conditionIn(sentence: string): string | undefined {
     .replace(/^(only )?apply/i, "$1applies")
     .replace(/^do not/i, "does not")
     .replace(/^(is|are) /i, "");
-  return worded.charAt(0).toUpperCase() + worded.slice(1);
+  return capitalize(worded);
 }
 
 export function sentencesOf(text: string): string[] {

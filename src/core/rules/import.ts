@@ -1,6 +1,6 @@
 import type { JournalName } from "../changes/change";
 import { commitInBatches, type Step } from "../changes/commit";
-import { isCurrent, isRetired, provenanceOf, successionsOf } from "../fold/memory-record";
+import { isCurrent, isRetired, MEMORY_DEFAULTS, provenanceOf, successionsOf } from "../fold/memory-record";
 import { creation } from "../memories/details";
 import { editSteps } from "../memories/edit";
 import type { Provenance } from "../memories/fields";
@@ -65,8 +65,10 @@ export function importRules(workspace: Workspace, input: RuleImport): RulesImpor
     if (objection || (only && !only.has(rule.id))) return [];
     return [{ rule, steps: rule.known ? upkeep(rule, rule.known) : addition(rule, writer) }];
   });
-  const ids = new Map(planned.filter(({ rule }) => rule.file.tool === "adr").map(({ rule }) => [rule.file.path, rule]));
-  const fates = planned.map(({ rule }) => retirement(rule, ids));
+  const records = new Map(
+    planned.filter(({ rule }) => rule.file.tool === "adr").map(({ rule }) => [rule.file.path, rule]),
+  );
+  const fates = planned.map(({ rule }) => retirement(rule, records));
   const taken = planned
     .filter(({ steps }, place) => steps.length + (fates[place]?.length ?? 0) > 0)
     .map(({ rule }) => rule);
@@ -132,7 +134,7 @@ function objectionTo(
   const hasOnlyMoved = earlier && essenceKey(earlier.record.id) === essenceKey(id);
   if (!hasOnlyMoved && forgotten.has(essenceKey(id))) return "A person has forgotten this rule, and that stands.";
   if (earlier?.isOverruled)
-    return `A person has reworded, retired or deleted this rule (${earlier.record.id.slice(0, 8)}), and that stands.`;
+    return `A person has reworded, retired or deleted this rule (${shortId(earlier.record.id)}), and that stands.`;
   const twins = store.recordsWithContent(content);
   const isTurnedDown = twins.some(({ deletions, deprecations, supersessions }) =>
     [...deletions, ...[...deprecations, ...supersessions].map(({ change }) => change)].some(
@@ -180,7 +182,9 @@ function addition(rule: Matched, writer: Provenance): Step[] {
       ...status,
     },
     anchors: [...without(without(rule.anchors, removed), added), ...added],
-    ...{ tags, metadata, pins },
+    tags,
+    metadata,
+    pins,
     origin: {
       provenance: {
         ...writer,
@@ -211,7 +215,8 @@ function addition(rule: Matched, writer: Provenance): Step[] {
 function upkeep(rule: Matched, known: Imported): Step[] {
   if (!isCurrent(known.record)) return [];
   const status = rule.status === "deprecated" ? undefined : rule.status;
-  const confidence = status === "active" ? Math.max(known.record.fields.confidence, 0.75) : CANDIDATE_CONFIDENCE;
+  const confidence =
+    status === "active" ? Math.max(known.record.fields.confidence, MEMORY_DEFAULTS.confidence) : CANDIDATE_CONFIDENCE;
   const dropped = without(known.anchors, rule.anchors);
   return editSteps([known.record], {
     fields: status && status !== known.status ? { status, confidence } : {},

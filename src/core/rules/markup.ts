@@ -1,9 +1,10 @@
 import { isNegated } from "../text/heading";
+import { capitalize } from "../text/plain";
 
 // What is done to a file's text before it is parsed as Markdown. Line numbers stay as they are.
 
 /** Private-use characters, which the parser takes as letters. */
-export const STAR = "\uE002";
+const STAR = "\uE002";
 export const TAG_MARKS = { open: "\uE000", close: "\uE001" };
 
 const CODE = /^[ \t]*(`{3,}|~{3,})[^]*?\n[ \t]*\1|`[^`\n]+`/;
@@ -29,7 +30,7 @@ export function prepare(markdown: string, keepsTags: boolean): string {
       if (!keepsTags || !name || !isTelling(name) || attributes?.endsWith("/")) return found.replace(/[^\n]/g, "");
       const words = `${name.replace(/[-_]/g, " ")}${(attributes ?? "").replace(/=/g, " ").replace(/["']/g, "")}`;
       const mark = slash ? TAG_MARKS.close : closed.has(name) ? TAG_MARKS.open : "";
-      return `###### ${mark}${words.charAt(0).toUpperCase()}${words.slice(1)}`;
+      return `###### ${mark}${capitalize(words)}`;
     })
     .replace(PLAIN_STARS, (stars) => STAR.repeat(stars.length));
 }

@@ -4,7 +4,7 @@ import { credentialIn } from "../changes/credentials";
 import { attempt, HoldfastError } from "../errors";
 import { isCurrent, isRetired } from "../fold/memory-record";
 import { distinct } from "../fold/row";
-import { capture } from "../following/capture";
+import { captureIfThere } from "../following/capture";
 import { enforceAnchorLimit } from "../memories/details";
 import { contentSchema } from "../memories/fields";
 import { wordsOf } from "../search/words";
@@ -84,7 +84,7 @@ function identify(
   enforceAnchorLimit(rule.anchors.length);
   const anchors = rule.anchors.map((input) => {
     const key = JSON.stringify(input);
-    const anchor = captured.get(key) ?? capturedIfThere(workspace, parseAnchor(workspace.files, input));
+    const anchor = captured.get(key) ?? captureIfThere(workspace, parseAnchor(workspace.files, input));
     captured.set(key, anchor);
     return anchor;
   });
@@ -105,11 +105,6 @@ function identify(
     if (!hasReturned || isBySuccessor)
       return { ...rule, id, file, content, anchors: distinct(anchors, placeKey), known };
   }
-}
-
-function capturedIfThere(workspace: Workspace, anchor: StoredAnchor): StoredAnchor {
-  const captured = attempt(() => capture(workspace, anchor));
-  return captured instanceof HoldfastError ? anchor : captured;
 }
 
 function likeness(rule: Matched, old: Imported): number {

@@ -1,4 +1,3 @@
-import type { MemoryType } from "../memories/vocabulary";
 import type { Block } from "./blocks";
 import { conditionIn, forbidsWhatFollows, sentencesOf } from "./framing";
 
@@ -6,7 +5,7 @@ import { conditionIn, forbidsWhatFollows, sentencesOf } from "./framing";
 
 const LONGEST_EXAMPLE = { lines: 14, characters: 600 };
 
-export const NORMATIVE =
+const NORMATIVE =
   /\b(must|never|always|should|shall|do not|don['’]t|avoid|prefer|only|required?s?|cannot|can['’]t|not|instead|muss|müssen|niemals|nie|immer|nicht|soll\w*)\b|禁止|必ず|必須|しない|こと|ください|不要|必须/i;
 export const IMPERATIVE =
   /^[^\p{L}`]*(?:[\p{L} /&-]{1,40}: )?(add|always|apply|avoid|be|break|build|cache|call|check|choose|close|commit|configure|consider|create|declare|define|dispose|do|document|don['’]t|enable|ensure|export|extract|favou?r|focus|follow|format|group|handle|implement|import|include|keep|leverage|limit|log|maintain|make|mark|minimi[sz]e|mock|name|never|no|optimi[sz]e|organi[sz]e|pass|pin|place|prefer|prefix|preserve|provide|put|read|remove|respect|return|reuse|review|run|separate|set|specify|split|store|test|throw|treat|update|use|utili[sz]e|validate|verify|wrap|write)\b/iu;
@@ -103,7 +102,7 @@ export function isFiller(text: string, block?: Block): boolean {
   );
 }
 
-export function isTree({ text, language }: Block): boolean {
+function isTree({ text, language }: Block): boolean {
   return (
     /^(mermaid|plantuml|dot)$/.test(language) || text.split("\n").filter((line) => TREE_LINE.test(line)).length >= 2
   );
@@ -123,33 +122,4 @@ export function exampleOf(code: Block): string {
 export function wordsIn(text: string): number {
   const unspaced = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu)?.length ?? 0;
   return (text.match(/\S*[\p{L}\p{N}]\S*/gu)?.length ?? 0) + Math.floor(unspaced / 2);
-}
-
-export function inferType(heading: string, text: string): MemoryType {
-  const prose = text.replace(/```[^]*?```|`[^`\n]*`/g, "");
-  const isStyle =
-    /\b(style|naming|format\w*|conventions?|syntax|comments?|(camel|snake|kebab|pascal)[-_ ]?case|indent\w*)\b|命名/i;
-  if (
-    /\b(gotchas?|pitfalls?|caveats?|troubleshoot\w*|known (issues|problems)|traps?|footguns?|warnings?)\b/i.test(
-      heading,
-    )
-  )
-    return "gotcha";
-  if (
-    /\b(never|must|always|do not|don['’]ts?|forbidden|prohibited|not allowed|required|muss|niemals|nie|immer)\b|^no |禁止|必ず|必須|必须/im.test(
-      `${heading}\n${prose}`,
-    )
-  )
-    return "constraint";
-  if (/\b(beware|careful|watch out|silently|otherwise|surprising\w*|will (break|fail|hang|crash))\b|注意/i.test(prose))
-    return "gotcha";
-  if (
-    /\b(decisions?|tech(nology|nical)? stack|technologies|entscheidung\w*)\b|決定|採用/i.test(heading) ||
-    /\bwe (chose|use|decided|picked)\b/i.test(prose)
-  )
-    return "decision";
-  if (/\b(security|constraints?|safety)\b/i.test(heading) && IMPERATIVE.test(prose)) return "constraint";
-  return isStyle.test(heading) || IMPERATIVE.test(prose) || /\b(should|prefer|avoid)\b/i.test(prose)
-    ? "style_rule"
-    : "learning";
 }

@@ -4,10 +4,11 @@ import { attempt, HoldfastError } from "../errors";
 import { isGenerated } from "../exports/marker";
 import { compareText } from "../fold/order";
 import { hashContent } from "../memories/fields";
+import { capitalize } from "../text/plain";
 import type { Workspace, WorkspaceFiles } from "../workspace";
 import { objectionTo, reasonToPassOver, sourceAt, sourceIfNamed } from "./discover";
 import { splitFrontMatter } from "./front-matter";
-import { inferType } from "./prose";
+import { inferType } from "./infer-type";
 import { resolveClaims } from "./record-chains";
 import { readRecord, type DecisionRecord } from "./records";
 import type { Rule, SourceFile } from "./rule";
@@ -66,21 +67,7 @@ export function readSources(workspace: Workspace, { paths, outside = [], from }:
   ];
   const isIgnored = (path: string) =>
     git.ignored().some((entry) => entry === path || (entry.endsWith("/") && path.startsWith(entry)));
-  const skipped = git
-    .ignored()
-    .filter(
-      (path) =>
-        isAsked(path) &&
-        !named.includes(path) &&
-        (sourceAt(path) ?? sourceAt(`${path}rules/x.md`) ?? (path.endsWith("rules/") && sourceAt(`${path}x.md`))),
-    )
-    .filter((path) => !path.endsWith("/") || !/^\.(github|claude)\/$/.test(path) || files.kindOf(`${path}rules`))
-    .map((path) => ({ path, reason: "Git ignores it. Name a file to import its rules as private memories." }));
-  for (const path of files.list()) {
-    const reason = reasonToPassOver(path);
-    if (reason && sourceIfNamed(path) && isAsked(path) && !named.includes(path))
-      skipped.push({ path, reason: `${reason} Name it to import it.` });
-  }
+  const skipped = passedOver(workspace).filter(({ path }) => isAsked(path) && !named.includes(path));
 
   const read: ReadFile[] = [];
   const records: DecisionRecord[] = [];
@@ -116,10 +103,13 @@ export function readSources(workspace: Workspace, { paths, outside = [], from }:
       records.push(record);
       return [record.rule];
     });
-    if (rules instanceof HoldfastError) failed.add(path);
-    else read.push({ ...source, rules, isPrivate, successors: [] });
-    if (rules instanceof HoldfastError || rules.length === 0)
-      skipped.push({ path, reason: rules instanceof HoldfastError ? rules.message : "It holds no rules of its own." });
+    if (rules instanceof HoldfastError) {
+      failed.add(path);
+      skipped.push({ path, reason: rules.message });
+      continue;
+    }
+    read.push({ ...source, rules, isPrivate, successors: [] });
+    if (rules.length === 0) skipped.push({ path, reason: "It holds no rules of its own." });
   }
 
   const { successors, notes } = resolveClaims(records);
@@ -131,6 +121,23 @@ export function readSources(workspace: Workspace, { paths, outside = [], from }:
     read.some((file) => file.path === path) ||
     (!OUTSIDE.test(path) && isAsked(path) && !failed.has(path) && !files.kindOf(path));
   return { files: read, skipped, notes, covers };
+}
+
+/** The rule files, and the ignored folders of them, that are imported only when they are named. */
+function passedOver({ files, git }: Workspace): Reading["skipped"] {
+  // Git lists an ignored folder as a whole, so it is judged by the name that a rule file in it would have.
+  const ignored = git
+    .ignored()
+    .filter(
+      (path) => sourceAt(path) ?? sourceAt(`${path}rules/x.md`) ?? (path.endsWith("rules/") && sourceAt(`${path}x.md`)),
+    )
+    .filter((path) => !/^\.(github|claude)\/$/.test(path) || files.kindOf(`${path}rules`))
+    .map((path) => ({ path, reason: "Git ignores it. Name a file to import its rules as private memories." }));
+  const doubtful = files.list().flatMap((path) => {
+    const reason = reasonToPassOver(path);
+    return reason && sourceIfNamed(path) ? [{ path, reason: `${reason} Name it to import it.` }] : [];
+  });
+  return [...ignored, ...doubtful];
 }
 
 function guessSource(path: string, text = ""): SourceFile {
@@ -160,7 +167,7 @@ function readRules(source: SourceFile, text: string): Rule[] {
     .replace(/\..*/, "")
     .replace(/^\d+[-_]/, "")
     .replace(/[-_]/g, " ");
-  const title = /^# /m.test(body.replace(/^```[^]*?^```/gm, "")) ? "" : name.charAt(0).toUpperCase() + name.slice(1);
+  const title = /^# /m.test(body.replace(/^```[^]*?^```/gm, "")) ? "" : capitalize(name);
   return splitRules(body, title, condition).map(({ line, heading, text: rule }) => ({
     line,
     type: inferType(heading, rule),

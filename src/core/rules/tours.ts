@@ -4,7 +4,8 @@ import type { AnchorInput } from "../anchors/schema";
 import { HoldfastError } from "../errors";
 import type { WorkspaceFiles } from "../workspace";
 import { parseBlocks, textOf } from "./blocks";
-import { exampleOf, inferType, wordsIn } from "./prose";
+import { inferType } from "./infer-type";
+import { exampleOf, wordsIn } from "./prose";
 import type { Rule, SourceFile } from "./rule";
 
 const position = z.object({ line: z.int().min(1) });

@@ -1,6 +1,7 @@
 import { parseJson } from "../changes/read";
 import { HoldfastError } from "../errors";
 import { compareText } from "../fold/order";
+import { DAY } from "../lifecycle/expiry";
 import { idPrefix } from "../memories/lookup";
 import type { Workspace } from "../workspace";
 import { checkpointSchema, THREAD_LIMITS, type Checkpoint } from "./checkpoint";
@@ -58,7 +59,7 @@ export function summarize(id: string, { goal = "", agent, time, finished = false
 }
 
 export function pruneThreads(workspace: Workspace): void {
-  const oldest = workspace.now().getTime() - THREAD_LIMITS.idleDays * 86_400_000;
+  const oldest = workspace.now().getTime() - THREAD_LIMITS.idleDays * DAY;
   workspace.threads
     .list()
     .sort((a, b) => b.updatedAt - a.updatedAt)

@@ -8,7 +8,7 @@ import { byWords, detect } from "../conflicts/detect";
 import { attempt, HoldfastError } from "../errors";
 import { isDeleted, isRetired, provenanceOf } from "../fold/memory-record";
 import { distinct, speakingRecords } from "../fold/row";
-import { capture } from "../following/capture";
+import { captureIfThere } from "../following/capture";
 import { creation, enforceAnchorLimit, type Draft } from "../memories/details";
 import { editSteps } from "../memories/edit";
 import { idSchema } from "../memories/fields";
@@ -167,10 +167,7 @@ function anchorsOf(workspace: Workspace, inputs: AnchorInput[]): StoredAnchor[] 
   enforceAnchorLimit(inputs.length);
   const anchors = inputs.map((input) => {
     const exported = typeof input === "object" && input.snapshot ? storedAnchorSchema.safeParse(input).data : undefined;
-    if (exported) return exported;
-    const parsed = parseAnchor(workspace.files, input);
-    const captured = attempt(() => capture(workspace, parsed));
-    return captured instanceof HoldfastError ? parsed : captured;
+    return exported ?? captureIfThere(workspace, parseAnchor(workspace.files, input));
   });
   return distinct(anchors, anchorKey);
 }

@@ -2,7 +2,7 @@ import { commitInBatches } from "../changes/commit";
 import { isDeeperThan, parseJson } from "../changes/read";
 import { attempt, HoldfastError } from "../errors";
 import { validate } from "../validate";
-import type { Workspace } from "../workspace";
+import { writingAs, type Workspace } from "../workspace";
 import { importChanges } from "./import-changes";
 import { planImport, type NumberedLine } from "./import-memories";
 import { isChangeLine, memoryLineSchema, withKnownKeys } from "./lines";
@@ -65,7 +65,7 @@ export function importJsonl(workspace: Workspace, { files, ...options }: ImportI
 
   const restored = importChanges(workspace, changes, options, skip);
   const { groups, created, inConflict } = planImport(workspace, memories, options, skip);
-  commitInBatches(workspace, groups, { dryRun: options.dryRun, allowSecret: true, source: "import" });
+  commitInBatches(writingAs(workspace, { kind: "import" }), groups, { dryRun: options.dryRun, allowSecret: true });
   const order = (path: string) => files.findIndex((file) => file.path === path);
   skipped.sort((a, b) => order(a.path) - order(b.path) || a.line - b.line);
   return {

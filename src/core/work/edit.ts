@@ -16,7 +16,7 @@ import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { FIELDS_OF, WORK_KINDS, workFieldsSchema, type WorkFields, type WorkKind } from "./fields";
 import { ancestorsOf, dependencyPath, findWork, isPrivate, liveWork, refusePersonal } from "./lookup";
-import { presenter, type Work } from "./present";
+import { presentById, type Work } from "./present";
 import { findStage, stagesOf } from "./workflows";
 
 const PARENTS: Record<WorkKind, WorkKind[]> = {
@@ -85,7 +85,7 @@ export function addWork(workspace: Workspace, input: z.input<typeof additionSche
   };
   if (isDraft && !staysPersonal && !given.allowSecret) refuseCredentials(operation);
   commit(agent ?? workspace, [{ journal, operation }], given);
-  return stored(workspace, id);
+  return presentById(workspace, id);
 }
 
 export function updateWork(workspace: Workspace, input: z.input<typeof updateSchema>): { item: Work } {
@@ -137,12 +137,6 @@ export function describeWorkspace(workspace: Workspace, input: z.input<typeof wo
   return { workspace: { name, description } };
 }
 
-export function stored(workspace: Workspace, id: string): { item: Work } {
-  const record = workspace.store.work(id);
-  if (!record) throw new HoldfastError("not-found", `No project, milestone or task has the id ${id}.`);
-  return { item: presenter(workspace)(record) };
-}
-
 function write(
   workspace: Workspace,
   record: WorkRecord,
@@ -164,7 +158,7 @@ function write(
     commit(workspace, [{ journal: record.journal, operation: { op: "work.update", id: record.id, ...parts } }], {
       allowSecret,
     });
-  return stored(workspace, record.id);
+  return presentById(workspace, record.id);
 }
 
 function readDetails(workspace: Workspace, kind: WorkKind, given: z.output<typeof detailsSchema>, record?: WorkRecord) {

@@ -92,6 +92,13 @@ export function presenter(workspace: Workspace): (record: WorkRecord) => Work {
   };
 }
 
+/** An item as it stands after a write. */
+export function presentById(workspace: Workspace, id: string): { item: Work } {
+  const record = workspace.store.work(id);
+  if (!record) throw new HoldfastError("not-found", `No project, milestone or task has the id ${id}.`);
+  return { item: presenter(workspace)(record) };
+}
+
 /** Open ones first, then by priority and age. Each comes with the parent that it is shown under. */
 export function listWork(workspace: Workspace, input: { kind?: WorkKind; includeClosed?: boolean }): { items: Work[] } {
   const { store } = workspace;

@@ -10,10 +10,9 @@ import { defined, nonEmpty } from "../objects";
 import { agentOf } from "../proposals/agent";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
-import { stored } from "./edit";
 import { FIELDS_OF, longTextSchema, type Log } from "./fields";
 import { findTask, isOpen, isPrivate, refusePersonal } from "./lookup";
-import type { Work } from "./present";
+import { presentById, type Work } from "./present";
 import { findStage, stagesOf } from "./workflows";
 
 // What an agent does to a task is a draft in the personal journal. The next time that a person approves or advances the
@@ -46,7 +45,7 @@ export function logOnTask(workspace: Workspace, input: Input & { event: "note" |
     ],
     { allowSecret },
   );
-  return stored(workspace, task.id);
+  return presentById(workspace, task.id);
 }
 
 /** To the next stage, or from the last one to done. It is refused in a review stage. */
@@ -64,7 +63,7 @@ export function advanceTask(workspace: Workspace, input: Input): { item: Work } 
   if (isDraft && input.agent !== undefined) commit(writer, [draftStep(task, move, allowSecret)]);
   else if (input.agent === undefined) approveWith(workspace, task, move, allowSecret);
   else commit(writer, moveSteps(task, task.journal, move), { allowSecret });
-  return stored(workspace, task.id);
+  return presentById(workspace, task.id);
 }
 
 /** Ends a review stage. In any stage, it also approves what agents have done to the task. */
@@ -83,7 +82,7 @@ export function approveTask(workspace: Workspace, input: Omit<Input, "agent">): 
     place?.stage.review ? { event: "approve", text, ...place.onward } : undefined,
     allowSecret,
   );
-  return stored(workspace, task.id);
+  return presentById(workspace, task.id);
 }
 
 /** Out of a review stage, with a comment. An agent's drafts stay drafts. */
@@ -101,7 +100,7 @@ export function sendBackTask(workspace: Workspace, input: Omit<Input, "agent">):
   commit(workspace, isDraft ? [draftStep(task, move, allowSecret)] : moveSteps(task, task.journal, move), {
     allowSecret,
   });
-  return stored(workspace, task.id);
+  return presentById(workspace, task.id);
 }
 
 /** Drops all that waits for approval in a task, which puts it back where a person last had it. */
@@ -111,7 +110,7 @@ export function discardDrafts(workspace: Workspace, input: Pick<Input, "id">): {
   if (task.draft) throw new HoldfastError("invalid", "The whole task is an agent's draft. Delete it instead.");
   if (drafts.length === 0) throw new HoldfastError("invalid", "Nothing in the task waits for approval.");
   commit(workspace, [{ journal: "personal", operation: { op: "work.close", id: task.id, drafts } }]);
-  return stored(workspace, task.id);
+  return presentById(workspace, task.id);
 }
 
 /** Null ends the current task. It is this worktree's alone, and no journal holds it. */
@@ -119,7 +118,7 @@ export function setCurrentTask(workspace: Workspace, { id }: { id: string | null
   const task = id === null ? undefined : findTask(workspace, id);
   if (task && !isOpen(task)) throw new HoldfastError("invalid", `The task is ${task.fields.status}. Reopen it first.`);
   workspace.currentTask.write(task?.id);
-  return { task: task ? stored(workspace, task.id).item : null };
+  return { task: task ? presentById(workspace, task.id).item : null };
 }
 
 /** Notes in a task's feed that a memory was recorded during it, on the personal side if either is personal. */

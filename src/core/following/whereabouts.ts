@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Snapshot } from "../anchors/anchor";
 import { fileHashes } from "../code/fingerprint";
+import { groupBy } from "../group-by";
 import type { Workspace } from "../workspace";
 import { readSketch, sketchLikeness, sketchOf } from "./probes";
 import { holds, surveyOf } from "./survey";
@@ -74,7 +75,9 @@ function followGit(workspace: Workspace, start: string): { path?: string; coexis
       const added = survey.remember("new files", () => new Set(git.uncommitted().added));
       const sketch = readSketch(sketchOf(fileHashes(text)));
       const staged = git.uncommitted().renamed.get(path);
-      const namesakes = survey.remember("new names", () => byName(added)).get(posix.basename(path)) ?? [];
+      const namesakes =
+        survey.remember("new names", () => groupBy(added, (file) => posix.basename(file))).get(posix.basename(path)) ??
+        [];
       const among = (some: string[]) => bestLookalike(workspace, path, sketch, (file) => added.has(file), some);
       const now = staged && files.kindOf(staged) ? staged : (among(namesakes) ?? among([...added]));
       return { path: now, coexisted: (file) => !added.has(file) };
@@ -100,12 +103,6 @@ function lostFiles({ files, git, store }: Workspace): Map<string, string> {
   });
 }
 
-function byName(paths: Iterable<string>): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const path of paths) if (!groups.get(posix.basename(path))?.push(path)) groups.set(posix.basename(path), [path]);
-  return groups;
-}
-
 function bestLookalike(
   { files }: Workspace,
   path: string,
@@ -118,7 +115,7 @@ function bestLookalike(
     among && among.length <= FEW_FILES
       ? among.map((file) => ({ path: file, hashes: survey.lineHashes(file) }))
       : survey.relatives(path);
-  const name = path.slice(path.lastIndexOf("/") + 1);
+  const name = posix.basename(path);
   const [best, second] = candidates
     .map((file) => ({ path: file.path, likeness: sketchLikeness(sketch, file.hashes) }))
     .filter((file) => file.likeness >= LEAST_LIKENESS && allowed(file.path))
