@@ -88,6 +88,18 @@ describe("export and import", () => {
     },
   );
 
+  test("what was privately added to a shared memory is still private after an export and an import", async () => {
+    const [project, other, file] = [Project.inGit(), Project.inGit(), join(temporaryFolder(), "out.jsonl")];
+    const { id } = await project.add("Same.", "--anchor", "src/");
+    await project.add("Same.", "--private", "--anchor", "takeover/", "--tag", "takeover");
+    await project.run("export", "--private", "--out", file);
+    await other.run("import", file);
+    expect(other.filesHolding("takeover", ".holdfast/journal")).toEqual([]);
+    expect(await everything(other)).toMatchObject([
+      { id, private: false, anchors: [{ path: "src/" }, { path: "takeover/" }], tags: ["takeover"] },
+    ]);
+  });
+
   test("a backup with a credential in it is restored whole or not at all", async () => {
     const { project, file } = await livedIn();
     await project.add(`${"AKIA"}ABCDEFGHIJKLMNOP`, "--allow-secret");

@@ -2,8 +2,10 @@ import * as z from "zod";
 import { isDeeperThan, parseJson } from "../changes/read";
 import { redactFile } from "../changes/redact";
 import { compareText } from "../fold/order";
-import { sharedView } from "../memories/lookup";
+import { rowOf, speakingRecords } from "../fold/row";
+import { sharedView, twinsOf } from "../memories/lookup";
 import type { StoredMemory } from "../memories/memory";
+import type { Store } from "../store";
 import { inertJson } from "../text/plain";
 import type { Workspace } from "../workspace";
 import { isChangeLine, memoryLineSchema } from "./lines";
@@ -46,12 +48,21 @@ function isPrivateLine(line: string): boolean {
 /** Oldest first, retired memories included, so that chains of supersession survive. */
 function memoryLines({ store }: Workspace, { includePrivate }: ExportOptions): StoredMemory[] {
   const rows = store.list({ includeSuperseded: true }).memories.reverse();
-  if (includePrivate) return rows;
-  return rows.flatMap((row) => {
-    const memory = sharedView(store, row);
-    const successor = store.memory(memory?.supersededBy ?? "");
-    return memory ? [{ ...memory, supersededBy: (successor && sharedView(store, successor)?.id) ?? null }] : [];
-  });
+  return rows.flatMap((row) => (includePrivate ? wholeLines(store, row) : sharedLines(store, row)));
+}
+
+function sharedLines(store: Store, row: StoredMemory): StoredMemory[] {
+  const memory = sharedView(store, row);
+  const successor = store.memory(memory?.supersededBy ?? "");
+  return memory ? [{ ...memory, supersededBy: (successor && sharedView(store, successor)?.id) ?? null }] : [];
+}
+
+/** What was privately added to a shared memory gets a line of its own, or an import would share it. */
+function wholeLines(store: Store, row: StoredMemory): StoredMemory[] {
+  const records = row.private ? [] : speakingRecords(twinsOf(store, row.content));
+  const own = rowOf(records.filter(({ journal }) => journal === "personal"))?.memory;
+  if (!own) return [row];
+  return [...sharedLines(store, row), { ...own, supersededBy: store.memory(own.supersededBy ?? "")?.id ?? null }];
 }
 
 function changeLines({ journal, store }: Workspace, { includePrivate }: ExportOptions) {
