@@ -26,7 +26,7 @@ const TASK_RULES = `# Tasks
 - Stop at a review stage, such as PLAN_REVIEW or CODE_REVIEW, and tell the user. Never approve a task yourself.
 `;
 
-/** A tool's rule files, one for each set of places. They hold nothing that differs from clone to clone. */
+/** A tool's rule files, one for each set of places. They are the same in every clone, unless an idle limit has run out in one. */
 export function renderRuleFiles(
   workspace: Workspace,
   { format }: { format: RuleFormat },
