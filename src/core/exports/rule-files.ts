@@ -2,6 +2,7 @@ import { formatAnchor, isExclusion, isInFile } from "../anchors/anchor";
 import { globAnchors } from "../anchors/match";
 import { compareText } from "../fold/order";
 import { isCurrent } from "../fold/memory-record";
+import { groupBy } from "../group-by";
 import { isExpired } from "../lifecycle/expiry";
 import { hashContent } from "../memories/fields";
 import { sharedView, twinsOf } from "../memories/lookup";
@@ -25,24 +26,20 @@ const TASK_RULES = `# Tasks
 - Stop at a review stage, such as PLAN_REVIEW or CODE_REVIEW, and tell the user. Never approve a task yourself.
 `;
 
-/** A tool's rule files, one for each set of places. They hold nothing that differs from clone to clone. */
+/** A tool's rule files, one for each set of places. They are the same in every clone, unless an idle limit has run out in one. */
 export function renderRuleFiles(
   workspace: Workspace,
   { format }: { format: RuleFormat },
 ): { name: string; text: string }[] {
   const dialect = DIALECTS[format];
-  const scopes = new Map<string, StoredMemory[]>();
-  for (const memory of exportable(workspace)) {
-    if (
-      isOnRequest(workspace, memory) ||
-      fileReadBy(workspace, format, memory, "shared") ||
-      (memory.project && memory.anchors.length === 0) ||
-      !dialect.agents.some((agent) => reaches(memory.namespace, agent))
-    )
-      continue;
-    const scope = JSON.stringify(scopeOf(workspace, memory));
-    if (!scopes.get(scope)?.push(memory)) scopes.set(scope, [memory]);
-  }
+  const wanted = exportable(workspace).filter(
+    (memory) =>
+      !isOnRequest(workspace, memory) &&
+      !fileReadBy(workspace, format, memory, "shared") &&
+      !(memory.project && memory.anchors.length === 0) &&
+      dialect.agents.some((agent) => reaches(memory.namespace, agent)),
+  );
+  const scopes = groupBy(wanted, (memory) => JSON.stringify(scopeOf(workspace, memory)));
   const files = Array.from(scopes, ([scope, memories]) => {
     const patterns = JSON.parse(scope) as string[];
     const slug =
