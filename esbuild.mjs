@@ -1,25 +1,17 @@
 import { build } from "esbuild";
+import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
-const TOKENIZER = "gpt-tokenizer/encoding/o200k_base";
+const VOCABULARY = "gpt-tokenizer/data/o200k_base.tiktoken";
 
-/** Keeps the tokenizer's vocabulary in a file of its own, so that starting does not have to parse it. */
-const separateTokenizer = {
-  name: "separate-tokenizer",
+/** The tokenizer's vocabulary is read from beside the bundles. */
+const vocabularyBeside = {
+  name: "vocabulary-beside",
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^gpt-tokenizer\// }, ({ kind }) =>
-      kind === "require-call" ? { path: "./tokenizer.js", external: true } : undefined,
-    ),
+    bundler.onResolve({ filter: /\.tiktoken$/ }, () => ({ path: "./o200k_base.tiktoken", external: true })),
 };
 
-const { metafile } = await build({
-  entryPoints: {
-    extension: "src/extension.ts",
-    worker: "src/host/worker.ts",
-    model: "src/host/model/worker.ts",
-    cli: "src/cli/main.ts",
-    tokenizer: TOKENIZER,
-  },
+const options = {
   outdir: "dist",
   bundle: true,
   // Names stay, for stack traces. `keepNames` would do that too, at the cost of a call for each closure that is made.
@@ -35,11 +27,22 @@ const { metafile } = await build({
     "onnxruntime-web": "./node_modules/onnxruntime-web/dist/ort.node.min.js",
   },
   external: ["vscode"],
-  plugins: [separateTokenizer],
-  charset: "utf8",
+  plugins: [vocabularyBeside],
   metafile: true,
   logLevel: "warning",
+};
+
+const { metafile } = await build({
+  ...options,
+  entryPoints: {
+    extension: "src/extension.ts",
+    worker: "src/host/worker.ts",
+    model: "src/host/model/worker.ts",
+    program: "src/cli/main.ts",
+  },
 });
+const hash = createHash("sha256").update(readFileSync("dist/program.js")).digest("hex").slice(0, 16);
+await build({ ...options, entryPoints: { cli: "src/cli/start.ts" }, define: { PROGRAM_HASH: JSON.stringify(hash) } });
 
 // sql.js and onnxruntime-web look for their WebAssembly beside the files that they were bundled into.
 copyFileSync("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm");
@@ -48,6 +51,7 @@ for (const kind of ["mjs", "wasm"])
     `node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.${kind}`,
     `dist/ort-wasm-simd-threaded.${kind}`,
   );
+copyFileSync(`node_modules/${VOCABULARY}`, "dist/o200k_base.tiktoken");
 chmodSync("dist/cli.js", 0o755);
 
 // The bundles carry other people's code, whose licences ask for their notices to travel with it.

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { runCli } from "./run";
 
 // A reader that stops early, as `head` does, is no failure.

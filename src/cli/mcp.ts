@@ -10,6 +10,13 @@ import { TOOLS } from "../tools/tools";
 /** `memory.db` is saved, and new memories are embedded, once the agent has been quiet for this long, so that no call waits for it. */
 const IDLE_MS = 2000;
 
+/** The SDK would set up Ajv at each start, for the answers to forms, which this server never sends. */
+const NO_VALIDATOR = {
+  getValidator(): never {
+    throw new Error("Holdfast asks for no form.");
+  },
+};
+
 /** Serves the tools on stdio, until the client goes. */
 export async function serve(session: Session, agent?: string): Promise<void> {
   const instructions = [
@@ -19,7 +26,10 @@ export async function serve(session: Session, agent?: string): Promise<void> {
     "When you learn something lasting that the code does not show, propose it with holdfast_store_memory.",
   ].join(" ");
   // The tools check their own input, and word the errors for a model, so they go on the SDK's plain request handlers.
-  const { server } = new McpServer({ name: "holdfast", version }, { capabilities: { tools: {} }, instructions });
+  const { server } = new McpServer(
+    { name: "holdfast", version },
+    { capabilities: { tools: {} }, instructions, jsonSchemaValidator: NO_VALIDATOR },
+  );
   const perform: Perform = (name, input) => Promise.resolve(session.perform(name, input));
   let conversation: Conversation | undefined;
   const idle = setTimeout(() => {

@@ -106,7 +106,9 @@ export interface WordIndex {
   /** No document's number is above `highest`. */
   statistics(): { count: number; averageLength: number; highest: number };
   lengthOf(document: number): number;
+  /** In rising order. */
   documentsWith(term: string): readonly number[];
+  /** In no order, and perhaps with terms that no document has any more. */
   termsStartingWith(prefix: string): readonly string[];
 }
 

@@ -10,7 +10,8 @@ import { bestEffort, namesIn, storageError, writeAtomically } from "../store/dis
 /** The CLI, and all that it loads from beside itself. */
 const FILES = [
   "cli.js",
-  "tokenizer.js",
+  "program.js",
+  "o200k_base.tiktoken",
   "sql-wasm.wasm",
   "model.js",
   "ort-wasm-simd-threaded.mjs",

@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hashContent } from "../core/memories/fields";
 import { bestEffort, codeOf } from "../store/disk";
-import { cacheFolder } from "./model/download";
+import { cacheFolder } from "./cache-folder";
 
 /** Whether this user is yet to be told something, by any process. Asking counts as telling. */
 export function isFirstTime(message: string): boolean {

@@ -4,8 +4,10 @@ import { statusByUse } from "../core/lifecycle/standing";
 import type { Status } from "../core/memories/vocabulary";
 import { SCHEMA } from "./schema";
 
-export type SqlValue = string | number | null;
+export type SqlValue = string | number | Uint8Array | null;
 export type Engine = SqlJsStatic;
+
+const PROOF_WITHIN = 2 ** 16;
 
 let engine: Promise<Engine> | undefined;
 
@@ -21,7 +23,8 @@ export class Database {
   constructor(
     engine: Engine,
     private readonly usesOf: (memoryId: string) => number,
-    image?: Uint8Array,
+    /** sql.js works in these very bytes until it outgrows them. SQLite ignores zeros after its last page. */
+    private image?: Buffer,
   ) {
     this.database = new engine.Database(image);
     this.configure();
@@ -63,12 +66,19 @@ export class Database {
     return result;
   }
 
-  /** sql.js closes and reopens the connection to export, which drops statements, pragmas and functions. */
-  export(): Uint8Array {
-    const image = this.database.export();
+  /**
+   * The file as it is now, to be used before the next statement. `proof` is text that the last one wrote near the
+   * start: if it shows in the image, sql.js still works there, and no copy has to be made.
+   */
+  bytes(proof: string): Buffer {
+    const [length = 0] = this.numbers("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+    if (this.image?.subarray(0, PROOF_WITHIN).includes(proof)) return this.image.subarray(0, length);
+    this.image = undefined;
+    // sql.js closes and reopens the connection to export, which drops statements, pragmas and functions.
+    const { buffer, byteOffset } = this.database.export();
     this.statements = new Map();
     this.configure();
-    return image;
+    return Buffer.from(buffer, byteOffset, length);
   }
 
   close(): void {
@@ -78,7 +88,7 @@ export class Database {
   private configure(): void {
     this.database.exec(`
       PRAGMA foreign_keys = ON; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
-      PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000;`);
+      PRAGMA temp_store = MEMORY; PRAGMA cache_size = -4000;`);
     this.database.create_function("fold_case", (text: string | null) => foldCase(text ?? ""));
     this.database.create_function("status_by_use", (status: Status, confidence: number, id: string) =>
       statusByUse(status, confidence, () => this.usesOf(id)),

@@ -67,10 +67,26 @@ export function makeFolder(base: string, path: string): void {
 
 /** Throws for a link, a pipe or a device. */
 export function readFile(path: string): Buffer {
+  return withRegularFile(path, (descriptor) => fs.readFileSync(descriptor));
+}
+
+/** A file's bytes, and then a quarter as many zeros, which take up no memory until they are written to. */
+export function readWithRoom(path: string): { bytes: Buffer; length: number } {
+  return withRegularFile(path, (descriptor) => {
+    const { size } = fs.fstatSync(descriptor);
+    const bytes = Buffer.alloc(size + 2 ** 20 * Math.ceil(size / 4 / 2 ** 20));
+    let length = 0;
+    for (let read = 1; read > 0 && length < size; length += read)
+      read = fs.readSync(descriptor, bytes, length, size - length, length);
+    return { bytes, length };
+  });
+}
+
+function withRegularFile<T>(path: string, read: (descriptor: number) => T): T {
   if (!fs.lstatSync(path).isFile()) throw new Error("it is not a regular file");
   const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW);
   try {
-    return fs.readFileSync(descriptor);
+    return read(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }

@@ -102,10 +102,10 @@ export class LiveStore extends SqlStore {
       // Another process may have written or forgotten during the last round, and that image may have replaced its.
       this.catchUp();
       if (!this.isUnsaved || (round > 3 && this.forgottenIds().size === forgotten)) return;
-      saveImage(this.layout, () => {
+      saveImage(this.layout, this.database, () => {
         writeAccessCounts(this.database, this.activity.allUses());
         for (const journal of JOURNALS) writeFolders(this.database, journal, this.files.scanners[journal]);
-        return this.database.export();
+        this.documents.writeSnapshot();
       });
       this.savedUses = this.activity.counted;
       this.savedRevision = this.revision;

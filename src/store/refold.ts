@@ -6,7 +6,8 @@ import { voidCycles, type Supersession } from "../core/fold/supersessions";
 import { foldWork } from "../core/fold/work-record";
 import { hashContent } from "../core/memories/fields";
 import type { Database } from "./database";
-import { removeDocument } from "./documents";
+import { addDocument, removeRow } from "./documents";
+import { PostingsWriter } from "./postings";
 import { selectProposals, writeProposal } from "./proposals";
 import { readEntries, readRecord, readSupersessions, withVoids } from "./records";
 import { linkSuccessors, writeMemoryRow, writeModuleRow } from "./rows";
@@ -17,7 +18,7 @@ const RECORDS_HELD = 20_000;
 
 export interface Refolded {
   removedDocuments: number[];
-  /** No row went or changed, and no new one is tied to another by a supersession or a link. */
+  /** No row went or changed, and no new one is contested, or tied to another by a supersession or a link. */
   onlyAdded: boolean;
 }
 
@@ -42,11 +43,8 @@ export function refold(database: Database, ids: Set<string>): Refolded {
   for (const id of settleCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
 
   // All the old rows go first, because an id can move from one content to another.
-  const removedDocuments = [...hashes].flatMap((hash) => {
-    const documents = removeDocument(database, hash);
-    if (documents.length > 0) database.run("DELETE FROM memory_items WHERE content_hash = ?", hash);
-    return documents;
-  });
+  const removedDocuments = [...hashes].flatMap((hash) => removeRow(database, hash));
+  const postings = new PostingsWriter(database);
   const members = new Set(ids);
   for (const hash of hashes) {
     const twins = database
@@ -54,8 +52,10 @@ export function refold(database: Database, ids: Set<string>): Refolded {
       .flatMap((id) => withVoids(database, held.get(id)) ?? readRecord(database, id) ?? []);
     const row = rowOf(twins) ?? selectProposals(database, "content_hash = ?", hash).map(rowOfProposal)[0];
     if (row) writeMemoryRow(database, row, hash);
+    if (row) addDocument(database, postings, row.memory);
     for (const twin of twins) members.add(twin.id);
   }
+  postings.finish();
   linkSuccessors(database, members);
   if (work.length > 0) writeWorkRows(database, work);
   return { removedDocuments, onlyAdded: removedDocuments.length + linked.size === 0 && !areTied(database, ids) };
@@ -63,8 +63,9 @@ export function refold(database: Database, ids: Set<string>): Refolded {
 
 function areTied(database: Database, ids: Set<string>): boolean {
   const sql = `WITH given (id) AS (SELECT value FROM json_each(?))
-    SELECT 1 FROM supersessions WHERE new_id IN given
-    UNION ALL SELECT 1 FROM record_links WHERE record_id IN given OR other_id IN given LIMIT 1`;
+    SELECT 1 FROM given WHERE EXISTS (SELECT 1 FROM supersessions WHERE new_id = given.id)
+      OR EXISTS (SELECT 1 FROM record_links WHERE record_id = given.id OR other_id = given.id)
+      OR (SELECT contested OR deleted FROM memory_records WHERE id = given.id) LIMIT 1`;
   return database.numbers(sql, JSON.stringify([...ids])).length > 0;
 }
 

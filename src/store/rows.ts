@@ -5,7 +5,7 @@ import type { Row } from "../core/fold/row";
 import { DEFAULT_PROJECT_ID } from "../core/memories/vocabulary";
 import { selectorsOf } from "../core/modules/fields";
 import type { Database } from "./database";
-import { addDocument } from "./documents";
+import { listsOf } from "./select-memories";
 
 /** Writes a memory and what hangs from it. `linkSuccessors` completes it. */
 export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row, hash: string): void {
@@ -13,8 +13,8 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
   database.run(
     `INSERT INTO memory_items (id, project_id, type, content, confidence, status, provenance_json, anchors_json,
        ttl_policy_json, content_hash, created_at, updated_at, deprecated_at, title, priority, namespace, private,
-       last_verified, successor_record, age_key, proposal_json, for_project)
-     VALUES (?, coalesce((SELECT id FROM projects WHERE id = ?), '${DEFAULT_PROJECT_ID}'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+       last_verified, successor_record, age_key, proposal_json, for_project, lists_json)
+     VALUES (?, coalesce((SELECT id FROM projects WHERE id = ?), '${DEFAULT_PROJECT_ID}'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[id, memory.project, memory.type, memory.content, memory.confidence, memory.status],
     JSON.stringify(memory.provenance),
     JSON.stringify([...new Set(anchors.map((anchor) => anchor.path))]),
@@ -23,10 +23,11 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
     ...[Number(memory.private), memory.lastVerified, memory.supersededBy, ageKey],
     memory.proposal ? JSON.stringify(memory.proposal) : null,
     memory.project,
+    listsOf(memory),
   );
-  anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null, snapshot }, index) =>
+  anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null }, index) =>
     database.run(
-      "INSERT INTO memory_anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO memory_anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
       id,
       index,
       kind,
@@ -35,7 +36,6 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
       endLine,
       symbol,
       foldCase(path),
-      snapshot ? JSON.stringify(snapshot) : null,
     ),
   );
   memory.tags.forEach((tag, index) => database.run("INSERT INTO memory_tags VALUES (?, ?, ?)", id, tag, index));
@@ -59,7 +59,6 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
       module,
     );
   }
-  addDocument(database, memory);
   if (memory.status === "deprecated" || memory.proposal) return;
   for (const key of keysOfAnchors(anchors)) database.run("INSERT INTO memory_keys VALUES (?, ?)", key, id);
 }

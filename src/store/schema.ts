@@ -53,7 +53,9 @@ CREATE TABLE memory_items (
   proposal_json TEXT,
   for_project TEXT,
   successor_record TEXT,
-  age_key TEXT NOT NULL DEFAULT ''
+  age_key TEXT NOT NULL DEFAULT '',
+  -- The anchors with their snapshots, the tags and the metadata again, so that one row is all that has to be read.
+  lists_json TEXT NOT NULL DEFAULT '[[],[],{}]'
 );
 CREATE INDEX memory_items_by_status ON memory_items (project_id, status);
 CREATE INDEX memory_items_by_type ON memory_items (project_id, type);
@@ -72,7 +74,6 @@ CREATE TABLE memory_anchors (
   end_line INTEGER,
   symbol TEXT,
   folded_path TEXT NOT NULL,
-  snapshot_json TEXT,
   PRIMARY KEY (memory_id, ordering)
 );
 CREATE INDEX memory_anchors_by_path ON memory_anchors (folded_path);
@@ -249,8 +250,10 @@ CREATE INDEX record_links_by_other ON record_links (other_id);
 -- A row that is written again gets a new number, and none is used twice, so what is known of a number stays true.
 CREATE TABLE search_documents (document INTEGER PRIMARY KEY AUTOINCREMENT, ${OF_MEMORY}, facts TEXT NOT NULL);
 CREATE INDEX search_documents_by_memory ON search_documents (memory_id);
-CREATE VIRTUAL TABLE search_terms USING fts4 (terms, matchinfo=fts3);
-CREATE VIRTUAL TABLE search_vocabulary USING fts4aux (search_terms);
+-- The facts of all documents as they were at the last save, which a start reads in one piece.
+CREATE TABLE search_snapshot (facts BLOB NOT NULL);
+CREATE TABLE search_postings (term TEXT NOT NULL UNIQUE, documents TEXT NOT NULL);
+CREATE TABLE search_pending (document INTEGER PRIMARY KEY, terms TEXT NOT NULL);
 
 CREATE TABLE memory_keys (key TEXT NOT NULL, ${OF_MEMORY}, PRIMARY KEY (key, memory_id)) WITHOUT ROWID;
 CREATE INDEX memory_keys_by_memory ON memory_keys (memory_id);

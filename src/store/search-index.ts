@@ -1,8 +1,9 @@
 import type { MemoryFilter } from "../core/memories/filter";
-import type { Facts } from "../core/search/document";
 import type { SearchIndex } from "../core/store";
 import type { Database } from "./database";
 import type { Documents } from "./documents";
+import type { FactTable } from "./fact-table";
+import type { Postings } from "./postings";
 import { conditionOf } from "./select-memories";
 
 /** Looking up more documents than this, again and again, costs more than listing all that pass a filter. */
@@ -18,6 +19,8 @@ export class SqlSearchIndex implements SearchIndex {
   private knownPassages?: ReturnType<SearchIndex["passages"]>;
   /** What nobody has approved must not move the ranking. */
   private readonly hidesProposals: boolean;
+  private readonly facts: FactTable;
+  private readonly postings: Postings;
 
   constructor(
     private readonly database: Database,
@@ -25,35 +28,31 @@ export class SqlSearchIndex implements SearchIndex {
     withProposals: boolean,
     readonly successorsOf: SearchIndex["successorsOf"],
   ) {
-    documents.catchUp();
-    this.hidesProposals = !withProposals && documents.total("proposed").count > 0;
+    ({ facts: this.facts, postings: this.postings } = documents.current());
+    this.hidesProposals = !withProposals;
   }
 
   statistics() {
-    const approved = this.documents.total("approved");
-    const proposed = this.hidesProposals ? { count: 0, length: 0 } : this.documents.total("proposed");
+    const { approved, highest } = this.facts;
+    const proposed = this.hidesProposals ? { count: 0, length: 0 } : this.facts.proposed;
     const count = approved.count + proposed.count;
-    const averageLength = Math.max(1, (approved.length + proposed.length) / (count || 1));
-    return { count, averageLength, highest: this.documents.highest };
+    return { count, averageLength: Math.max(1, (approved.length + proposed.length) / (count || 1)), highest };
   }
 
-  factsOf(document: number): Facts {
-    const facts = this.documents.factsOf(document);
-    if (!facts) throw new Error(`The search index has no document ${document}.`);
-    return facts;
+  factsOf(document: number) {
+    return this.facts.of(document);
   }
 
   lengthOf(document: number): number {
-    return this.factsOf(document).length;
+    return this.facts.lengthOf(document);
   }
 
   documentsWith(term: string) {
-    const all = this.documents.having(term);
-    return this.hidesProposals ? all.filter((document) => !this.factsOf(document).isProposal) : all;
+    return this.facts.present(this.postings.having(term), !this.hidesProposals);
   }
 
   termsStartingWith(prefix: string) {
-    return this.documents.termsStartingWith(prefix);
+    return this.postings.termsStartingWith(prefix);
   }
 
   passages() {

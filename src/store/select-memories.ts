@@ -1,45 +1,68 @@
+import { placeOf } from "../core/anchors/anchor";
 import { foldCase } from "../core/anchors/path";
+import { compareText } from "../core/fold/order";
 import { BANDS } from "../core/lifecycle/standing";
 import type { MemoryFilter } from "../core/memories/filter";
 import type { StoredMemory } from "../core/memories/memory";
 import { namespaceOf } from "../core/memories/vocabulary";
+import { defined } from "../core/objects";
 import type { Database, SqlValue } from "./database";
 
-/** One JSON value a row crosses from WebAssembly far quicker than twenty columns do. `json_patch` drops nulls. */
-const MEMORY_JSON = `json_object(
-  'id', id, 'type', type, 'title', title, 'content', content, 'status', status, 'confidence', confidence,
-  'priority', priority, 'supersededBy', superseded_by,
-  'anchors', json((
-    SELECT json_group_array(json_patch('{}', json_object(
-      'kind', kind, 'path', path, 'startLine', start_line, 'endLine', end_line, 'symbol', symbol,
-      'snapshot', json(snapshot_json))) ORDER BY ordering)
-    FROM memory_anchors WHERE memory_id = item.id)),
-  'tags', json((SELECT json_group_array(tag ORDER BY ordering) FROM memory_tags WHERE memory_id = item.id)),
-  'metadata', json((SELECT json_group_object(key, json(value_json)) FROM memory_metadata WHERE memory_id = item.id)),
-  'namespace', namespace, 'project', for_project, 'private', json(iif(private, 'true', 'false')),
-  'ttl', iif(ttl_policy_json IS NULL, NULL, json_patch('{}', json_object(
-    'maxAgeDays', ttl_policy_json -> 'max_age_days', 'maxIdleDays', ttl_policy_json -> 'max_idle_days'))),
-  'provenance', json(provenance_json), 'createdAt', created_at, 'updatedAt', updated_at,
-  'deprecatedAt', deprecated_at, 'lastVerified', last_verified, 'proposal', json(proposal_json))`;
+/** One JSON value a row crosses from WebAssembly far quicker than twenty columns do. */
+const MEMORY_JSON = `concat_ws(',',
+  '[' || json_array(item.id, type, title, content, status, confidence, priority, superseded_by, namespace, for_project,
+    private, created_at, updated_at, deprecated_at, last_verified),
+  lists_json, provenance_json, coalesce(ttl_policy_json, 'null'), coalesce(proposal_json, 'null') || ']')`;
+
+type Columns<Names extends (keyof StoredMemory)[]> = { [Place in keyof Names]: StoredMemory[Names[Place]] };
+type Selected = [
+  [
+    ...Columns<["id", "type", "title", "content", "status", "confidence", "priority", "supersededBy"]>,
+    ...Columns<["namespace", "project"]>,
+    isPrivate: number,
+    ...Columns<["createdAt", "updatedAt", "deprecatedAt", "lastVerified"]>,
+  ],
+  Columns<["anchors", "tags", "metadata"]>,
+  StoredMemory["provenance"],
+  { max_age_days?: number; max_idle_days?: number } | null,
+  StoredMemory["proposal"] | null,
+];
+
+export function listsOf({ anchors, tags, metadata }: StoredMemory): string {
+  const known = anchors.map((anchor) => ({ ...placeOf(anchor), snapshot: anchor.snapshot }));
+  return JSON.stringify([
+    known,
+    tags,
+    Object.fromEntries(Object.entries(metadata).sort(([a], [b]) => compareText(a, b))),
+  ]);
+}
 
 /** `rest` follows `FROM memory_items item`. */
 export function selectMemories(database: Database, rest: string, ...parameters: SqlValue[]): StoredMemory[] {
-  return database.texts(`SELECT ${MEMORY_JSON} FROM memory_items item ${rest}`, ...parameters).map(parseMemory);
+  return database
+    .texts(`SELECT ${MEMORY_JSON} FROM memory_items item ${rest}`, ...parameters)
+    .map((json) => memoryOf(JSON.parse(json) as Selected));
 }
 
 export function selectDocuments(database: Database, documents: readonly number[]): [number, StoredMemory][] {
-  const sql = `SELECT document, ${MEMORY_JSON} FROM search_documents found
-    CROSS JOIN memory_items item ON item.id = found.memory_id WHERE document IN (SELECT value FROM json_each(?))`;
+  const sql = `SELECT '[' || group_concat('[' || document || ',' || ${MEMORY_JSON} || ']') || ']'
+    FROM (SELECT value AS document FROM json_each(?)) CROSS JOIN search_documents USING (document)
+    CROSS JOIN memory_items item ON item.id = memory_id`;
   return database
-    .rows<[number, string]>(sql, JSON.stringify(documents))
-    .map(([document, json]) => [document, parseMemory(json)]);
+    .json<[number, Selected]>(sql, JSON.stringify(documents))
+    .map(([document, selected]) => [document, memoryOf(selected)]);
 }
 
-function parseMemory(json: string): StoredMemory {
-  const memory = JSON.parse(json) as StoredMemory;
-  // It is the last property, which V8 removes without making the object a slow one.
-  if (!memory.proposal) delete memory.proposal;
-  return memory;
+function memoryOf([columns, [anchors, tags, metadata], provenance, limits, proposal]: Selected): StoredMemory {
+  const [id, type, title, content, status, confidence, priority, supersededBy, namespace, project, ...rest] = columns;
+  const [isPrivate, createdAt, updatedAt, deprecatedAt, lastVerified] = rest;
+  const ttl = limits && defined({ maxAgeDays: limits.max_age_days, maxIdleDays: limits.max_idle_days });
+  // prettier-ignore
+  const memory = {
+    id, type, title, content, status, confidence, priority, supersededBy, anchors, tags, metadata, namespace, project,
+    private: isPrivate === 1, ttl, provenance, createdAt, updatedAt, deprecatedAt, lastVerified,
+  };
+  return proposal ? { ...memory, proposal } : memory;
 }
 
 /** A condition on `memory_items item`, and its parameters. */

@@ -25,10 +25,17 @@ const linksFrom = (own: string, other: string) => `
   WHERE own.content_hash = ?1 AND NOT own.deleted AND NOT other.deleted`;
 const LINKS = `${linksFrom("record_id", "other_id")} UNION ${linksFrom("other_id", "record_id")}`;
 
+/** How often a document's content was superseded, and by which document if that is current. Most need no more. */
+const NEXT_VERSION = `
+  SELECT (SELECT count(*) FROM memory_records CROSS JOIN supersessions ON old_id = id WHERE content_hash = item.content_hash),
+    (SELECT document FROM memory_items next CROSS JOIN search_documents ON memory_id = next.id
+     WHERE next.id = item.superseded_by AND next.status != 'deprecated')
+  FROM search_documents CROSS JOIN memory_items item ON item.id = memory_id WHERE document = ?`;
+
 /** Answers the core's questions from a database. A subclass decides what fills it. */
 export abstract class SqlStore implements Store {
   revision = 0;
-  private documents: Documents;
+  protected documents: Documents;
   private readonly answers = new Memo();
   /** These two hold what the coming of a memory that is tied to no other cannot change. */
   private readonly lasting = new Memo();
@@ -101,7 +108,7 @@ export abstract class SqlStore implements Store {
     const sql = `SELECT id FROM memory_records WHERE contested
       UNION SELECT min(id) FROM supersessions CROSS JOIN memory_records ON id = old_id
       GROUP BY content_hash HAVING count(DISTINCT new_id) > 1 ORDER BY 1`;
-    return this.remember("contested", () => this.database.texts(sql));
+    return this.lasting.get("contested", () => this.database.texts(sql));
   }
 
   memory(id: string) {
@@ -129,8 +136,8 @@ export abstract class SqlStore implements Store {
   }
 
   indexed(keys: string[]) {
-    const sql = `SELECT json_group_array(document) FROM search_documents
-      WHERE memory_id IN (SELECT memory_id FROM memory_keys WHERE key IN (SELECT value FROM json_each(?)))`;
+    const sql = `SELECT json_group_array(document) FROM json_each(?) given
+      CROSS JOIN memory_keys ON memory_keys.key = given.value CROSS JOIN search_documents USING (memory_id)`;
     return this.rowsOf(this.database.json<number>(sql, JSON.stringify(keys)));
   }
 
@@ -147,11 +154,15 @@ export abstract class SqlStore implements Store {
   }
 
   linksOf(content: string) {
-    return this.links.get(content, () =>
-      this.database
-        .rows<[string, Link["kind"], string]>(LINKS, hashContent(content))
-        .map(([to, kind, wordings]) => ({ to, kind, wordings })),
-    );
+    const sql = `SELECT json_group_array(content_hash) FROM record_links
+      CROSS JOIN memory_records ON id = record_id OR id = other_id`;
+    const linked = this.lasting.get("linked", () => new Set(this.database.json<string>(sql)));
+    if (linked.size === 0) return [];
+    return this.links.get(content, () => {
+      const hash = hashContent(content);
+      const rows = linked.has(hash) ? this.database.rows<[string, Link["kind"], string]>(LINKS, hash) : [];
+      return rows.map(([to, kind, wordings]) => ({ to, kind, wordings }));
+    });
   }
 
   flaggedIds() {
@@ -244,6 +255,9 @@ export abstract class SqlStore implements Store {
 
   private successorsOf(document: number): number[] {
     return this.lasting.get(`successors ${document}`, () => {
+      const [[supersessions, next] = []] = this.database.rows<[number, number | null]>(NEXT_VERSION, document);
+      if (supersessions === 0) return [];
+      if (supersessions === 1 && next) return [next];
       const successors = this.rowsOf([document]).flatMap(({ id }) => currentVersions(this, id));
       return this.documentsOf(successors.map(({ id }) => id));
     });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { metadataSchema, typeSchema } from "../core/memories/fields";
-import { DEFAULT_BUDGET } from "../core/packs/explain";
+import { DEFAULT_BUDGET, isForWantOfRoom } from "../core/packs/explain";
 import { entryOf } from "../core/packs/render";
 import { renderExplanation } from "../core/terminal/explanation";
 import { countMemories, oneLine } from "../core/text/plain";
@@ -43,7 +43,7 @@ export const getContext = defineTool({
     const quotedIds = included.map(({ id }) => id).filter((id) => memories.some((memory) => memory.id === id));
     for (const id of quotedIds) given.add(id);
     const total = included.length + omitted.length;
-    const tight = omitted.filter(({ reason }) => reason.startsWith("does not fit")).length;
+    const tight = omitted.filter(isForWantOfRoom).length;
     const more = tight > 0 ? ` ${tight} more did not fit: name fewer files or raise the budget.` : "";
     const text = markdown
       ? `${isKnown ? "The task and " : ""}${countMemories(quotedIds.length)} to respect in your work.${more} ${quoted(markdown)}`

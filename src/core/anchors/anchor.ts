@@ -43,12 +43,9 @@ export interface Snapshot {
 
 /** The anchor without its snapshot or its state. */
 export function placeOf({ kind, path, startLine, endLine, symbol }: Anchor): Anchor {
-  return {
-    kind,
-    path,
-    ...(startLine !== undefined && { startLine, endLine }),
-    ...(symbol !== undefined && { symbol }),
-  };
+  const place: Anchor = startLine === undefined ? { kind, path } : { kind, path, startLine, endLine };
+  if (symbol !== undefined) place.symbol = symbol;
+  return place;
 }
 
 export function isStale({ state }: Anchor): boolean {

@@ -7,11 +7,14 @@ import type { Finding, Signal, Text } from "./signal";
 const COMMONPLACE = /^(CI|CD|API|UI|PR|DB|URL|ID|HTTP|SDK|CLI)s?$/;
 const REJECTION =
   /^(.+?)(?: instead of| rather than|,? and not|, not|, never|(?<=\b(?:chose|picked|prefer)\b.*) over) ([^,]+)/i;
+/** It rules out most sentences, on which the pattern above is slow to fail. */
+const MAY_REJECT = / instead of| rather than| and not|, not|, never|\b(?:chose|picked|prefer)\b/i;
 const CHOICE_MARKERS = /^(use[sd]?|using|with|on|in|via|through|over|by|is|are|as|to|chose|picked)$/;
 
 /** Another tool or convention is picked for the same job. */
 export const choice: Signal = (old, fresh, wholeOld, wholeFresh) => {
   if (old !== wholeOld.sentences[0] || fresh !== wholeFresh.sentences[0]) return [];
+  if (![old, fresh].every(({ tokens }) => tokens.some(({ isName }) => isName))) return [];
   // A "which" clause may name the job or only praise the tool, so the sentences are tried with and without it.
   return [false, true].flatMap((withAsides) => {
     const [claimA, claimB] = [claimOf(old, withAsides), claimOf(fresh, withAsides)];
@@ -52,9 +55,10 @@ export const choice: Signal = (old, fresh, wholeOld, wholeFresh) => {
 /** One takes the very thing that the other turned down, as in "cursors instead of offsets". */
 export const rejection: Signal = (old, fresh, wholeOld, wholeFresh) => {
   const adoptions = (chooser: Sentence, adopter: Sentence, whole: Text): Finding[] => {
-    const [, taken, refused] = REJECTION.exec(chooser.text) ?? [];
     const claim = adopter.clauses[0];
-    if (!taken || !refused || !claim || claim.denied || adopter !== whole.sentences[0]) return [];
+    if (!claim || claim.denied || adopter !== whole.sentences[0] || !MAY_REJECT.test(chooser.text)) return [];
+    const [, taken, refused] = REJECTION.exec(chooser.text) ?? [];
+    if (!taken || !refused) return [];
     const [left = [], right = []] = [taken, refused].map((side) => read(side).flatMap(({ tokens }) => tokens));
     const [chosen, rejected] = [onlyIn(left, right).slice(-2), onlyIn(right, left).slice(0, 2)];
     const [adopted] = rejected.filter(({ term }) => termsOf(claim.tokens).has(term));

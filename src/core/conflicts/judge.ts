@@ -1,10 +1,11 @@
 import type { Anchor } from "../anchors/anchor";
+import { Memo } from "../memo";
 import { gistOf, splitHeading } from "../text/heading";
 import { differInSubject, overlapOf, pairsOf, topicOf } from "./overlap";
 import { read } from "./reading";
 import { mayOverlap } from "./scope";
 import type { Finding, Text } from "./signal";
-import { SIGNALS } from "./signals";
+import { signalsFor } from "./signals";
 
 export const DEFAULT_THRESHOLD = 0.5;
 export const LOWEST_THRESHOLD = 0.3;
@@ -20,8 +21,8 @@ export interface Statement {
   anchors: Anchor[];
 }
 
-const texts = new Map<string, Text>();
-const verdicts = new Map<string, Finding | undefined>();
+const texts = new Memo(500);
+const verdicts = new Memo(2000);
 
 /** The strongest sign that two memories contradict each other. */
 export function contradiction(old: Statement, fresh: Statement, ignoreCase: boolean): Finding | undefined {
@@ -63,25 +64,21 @@ export function differInHeading(a: { content: string }, b: { content: string }):
 
 /** An open conflict is judged again whenever either memory is shown, so verdicts are kept. */
 function strongestSignal(old: string, fresh: string): Finding | undefined {
-  const key = `${old}\0${fresh}`;
-  if (verdicts.has(key)) return verdicts.get(key);
-  const [a, b] = [textOf(old), textOf(fresh)];
-  const [best] = pairsOf(a.sentences, b.sentences)
-    .flatMap(([x, y]) => SIGNALS.flatMap((signal) => signal(x, y, a, b)))
-    .sort((x, y) => y.score - x.score);
-  if (verdicts.size > 2000) verdicts.clear();
-  verdicts.set(key, best);
-  return best;
+  return verdicts.get(`${old}\0${fresh}`, () => {
+    const [a, b] = [textOf(old), textOf(fresh)];
+    let best: Finding | undefined;
+    for (const [x, y] of pairsOf(a.sentences, b.sentences))
+      for (const signal of signalsFor(x, y))
+        for (const finding of signal(x, y, a, b)) if (!best || finding.score > best.score) best = finding;
+    return best;
+  });
 }
 
 export function textOf(content: string): Text {
-  let text = texts.get(content);
-  if (!text) {
-    if (texts.size > 2000) texts.clear();
+  return texts.get(content, () => {
     const sentences = read(gistOf(content));
-    texts.set(content, (text = { sentences, tokens: sentences.flatMap(({ tokens }) => tokens) }));
-  }
-  return text;
+    return { sentences, tokens: sentences.flatMap(({ tokens }) => tokens) };
+  });
 }
 
 export function rounded(score: number): number {

@@ -15,7 +15,7 @@ export const NEGATORS =
 export const UNSPACED_NEGATORS = /ない|ません|禁止|不要|不能|不得|不可|不用|不再|않|금지|마세요/;
 
 /** Each line has words for one pole, a slash, and words for the other. */
-export const OPPOSITES = `
+const OPPOSITES = `
   enable enabled / disable disabled
   include included / exclude excluded
   required mandatory / optional
@@ -43,6 +43,16 @@ export const OPPOSITES = `
   .trim()
   .split("\n")
   .map((line) => line.split("/").map((side) => new Set(termsIn(side))) as [Set<string>, Set<string>]);
+
+const POLAR = new Set(OPPOSITES.flat().flatMap((pole) => [...pole]));
+
+export function isPolar(term: string): boolean {
+  return POLAR.has(term);
+}
+
+export function areOpposites(a: string, b: string): boolean {
+  return OPPOSITES.some(([one, other]) => (one.has(a) && other.has(b)) || (other.has(a) && one.has(b)));
+}
 
 /** Each line is a job for which a project picks one tool or convention. Names that are everyday words are left out. */
 const RIVALS = `

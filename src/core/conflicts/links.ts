@@ -44,7 +44,9 @@ export function linkStep(
 export function openConflictsOf(workspace: Workspace, memory: StoredMemory): OpenConflict[] {
   const { store, files } = workspace;
   if (memory.status === "deprecated") return [];
-  const suspects = memory.proposal?.conflicts ?? rivalsIn(workspace.findings.read()).get(memory.id) ?? [];
+  const findings = workspace.findings.read();
+  const suspects = memory.proposal?.conflicts ?? (findings && rivalsIn(findings).get(memory.id)) ?? [];
+  if (suspects.length === 0 && store.linksOf(memory.content).length === 0) return [];
   const links = new Map<string, Link["kind"]>([
     ...suspects.map((id) => [id, "conflicts"] as const),
     ...(memory.proposal ? [] : linkedTo(store, memory.content)),

@@ -10,19 +10,19 @@ export interface Ordering {
 /** Each pattern has the two sides as groups, and says whether the earlier or greater one is written first. */
 const PATTERNS: [pattern: RegExp, inOrder: boolean][] = [
   [/^first,? (.+?)\b(?:then|afterwards)\b(.+)/i, true],
-  [/(.+?)\bfirst\b(?!-)(.+)/i, true],
+  [/^(.+?)\bfirst\b(?!-)(.+)/i, true],
   [/^(?:before|prior to) (.+?),(.+)/i, false],
   [/^(?:after|once) (.+?),(.+)/i, true],
-  [/(.+?)\b(?:before|prior to|after that|afterwards|ahead of|precedes?|then|followed by|bevor|vor|dann)\b(.+)/i, true],
-  [/(.+?)\b(?:after|only once|only when|follows|nachdem|nach)\b(.+)/i, false],
-  [/(.+?)\b(?:longer|higher|greater|larger|bigger|more) than\b(.+)/i, true],
-  [/(.+?)\b(?:shorter|lower|smaller|less) than\b(.+)/i, false],
+  [/^(.+?)\b(?:before|prior to|after that|afterwards|ahead of|precedes?|then|followed by|bevor|vor|dann)\b(.+)/i, true],
+  [/^(.+?)\b(?:after|only once|only when|follows|nachdem|nach)\b(.+)/i, false],
+  [/^(.+?)\b(?:longer|higher|greater|larger|bigger|more) than\b(.+)/i, true],
+  [/^(.+?)\b(?:shorter|lower|smaller|less) than\b(.+)/i, false],
   [
-    /(.+?)\b(?:over|overrides?|beats?|outranks?|instead of|rather than|falls? back (?:to|on)|falling back (?:to|on))\b(.+)/i,
+    /^(.+?)\b(?:over|overrides?|beats?|outranks?|instead of|rather than|falls? back (?:to|on)|falling back (?:to|on))\b(.+)/i,
     true,
   ],
   [/\bfrom (.+?) (?:in)?to (.+)/i, true],
-  [/(.+?)\b(?:generated|derived|built|synced|copied) from\b(.+)/i, false],
+  [/^(.+?)\b(?:generated|derived|built|synced|copied) from\b(.+)/i, false],
 ];
 
 export function orderingOf({ text, clauses }: Sentence): Ordering | undefined {

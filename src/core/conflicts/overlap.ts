@@ -10,10 +10,15 @@ export interface Overlap {
 
 export function overlapOf(a: Token[], b: Token[]): Overlap {
   const [left, right] = [termsOf(a), termsOf(b)];
-  const shared = [...left].filter((term) => right.has(term)).length;
+  let shared = 0;
+  for (const term of left) if (right.has(term)) shared++;
   return shared === 0
     ? { shared, ofShorter: 0, ofBoth: 0 }
     : { shared, ofShorter: shared / Math.min(left.size, right.size), ofBoth: (2 * shared) / (left.size + right.size) };
+}
+
+export function hasTerm(tokens: Token[], term: string): boolean {
+  return tokens.some((token) => token.term === term);
 }
 
 /** The tokens that the other side lacks. */
@@ -28,27 +33,29 @@ export function onlyIn(own: Token[], other: Token[]): Token[] {
  */
 export function differInSubject(a: Token[], b: Token[], wholeA: Token[], wholeB: Token[]): boolean {
   const [ownA, ownB] = [onlyIn(a, wholeB), onlyIn(b, wholeA)];
-  const beside = (tokens: Token[], token: Token, step: number) => tokens[tokens.indexOf(token) + step];
-  // With no small word between them, the first of two words describes the second.
-  const described = (tokens: Token[], token: Token) => {
-    const next = beside(tokens, token, 1);
-    return next?.after === token.text.toLowerCase() ? next.term : undefined;
-  };
-  return ownA.some((x) =>
-    ownB.some((y) => {
-      const noun = described(a, x);
-      if (noun !== undefined && noun === described(b, y)) return true;
-      const sameNext = beside(a, x, 1) !== undefined && beside(a, x, 1)?.term === beside(b, y, 1)?.term;
-      if (sameNext && x.isName && y.isName) return true;
-      const sameSlot =
-        x.after === y.after && [-1, 1].some((step) => beside(a, x, step)?.term === beside(b, y, step)?.term);
+  const frames = (own: Token[], tokens: Token[]) =>
+    own.map((token) => {
+      const place = tokens.indexOf(token);
+      const next = tokens[place + 1];
+      // With no small word between them, the first of two words describes the second.
+      const noun = next?.after === token.text.toLowerCase() ? next.term : undefined;
+      return { isName: token.isName, after: token.after, previous: tokens[place - 1]?.term, next: next?.term, noun };
+    });
+  const [framesA, framesB] = [frames(ownA, a), frames(ownB, b)];
+  return framesA.some((x) =>
+    framesB.some((y) => {
+      if (x.noun !== undefined && x.noun === y.noun) return true;
+      if (x.next !== undefined && x.next === y.next && x.isName && y.isName) return true;
+      const sameSlot = x.after === y.after && (x.previous === y.previous || x.next === y.next);
       return sameSlot && ((x.isName && y.isName) || /^(for|in|on|to|of|from)$/.test(x.after));
     }),
   );
 }
 
 export function pairsOf<T>(a: T[], b: T[]): [T, T][] {
-  return a.flatMap((left) => b.map((right): [T, T] => [left, right]));
+  const pairs: [T, T][] = [];
+  for (const left of a) for (const right of b) pairs.push([left, right]);
+  return pairs;
 }
 
 /** The first few words that both have, as the first writes them. */

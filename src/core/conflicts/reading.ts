@@ -1,3 +1,4 @@
+import { Memo } from "../memo";
 import { spellSigns, withoutAccents, wordsOf } from "../search/words";
 import { FILLER, isKnownChoice, NEGATORS, NUMBER_WORDS, UNITS, UNSPACED_NEGATORS } from "./lexicon";
 
@@ -54,6 +55,12 @@ const CONTRAST = /^(instead of|rather than|without|statt)\b/i;
 const PIECE =
   /([$€£]\s?)?(?<![\p{sc=Latin}\d_.-])v?((?:(?<=\s)-)?\d+(?:[.,:-]\d+)*)(k\b)?(?:[\s-]?(%|[$€£]|[a-z]+\b|分钟|時間|小时|日間|[秒分日天분]))?|`[^`]+`|[\p{L}][\p{L}\p{N}_]*(?:[-.][\p{L}\p{N}_]+)*/giu;
 
+/** "one" is mostly not a number. */
+const NUMBER_WORD = new RegExp(String.raw`\b(?!one\b)(?:${[...NUMBER_WORDS.keys()].join("|")})\b(?!-)`, "gi");
+
+/** The same words come up again and again. */
+const pieces = new Memo(10_000);
+
 export function read(content: string): Sentence[] {
   const plain = withoutAccents(spellSigns(content))
     .replace(/\b(can|won|shan)['’]t\b/gi, "cannot")
@@ -95,19 +102,31 @@ function readSentence(whole: string): Sentence {
   return { ...sentence, quantities: settings.slice(0, MOST_QUANTITIES) };
 }
 
+/** What a word, an identifier or a code span says wherever it stands. */
+function readPiece(text: string) {
+  const words = wordsOf(text);
+  const known = words.find(({ kind, term }) => kind === "identifier" && isKnownChoice(term));
+  const parts = (known ? [known] : words.filter(({ kind }) => kind !== "identifier")).map(
+    ({ term, kind, text: word }) => {
+      const negates = NEGATORS.test(word);
+      const isSkipped = kind === "stop" || FILLER.has(term) || negates || (kind === "piece" && word.length === 1);
+      return { term, word, negates, isSkipped, isChoice: isKnownChoice(term) };
+    },
+  );
+  const isSpelledAsName = /^`|\p{L}\p{Lu}|\p{L}[\d_.]/u.test(text);
+  return { parts, isSpelledAsName, isCapitalized: /^\p{Lu}/u.test(text), lowerCase: text.toLowerCase() };
+}
+
 function readClause(clause: string, denied: boolean, { tokens, quantities }: Sentence): void {
   let previous = "";
   let afterNegation = false;
   const addWords = (text: string) => {
-    const words = wordsOf(text);
-    const known = words.find(({ kind, term }) => kind === "identifier" && isKnownChoice(term));
-    const looksNamed =
-      /^`|\p{L}\p{Lu}|\p{L}[\d_.]/u.test(text) || (/^\p{Lu}/u.test(text) && (tokens.length > 0 || previous !== ""));
-    for (const { term, kind, text: word } of known ? [known] : words.filter(({ kind }) => kind !== "identifier")) {
-      afterNegation ||= NEGATORS.test(word);
-      if (kind === "stop" || FILLER.has(term) || NEGATORS.test(word) || (kind === "piece" && word.length === 1))
-        continue;
-      const isName = looksNamed || isKnownChoice(term);
+    const { parts, isSpelledAsName, isCapitalized, lowerCase } = pieces.get(text, () => readPiece(text));
+    const looksNamed = isSpelledAsName || (isCapitalized && (tokens.length > 0 || previous !== ""));
+    for (const { term, word, negates, isSkipped, isChoice } of parts) {
+      afterNegation ||= negates;
+      if (isSkipped) continue;
+      const isName = looksNamed || isChoice;
       tokens.push({
         term,
         text: isName ? text.replaceAll("`", "") : word,
@@ -118,10 +137,9 @@ function readClause(clause: string, denied: boolean, { tokens, quantities }: Sen
       });
       afterNegation = false;
     }
-    previous = text.toLowerCase();
+    previous = lowerCase;
   };
 
-  // "one" is mostly not a number.
   const spelled = clause
     .replace(/\bhalf an hour\b/gi, "30 minutes")
     .replace(/\b(?:an?|one|every)\s(second|minute|hour|day|week|month|year)\b/gi, "1 $1")
@@ -129,9 +147,7 @@ function readClause(clause: string, denied: boolean, { tokens, quantities }: Sen
       /\b(hour|dai|week|month|year)ly\b(?! [a-z]{4})/gi,
       (_, unit: string) => `1 ${unit === "dai" ? "day" : unit}`,
     )
-    .replace(/\b[a-z]+\b(?!-)/gi, (word) =>
-      /^one$/i.test(word) ? word : String(NUMBER_WORDS.get(word.toLowerCase()) ?? word),
-    )
+    .replace(NUMBER_WORD, (word) => String(NUMBER_WORDS.get(word.toLowerCase()) ?? word))
     .replace(/\b(only|most|least|exactly|to|than) one\b/gi, "$1 1");
   for (const { 0: piece, 1: currency, 2: digits, 3: thousands, 4: next = "", index } of spelled.matchAll(PIECE)) {
     if (digits === undefined) {

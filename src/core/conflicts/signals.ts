@@ -1,17 +1,17 @@
 import { oneLine } from "../text/plain";
 import { choice, rejection } from "./choices";
-import { OPPOSITES } from "./lexicon";
+import { areOpposites, isPolar } from "./lexicon";
 import { areReversed, orderingOf } from "./order";
-import { differInSubject, onlyIn, overlapOf, pairsOf, topicOf } from "./overlap";
+import { differInSubject, hasTerm, onlyIn, overlapOf, pairsOf, topicOf } from "./overlap";
 import { termsOf, type Clause, type Quantity, type Sentence, type Token } from "./reading";
 import type { Signal, Text } from "./signal";
 
 /** One affirms what the other denies. */
 const negation: Signal = (old, fresh, wholeOld, wholeFresh) =>
   pairsOf(old.clauses, fresh.clauses).flatMap(([a, b]) => {
-    if (a.denied === b.denied || oppositesIn(a, b)) return [];
+    if (a.denied === b.denied) return [];
     const { shared, ofShorter, ofBoth } = overlapOf(a.tokens, b.tokens);
-    if (shared < 2 && ofBoth < 1) return [];
+    if ((shared < 2 && ofBoth < 1) || oppositesIn(a, b)) return [];
     // ", not npm" has no verb of its own, and any mention of npm would seem to contradict it.
     const isBareContrast = (clause: Clause) => clause.denied && clause.tokens.every(({ isName }) => isName);
     if (isBareContrast(a) || isBareContrast(b)) return [];
@@ -95,7 +95,12 @@ const order: Signal = (old, fresh) => {
   ];
 };
 
-export const SIGNALS = [number, order, choice, rejection, opposite, negation];
+const SIGNALS = [number, order, choice, rejection, opposite, negation];
+
+/** Without a word in common, two sentences can only name rival tools. */
+export function signalsFor(old: Sentence, fresh: Sentence): Signal[] {
+  return old.tokens.some(({ term }) => hasTerm(fresh.tokens, term)) ? SIGNALS : [choice];
+}
 
 /** "5 attempts" and "attempted 3 times" measure one thing. "200 vertices" and "5000 polygons" do not. */
 function measureAlike(a: Quantity, b: Quantity, old: Sentence, fresh: Sentence): boolean {
@@ -112,9 +117,9 @@ function isSameNumber(a: string, b: string): boolean {
 }
 
 function oppositesIn(a: Clause, b: Clause): [Token, Token] | undefined {
-  return pairsOf(onlyIn(a.tokens, b.tokens), onlyIn(b.tokens, a.tokens)).find(([x, y]) =>
-    OPPOSITES.some(([one, other]) => (one.has(x.term) && other.has(y.term)) || (other.has(x.term) && one.has(y.term))),
-  );
+  const polar = ({ tokens }: Clause, other: Clause) =>
+    tokens.filter(({ term }) => isPolar(term) && !hasTerm(other.tokens, term));
+  return pairsOf(polar(a, b), polar(b, a)).find(([x, y]) => areOpposites(x.term, y.term));
 }
 
 function quote({ text }: Clause): string {

@@ -2,6 +2,7 @@ import {
   anchorKey,
   isExclusion,
   isInFile,
+  isStale,
   placeOf,
   type Anchor,
   type AnchorState,
@@ -33,17 +34,17 @@ export interface Followed extends Anchor {
 
 type Found = Sighting & { path: string; symbol?: string };
 
+const atHome = new WeakMap<StoredAnchor, { stamp: string; now: Followed }>();
 const sightings = new WeakMap<Source, Map<string, Omit<Found, "path"> | undefined>>();
 
 /** Finds where an anchor is now. It writes nothing. `existing` is a file that is known to be there. */
 export function follow(workspace: Workspace, anchor: StoredAnchor, existing?: string): Followed {
-  const place = placeOf(anchor);
-  if (isInFile(anchor)) return followCode(workspace, anchor);
-  if (isExclusion(anchor)) return { ...place, state: "fresh" };
+  if (isInFile(anchor)) return followAtHome(workspace, anchor);
   const isGlob = anchor.kind === "glob";
   const isFound = (path: string) => (isGlob ? matchesAny(workspace, path, existing) : isThere(workspace, path));
-  if (isFound(anchor.path)) return { ...place, state: "fresh" };
+  if (isExclusion(anchor) || isFound(anchor.path)) return { kind: anchor.kind, path: anchor.path, state: "fresh" };
 
+  const place = placeOf(anchor);
   const folder = isGlob ? rootFolderOf(anchor.path) : anchor.path;
   const home =
     anchor.kind === "path"
@@ -68,6 +69,16 @@ export function followAll(
     ({ now }) => anchorKey(now),
   );
   return all.filter((each) => best.includes(each));
+}
+
+/** Code that is unchanged in its own file stays where it was found, for as long as that file does. */
+function followAtHome(workspace: Workspace, anchor: StoredAnchor): Followed {
+  const stamp = workspace.files.stamp(anchor.path);
+  const known = atHome.get(anchor);
+  if (known && known.stamp === stamp) return known.now;
+  const now = followCode(workspace, anchor);
+  if (stamp !== undefined && now.path === anchor.path && !isStale(now)) atHome.set(anchor, { stamp, now });
+  return now;
 }
 
 function followCode(workspace: Workspace, anchor: StoredAnchor): Followed {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { fileHashes } from "../code/fingerprint";
-import { firstWhere, Source } from "../code/source";
+import { Source } from "../code/source";
 import { groupBy } from "../group-by";
 import { Memo } from "../memo";
 import type { WorkspaceFiles } from "../workspace";
@@ -118,8 +118,15 @@ class Survey {
   }
 }
 
+/** A search for moved code asks this of every file, so it does without `firstWhere` and its callback. */
 export function holds(hashes: Uint32Array, hash: number): boolean {
-  return hashes[firstWhere(hashes.length, (index) => (hashes[index] ?? 0) >= hash)] === hash;
+  let [low, high] = [0, hashes.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((hashes[middle] ?? 0) < hash) low = middle + 1;
+    else high = middle;
+  }
+  return hashes[low] === hash;
 }
 
 function familyOf(path: string): string {

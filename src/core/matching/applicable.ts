@@ -6,8 +6,8 @@ import { compareText } from "../fold/order";
 import { distinct } from "../fold/row";
 import { possibleArrivals } from "../following/arrivals";
 import type { Memory, StoredMemory } from "../memories/memory";
-import { presentFollowed } from "../memories/present";
-import { isWarning, PRIORITIES } from "../memories/vocabulary";
+import { present, presentFollowed } from "../memories/present";
+import { byPriority, isWarning } from "../memories/vocabulary";
 import { withoutOldValues } from "../namespaces/profile";
 import { currentTask, projectOf } from "../work/lookup";
 import type { Workspace } from "../workspace";
@@ -36,6 +36,11 @@ export interface FileQuery extends Situation {
 
 /** The memories that apply to a file, most important first. Without a file, those that apply anywhere. */
 export function memoriesFor(workspace: Workspace, query: FileQuery): { memories: Applicable[] } {
+  return { memories: applicableTo(workspace, query, true) };
+}
+
+/** Following anchors reads the working tree. Without `followsAll` it is done only for the file's own memories. */
+export function applicableTo(workspace: Workspace, query: FileQuery, followsAll: boolean): Applicable[] {
   const { store, files } = workspace;
   const file = query.file === undefined ? undefined : fileOrFolder(workspace, query.file, query.from);
   const task = query.task === undefined ? currentTask(workspace) : store.work(query.task);
@@ -45,12 +50,13 @@ export function memoriesFor(workspace: Workspace, query: FileQuery): { memories:
   const ranks = new Map<string, [number, number]>();
   const existing = file !== undefined && files.kindOf(file) ? file : undefined;
   const include = (memory: StoredMemory, scope: Scope, reasons: string[]) => {
-    const entry = found.get(memory.id) ?? {
-      ...presentFollowed(workspace, memory, existing),
-      reasons: [],
-      scope,
-      matched: [],
-    };
+    const entry: Applicable =
+      found.get(memory.id) ??
+      Object.assign(followsAll ? presentFollowed(workspace, memory, existing) : present(workspace, memory), {
+        reasons: new Array<string>(),
+        scope,
+        matched: [],
+      });
     entry.reasons.push(...reasons);
     found.set(memory.id, entry);
     return entry;
@@ -62,7 +68,7 @@ export function memoriesFor(workspace: Workspace, query: FileQuery): { memories:
     const matched = matchingAnchors(memory.anchors, file ?? "", files.ignoreCase).sort((a, b) => rankOf(a) - rankOf(b));
     if (!matched[0]) continue;
     anchored.push(row);
-    found.set(row.id, { ...memory, reasons: matched.map(reasonFor), scope: scopeOf(matched[0]), matched });
+    found.set(row.id, Object.assign(memory, { reasons: matched.map(reasonFor), scope: scopeOf(matched[0]), matched }));
   }
   for (const { memory, module, reason, rank } of contributions(workspace, { ...query, stage, file }, anchored)) {
     const entry = include(memory, "module", [reason]);
@@ -78,17 +84,16 @@ export function memoriesFor(workspace: Workspace, query: FileQuery): { memories:
     ({ status, expired, project: own }) =>
       !expired && !(task && own && own !== project?.id) && (status === "active" || status === "stable"),
   );
-  return { memories: withoutOldValues(inForce).sort((a, b) => compareApplicable(a, b, ranks)) };
+  return withoutOldValues(inForce).sort((a, b) => compareApplicable(a, b, ranks));
 }
 
 export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<string, [number, number]>): number {
-  const [rankA = [0, 0], rankB = [0, 0]] = [ranks?.get(a.id), ranks?.get(b.id)];
+  const rank = (memory: Applicable, part: 0 | 1) => ranks?.get(memory.id)?.[part] ?? 0;
   return (
-    PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) ||
+    byPriority(a, b) ||
     Number(isWarning(b.type)) - Number(isWarning(a.type)) ||
     SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope) ||
-    rankA[0] - rankB[0] ||
-    rankA[1] - rankB[1] ||
+    (a.scope === "module" ? rank(a, 0) - rank(b, 0) || rank(a, 1) - rank(b, 1) : 0) ||
     b.weight - a.weight ||
     compareText(a.createdAt, b.createdAt) ||
     compareText(a.id, b.id)

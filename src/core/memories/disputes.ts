@@ -41,6 +41,9 @@ function findDisputes(store: Store): Dispute[] {
 }
 
 export function rivalsOf(store: Store, id: string): string[] {
-  const groups = disputesIn(store).map(({ successors }) => successors.map((successor) => successor.id));
-  return [...new Set(groups.filter((ids) => ids.includes(id)).flat())].filter((rival) => rival !== id);
+  const rivals = new Set<string>();
+  for (const { successors } of disputesIn(store))
+    if (successors.some((successor) => successor.id === id)) for (const rival of successors) rivals.add(rival.id);
+  rivals.delete(id);
+  return [...rivals];
 }

@@ -11,18 +11,37 @@ import type { Memory, StoredMemory } from "./memory";
 
 /** Adds what is computed on reading. Every memory that leaves the core passes through here. */
 export function present(workspace: Workspace, memory: StoredMemory, anchors = memory.anchors.map(placeOf)): Memory {
-  return {
-    ...memory,
+  const { id, status, confidence, supersededBy, proposal } = memory;
+  // A pack presents hundreds, and naming each field is ten times as fast as a spread that is then added to.
+  const presented: Memory = {
+    id,
+    type: memory.type,
+    title: memory.title,
+    content: memory.content,
+    status: proposal ? status : statusByUse(status, confidence, () => workspace.activity.uses(id)),
+    confidence,
+    priority: memory.priority,
+    supersededBy,
     anchors,
-    ...(memory.supersededBy && { current: currentVersions(workspace.store, memory.id)[0]?.id }),
-    status: memory.proposal
-      ? memory.status
-      : statusByUse(memory.status, memory.confidence, () => workspace.activity.uses(memory.id)),
+    tags: memory.tags,
+    metadata: memory.metadata,
+    namespace: memory.namespace,
+    project: memory.project,
+    private: memory.private,
+    ttl: memory.ttl,
+    provenance: memory.provenance,
+    createdAt: memory.createdAt,
+    updatedAt: memory.updatedAt,
+    deprecatedAt: memory.deprecatedAt,
+    lastVerified: memory.lastVerified,
     weight: weightOf(memory, workspace.now()),
     expired: isExpired(workspace, memory),
     conflictsWith: openConflictsOf(workspace, memory),
-    disputedWith: rivalsOf(workspace.store, memory.id),
+    disputedWith: rivalsOf(workspace.store, id),
   };
+  if (proposal) presented.proposal = proposal;
+  if (supersededBy) presented.current = currentVersions(workspace.store, id)[0]?.id;
+  return presented;
 }
 
 /** With its anchors as they stand in the working tree. */

@@ -13,6 +13,11 @@ export function isWarning(type: MemoryType): boolean {
   return type === "constraint" || type === "gotcha";
 }
 
+/** Sorts the most important first. */
+export function byPriority(a: { priority: Priority }, b: { priority: Priority }): number {
+  return a.priority === b.priority ? 0 : PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority);
+}
+
 export function highestOf(memories: { priority: Priority }[]): Priority {
   return PRIORITIES.findLast((priority) => memories.some((memory) => memory.priority === priority)) ?? "normal";
 }

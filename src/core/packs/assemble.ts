@@ -6,14 +6,15 @@ import { fileReadBy } from "../rules/readers";
 import { validate } from "../validate";
 import { findWork } from "../work/lookup";
 import type { Workspace } from "../workspace";
-import { candidatesFor, type Candidate } from "./candidates";
+import { candidatesFor, followed, type Candidate } from "./candidates";
 import { withEvidence } from "./evidence";
-import { DEFAULT_BUDGET } from "./explain";
+import { DEFAULT_BUDGET, isForWantOfRoom } from "./explain";
 import { entryOf, headingOf, renderPack, TITLE } from "./render";
 import { fitBriefing, needsOf } from "./task";
 
 /** No entry is shorter, so a budget bounds how many answers are worth ranking. */
 const LEAST_ENTRY_TOKENS = 8;
+const LEAST_PREFIX_TOKENS = 4;
 
 const inputSchema = z.object({
   files: z.array(z.string()).optional(),
@@ -42,7 +43,7 @@ export interface Pack {
   omitted: { id: string; reason: string }[];
   /** The supporting material that follows the memories, if there is any. */
   evidence?: Evidence[];
-  /** The included and the omitted memories themselves, for a front end that shows them. */
+  /** The included and the omitted memories themselves, for a front end that shows them. Only the included are sure to have their anchors followed. */
   memories: Candidate[];
 }
 
@@ -62,35 +63,41 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
   const { candidates, nearMisses } = candidatesFor(workspace, request, 20 + Math.ceil(budget / LEAST_ENTRY_TOKENS));
   // A long briefing leaves room for the critical memories.
   const critical = task ? candidates.filter(({ priority }) => priority === "critical") : [];
-  const reserved = critical.length > 0 ? Math.min(budget / 2, workspace.countTokens(renderPack(critical))) : 0;
+  const reserved =
+    critical.length > 0
+      ? Math.min(budget / 2, workspace.countTokens(renderPack(critical.map((memory) => followed(workspace, memory)))))
+      : 0;
   const briefing = task ? fitBriefing(workspace, task, Math.floor(budget - reserved), withDrafts) : undefined;
   const opening = briefing?.markdown ?? "";
   const chosen: Candidate[] = [];
   const omitted: Pack["omitted"] = [];
   const headings = new Set<string>();
   let room = budget - (opening ? workspace.countTokens(opening) : 0);
-  for (const memory of candidates.filter(({ type }) => wanted?.includes(type) ?? true)) {
+  for (const candidate of candidates.filter(({ type }) => wanted?.includes(type) ?? true)) {
+    const objection = objectionTo(workspace, candidate, request.reader);
+    const memory = !objection && mayFit(candidate.content, room) && followed(workspace, candidate);
+    const heading = memory ? headingOf(memory) : "";
     const text =
-      (chosen.length === 0 ? TITLE : "") + (headings.has(headingOf(memory)) ? "" : headingOf(memory)) + entryOf(memory);
-    // Each word is at least one token, which spares counting what plainly cannot fit.
-    const objection = objectionTo(workspace, memory, request.reader);
-    const tokens = objection || (text.match(/\S+/g)?.length ?? 0) > room ? Infinity : workspace.countTokens(text);
-    if (tokens <= room) {
+      memory && (chosen.length === 0 ? TITLE : "") + (headings.has(heading) ? "" : heading) + entryOf(memory);
+    const tokens = text ? workspace.countTokens(text) : Infinity;
+    if (memory && tokens <= room) {
       room -= tokens;
-      headings.add(headingOf(memory));
+      headings.add(heading);
       chosen.push(memory);
-    } else omitted.push({ id: memory.id, reason: objection ?? `does not fit in the ${room} tokens left` });
+    } else omitted.push({ id: candidate.id, reason: objection ?? `does not fit in the ${room} tokens left` });
   }
 
   // Tokens can merge or split where two parts meet, so the whole has the last word.
   let markdown = opening + renderPack(chosen);
-  while (chosen.length > 0 && workspace.countTokens(markdown) > budget) {
+  let tokens = workspace.countTokens(markdown);
+  while (chosen.length > 0 && tokens > budget) {
     omitted.unshift({ id: chosen.pop()?.id ?? "", reason: "does not fit in the budget" });
     markdown = opening + renderPack(chosen);
+    tokens = workspace.countTokens(markdown);
   }
   omitted.push(...nearMisses.map(({ id, reasons }) => ({ id, reason: `only ${reasons.join()} in the question` })));
   // Evidence never takes room that a memory could have had.
-  const isFull = wanted !== undefined || omitted.some(({ reason }) => reason.startsWith("does not fit"));
+  const isFull = wanted !== undefined || omitted.some(isForWantOfRoom);
   const { markdown: whole, evidence } = withEvidence(
     workspace,
     markdown,
@@ -98,15 +105,24 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
     budget,
   );
   if (!preview) countUses(workspace, chosen);
+  const shown = new Map(chosen.map((memory) => [memory.id, memory]));
   const included = chosen.map(({ id, reasons }) => ({ id, reason: reasons.join("; ") }));
   return {
     markdown: whole,
-    tokens: whole === "" ? 0 : workspace.countTokens(whole),
+    tokens: whole === markdown ? tokens : workspace.countTokens(whole),
     ...(evidence.length > 0 && { evidence }),
     included: [...(briefing?.included ?? []), ...included],
     omitted: [...(briefing?.omitted ?? []), ...omitted],
-    memories: [...candidates, ...nearMisses],
+    memories: [...candidates, ...nearMisses].map((memory) => shown.get(memory.id) ?? memory),
   };
+}
+
+/** Each word is at least one token, as are the dash and the parts of the id before them. That spares counting the rest. */
+function mayFit(content: string, room: number): boolean {
+  const word = /\S+/g;
+  let tokens = LEAST_PREFIX_TOKENS;
+  while (tokens <= room && word.test(content)) tokens++;
+  return tokens <= room;
 }
 
 function objectionTo(workspace: Workspace, memory: Candidate, reader = ""): string | undefined {

@@ -1,7 +1,8 @@
+import { followAll } from "../following/follow";
 import { isExpired } from "../lifecycle/expiry";
-import { compareApplicable, memoriesFor, type Applicable } from "../matching/applicable";
+import { applicableTo, compareApplicable, type Applicable } from "../matching/applicable";
 import type { Memory } from "../memories/memory";
-import { presentFollowed } from "../memories/present";
+import { present } from "../memories/present";
 import { reaches } from "../memories/vocabulary";
 import { termDefinedBy, usesOfTerm } from "../namespaces/glossary";
 import { LIBRARIES } from "../namespaces/library";
@@ -35,6 +36,7 @@ export interface Candidate extends Memory {
 /**
  * All that is relevant, in the order that it should go in: the critical, what is on the selection, the best answers,
  * what applies to the files, other answers, and what merely applies everywhere. `nearMisses` are not quite relevant.
+ * Most will not fit, so their anchors may be as they were recorded: `followed` completes one.
  */
 export function candidatesFor(workspace: Workspace, request: PackRequest, mostAnswers: number) {
   const { question = "", reader = "", selection } = request;
@@ -48,18 +50,17 @@ export function candidatesFor(workspace: Workspace, request: PackRequest, mostAn
   for (const { id, scope, priority } of applicable) if (scope === "project" && priority === "normal") tiers.set(id, 1);
   answers.forEach((match, place) => {
     const { id } = match.memory;
-    const candidate = found.get(id) ?? { ...presentFollowed(workspace, match.memory), reasons: [] };
+    const candidate =
+      found.get(id) ?? Object.assign(present(workspace, match.memory), { reasons: new Array<string>() });
     if (place < MOST_STRONG && match.score >= STRONG * (answers[0]?.score ?? 0)) tiers.set(id, place - MOST_STRONG);
     else tiers.delete(id);
-    found.set(id, {
-      ...candidate,
-      reasons: [...candidate.reasons, `${reasonOf(match)} ${match.margin === undefined ? "in" : "to"} the question`],
-    });
+    candidate.reasons.push(`${reasonOf(match)} ${match.margin === undefined ? "in" : "to"} the question`);
+    found.set(id, candidate);
   });
-  for (const entry of question.trim() ? workspace.store.list({ namespace: "glossary" }).memories : []) {
+  for (const entry of question.trim() ? glossaryOf(workspace) : []) {
     if (usesOfTerm(entry, question).length === 0 || isExpired(workspace, entry)) continue;
     const reasons = [`defines "${termDefinedBy(entry) ?? ""}", which the question uses`];
-    found.set(entry.id, { ...presentFollowed(workspace, entry), reasons });
+    found.set(entry.id, { ...present(workspace, entry), reasons });
     tiers.set(entry.id, -0.5);
   }
   for (const { id, matched } of selection ? applicable : []) {
@@ -84,16 +85,27 @@ export function candidatesFor(workspace: Workspace, request: PackRequest, mostAn
     ),
     nearMisses: nearMisses
       .filter(({ memory }) => !found.has(memory.id))
-      .map((match): Candidate => ({ ...presentFollowed(workspace, match.memory), reasons: [reasonOf(match)] })),
+      .map((match): Candidate => ({ ...present(workspace, match.memory), reasons: [reasonOf(match)] })),
   };
 }
 
+export function followed(workspace: Workspace, candidate: Candidate): Candidate {
+  if (candidate.anchors.every(({ state }) => state)) return candidate;
+  const stored = workspace.store.memory(candidate.id)?.anchors ?? [];
+  return { ...candidate, anchors: followAll(workspace, stored).map(({ now }) => now) };
+}
+
+function glossaryOf({ store }: Workspace) {
+  return store.remember("glossary", () => store.list({ namespace: "glossary" }).memories);
+}
+
 function applying(workspace: Workspace, { files = [], stage, modules, task, from }: PackRequest): Applicable[] {
-  const perFile = (files.length > 0 ? files : [undefined]).flatMap(
-    (file) => memoriesFor(workspace, { stage, modules, task, from, file }).memories,
+  const perFile = (files.length > 0 ? files : [undefined]).flatMap((file) =>
+    applicableTo(workspace, { stage, modules, task, from, file }, false),
   );
   // One file's memories are in order already, with their modules' pins in theirs.
-  if (files.length > 1) perFile.sort((a, b) => compareApplicable(a, b));
+  if (files.length <= 1) return perFile;
+  perFile.sort((a, b) => compareApplicable(a, b));
   const merged = new Map<string, Applicable>();
   for (const memory of perFile) {
     const first = merged.get(memory.id) ?? memory;

@@ -4,6 +4,10 @@ import type { Pack } from "./assemble";
 
 export const DEFAULT_BUDGET = 2000;
 
+export function isForWantOfRoom({ reason }: Pack["omitted"][number]): boolean {
+  return /does not fit in the (budget|\d+ tokens left)$/.test(reason);
+}
+
 export function summarizePack({ included, omitted, tokens, memories, evidence = [] }: Pack, budget: number): string {
   const amount = included.filter(({ id }) => memories.some((memory) => memory.id === id)).length;
   const subject =

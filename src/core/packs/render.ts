@@ -1,4 +1,5 @@
 import { formatAnchor } from "../anchors/anchor";
+import { groupBy } from "../group-by";
 import { marksOf } from "../memories/describe";
 import type { Memory } from "../memories/memory";
 import { isAlwaysPrivate, MEMORY_TYPES, shortId, typeName, type MemoryType } from "../memories/vocabulary";
@@ -43,9 +44,10 @@ export function entryOf(memory: Memory, maxLength = Infinity, withType = false):
 }
 
 export function renderPack(memories: Memory[]): string {
+  const groups = groupBy(memories, headingOf);
   const sections = HEADINGS.flatMap((heading) => {
-    const entries = memories.filter((memory) => headingOf(memory) === heading).map((memory) => entryOf(memory));
-    return entries.length > 0 ? [heading + entries.join("")] : [];
+    const entries = groups.get(heading)?.map((memory) => entryOf(memory));
+    return entries ? [heading + entries.join("")] : [];
   });
   return sections.length === 0 ? "" : TITLE + sections.join("");
 }

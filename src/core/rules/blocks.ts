@@ -1,4 +1,5 @@
-import MarkdownIt from "markdown-it";
+import type MarkdownIt from "markdown-it";
+import { markdownIt } from "../text/parsers";
 import { prepare, TAG_MARKS, withStars } from "./markup";
 
 export interface Block {
@@ -41,7 +42,7 @@ let parser: InstanceType<typeof MarkdownIt> | undefined;
 /** Markdown as a tree. A quote's blocks stand in its place, and comments and struck text are dropped. */
 export function parseBlocks(markdown: string, { keepsTags = false } = {}): Block[] {
   // `<T>` and `<name>` are far more common in rules than HTML is.
-  parser ??= new MarkdownIt({ html: false });
+  parser ??= new (markdownIt())({ html: false });
   const root = blockOf("item");
   const open = [root];
   for (const token of parser.parse(prepare(markdown, keepsTags), {})) {

@@ -1,4 +1,4 @@
-import { parseDocument } from "yaml";
+import { yamlParser } from "../text/parsers";
 
 export interface Document {
   /** The keys are in lower case. */
@@ -23,7 +23,7 @@ export function splitFrontMatter(raw: string): Document {
 function strictly(yaml: string): Record<string, unknown> | undefined {
   try {
     // An unquoted `!x` or `{a,b}` is valid YAML that means something else.
-    const document = parseDocument(yaml, { schema: "failsafe", logLevel: "silent" });
+    const document = yamlParser().parseDocument(yaml, { schema: "failsafe", logLevel: "silent" });
     const isSound = document.errors.length + document.warnings.length === 0 && !/^[\w-]+:[ \t]*\{/m.test(yaml);
     const value: unknown = isSound ? document.toJS() : undefined;
     return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : undefined;

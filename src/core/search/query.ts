@@ -1,3 +1,4 @@
+import { compareText } from "../fold/order";
 import { distinct } from "../fold/row";
 import type { WordIndex } from "../store";
 import { termOf, wordsOf, type Word } from "./words";
@@ -74,8 +75,10 @@ function joinedNeighbours(all: Word[], words: Word[]): Concept[] {
       ? [word.text + next.text]
       : [];
   });
-  const fresh = [...new Set(pairs)].filter((pair) => !words.some(({ term }) => term === termOf(pair)));
-  return fresh.map((word) => ({ word, counts: false, variants: [{ term: termOf(word), weight: 0.7 }] }));
+  return [...new Set(pairs)].flatMap((word) => {
+    const term = termOf(word);
+    return words.some((own) => own.term === term) ? [] : [{ word, counts: false, variants: [{ term, weight: 0.7 }] }];
+  });
 }
 
 function nearTerms(index: WordIndex, { text, term, kind }: Word, isLast: boolean): Concept["variants"] {
@@ -83,11 +86,7 @@ function nearTerms(index: WordIndex, { text, term, kind }: Word, isLast: boolean
   if (isKnown && !isLast) return [];
   const [initial = "", second = ""] = text;
   const startingWith = (prefix: string) => index.termsStartingWith(prefix).filter((other) => other !== term);
-  const weighted = (terms: string[], weight: number) =>
-    terms
-      .sort((a, b) => a.length - b.length)
-      .slice(0, MOST_VARIANTS)
-      .map((other) => ({ term: other, weight }));
+  const weighted = (terms: string[], weight: number) => variantsOf(index, terms, weight);
 
   const longer = isLast || text.length >= 5 ? startingWith(text) : [];
   if (isKnown) return weighted(longer, 0.4);
@@ -96,7 +95,8 @@ function nearTerms(index: WordIndex, { text, term, kind }: Word, isLast: boolean
   const stems = sameInitial.filter(
     (other) => other.length >= (isLast ? 4 : 6) && text.startsWith(other) && text.length - other.length <= 4,
   );
-  if (longer.length + stems.length > 0) return weighted([...longer, ...stems], isLast ? 0.8 : 0.5);
+  const completions = weighted([...longer, ...stems], isLast ? 0.8 : 0.5);
+  if (completions.length > 0) return completions;
   if (kind !== "word" || text.length < 4 || /\d/.test(text)) return [];
 
   const allowed = text.length >= 9 ? 2 : 1;
@@ -117,7 +117,15 @@ function nearTerms(index: WordIndex, { text, term, kind }: Word, isLast: boolean
 function compoundsOf(index: WordIndex, { text }: Word): Concept["variants"] {
   const root = /^([a-z]{4,})(en|ung|ungen)$/.exec(text)?.[1];
   const compounds = root ? index.termsStartingWith(root).filter((term) => term !== text) : [];
-  return compounds.slice(0, MOST_VARIANTS).map((term) => ({ term, weight: 0.4 }));
+  return variantsOf(index, compounds, 0.4);
+}
+
+/** The shortest of the terms that some document has. */
+function variantsOf(index: WordIndex, terms: string[], weight: number): Concept["variants"] {
+  const variants: Concept["variants"] = [];
+  for (const term of terms.sort((a, b) => a.length - b.length || compareText(a, b)))
+    if (variants.length < MOST_VARIANTS && index.documentsWith(term).length > 0) variants.push({ term, weight });
+  return variants;
 }
 
 /** Insertions, deletions, substitutions and swaps of neighbours. Anything past `limit` comes out as more than it. */

@@ -1,14 +1,19 @@
+import { firstWhere } from "../code/source";
 import type { WordIndex } from "../store";
 import { inAnchor, repeated } from "./document";
 import type { Concept } from "./query";
+import { Tally } from "./tally";
 
 const K1 = 1.2;
 /** Memories are all short, and a longer one mostly adds its reasons, so length counts for less than is usual. */
 const B = 0.2;
 const ANCHOR_FREQUENCY = 0.3;
 
-/** For each word of a query, which documents have it. */
-type Presence = { concept: Concept; has: Uint8Array }[];
+/** They are as long as the index, so they are made once. */
+const scratch = { frequencies: new Tally(), best: new Tally(), places: new Tally() };
+
+/** For each concept of a query, the lists of the documents that have it. */
+type Presence = { concept: Concept; lists: (readonly number[])[] }[];
 
 /** A common word makes thousands of these and few are shown, so what only the shown need is worked out on demand. */
 export class Hit {
@@ -25,82 +30,65 @@ export class Hit {
     private readonly presence: Presence = [],
   ) {}
 
+  add({ counts }: Concept, score: number): void {
+    this.score += score;
+    this.concepts++;
+    if (counts) this.words++;
+  }
+
   /** The concepts that it has. */
   get matched(): Concept[] {
-    return this.presence.filter(({ has }) => has[this.document]).map(({ concept }) => concept);
+    const { document } = this;
+    const has = (list: readonly number[]) =>
+      list[firstWhere(list.length, (at) => (list[at] ?? 0) >= document)] === document;
+    return this.presence.filter(({ lists }) => lists.some(has)).map(({ concept }) => concept);
   }
 }
 
 /** BM25, in no order. */
 export function rank(index: WordIndex, concepts: Concept[]): Hit[] {
   const { count, averageLength, highest } = index.statistics();
-  const [frequencies, best] = [new Tally(highest), new Tally(highest)];
+  const { frequencies, best, places } = scratch;
+  for (const tally of [frequencies, best, places]) tally.reset(highest);
   const hits: Hit[] = [];
-  const places = new Uint32Array(highest + 1);
   const presence: Presence = [];
   for (const concept of concepts) {
+    const lists: (readonly number[])[] = [];
     let ceiling = Infinity;
     for (const [place, { term, weight }] of concept.variants.entries()) {
-      frequencies.clear();
-      frequencies.addTo(index.documentsWith(term), 1);
+      frequencies.reset(highest);
+      const inText = index.documentsWith(term);
+      const inAnchors = index.documentsWith(inAnchor(term));
+      if (inText.length + inAnchors.length === 0) continue;
+      lists.push(inText, inAnchors);
+      frequencies.addTo(inText, 1);
       frequencies.addTo(index.documentsWith(repeated(term)), 1);
-      frequencies.addTo(index.documentsWith(inAnchor(term)), ANCHOR_FREQUENCY);
-      const having = frequencies.documents.length;
-      if (having === 0) continue;
+      frequencies.addTo(inAnchors, ANCHOR_FREQUENCY);
       // A rare completion must not outscore the common word that was typed.
-      const rarity = Math.min(ceiling, Math.log(1 + (count - having + 0.5) / (having + 0.5)));
+      const rarity = Math.min(ceiling, Math.log(1 + (count - frequencies.size + 0.5) / (frequencies.size + 0.5)));
       if (place === 0) ceiling = rarity;
-      for (const document of frequencies.documents) {
-        const frequency = frequencies.of(document);
-        const saturation = K1 * (1 - B + (B * index.lengthOf(document)) / averageLength);
-        best.raise(document, (weight * rarity * frequency * (K1 + 1)) / (frequency + saturation));
-      }
+      saturate(index, frequencies, best, weight * rarity, averageLength);
     }
-    if (best.documents.length === 0) continue;
-    const has = new Uint8Array(highest + 1);
-    presence.push({ concept, has });
-    for (const document of best.documents) {
-      const hit = hits[(places[document] ||= hits.push(new Hit(document, presence))) - 1];
-      if (!hit) continue;
-      has[document] = 1;
-      hit.score += best.of(document);
-      hit.concepts++;
-      if (concept.counts) hit.words++;
+    presence.push({ concept, lists });
+    for (let at = 0; at < best.size; at++) {
+      const document = best.documentAt(at);
+      if (places.of(document) === 0) places.raise(document, hits.push(new Hit(document, presence)));
+      hits[places.of(document) - 1]?.add(concept, best.of(document));
     }
-    best.clear();
+    best.reset(highest);
   }
   return hits;
 }
 
-export function bestScore(hits: Hit[]): number {
-  return hits.reduce((best, { score }) => Math.max(best, score), 0);
+function saturate(index: WordIndex, frequencies: Tally, best: Tally, worth: number, averageLength: number): void {
+  for (let at = 0; at < frequencies.size; at++) {
+    const document = frequencies.documentAt(at);
+    const frequency = frequencies.of(document);
+    const saturation = K1 * (1 - B + (B * index.lengthOf(document)) / averageLength);
+    best.raise(document, (worth * frequency * (K1 + 1)) / (frequency + saturation));
+  }
 }
 
-/** A positive number for each of some documents. It is several times quicker than a Map. */
-class Tally {
-  documents: number[] = [];
-  private readonly values: Float64Array;
-
-  constructor(highest: number) {
-    this.values = new Float64Array(highest + 1);
-  }
-
-  of(document: number): number {
-    return this.values[document] ?? 0;
-  }
-
-  addTo(documents: readonly number[], amount: number): void {
-    for (const document of documents) this.raise(document, this.of(document) + amount);
-  }
-
-  raise(document: number, value: number): void {
-    const before = this.of(document);
-    if (before === 0) this.documents.push(document);
-    if (value > before) this.values[document] = value;
-  }
-
-  clear(): void {
-    for (const document of this.documents) this.values[document] = 0;
-    this.documents = [];
-  }
+export function bestScore(hits: Hit[]): number {
+  return hits.reduce((best, { score }) => Math.max(best, score), 0);
 }

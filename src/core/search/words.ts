@@ -1,4 +1,5 @@
 import { stem } from "porter2";
+import { Memo } from "../memo";
 
 // The search index holds what this file makes, so a change here needs a new SCHEMA_VERSION.
 
@@ -29,7 +30,7 @@ const RUN = new RegExp(String.raw`((?:(?=[\p{L}\p{M}])[${UNSPACED}])+)|${LETTER}
 const ASCII_RUN = /()[A-Za-z0-9]+(?:[_-]+[A-Za-z0-9]+)*/g;
 const PART_BOUNDARY = /[_-]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const LONGEST_WORD = 60;
-const stems = new Map<string, string>();
+const runs = new Memo(20_000);
 
 export interface Word {
   /** In lower case and without accents. */
@@ -43,21 +44,19 @@ export interface Word {
 export function wordsOf(written: string): Word[] {
   const text = spellSigns(written);
   const isAscii = !/[^\0-\x7f]/.test(text);
-  return Array.from((isAscii ? text : withoutAccents(text)).matchAll(isAscii ? ASCII_RUN : RUN)).flatMap(
-    ([run, unspaced]): Word[] => {
-      if (unspaced) return piecesOf(unspaced).map((piece) => ({ text: piece, term: piece, kind: "piece" }));
-      const parts = (/^.[a-z]*$/.test(run) ? [run] : run.split(PART_BOUNDARY)).map((part) =>
-        part.toLowerCase().slice(0, LONGEST_WORD),
-      );
-      const words = parts.map((part): Word => ({
-        text: part,
-        term: termOf(part),
-        kind: STOP_WORDS.has(part) ? "stop" : "word",
-      }));
-      const whole = parts.join("").slice(0, LONGEST_WORD);
-      return parts.length > 1 ? [...words, { text: whole, term: termOf(whole), kind: "identifier" }] : words;
-    },
-  );
+  const words: Word[] = [];
+  for (const [run, unspaced] of (isAscii ? text : withoutAccents(text)).matchAll(isAscii ? ASCII_RUN : RUN)) {
+    if (!unspaced) for (const word of runs.get(run, () => wordsOfRun(run))) words.push(word);
+    else for (const piece of piecesOf(unspaced)) words.push({ text: piece, term: piece, kind: "piece" });
+  }
+  return words;
+}
+
+function wordsOfRun(run: string): Word[] {
+  const parts = run.split(PART_BOUNDARY).map((part) => part.toLowerCase().slice(0, LONGEST_WORD));
+  const words = parts.map((text): Word => ({ text, term: termOf(text), kind: STOP_WORDS.has(text) ? "stop" : "word" }));
+  const whole = parts.join("").slice(0, LONGEST_WORD);
+  return parts.length > 1 ? [...words, { text: whole, term: termOf(whole), kind: "identifier" }] : words;
 }
 
 /** Three languages differ from a letter only by their signs. */
@@ -66,16 +65,12 @@ export function spellSigns(text: string): string {
 }
 
 export function termOf(word: string): string {
-  let term = stems.get(word);
-  if (term === undefined) {
-    if (stems.size > 100_000) stems.clear();
-    stems.set(word, (term = /^[a-z0-9]+$/.test(word) ? stem(LONG_FORMS.get(word) ?? word) : word));
-  }
-  return term;
+  return /^[a-z0-9]+$/.test(word) ? stem(LONG_FORMS.get(word) ?? word) : word;
 }
 
 /** Only from alphabets: in Japanese a mark makes another letter. */
 export function withoutAccents(text: string): string {
+  if (!/[^\0-\x7f]/.test(text)) return text;
   const plain = text.normalize("NFKD").replace(/(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}])\p{M}+/gu, "");
   return plain.normalize("NFC").replaceAll("ß", "ss").replace(/ø/gi, "o").replace(/ł/gi, "l");
 }

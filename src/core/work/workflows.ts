@@ -1,8 +1,8 @@
-import { parseDocument } from "yaml";
 import * as z from "zod";
 import { attempt, HoldfastError } from "../errors";
 import { nameSchema, textSchema } from "../memories/fields";
 import type { Problem } from "../store";
+import { yamlParser } from "../text/parsers";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { stageKey } from "./stage-names";
@@ -95,7 +95,7 @@ function nameOf(file: string): string {
 
 function readWorkflow(text?: string): Stage[] {
   if (text === undefined) throw new HoldfastError("invalid", "It is a link, or cannot be read.");
-  const document = parseDocument(text, { logLevel: "silent" });
+  const document = yamlParser().parseDocument(text, { logLevel: "silent" });
   const [error] = document.errors;
   if (error)
     throw new HoldfastError(

@@ -1,11 +1,11 @@
 import { createHash, randomBytes } from "node:crypto";
 import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { HoldfastError, messageOf } from "../../core/errors";
 import { bestEffort, codeOf, lstat, storageError, sweep } from "../../store/disk";
 import type { Published } from "./catalog";
+import { cacheFolder } from "../cache-folder";
 
 // The only code that uses the network.
 
@@ -18,12 +18,7 @@ export interface Downloading {
   progress?: (bytes: number, total: number) => void;
 }
 
-export function cacheFolder(): string {
-  const base = process.platform === "win32" ? process.env.LOCALAPPDATA : process.env.XDG_CACHE_HOME;
-  return join(base && isAbsolute(base) ? base : join(homedir(), ".cache"), "holdfast");
-}
-
-export function folderOf({ name, revision }: Published): string {
+function folderOf({ name, revision }: Published): string {
   return join(cacheFolder(), "models", `${name.replace("/", "--")}-${revision.slice(0, 8)}`);
 }
 

@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 /** Starts a server, and connects the SDK's client to it. */
 export async function connect({ args, cwd, env }) {
   const client = new Client({ name: "bench", version: "1" });
-  const transport = new StdioClientTransport({ command: process.execPath, args, cwd, env: { ...process.env, ...env } });
+  const transport = new StdioClientTransport({ command: process.execPath, args, cwd, env });
   await client.connect(transport);
   return {
     async call([name, input]) {

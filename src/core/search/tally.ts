@@ -1,0 +1,34 @@
+/** A positive number for each of some documents. It is several times quicker than a Map, and makes no garbage. */
+export class Tally {
+  size = 0;
+  private documents = new Uint32Array();
+  private values = new Float64Array();
+
+  /** Empties it, and makes room for documents up to this one. */
+  reset(highest: number): void {
+    for (let at = 0; at < this.size; at++) this.values[this.documentAt(at)] = 0;
+    this.size = 0;
+    if (highest < this.values.length) return;
+    this.documents = new Uint32Array(highest + 1000);
+    this.values = new Float64Array(highest + 1000);
+  }
+
+  documentAt(place: number): number {
+    return this.documents[place] ?? 0;
+  }
+
+  of(document: number): number {
+    return this.values[document] ?? 0;
+  }
+
+  addTo(documents: readonly number[], amount: number): void {
+    for (const document of documents) this.raise(document, this.of(document) + amount);
+  }
+
+  raise(document: number, value: number): void {
+    const before = this.of(document);
+    if (value <= before) return;
+    if (before === 0) this.documents[this.size++] = document;
+    this.values[document] = value;
+  }
+}

@@ -1,0 +1,13 @@
+import type MarkdownIt from "markdown-it";
+import type * as Yaml from "yaml";
+
+// Few commands need these, and setting them up would slow the start of all.
+/* eslint-disable @typescript-eslint/no-require-imports */
+
+export function yamlParser(): typeof Yaml {
+  return require("yaml") as typeof Yaml;
+}
+
+export function markdownIt(): typeof MarkdownIt {
+  return require("markdown-it") as typeof MarkdownIt;
+}

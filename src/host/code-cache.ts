@@ -1,0 +1,41 @@
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { createRequire, wrap } from "node:module";
+import { dirname, join } from "node:path";
+import { cachedDataVersionTag } from "node:v8";
+import { Script } from "node:vm";
+import { bestEffort, lstat, namesIn, writeAtomically } from "../store/disk";
+import { cacheFolder } from "./cache-folder";
+
+// Compiling the CLI takes a third of its start, so V8's bytecode is kept between runs. From Node 22 on,
+// `module.enableCompileCache` does the same.
+
+/** By then a server has mostly answered its first call, and the code for that is in the cache too. */
+const SAVE_AFTER_MS = 5000;
+const KEEP_MS = 30 * 86_400_000;
+
+/** Runs a CommonJS bundle. V8 checks only the length of its text, so `key` must differ whenever that text does. */
+export function runCompiled(path: string, key: string): void {
+  const folder = bestEffort(() => join(cacheFolder(), "code"));
+  const file = folder && join(folder, `${key}-${process.arch}-${cachedDataVersionTag()}`);
+  const cachedData = file ? bestEffort(() => readFileSync(file)) : undefined;
+  const script = new Script(wrap(readFileSync(path, "utf8")), { filename: path, cachedData });
+  let isSaved = cachedData !== undefined && !script.cachedDataRejected;
+  const save = () => {
+    if (file && !isSaved) bestEffort(() => write(file, script));
+    isSaved = true;
+  };
+  process.once("exit", save);
+  setTimeout(save, SAVE_AFTER_MS).unref();
+  const module = { exports: {} };
+  const run = script.runInThisContext() as (...scope: unknown[]) => void;
+  run(module.exports, createRequire(path), module, path, dirname(path));
+}
+
+function write(file: string, script: Script): void {
+  const folder = dirname(file);
+  mkdirSync(folder, { recursive: true });
+  // V8 trusts the bytes, so a power cut must not leave half of them.
+  writeAtomically(file, script.createCachedData(), folder, true);
+  for (const old of namesIn(folder).map((name) => join(folder, name)))
+    if (Date.now() - (lstat(old)?.mtimeMs ?? Infinity) > KEEP_MS) rmSync(old);
+}
