@@ -18,6 +18,7 @@ export async function stress({ root, scratch, writers, lives, mostWrites, seed }
     bundle: true,
     platform: "node",
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+    external: ["gpt-tokenizer/data/*"],
   });
   copyFileSync("node_modules/sql.js/dist/sql-wasm.wasm", join(scratch, "sql-wasm.wasm"));
   const random = seeded(seed);

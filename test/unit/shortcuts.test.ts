@@ -1,0 +1,214 @@
+// A process that stays open keeps much of what it has read. It must answer as one that has just started does.
+import { execFileSync } from "node:child_process";
+import * as fs from "node:fs";
+import { dirname } from "node:path";
+import { describe, expect, test } from "vitest";
+import { cacheFolder } from "../../src/host/cache-folder";
+import { openSession } from "../../src/host/session";
+import { BUILT_CLI, Project } from "./support/project";
+import { seeded } from "./support/random";
+
+const IMAGE = ".holdfast/local/memory.db";
+const WORDS = "retry retries gateway cache cached queue index token invoice tenant limit never always lock".split(" ");
+const FILES = ["a", "b", "c", "d", "e"].flatMap((name) => [`src/api/${name}.ts`, `src/db/${name}.sql`]);
+const code = (file) => [1, 2, 3, 4].map((line) => `const value${line} = readFrom("${file}", ${line});\n`).join("");
+const note = (content, more = {}) => ({ type: "gotcha", content, ...more });
+
+/** Nothing that changed in the last moments is trusted, so this makes all of it an hour old. */
+function age(project) {
+  const then = new Date(Date.now() - 3_600_000);
+  for (const name of ["", ...fs.readdirSync(project.root, { recursive: true })]) {
+    const stats = fs.lstatSync(project.path(name));
+    const isChange = stats.isFile() && name.endsWith(".json");
+    if (!isChange && stats.mtimeMs > Date.now() - 60_000) fs.utimesSync(project.path(name), then, then);
+  }
+}
+
+test.each([0, 1, 2])("an open session answers as a new one, whatever happens (seed %i)", async (seed) => {
+  const { below, chance, pick } = seeded(seed);
+  const project = Project.inGit(Object.fromEntries(FILES.map((file) => [file, code(file)])));
+  const [open, other] = [await project.session(), await project.session()];
+  const text = () => `${pick(["Use", "Never use"])} ${[0, 1, 2].map(() => pick(WORDS)).join(" ")} w${below(400)}.`;
+  const anchors = () => pick([[], [pick(FILES)], [`${pick(FILES)}:2-3`], ["src/api/"], ["src/db/*.sql"], ["**/a.ts"]]);
+  const id = () => pick(open.store.list({ includeSuperseded: true }, 30).memories)?.id ?? "0";
+  const lines = (count) => Array.from({ length: count }, () => JSON.stringify(note(text()))).join("\n");
+  const actions = [
+    () => ["addMemory", note(text(), { anchors: anchors(), priority: pick(["normal", "critical"]) })],
+    () => ["addMemory", note(text(), { anchors: anchors(), keepBoth: true, private: chance(0.3) })],
+    () => ["addMemory", note(text(), { agent: "robot", namespace: pick(["rules", "agent/robot", "agent/other"]) })],
+    () => ["supersedeMemory", { oldId: id(), content: text() }],
+    () => ["supersedeMemory", { oldId: id(), newId: id() }],
+    () => ["updateMemory", { id: id(), content: text(), anchors: anchors() }],
+    () => [pick(["deleteMemories", "deprecateMemories", "verifyMemories"]), { ids: [id()] }],
+    () => ["approveProposals", { ids: open.store.waitingProposals().map((proposal) => proposal.id) }],
+    () => ["importJsonl", { files: [{ path: "a.jsonl", text: lines(pick([3, 3, 130])) }] }],
+  ];
+  const edits = [
+    (file) => project.write({ [file]: `// A new first line.\n${code(file)}` }),
+    (file) => project.write({ [file]: code(file) }),
+    (file) => fs.rmSync(project.path(file), { force: true }),
+    (file) => project.write({ [file.replace("src/", "lib/")]: code(file) }),
+  ];
+  open.perform("addModule", { name: "api", filePatterns: ["src/api/**"], memoryTypes: ["gotcha"] });
+
+  let written = 0;
+  for (let step = 0; step < 40; step++) {
+    try {
+      pick([open, open, other]).perform(...pick(actions)());
+      written++;
+    } catch (error) {
+      if (error.code !== "invalid" && error.code !== "not-found") throw error;
+    }
+    if (chance(0.3)) pick(edits)(pick(FILES));
+    if (chance(0.3)) expect(open.save()).toBeUndefined();
+    if (chance(0.3)) fs.rmSync(project.path(IMAGE), { force: true });
+    age(project);
+    const query = `${pick(WORDS)} ${pick(WORDS).slice(0, 4)}`;
+    const questions = [
+      ["searchMemories", { query, limit: 5, includeProposals: chance(0.5), reader: "robot" }],
+      ["searchMemories", { query: `w${below(40)}`, includeSuperseded: chance(0.5) }],
+      ["memoriesFor", { file: pick(FILES) }],
+      ["assemblePack", { files: [pick(FILES)], question: query, budget: 300, preview: true }],
+    ];
+    const fresh = await openSession({ root: project.root, source: "test", quickStart: chance(0.5) });
+    for (const question of questions) expect(open.perform(...question)).toEqual(fresh.perform(...question));
+    fresh.store.close();
+  }
+  expect(written).toBeGreaterThan(25);
+});
+
+describe("a month with many change files", () => {
+  async function crowded() {
+    const project = Project.inGit();
+    const session = await project.session();
+    for (let number = 0; number < 260; number++) session.perform("addMemory", note(`Note n${number}.`));
+    age(project);
+    session.save();
+    return { project, session };
+  }
+  const finds = (session, query) => session.perform("searchMemories", { query }).memories.map(({ content }) => content);
+  const editInPlace = (project, from, to) => {
+    const [file] = project.filesHolding(from, ".holdfast/journal");
+    project.write({ [file]: project.read(file).replace(from, to) });
+  };
+
+  test("shows each process the other's write at once, however close together they come", async () => {
+    const { project, session } = await crowded();
+    const other = await project.session();
+    for (let round = 0; round < 20; round++) {
+      session.perform("addMemory", note(`Ping ${round}.`));
+      other.perform("addMemory", note(`Pong ${round}.`));
+      expect([session, other].map((each) => each.perform("listMemories", { limit: 2 }).memories.length)).toEqual([
+        2, 2,
+      ]);
+      expect([session.store.count({}), other.store.count({})]).toEqual([262 + 2 * round, 262 + 2 * round]);
+    }
+  });
+
+  test("sets the folder's time back after a write, and sees a file go straight afterwards", async () => {
+    const { project, session } = await crowded();
+    session.perform("addMemory", note("Short-lived."));
+    const [file] = project.filesHolding("Short-lived.", ".holdfast/journal");
+    expect(fs.statSync(dirname(project.path(file))).mtimeMs).toBeLessThan(
+      fs.statSync(project.path(file)).mtimeMs - 1000,
+    );
+    fs.rmSync(project.path(file));
+    expect(finds(session, "lived")).toEqual([]);
+  });
+
+  test("an edit that a shortcut passed over is seen by the time the store is saved", async () => {
+    const { project, session } = await crowded();
+    editInPlace(project, "Note n17.", "Mended.");
+    await project.add("Another.");
+    expect(finds(session, "another")).toEqual(["Another."]);
+    session.save();
+    expect(finds(session, "mended")).toEqual(["Mended."]);
+  });
+
+  test("a server starts without looking at each file, and a command does look", async () => {
+    const { project, session } = await crowded();
+    session.perform("addMemory", note("One more."));
+    session.save();
+    editInPlace(project, "Note n17.", "Mended.");
+    const [server, command] = [await project.session({ quickStart: true }), await project.session()];
+    expect([finds(server, "mended"), finds(command, "mended")]).toEqual([[], ["Mended."]]);
+    server.save();
+    expect(finds(server, "mended")).toEqual(["Mended."]);
+  });
+});
+
+describe("what is known of the working tree", () => {
+  test("the list of files is kept until a file comes or goes, or what is ignored changes", async () => {
+    const project = Project.inGit({ "src/a.ts": "", ".gitignore": "*.log\n", "logs/only.log": "" });
+    fs.mkdirSync(project.path("src/empty/deeper"), { recursive: true });
+    const { files } = await project.session();
+    const listed = () => (files.refresh(), files.list());
+    const after = (change) => {
+      age(project);
+      const before = (listed(), listed());
+      change();
+      const now = listed();
+      return [now.filter((file) => !before.includes(file)), before.filter((file) => !now.includes(file))];
+    };
+    expect(after(() => project.write({ "src/empty/deeper/b.ts": "" }))).toEqual([["src/empty/deeper/b.ts"], []]);
+    expect(after(() => project.write({ "logs/README": "" }))).toEqual([["logs/README"], []]);
+    expect(after(() => fs.appendFileSync(project.path(".gitignore"), "b.ts\n"))).toEqual([
+      [],
+      ["src/empty/deeper/b.ts"],
+    ]);
+    expect(after(() => project.git("add", "-f", "logs/only.log"))).toEqual([["logs/only.log"], []]);
+    expect(after(() => fs.rmSync(project.path("src/a.ts")))).toEqual([[], ["src/a.ts"]]);
+  });
+
+  test("a write names the author, the branch and the commit as they are now", async () => {
+    const project = Project.inGit();
+    const session = await project.session();
+    const provenance = (content) => session.perform("addMemory", note(content)).memory.provenance;
+    for (const [change, expected] of [
+      [() => project.identify("Bo"), () => ({ author: "Bo" })],
+      [() => project.git("checkout", "-qb", "side"), () => ({ branch: "side" })],
+      [() => project.commit(), () => ({ commit: project.git("rev-parse", "HEAD") })],
+    ]) {
+      age(project);
+      provenance(`Before ${change}.`);
+      change();
+      expect(provenance(`After ${change}.`)).toMatchObject(expected());
+    }
+  });
+});
+
+test("a database that outgrows the room it was loaded with is saved whole", async () => {
+  const project = new Project();
+  await project.add("First.");
+  const session = await project.session();
+  for (const count of [1, 300]) {
+    const lines = Array.from({ length: count }, (_, number) => note(`${count} ${number} ${"long ".repeat(1000)}`));
+    const text = lines.map((line) => JSON.stringify(line)).join("\n");
+    session.perform("importJsonl", { files: [{ path: "a.jsonl", text }] });
+    expect(session.save()).toBeUndefined();
+    expect((await project.database()).exec("PRAGMA integrity_check")[0].values).toEqual([["ok"]]);
+    const { store } = await project.session();
+    store.catchUp();
+    expect([store.count({}), store.filesRead]).toEqual([session.store.count({}), 0]);
+  }
+});
+
+test("the CLI keeps its bytecode, and runs without it when that is damaged or cannot be kept", () => {
+  const project = new Project();
+  const run = (env) =>
+    execFileSync(process.execPath, [BUILT_CLI, "list", "--json"], {
+      cwd: project.root,
+      env: { ...process.env, ...env },
+    });
+  const first = run();
+  const cache = new Project(cacheFolder());
+  const [file, another] = cache.files("code");
+  const { mtimeMs } = fs.statSync(cache.path(file));
+  expect([run(), another, fs.statSync(cache.path(file)).mtimeMs]).toEqual([first, undefined, mtimeMs]);
+
+  cache.write({ [file]: "Not bytecode." });
+  expect(run()).toEqual(first);
+  expect(fs.statSync(cache.path(file)).size).toBeGreaterThan(10_000);
+  const blocked = project.write({ blocked: "" }).path("blocked");
+  expect(run({ XDG_CACHE_HOME: blocked, LOCALAPPDATA: blocked })).toEqual(first);
+});
