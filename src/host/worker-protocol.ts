@@ -6,7 +6,6 @@ export type Unsaved = [path: string, text: string | null][];
 
 export type Command =
   | { kind: "perform"; name: UseCase; input: Input<UseCase>; asOf?: string; unsaved: Unsaved }
-  | { kind: "unsaved"; unsaved: Unsaved }
   /** Files in the workspace came, went or changed. */
   | { kind: "refresh" }
   /** A change file was edited in place. */

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { utimesSync } from "node:fs";
+import { utimesSync, type Stats } from "node:fs";
 import { join, sep } from "node:path";
 import { bestEffort, lstat, namesIn } from "./disk";
 import { isReachable, type Place } from "./layout";
@@ -27,6 +27,8 @@ interface Listing {
   stamps?: Map<string, string>;
   files: number;
   subfolders: string[];
+  /** The files that were so new that git may still have been writing them. */
+  unfinished?: Set<string>;
   /** Since when a shortcut may have hidden an edit. */
   doubtedSince?: number;
 }
@@ -82,10 +84,10 @@ export class JournalScanner {
     rename();
     if (!listing || !upToDate) return;
     // Within one tick, another's file would leave the folder's time as it is. Once that is set back, any file moves it.
-    const mark = listing.settled && listing.files >= MANY_FILES ? Date.now() - randomInt(3000, 60_000) : undefined;
+    const mark = listing.files >= MANY_FILES ? Date.now() - randomInt(3000, 60_000) : undefined;
     if (mark) bestEffort(() => utimesSync(path, mark / 1000, mark / 1000));
     const stats = lstat(path);
-    const stamp = mark && Math.abs((stats?.mtimeMs ?? 0) - mark) < 1 && stampOf(join(this.place.path, name));
+    const stamp = mark && Math.abs((stats?.mtimeMs ?? 0) - mark) < 1 && stampOf(lstat(join(this.place.path, name)));
     listing.signature = signatureOf(stats);
     if (!stamp) return void (listing.settled = false);
     this.added.set(name, stamp);
@@ -122,17 +124,21 @@ export class JournalScanner {
     const doubtedSince = isSame ? listing.doubtedSince : namesOnly ? (listing.doubtedSince ?? now) : undefined;
     const stamps = new Map<string, string>();
     const subfolders: string[] = [];
+    const unfinished = new Set<string>();
     for (const name of stats?.isDirectory() ? namesIn(path) : []) {
       const before = known.get(name);
-      const stamp = namesOnly && before !== undefined ? before : stampOf(path + sep + name);
+      const isTaken = namesOnly && before !== undefined && !listing.unfinished?.has(name);
+      const file = isTaken ? undefined : lstat(path + sep + name);
+      const stamp = isTaken ? before : stampOf(file);
       if (stamp === "folder" && folder === "") subfolders.push(`${name}/`);
       if (stamp === undefined || stamp === "folder" || (stamp !== LINK_STAMP && !name.endsWith(".json"))) continue;
       stamps.set(name, stamp);
+      if (!isSettled(file, now)) unfinished.add(name);
       if (stamp !== before) differences.set(folder + name, stamp);
     }
     for (const name of known.keys()) if (!stamps.has(name)) differences.set(folder + name, undefined);
-    const settled = isSettled(stats, now);
-    this.listings.set(folder, { signature, settled, stamps, files: stamps.size, subfolders, doubtedSince });
+    const settled = isSettled(stats, now) && unfinished.size === 0;
+    this.listings.set(folder, { signature, settled, stamps, files: stamps.size, subfolders, unfinished, doubtedSince });
   }
 
   private listing(folder: string): Listing {
@@ -142,8 +148,7 @@ export class JournalScanner {
   }
 }
 
-function stampOf(path: string): string | undefined {
-  const stats = lstat(path);
+function stampOf(stats?: Stats): string | undefined {
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) return LINK_STAMP;
   return stats.isDirectory() ? "folder" : `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;

@@ -10,9 +10,11 @@ export function signatureOf(stats?: Stats): string {
   return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
 }
 
-/** What changed just before `time` could change again without its timestamps moving. */
-export function isSettled(stats: Stats | undefined, time = Date.now()): boolean {
-  return !stats || time - stats.mtimeMs > (stats.mtimeMs % 1000 === 0 ? COARSE_TICKS_MS : FINE_TICKS_MS);
+/** What changed just before `time`, or since, could change again without its timestamps showing it. */
+export function isSettled(stats: Stats | undefined, time: number): boolean {
+  if (!stats) return true;
+  const tick = stats.mtimeMs % 1000 === 0 ? COARSE_TICKS_MS : FINE_TICKS_MS;
+  return stats.mtimeMs < time - tick || stats.mtimeMs > Date.now() + tick;
 }
 
 /** Tells whether some files and folders are as they were at a time, which may be shortly before it is made. */
@@ -20,7 +22,6 @@ export class Stamps {
   private readonly taken: { path: string; ino?: number; mtimeMs?: number; ctimeMs?: number }[] = [];
   private readonly isProof: boolean = true;
 
-  /** A link is not followed, so a path that may be one is given along with its target. */
   constructor(paths: Iterable<string>, time = Date.now()) {
     for (const path of paths) {
       const stats = bestEffort(() => lstat(path));

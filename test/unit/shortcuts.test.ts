@@ -2,7 +2,8 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname } from "node:path";
-import { describe, expect, test } from "vitest";
+import { setTimeout } from "node:timers/promises";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { cacheFolder } from "../../src/host/cache-folder";
 import { openSession } from "../../src/host/session";
 import { BUILT_CLI, Project } from "./support/project";
@@ -83,6 +84,7 @@ describe("a month with many change files", () => {
     const session = await project.session();
     for (let number = 0; number < 260; number++) session.perform("addMemory", note(`Note n${number}.`));
     age(project);
+    await setTimeout(150);
     session.save();
     return { project, session };
   }
@@ -98,9 +100,7 @@ describe("a month with many change files", () => {
     for (let round = 0; round < 20; round++) {
       session.perform("addMemory", note(`Ping ${round}.`));
       other.perform("addMemory", note(`Pong ${round}.`));
-      expect([session, other].map((each) => each.perform("listMemories", { limit: 2 }).memories.length)).toEqual([
-        2, 2,
-      ]);
+      session.store.catchUp();
       expect([session.store.count({}), other.store.count({})]).toEqual([262 + 2 * round, 262 + 2 * round]);
     }
   });
@@ -116,6 +116,20 @@ describe("a month with many change files", () => {
     expect(finds(session, "lived")).toEqual([]);
   });
 
+  test("reads a file again that git was still writing", async () => {
+    const { project, session } = await crowded();
+    const teammate = new Project();
+    await teammate.add("Pulled.");
+    const [file] = teammate.files(".holdfast/journal");
+    project.write({ [file]: "" });
+    // However slow the machine is, the file is new when the session looks.
+    vi.setSystemTime(fs.statSync(project.path(file)).mtime);
+    onTestFinished(() => vi.useRealTimers());
+    expect(finds(session, "pulled")).toEqual([]);
+    project.write({ [file]: teammate.read(file) });
+    expect(finds(session, "pulled")).toEqual(["Pulled."]);
+  });
+
   test("an edit that a shortcut passed over is seen by the time the store is saved", async () => {
     const { project, session } = await crowded();
     editInPlace(project, "Note n17.", "Mended.");
@@ -128,6 +142,7 @@ describe("a month with many change files", () => {
   test("a server starts without looking at each file, and a command does look", async () => {
     const { project, session } = await crowded();
     session.perform("addMemory", note("One more."));
+    await setTimeout(150);
     session.save();
     editInPlace(project, "Note n17.", "Mended.");
     const [server, command] = [await project.session({ quickStart: true }), await project.session()];

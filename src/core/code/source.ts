@@ -146,15 +146,15 @@ export function likeness(a: Row, b: Row): number {
 }
 
 /** Dice's coefficient of two lists of numbers in rising order. */
-export function shareInCommon(a: ArrayLike<number>, b: ArrayLike<number>): number {
+export function shareInCommon(a: ArrayLike<number>, b: ArrayLike<number>, lengthOfB = b.length): number {
   let shared = 0;
-  for (let left = 0, right = 0; left < a.length && right < b.length;) {
+  for (let left = 0, right = 0; left < a.length && right < lengthOfB;) {
     const difference = (a[left] ?? 0) - (b[right] ?? 0);
     if (difference === 0) shared++;
     if (difference <= 0) left++;
     if (difference >= 0) right++;
   }
-  return shared === 0 ? 0 : (2 * shared) / (a.length + b.length);
+  return shared === 0 ? 0 : (2 * shared) / (a.length + lengthOfB);
 }
 
 export function wordsOf(text: string): string[] {

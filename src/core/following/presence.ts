@@ -20,7 +20,7 @@ export function matchesAny(workspace: Workspace, glob: string, existing?: string
   const literal = files.ignoreCase ? "" : longestLiteralOf(glob);
   const matches = (file: string) => file.includes(literal) && matchesGlob(glob, file, files.ignoreCase);
   const findIn = (candidates: string[]) => {
-    const found = candidates.find(matches);
+    const found = candidates.find((file) => matches(file) && isThere(workspace, file));
     if (found !== undefined) survey.witnesses.set(glob, found);
     return found !== undefined;
   };
@@ -31,7 +31,8 @@ export function matchesAny(workspace: Workspace, glob: string, existing?: string
     `glob ${glob}`,
     () =>
       (folder !== "" && findIn(survey.remember(`sample ${folder}`, () => files.sampleOf(folder)))) ||
-      findIn(files.list()) ||
+      findIn(survey.lastListed) ||
+      findIn((survey.lastListed = files.list())) ||
       // What git ignores is not listed file by file, so an ignored folder is taken on trust.
       git
         .ignored()

@@ -28,5 +28,5 @@ export function readSketch(sketch: string): number[] {
 
 /** From 0 to 1: an estimate of the share of lines that a file has in common with the one that was sketched. */
 export function sketchLikeness(sketch: number[], hashes: Uint32Array): number {
-  return shareInCommon(sketch, hashes.subarray(0, SKETCH_SIZE));
+  return shareInCommon(sketch, hashes, Math.min(hashes.length, SKETCH_SIZE));
 }

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { fileHashes } from "../code/fingerprint";
-import { Source } from "../code/source";
+import { firstWhere, Source } from "../code/source";
+import { compareText } from "../fold/order";
 import { groupBy } from "../group-by";
 import { Memo } from "../memo";
 import type { WorkspaceFiles } from "../workspace";
 
-const MOST_SOURCES = 300;
+const MOST_SOURCES = 60;
 const MOST_FILES_SEARCHED = 5000;
 const LONGEST_LAG_MS = 5000;
 const FAMILIES = [/^\.[cm]?[jt]sx?$/, /^\.(c|cc|cpp|cxx|h|hpp|mm?)$/, /^\.(java|kt)$/, /^\.(s?css|less)$/, /^\.ya?ml$/];
@@ -18,12 +19,19 @@ export function surveyOf(files: WorkspaceFiles): Survey {
   return survey;
 }
 
+interface Relative {
+  path: string;
+  hashes: Uint32Array;
+}
+
 type Parsed<T> = Map<string, { stamp: string; value?: T }>;
 
 /** What has been read of the working tree. A file is read again when its stamp moves. */
 class Survey {
   /** For each glob, the file that it last matched. */
   readonly witnesses = new Map<string, string>();
+  /** The list of files as it last was, which is a good place to look for a new one. */
+  lastListed: string[] = [];
   private readonly answers = new Memo();
   private version: unknown;
   private readonly ofListing = new WeakMap<string[], Memo>();
@@ -63,21 +71,15 @@ class Survey {
   }
 
   /** The other files that code in this one could have gone to: those of its language, and the nearest if they are many. */
-  relatives(path: string): { path: string; hashes: Uint32Array }[] {
+  relatives(path: string): Relative[] {
     const family = familyOf(path);
     const all = this.rememberOfListing(`family ${family}`, (listed) =>
-      listed.filter((file) => familyOf(file) === family),
+      listed.filter((file) => familyOf(file) === family).sort(compareText),
     );
     const folder = all.length > MOST_FILES_SEARCHED ? posix.dirname(path) : "";
-    return this.remember(`relatives ${family} ${folder}`, () => {
-      const nearest = folder
-        ? all
-            .map((file) => ({ file, shared: sharedLength(file, folder) }))
-            .sort((a, b) => b.shared - a.shared)
-            .map(({ file }) => file)
-        : all;
-      return nearest.slice(0, MOST_FILES_SEARCHED).map((file) => ({ path: file, hashes: this.lineHashes(file) }));
-    });
+    const [from, to] = this.rememberOfListing(`near ${family} ${folder}`, () => nearest(all, folder));
+    const known = this.remember(`relatives ${family}`, () => all.map((): Relative | undefined => undefined));
+    return all.slice(from, to).map((file, at) => (known[from + at] ??= { path: file, hashes: this.lineHashes(file) }));
   }
 
   /** The files with exactly these bytes. Only those of the right size are read. */
@@ -132,6 +134,18 @@ export function holds(hashes: Uint32Array, hash: number): boolean {
 function familyOf(path: string): string {
   const extension = posix.extname(path).toLowerCase();
   return FAMILIES.find((family) => family.test(extension))?.source ?? extension;
+}
+
+/** The stretch of a sorted list whose paths have most in common with a folder's. */
+function nearest(sorted: string[], folder: string): [from: number, to: number] {
+  let from = firstWhere(sorted.length, (at) => (sorted[at] ?? "") >= folder);
+  let to = from;
+  const closeness = (file?: string) => (file === undefined ? -1 : sharedLength(file, folder));
+  while (to - from < Math.min(sorted.length, MOST_FILES_SEARCHED)) {
+    if (closeness(sorted[from - 1]) > closeness(sorted[to])) from--;
+    else to++;
+  }
+  return [from, to];
 }
 
 function sharedLength(a: string, b: string): number {
