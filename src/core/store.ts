@@ -1,3 +1,4 @@
+import type { Anchor } from "./anchors/anchor";
 import type { Entry, JournalName, Link } from "./changes/change";
 import type { MemoryRecord } from "./fold/memory-record";
 import type { ModuleRecord } from "./fold/module-record";
@@ -50,6 +51,8 @@ export interface Store {
   indexed(keys: string[]): StoredMemory[];
   /** The files and folders that current memories' anchors name, or are rooted in. */
   anchoredPlaces(): string[];
+  /** Where every memory is anchored, retired ones too, newest first. It is far quicker than listing them. */
+  outlines(): MemoryOutline[];
   /** The anchors of current memories whose folded path starts with the prefix. */
   anchorsUnder(prefix: string): { memoryId: string; path: string }[];
 
@@ -81,6 +84,10 @@ export interface Store {
   deletedModules(): ModuleRecord[];
   /** A module's pinned members, in order. */
   pinned(moduleId: string): StoredMemory[];
+}
+
+export interface MemoryOutline extends Pick<StoredMemory, "id" | "type" | "priority" | "status"> {
+  anchors: Pick<Anchor, "kind" | "path">[];
 }
 
 /** Which memories have which terms. Retired memories are in it too. A document is a number that stands for a memory. */

@@ -4,7 +4,7 @@ import { foldModule, type ModuleRecord } from "../core/fold/module-record";
 import type { WorkRecord } from "../core/fold/work-record";
 import { hashContent } from "../core/memories/fields";
 import type { MemoryFilter } from "../core/memories/filter";
-import type { Problem, Store } from "../core/store";
+import type { MemoryOutline, Problem, Store } from "../core/store";
 import type { Database } from "./database";
 import { selectProposals } from "./proposals";
 import { readEntries, readRecord, readSupersessions } from "./records";
@@ -112,6 +112,15 @@ export abstract class SqlStore implements Store {
        WHERE status != 'deprecated' AND NOT (kind = 'glob' AND path LIKE '!%')`,
     );
     return [...new Set(anchors.map(([kind, path]) => (kind === "glob" ? rootFolderOf(path) : path)))].filter(Boolean);
+  }
+
+  outlines() {
+    const [json = "[]"] = this.database.texts(
+      `SELECT json_group_array(json_object('id', id, 'type', type, 'priority', priority, 'status', status, 'anchors', json((
+         SELECT json_group_array(json_object('kind', kind, 'path', path)) FROM memory_anchors WHERE memory_id = item.id
+       ))) ORDER BY age_key DESC) FROM memory_items item WHERE proposal_json IS NULL`,
+    );
+    return JSON.parse(json) as MemoryOutline[];
   }
 
   anchorsUnder(prefix: string) {
