@@ -13,6 +13,7 @@ import { startModel } from "./vscode/meaning/model";
 import { startMemoryCommands } from "./vscode/memories/commands";
 import { startProfile } from "./vscode/memories/profile";
 import { startModuleCommands } from "./vscode/modules/commands";
+import { startOverview } from "./vscode/overview/panel";
 import { startPacks } from "./vscode/packs/commands";
 import { startReview } from "./vscode/review/view";
 import { startSearch } from "./vscode/search/search";
@@ -30,6 +31,7 @@ import { startWhy } from "./vscode/why/panel";
 import type { Services } from "./vscode/workspace/feature";
 import { OpenFiles } from "./vscode/workspace/open-files";
 import { Roots } from "./vscode/workspace/roots";
+import { Staleness } from "./vscode/workspace/staleness";
 
 const FEATURES: Record<string, (services: Services) => unknown> = {
   thisFile: startThisFile,
@@ -44,6 +46,7 @@ const FEATURES: Record<string, (services: Services) => unknown> = {
   memoryCommands: startMemoryCommands,
   moduleCommands: startModuleCommands,
   why: startWhy,
+  overview: startOverview,
   search: startSearch,
   model: startModel,
   evidence: startEvidence,
@@ -67,7 +70,13 @@ let roots: Roots | undefined;
 export function activate(context: vscode.ExtensionContext): unknown {
   const log = vscode.window.createOutputChannel("Holdfast", { log: true });
   roots = new Roots(context.asAbsolutePath("dist/worker.js"), log);
-  const services = { context, log, roots, openFiles: new OpenFiles(roots, log) };
+  const services = {
+    context,
+    log,
+    roots,
+    openFiles: new OpenFiles(roots, log),
+    staleness: new Staleness({ context, roots }),
+  };
   context.subscriptions.push(log, services.openFiles);
 
   const started: Record<string, unknown> = {};

@@ -22,6 +22,7 @@ import { addModule, deleteModule, getModule, listModules, updateModule } from ".
 import { pinMemory, unpinMemory } from "./modules/pins";
 import { listLibrary } from "./namespaces/library";
 import { getProfile } from "./namespaces/profile";
+import { getOverview } from "./overview/overview";
 import { assemblePack } from "./packs/assemble";
 import { approveProposals, rejectProposals } from "./proposals/decide";
 import { addMemory, supersedeMemory, updateMemory } from "./proposals/propose";
@@ -61,6 +62,7 @@ const useCases = {
   listPinned,
   groupMemories,
   explainMemory,
+  getOverview,
   markSeen,
   memoriesFor,
   previewAnchor,

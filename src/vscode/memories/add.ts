@@ -3,7 +3,7 @@ import { guessType } from "../../core/memories/guess-type";
 import { isAlwaysPrivate, typeName } from "../../core/memories/vocabulary";
 import { confirm, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
-import { rootFor } from "../workspace/targets";
+import { fieldOf, rootFor } from "../workspace/targets";
 import { anchorOffers, PROJECT_WIDE } from "./anchor-offers";
 import { askAboutRelations } from "./conflicts";
 import type { Drafts } from "./drafts";
@@ -15,8 +15,11 @@ const TITLE = "Add Memory";
 /** The text, then the type, then the place. From a menu, the argument is the file or folder that was clicked. */
 export async function add(services: Services, drafts: Drafts, argument: unknown): Promise<void> {
   requireTrust();
-  const uri = argument instanceof vscode.Uri ? argument : services.openFiles.active?.uri;
-  const root = (uri && services.roots.locate(uri)?.root) ?? (await rootFor(services));
+  const { active } = services.openFiles;
+  const named = fieldOf(argument, "root");
+  const isElsewhere = active && named !== undefined && services.openFiles.rootOf(active)?.path !== named;
+  const uri = argument instanceof vscode.Uri ? argument : isElsewhere ? undefined : active?.uri;
+  const root = (uri && services.roots.locate(uri)?.root) ?? (await rootFor(services, argument));
   if (!root) return;
   const offers = [...(await anchorOffers(services, uri)), PROJECT_WIDE];
   const answer = await askText({

@@ -8,7 +8,6 @@ import { toMarkdown } from "../../core/text/markdown";
 import { count, oneLine } from "../../core/text/plain";
 import { createTree, groupNode, type Tree, type TreeNode } from "../trees/tree";
 import { command, confirm, requireTrust, setContext, withoutIcons, type Services } from "../workspace/feature";
-import { whenIdle } from "../workspace/idle";
 import type { Root } from "../workspace/root";
 import { fieldOf, rootFor } from "../workspace/targets";
 
@@ -70,12 +69,7 @@ export function startReview(services: Services): Tree {
       if (await root?.call("settle", { id: fieldOf(argument, "itemId") ?? "", choice: 1 })) confirm("Settled");
     });
   }
-  context.subscriptions.push(roots.onDidChange(refreshOrLog));
-  // Following every anchor takes a while, so the stale ones are looked for when the user pauses.
-  whenIdle(services, async () => {
-    await Promise.allSettled(roots.withStores.map((root) => root.call("findStale", {})));
-    await refreshOrLog();
-  });
+  context.subscriptions.push(roots.onDidChange(refreshOrLog), services.staleness.onDidLook(refreshOrLog));
   void refreshOrLog();
   return tree;
 }

@@ -22,6 +22,7 @@ export function startTaskPage(services: Services): void {
   const show = createPage<WorkReference>(services, {
     name: "Task",
     commands: [...Object.values(ACTIONS).map(([, name]) => name), "addTask", "editTask", "showTask", "why"],
+    repaintOn: [services.openFiles.onDidChange],
     async draw(root, reference) {
       const details = await root.call("getWork", { id: reference.workId });
       return { title: oneLine(details.item.title, 30), body: taskPage(reference, details) };

@@ -9,6 +9,7 @@ export function startWhy(services: Services): void {
   const show = createPage<MemoryReference>(services, {
     name: "Why",
     commands: PAGE_COMMANDS,
+    repaintOn: [services.openFiles.onDidChange],
     async draw(root, reference, repaint) {
       const explanation = await root.call("explainMemory", { id: reference.memoryId, repaint }, reference.asOf);
       const { title, content } = explanation.memory;

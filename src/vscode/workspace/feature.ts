@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
-import { HoldfastError, messageOf } from "../../core/errors";
+import { Cancelled, HoldfastError, messageOf } from "../../core/errors";
 import { oneLine } from "../../core/text/plain";
 import type { OpenFiles } from "./open-files";
 import type { Roots } from "./roots";
+import type { Staleness } from "./staleness";
 
 /** What each editor feature is started with. */
 export interface Services {
@@ -10,6 +11,7 @@ export interface Services {
   log: vscode.LogOutputChannel;
   roots: Roots;
   openFiles: OpenFiles;
+  staleness: Staleness;
 }
 
 /** A command that is a palette entry, a menu item and a link all at once, so its argument may be anything. */
@@ -24,10 +26,20 @@ export async function reporting<T>(log: vscode.LogOutputChannel, work: () => T |
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof HoldfastError)) log.error(error instanceof Error ? error : String(error));
-    void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+    const message = withoutLinks(logged(log, error));
+    if (error instanceof Cancelled) void vscode.window.showInformationMessage(message);
+    else if (error instanceof HoldfastError) void vscode.window.showErrorMessage(message);
+    else void vscode.window.showErrorMessage(message, "Show Log").then((choice) => choice && log.show());
     return undefined;
   }
+}
+
+/** Puts a failure in the log, with its stack if it was not foreseen, and returns its message. */
+export function logged(log: vscode.LogOutputChannel, error: unknown): string {
+  if (error instanceof Cancelled) log.info(error.message);
+  else if (error instanceof HoldfastError) log.warn(oneLine(error.message));
+  else log.error(error instanceof Error ? error : String(error));
+  return messageOf(error);
 }
 
 /** Notifications, input prompts and validation messages turn `[text](command:…)` into a link. */

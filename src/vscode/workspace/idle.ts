@@ -10,7 +10,10 @@ const LONGEST_REST_MS = 60_000;
  * Runs work once the stores or the files have changed and the user has then been quiet for a moment. Long work asks
  * `isIdle` between its steps, and if it stops for that reason it is run again later. It must not reject.
  */
-export function whenIdle({ context, roots }: Services, work: (isIdle: () => boolean) => Promise<void>): void {
+export function whenIdle(
+  { context, roots }: Pick<Services, "context" | "roots">,
+  work: (isIdle: () => boolean) => Promise<void>,
+): void {
   let timer: NodeJS.Timeout | undefined;
   let [isDue, isRunning, notBefore] = [true, false, 0];
   const postpone = () => {

@@ -1,71 +1,92 @@
+import { createHash } from "node:crypto";
 import * as vscode from "vscode";
-import { messageOf } from "../../core/errors";
 import { html, type Html } from "../../core/text/html";
 import { age, localTime } from "../../core/text/plain";
-import type { Services } from "./feature";
+import { logged, type Services } from "./feature";
+import { oneAtATime } from "./one-at-a-time";
 import type { Root } from "./root";
 import { commandLink } from "./targets";
+
+interface Drawing {
+  title: string;
+  body: Html;
+  /** CSS that is worked out for this drawing. It must hold no text from the workspace. */
+  style?: string;
+}
 
 interface PageKind<Reference> {
   name: string;
   /** The commands that its links may run. */
   commands: string[];
+  /** It opens in place of the code and takes the focus. Other pages open beside the code. */
+  isMain?: boolean;
+  /** A file in `media/`, on top of `page.css`. */
+  stylesheet?: string;
+  repaintOn: vscode.Event<void>[];
   /** `repaint` says that nobody has asked for the page just now. */
-  draw: (root: Root, reference: Reference, repaint: boolean) => Promise<{ title: string; body: Html }>;
+  draw: (root: Root, reference: Reference, repaint: boolean) => Promise<Drawing>;
 }
 
-/** One page, beside the code, that shows the last thing asked about and keeps up with it. It runs no script. */
+/** One page that shows the last thing asked about, and keeps up with it while it is in sight. It runs no script. */
 export function createPage<Reference extends { root: string }>(
-  { context, roots, openFiles }: Services,
-  { name, commands, draw }: PageKind<Reference>,
+  { context, roots, log }: Services,
+  { name, commands, isMain = false, stylesheet, repaintOn, draw }: PageKind<Reference>,
 ): (reference: Reference) => Promise<void> {
   const media = vscode.Uri.joinPath(context.extensionUri, "media");
+  const sheets = ["page.css", ...(stylesheet ? [stylesheet] : [])].map((file) => vscode.Uri.joinPath(media, file));
+  const caution = (text: string): Drawing => ({ title: name, body: html`<p class="caution">${text}</p>` });
   let panel: vscode.WebviewPanel | undefined;
   let shown: Reference | undefined;
-  const caution = (text: string) => ({ title: name, body: html`<p class="caution">${text}</p>` });
 
   const render = async (repaint: boolean) => {
     const reference = shown;
-    if (!panel || !reference) return;
+    if (!reference) return;
     const root = roots.find(reference.root);
-    const { title, body } = root
-      ? await draw(root, reference, repaint).catch((error: unknown) => caution(messageOf(error)))
+    const drawing = root
+      ? await draw(root, reference, repaint).catch((error: unknown) => caution(logged(log, error)))
       : caution("That folder is no longer open.");
-    if (reference !== shown) return;
-    panel.title = title;
-    const { webview } = panel;
-    webview.html = html`<!doctype html>
-      <html lang="en">
-        <head>
-          <meta charset="utf-8" />
-          <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}" />
-          <link rel="stylesheet" href="${webview.asWebviewUri(vscode.Uri.joinPath(media, "page.css")).toString()}" />
-        </head>
-        <body>
-          <main>${body}</main>
-        </body>
-      </html>`.markup;
+    if (!panel || reference !== shown) return;
+    panel.title = drawing.title;
+    panel.webview.html = documentOf(panel.webview, sheets, drawing);
+  };
+  const repaint = oneAtATime(log, async () => {
+    if (panel?.visible) await render(true);
+  });
+
+  const open = () => {
+    const place = { viewColumn: isMain ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside, preserveFocus: !isMain };
+    const opened = vscode.window.createWebviewPanel(`holdfast.${name.toLowerCase()}`, name, place, {
+      enableCommandUris: commands.map((command) => `holdfast.${command}`),
+      localResourceRoots: [media],
+      enableFindWidget: true,
+    });
+    opened.iconPath = vscode.Uri.joinPath(media, "gutter.svg");
+    opened.onDidChangeViewState(repaint);
+    opened.onDidDispose(() => (panel = shown = undefined));
+    return opened;
   };
 
-  context.subscriptions.push(
-    openFiles.onDidChange(() => render(true)),
-    { dispose: () => void panel?.dispose() },
-  );
+  context.subscriptions.push(...repaintOn.map((event) => event(repaint)), { dispose: () => void panel?.dispose() });
   return async (reference) => {
     shown = reference;
-    if (!panel) {
-      const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-      panel = vscode.window.createWebviewPanel(`holdfast.${name.toLowerCase()}`, name, place, {
-        enableCommandUris: commands.map((command) => `holdfast.${command}`),
-        localResourceRoots: [media],
-        enableFindWidget: true,
-      });
-      panel.iconPath = vscode.Uri.joinPath(media, "gutter.svg");
-      panel.onDidDispose(() => (panel = shown = undefined));
-    }
-    panel.reveal(undefined, true);
-    await render(false);
+    (panel ??= open()).reveal(undefined, !isMain);
+    await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: name }, () => render(false));
   };
+}
+
+/** The policy admits the extension's stylesheets, and the drawing's own style by its hash. Nothing else loads or runs. */
+function documentOf(webview: vscode.Webview, sheets: vscode.Uri[], { title, body, style }: Drawing): string {
+  const hash = style && ` 'sha256-${createHash("sha256").update(style).digest("base64")}'`;
+  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; style-src ${webview.cspSource}${hash ?? ""}`;
+  const head = html`<meta charset="utf-8" />
+    <meta http-equiv="Content-Security-Policy" content="${policy}" />
+    <title>${title}</title>
+    ${sheets.map((sheet) => html`<link rel="stylesheet" href="${webview.asWebviewUri(sheet).toString()}" />`)}`;
+  return [
+    `<!doctype html><html lang="en"><head>${head.markup}`,
+    style ? `<style>${style}</style>` : "",
+    `</head><body><main>${body.markup}</main></body></html>`,
+  ].join("");
 }
 
 export function buttons(actions: [label: string, command: string][], reference: object): Html {

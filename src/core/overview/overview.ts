@@ -1,0 +1,180 @@
+import * as z from "zod";
+import { formatAnchor, type Anchor } from "../anchors/anchor";
+import { followAll } from "../following/follow";
+import { isExpired } from "../lifecycle/expiry";
+import { marksOf } from "../memories/describe";
+import { presentFollowed } from "../memories/present";
+import { isWarning, PRIORITIES, type MemoryType } from "../memories/vocabulary";
+import { staleItems } from "../review/upkeep";
+import type { MemoryOutline, Store } from "../store";
+import { validate } from "../validate";
+import type { Workspace } from "../workspace";
+import { areasOf, type Area, type Focus } from "./areas";
+import { reachFinder } from "./reach";
+import { summaryOf, timelineOf, type Decision } from "./timeline";
+
+const MOST_LISTED = 25;
+/** Looking for a renamed file is slow, so only this many memories that reach no file are followed. */
+const MOST_FOLLOWED = 500;
+const SHADES = 4;
+
+const focusSchema = z.object({
+  folder: z.string().default(""),
+  filesOnly: z.boolean().optional(),
+  skip: z.int().min(0).optional(),
+  file: z.string().optional(),
+});
+
+export interface Tile extends Pick<Area, "name" | "kind" | "focus" | "box"> {
+  files: number;
+  /** The current memories whose anchors apply to one of its files. */
+  memories: number;
+  stale: number;
+  /** 0 for no memories, else a place in `shades`, from 1. */
+  shade: number;
+  parts: Tile[];
+}
+
+export interface Overview {
+  focus: Focus;
+  files: number;
+  /** For the whole workspace these also count the project-wide memories, and those whose files are gone. */
+  memories: number;
+  stale: number;
+  projectWide: number;
+  tiles: Tile[];
+  /** The numbers of memories that each shade stands for. */
+  shades: { from: number; to: number }[];
+  /** The first of `memories`: the stale, then the most important. */
+  listed: { id: string; type: MemoryType; text: string; anchors: string[]; marks: string[]; isStale: boolean }[];
+  decisions: Decision[];
+  hasOlder: boolean;
+}
+
+/** One picture of a folder, whose size does not grow with the repository or the store. Stale is what Review says is. */
+export function getOverview(workspace: Workspace, input: Partial<Focus>): Overview {
+  const { store, files } = workspace;
+  const { file, ...asked } = validate(focusSchema, input);
+  const allFiles = files.list();
+  const areas = areasOf(allFiles, asked);
+  const isWhole = asked.folder === "" && !asked.filesOnly && !asked.skip && file === undefined;
+  // The folder may have gone since it was clicked.
+  if (areas.length === 0 && !isWhole) return getOverview(workspace, {});
+
+  const leaves = areas.flatMap((area) => (area.parts.length > 0 ? area.parts : [area]));
+  const chosen = leaves.findIndex(({ focus }) => file !== undefined && focus.file === file);
+  if (file !== undefined && chosen < 0) return getOverview(workspace, asked);
+
+  const stale = new Set(staleItems(workspace).map(({ memoryId }) => memoryId));
+  const expired = new Set(
+    store.list({ hasTimeLimit: true }).memories.flatMap((memory) => (isExpired(workspace, memory) ? memory.id : [])),
+  );
+  const isCurrent = ({ id, status }: MemoryOutline) => status !== "deprecated" && !expired.has(id);
+  const outlines = outlinesOf(store);
+  const reaches = reachesOf(workspace, outlines, leaves, allFiles);
+  const inFocus = outlines.filter((outline) => {
+    const reached = reaches.get(outline);
+    return isWhole || (chosen < 0 ? !!reached?.size : reached?.has(chosen));
+  });
+  const current = inFocus.filter(isCurrent);
+
+  const counts = new Map([...areas, ...leaves].map((area) => [area, { memories: 0, stale: 0 }]));
+  const around = areas.flatMap((area) => (area.parts.length > 0 ? area.parts.map((part) => [area, part]) : [[area]]));
+  for (const [reached, members] of groupBy(outlines.filter(isCurrent), (outline) => reaches.get(outline))) {
+    const doubted = members.filter(({ id }) => stale.has(id)).length;
+    for (const area of new Set([...(reached ?? [])].flatMap((leaf) => around[leaf] ?? []))) {
+      const { memories = 0, stale: before = 0 } = counts.get(area) ?? {};
+      counts.set(area, { memories: memories + members.length, stale: before + doubted });
+    }
+  }
+  const shades = shadesFor(leaves.map((leaf) => counts.get(leaf)?.memories ?? 0));
+  const tileOf = (area: Area): Tile => {
+    const { memories = 0, stale: doubted = 0 } = counts.get(area) ?? {};
+    const shade = shades.findLastIndex(({ from }) => from <= memories) + 1;
+    return { ...area, files: area.files.length, memories, stale: doubted, shade, parts: area.parts.map(tileOf) };
+  };
+
+  const rankOf = ({ id, priority, type, anchors }: MemoryOutline) =>
+    100 * Number(stale.has(id)) +
+    10 * PRIORITIES.indexOf(priority) +
+    2 * Number(isWarning(type)) +
+    Math.sign(anchors.length);
+  const listed = current.toSorted((a, b) => rankOf(b) - rankOf(a)).slice(0, MOST_LISTED);
+  return {
+    focus: { ...asked, file },
+    files: chosen < 0 ? areas.reduce((sum, area) => sum + area.files.length, 0) : 1,
+    memories: current.length,
+    stale: current.filter(({ id }) => stale.has(id)).length,
+    projectWide: outlines.filter((outline) => outline.anchors.length === 0 && isCurrent(outline)).length,
+    tiles: areas.map(tileOf),
+    shades,
+    listed: listed.flatMap(({ id }) => entryOf(workspace, id, stale.has(id))),
+    ...timelineOf(
+      workspace,
+      inFocus.filter(({ type }) => type === "decision").map(({ id }) => id),
+    ),
+  };
+}
+
+const knownOutlines = new WeakMap<Store, { revision: number; outlines: MemoryOutline[] }>();
+
+function outlinesOf(store: Store): MemoryOutline[] {
+  const known = knownOutlines.get(store);
+  if (known?.revision === store.revision) return known.outlines;
+  const outlines = store.outlines();
+  knownOutlines.set(store, { revision: store.revision, outlines });
+  return outlines;
+}
+
+/** The leaves that each anchored memory reaches. Memories with the same anchors share one set. */
+function reachesOf(workspace: Workspace, outlines: MemoryOutline[], leaves: Area[], allFiles: string[]) {
+  const { store, files } = workspace;
+  const reachOf = reachFinder(
+    leaves.map((leaf) => leaf.files),
+    files.ignoreCase,
+  );
+  const anywhere = reachFinder([allFiles], files.ignoreCase);
+  const keyOf = (anchors: Anchor[]) => anchors.map(({ path }) => path).join("\0");
+  const anchored = outlines.filter(({ anchors }) => anchors.length > 0);
+  const reaches = new Map<MemoryOutline, Set<number>>();
+  let followed = 0;
+  for (const members of groupBy(anchored, ({ anchors }) => keyOf(anchors)).values()) {
+    const anchors = members[0]?.anchors ?? [];
+    const reached = reachOf(anchors);
+    const isLost = followed < MOST_FOLLOWED && reached.size === 0 && anywhere(anchors).size === 0;
+    for (const member of members) {
+      const lost = isLost && member.status !== "deprecated" && followed++ < MOST_FOLLOWED && store.memory(member.id);
+      reaches.set(member, lost ? reachOf(followAll(workspace, lost.anchors).map(({ now }) => now)) : reached);
+    }
+  }
+  return reaches;
+}
+
+/** The steps grow by a factor, since a few areas usually have most of the memories. */
+function shadesFor(amounts: number[]): Overview["shades"] {
+  const most = Math.max(0, ...amounts);
+  if (most === 0) return [];
+  const least = Math.min(...amounts.filter((amount) => amount > 0));
+  const starts = Array.from({ length: SHADES }, (_, step) =>
+    Math.round(least * ((most + 1) / least) ** (step / SHADES)),
+  );
+  const distinct = [...new Set(starts)].filter((start) => start <= most);
+  return distinct.map((from, index) => ({ from, to: (distinct[index + 1] ?? most + 1) - 1 }));
+}
+
+function entryOf(workspace: Workspace, id: string, isStale: boolean): Overview["listed"] {
+  const stored = workspace.store.memory(id);
+  if (!stored) return [];
+  const memory = presentFollowed(workspace, stored);
+  const anchors = memory.anchors.map(formatAnchor);
+  return [{ id, type: memory.type, text: summaryOf(stored), anchors, marks: marksOf(memory), isStale }];
+}
+
+function groupBy<Key, Item>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,64 @@
+import type { Focus } from "../../core/overview/areas";
+import type { Overview, Tile } from "../../core/overview/overview";
+import { html, type Html } from "../../core/text/html";
+import { count, countMemories } from "../../core/text/plain";
+
+/** The treemap, and the rules that place its tiles. They hold only numbers, since the page allows no style attribute. */
+export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => string): { map: Html; style: string } {
+  const rules: string[] = [];
+  const draw = (tile: Tile, isPart: boolean): Html => {
+    const id = `tile-${rules.length}`;
+    const edges = Object.entries(tile.box).map(([edge, percent]: [string, number]) => `${edge}:${percent.toFixed(3)}%`);
+    rules.push(`#${id}{${edges.join(";")}}`);
+    const { name, kind, memories, stale, shade, parts } = tile;
+    const look = parts.length > 0 ? "heading" : `face shade-${shade}${stale > 0 ? " stale" : ""}`;
+    const isChosen = focus.file !== undefined && tile.focus.file === focus.file;
+    // Tab stops only at the outer tiles. Their parts become outer tiles one click further in.
+    return html`<li id="${id}" class="tile ${kind} ${parts.length > 0 && "open"}">
+      <a
+        class="${look}"
+        href="${linkTo(tile.focus)}"
+        title="${describe(tile)}"
+        aria-label="${describe(tile)}"
+        aria-current="${String(isChosen)}"
+        tabindex="${isPart ? -1 : 0}"
+      >
+        <span class="name">${name}</span>
+        <span class="amounts">
+          ${memories > 0 && html`<span>${memories.toLocaleString("en-US")}<span class="unit"> ${memories === 1 ? "memory" : "memories"}</span></span>`}
+          ${stale > 0 && html`<span class="flag">! ${stale.toLocaleString("en-US")}</span>`}
+        </span>
+      </a>
+      ${
+        parts.length > 0 &&
+        html`<ul>
+          ${parts.map((part) => draw(part, true))}
+        </ul>`
+      }
+    </li>`;
+  };
+  const map = html`<ul class="map" aria-label="Folders, sized by their files">
+    ${tiles.map((tile) => draw(tile, false))}
+  </ul>`;
+  return { map, style: rules.join("") };
+}
+
+export function legend({ shades }: Overview): Html {
+  const range = ({ from, to }: Overview["shades"][number]) =>
+    [...new Set([from, to])].map((amount) => amount.toLocaleString("en-US")).join("–");
+  return html`<ul class="legend quiet" aria-label="Legend">
+    <li>Size is files. Shade is memories:</li>
+    <li><span class="swatch shade-0"></span>none</li>
+    ${shades.map((shade, index) => html`<li><span class="swatch shade-${index + 1}"></span>${range(shade)}</li>`)}
+    <li class="apart"><span class="swatch shade-0 stale"></span><span class="flag">!</span>may be stale</li>
+  </ul>`;
+}
+
+function describe({ name, kind, files, memories, stale }: Tile): string {
+  const facts = [
+    kind !== "file" && count(files, "file"),
+    countMemories(memories),
+    stale > 0 && `${stale} may be stale`,
+  ];
+  return `${name}: ${facts.filter(Boolean).join(", ")}`;
+}
