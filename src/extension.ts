@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { messageOf } from "./core/errors";
+import { count } from "./core/text/plain";
 import { startConnecting } from "./vscode/agents/connect";
 import { startThreads } from "./vscode/agents/threads";
 import { startTools } from "./vscode/agents/tools";
@@ -15,6 +16,7 @@ import { startProfile } from "./vscode/memories/profile";
 import { startModuleCommands } from "./vscode/modules/commands";
 import { startOverview } from "./vscode/overview/panel";
 import { startPacks } from "./vscode/packs/commands";
+import { startSettling } from "./vscode/review/settle";
 import { startReview } from "./vscode/review/view";
 import { startSearch } from "./vscode/search/search";
 import { startTaskPage } from "./vscode/tasks/page";
@@ -29,14 +31,18 @@ import { startRenames } from "./vscode/upkeep/renames";
 import { startRestore } from "./vscode/upkeep/restore";
 import { startWhy } from "./vscode/why/panel";
 import type { Services } from "./vscode/workspace/feature";
+import { startHelp } from "./vscode/workspace/help";
 import { OpenFiles } from "./vscode/workspace/open-files";
+import { startPalette } from "./vscode/workspace/palette";
 import { Roots } from "./vscode/workspace/roots";
 import { Staleness } from "./vscode/workspace/staleness";
 
 const FEATURES: Record<string, (services: Services) => unknown> = {
+  palette: startPalette,
   thisFile: startThisFile,
   allMemories: startAllMemories,
   review: startReview,
+  settling: startSettling,
   tasks: startTasksView,
   taskPage: startTaskPage,
   hovers: startHovers,
@@ -61,6 +67,7 @@ const FEATURES: Record<string, (services: Services) => unknown> = {
   chat: startChat,
   tools: startTools,
   threads: startThreads,
+  help: startHelp,
   connecting: startConnecting,
 };
 
@@ -75,7 +82,7 @@ export function activate(context: vscode.ExtensionContext): unknown {
     log,
     roots,
     openFiles: new OpenFiles(roots, log),
-    staleness: new Staleness({ context, roots }),
+    staleness: new Staleness({ context, roots, log }),
   };
   context.subscriptions.push(log, services.openFiles);
 
@@ -88,6 +95,7 @@ export function activate(context: vscode.ExtensionContext): unknown {
       log.error(`Could not start ${name}: ${messageOf(error)}`);
     }
   }
+  log.info(`Started, with ${count(roots.withStores.length, "store")} in ${count(roots.all.length, "folder")}.`);
   return context.extensionMode === vscode.ExtensionMode.Test ? started : undefined;
 }
 

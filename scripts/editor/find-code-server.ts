@@ -24,6 +24,11 @@ export function findCodeServer(): CodeServer {
   return { program: join(prefix, "bin/node"), args: [join(prefix, "share/code-server/out/node/entry.js")] };
 }
 
+/** Whether the editor is VS Code 1.`minor` or later. code-server 4.N is VS Code 1.N, and only an older one is ever named. */
+export function editorIsAtLeast(minor: number): boolean {
+  return Number((process.env.HOLDFAST_CODE_SERVER_VERSION || PINNED_VERSION).split(".")[1]) >= minor;
+}
+
 function install(version: string): string {
   if (!/^\d+\.\d+\.\d+$/.test(version)) {
     throw new Error(`HOLDFAST_CODE_SERVER_VERSION must look like ${PINNED_VERSION}, not "${version}".`);

@@ -38,6 +38,10 @@ import { saveCheckpoint } from "./threads/save";
 import { deleteThreads, getThread, listThreads } from "./threads/threads";
 import { exportJsonl } from "./transfer/export";
 import { importJsonl } from "./transfer/import";
+import { viewFile } from "./views/file";
+import { viewPack } from "./views/pack";
+import { findReviewItem, viewReview } from "./views/review";
+import { viewContents, viewLibrary, viewPinned, viewRestorable } from "./views/store";
 import { addWork, describeWorkspace, updateWork } from "./work/edit";
 import { getCurrentTask, getWork, listWork } from "./work/present";
 import { advanceTask, approveTask, discardDrafts, logOnTask, sendBackTask, setCurrentTask } from "./work/progress";
@@ -122,6 +126,14 @@ const useCases = {
   listRestorable,
   restore,
   diagnose,
+  viewFile,
+  viewPack,
+  viewReview,
+  findReviewItem,
+  viewContents,
+  viewPinned,
+  viewLibrary,
+  viewRestorable,
 };
 
 export type UseCase = keyof typeof useCases;

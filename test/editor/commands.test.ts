@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
-import { cli, fromExplorerMenu, hoverAt, pane, quickInput, row, showViews, soon, textOf } from "./screen";
+import { cli, fromExplorerMenu, hoverAt, paletteOf, pane, quickInput, row, showViews, soon, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("commands", () => {
   let editor, folder;
@@ -279,6 +279,9 @@ describe.skipIf(browserEditorUnavailable())("other kinds of window", () => {
     await soon(() => textOf(pane(editor, "This File"))).toContain("db.query");
     expect(await (await hoverAt(editor, 1)).locator("a").allInnerTexts()).toEqual(["Why"]);
     await editor.screenshot("restricted");
+    await editor.page.keyboard.press("Escape");
+    await soon(() => paletteOf(editor)).toContain("Why? Explain a Memory");
+    expect((await paletteOf(editor)).filter((title) => /^(Add|Edit|Delete|Import|Copy)/.test(title))).toEqual([]);
     await editor.restart();
     expect(existsSync(join(folder, ".holdfast/local"))).toBe(false);
     expect(existsSync(join(folder, ".git/holdfast"))).toBe(false);
@@ -289,8 +292,14 @@ describe.skipIf(browserEditorUnavailable())("other kinds of window", () => {
     onTestFinished(() => editor.close());
     await showViews(editor);
     await soon(() => textOf(pane(editor, "All Memories"))).toContain("Open Folder");
-    await editor.runCommand("Holdfast: Add Memory");
+    await soon(() => paletteOf(editor)).toEqual(["Get Started", "Set What Agents May Write…", "Show Log"]);
+    await editor.runCommand("Holdfast: Get Started");
+    await editor.page.locator(".gettingStartedContainer").getByRole("button", { name: "Add a Memory" }).click();
     await soon(() => textOf(editor.page.locator(".notifications-toasts"))).toContain("Open a folder first");
+    await editor.runCommand("Holdfast: Show Log");
+    await soon(() => textOf(editor.page.locator(".panel .view-lines"))).toMatch(
+      /\[warning\]\s+Open\s+a\s+folder\s+first/,
+    );
     await editor.screenshot("no-folder");
   });
 });

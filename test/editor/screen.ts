@@ -66,3 +66,19 @@ export async function appendInTab(editor, title, text) {
   await editor.page.keyboard.type(text);
   await soon(() => textOf(lines)).toContain(text.trim().split(/\s/).at(-1));
 }
+
+/** The titles that the palette offers under "Holdfast", sorted. Only the rows in sight exist, so it pages down. */
+export async function paletteOf(editor) {
+  const { keyboard } = editor.page;
+  await keyboard.press("F1");
+  await quickInput(editor).locator(".quick-input-box input").fill(">Holdfast: ");
+  await quickInput(editor).locator(".label-name", { hasText: "Holdfast:" }).first().waitFor();
+  const titles = new Set<string>();
+  for (let page = 0; page < 6; page++) {
+    await editor.page.waitForTimeout(200);
+    for (const title of await quickInput(editor).locator(".label-name").allInnerTexts()) titles.add(title);
+    await keyboard.press("PageDown");
+  }
+  await keyboard.press("Escape");
+  return [...titles].flatMap((title) => /^Holdfast: (?!Focus on)(.*)/.exec(title)?.[1] ?? []).sort();
+}

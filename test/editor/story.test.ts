@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
+import { browserEditorUnavailable, CAN_CHAT, chatTest, launchEditor, sampleWorkspace } from "./harness";
 import { cli, hoverAt, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
 
 const GOTCHA = "Handlers run twice when the gateway retries.";
@@ -62,7 +62,7 @@ describe.skipIf(browserEditorUnavailable())("a first day with the installed exte
     expect(await thisFile()).not.toContain(GOTCHA);
   });
 
-  test("@holdfast gives the model the current memories, and cites those that it used", async () => {
+  chatTest("@holdfast gives the model the current memories, and cites those that it used", async () => {
     const { id } = cli(folder, "list").memories[0];
     editor.scriptReply(`Make each handler safe to repeat: it can run three times [${id.slice(0, 8)}].`);
     const answer = await editor.chat("@holdfast What should I know before I add a handler?");
@@ -81,7 +81,7 @@ describe.skipIf(browserEditorUnavailable())("a first day with the installed exte
     await editor.screenshot("chat");
   });
 
-  test("/context shows the memories without a model, and so does a failing model", async () => {
+  chatTest("/context shows the memories without a model, and so does a failing model", async () => {
     const requests = editor.modelRequests().length;
     expect(await editor.chat("@holdfast /context")).toMatch(/4 memories for src\/api\/customers.ts[^]*tenant filter/);
     expect(editor.modelRequests()).toHaveLength(requests);
@@ -92,10 +92,11 @@ describe.skipIf(browserEditorUnavailable())("a first day with the installed exte
 
   test("after a restart it is all still there, and Why tells the story", async () => {
     await editor.restart();
-    await editor.page
-      .locator(".auxiliarybar")
-      .getByRole("button", { name: /Hide Secondary Side Bar/ })
-      .click();
+    if (CAN_CHAT)
+      await editor.page
+        .locator(".auxiliarybar")
+        .getByRole("button", { name: /Hide Secondary Side Bar/ })
+        .click();
     await editor.openFile("src/api/customers.ts");
     await showViews(editor);
     await row(editor, "This File", "up to three times").click();

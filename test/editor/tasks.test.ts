@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connect } from "../unit/support/agent";
-import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
+import { browserEditorUnavailable, chatTest, launchEditor, sampleWorkspace } from "./harness";
 import { appendInTab, cli, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("tasks", () => {
@@ -95,7 +95,7 @@ describe.skipIf(browserEditorUnavailable())("tasks", () => {
     await editor.runCommand("View: Close All Editors");
   });
 
-  test("the current task's stage switches a module on, and /task gives its context", async () => {
+  test("the current task's stage switches a module on", async () => {
     await editor.openFile("src/api/orders.ts");
     const { memory } = cli(
       folder,
@@ -118,7 +118,10 @@ describe.skipIf(browserEditorUnavailable())("tasks", () => {
     cli(folder, "task", "stop");
     await soon(() => row(editor, "This File", "Checks").count()).toBe(0);
     cli(folder, "task", "start", "Retry webhooks");
+    await soon(() => row(editor, "This File", "Checks").count()).toBe(1);
+  });
 
+  chatTest("/task gives the current task's context", async () => {
     const reply = await editor.chat("@holdfast /task");
     expect(reply).toMatch(/Retry webhooks[^]*VALIDATE[^]*Orders come first[^]*contract suite/);
     await editor.screenshot("task-chat");

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
+import { browserEditorUnavailable, chatTest, launchEditor, sampleWorkspace } from "./harness";
 import { cli, hoverAt, pane, quickInput, row, showViews, soon, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("upkeep", () => {
@@ -41,9 +41,10 @@ describe.skipIf(browserEditorUnavailable())("upkeep", () => {
     );
     cli(folder, "import", "old.jsonl");
     edit("src/api/orders.ts", (text) => text.replace("idempotencyKey: order.id", "idempotencyKey: cart.id"));
-    await soon(review).toMatch(
-      /Code has changed[^]*Possible conflicts[^]*Proposed by consolidation[^]*Expired[^]*Long unverified/,
-    );
+    // This work waits for a pause, and rests for longer on a busy machine.
+    await expect
+      .poll(review, { timeout: 90_000 })
+      .toMatch(/Code has changed[^]*Possible conflicts[^]*Proposed by consolidation[^]*Expired[^]*Long unverified/);
     await row(editor, "Review", "round invoice").click();
     await soon(page).toMatch(/Merges \w{8}[^]*Merged from/);
     await editor.screenshot("review-all");
@@ -103,7 +104,7 @@ describe.skipIf(browserEditorUnavailable())("upkeep", () => {
     await editor.screenshot("extracted");
   });
 
-  test("a model reads any conversation on request, and an invented quote is dropped", async () => {
+  chatTest("a model reads any conversation on request, and an invented quote is dropped", async () => {
     editor.scriptReply("That is the carrier's doing.");
     await editor.chat("The carrier answers 200 for a rejected parcel.");
     const item = {

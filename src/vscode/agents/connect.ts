@@ -2,12 +2,11 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
 import { AGENT_WRITES } from "../../core/workspace";
-import { AGENTS, applyConnection, planConnection, type ConfigEdit } from "../../host/agent-config";
+import type { ConfigEdit } from "../../host/agent-config";
 import { hasLauncher, installLauncher, LAUNCHER } from "../../host/launcher";
-import { readConfig, writeConfig } from "../../host/user-config";
 import { provideDocuments } from "../workspace/documents";
-import { command, confirm, requireTrust, withoutLinks, type Services } from "../workspace/feature";
-import { rootFor } from "../workspace/targets";
+import { command, confirm, withoutLinks, type Services } from "../workspace/feature";
+import { commandInRoot } from "../workspace/targets";
 
 const REFRESH_AFTER_MS = 3000;
 
@@ -25,11 +24,10 @@ export function startConnecting(services: Services): void {
     query.get("side") === "after" ? (previewed?.after ?? "") : (previewed?.before ?? ""),
   );
 
-  command(services, "connectAgent", async () => {
-    requireTrust();
-    const root = await rootFor(services);
+  commandInRoot(services, "connectAgent", async (root) => {
+    const { AGENTS, applyConnection, planConnection } = await import("../../host/agent-config");
     const items = AGENTS.map((agent) => ({ label: agent }));
-    const agent = root && (await vscode.window.showQuickPick(items, { placeHolder: "Which agent?" }))?.label;
+    const agent = (await vscode.window.showQuickPick(items, { placeHolder: "Which agent?" }))?.label;
     if (!agent) return;
     const globalStorage = dirname(context.globalStorageUri.fsPath);
     const edit = (previewed = planConnection({ agent, folder: root.folder.uri.fsPath, globalStorage }));
@@ -42,13 +40,16 @@ export function startConnecting(services: Services): void {
   });
 
   command(services, "setAgentWrites", async () => {
+    const { readConfig, writeConfig } = await import("../../host/user-config");
     const now = readConfig().agentWrites;
     const items = AGENT_WRITES.map((value) => {
       const [label, detail] = MEANINGS[value];
       return { label, detail, value, description: value === now ? "now" : undefined };
     });
     const picked = await vscode.window.showQuickPick(items, { placeHolder: "What may agents do, in every workspace?" });
-    if (picked) confirm(`agentWrites is ${writeConfig({ agentWrites: picked.value }).agentWrites}`);
+    if (!picked) return;
+    writeConfig({ agentWrites: picked.value });
+    confirm(picked.detail);
   });
 
   const timer = setTimeout(() => {

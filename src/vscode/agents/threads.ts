@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import { shortId } from "../../core/memories/vocabulary";
-import { describeThread, renderThread } from "../../core/threads/render";
 import { provideDocuments } from "../workspace/documents";
 import { command, reporting, withoutIcons, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";
@@ -9,12 +8,14 @@ import { rootFor } from "../workspace/targets";
 export function startThreads(services: Services): void {
   const documentOf = provideDocuments(services, "holdfast-thread", async (query) => {
     const found = await services.roots.find(query.get("root") ?? "")?.call("getThread", { id: query.get("id") ?? "" });
+    const { renderThread } = await import("../../core/threads/render");
     return found ? renderThread(found.thread) : "That folder is no longer open.";
   });
 
   command(services, "showThreads", async () => {
     const root = await rootFor(services);
     if (!root) return;
+    const { describeThread } = await import("../../core/threads/render");
     const buttons = [{ iconPath: new vscode.ThemeIcon("trash"), tooltip: "Delete Thread" }];
     const items = (await root.call("listThreads", {})).threads.map((thread) => ({
       label: withoutIcons(thread.goal) || shortId(thread.id),

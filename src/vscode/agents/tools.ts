@@ -1,9 +1,10 @@
 import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import { HoldfastError } from "../../core/errors";
+import { oneLine } from "../../core/text/plain";
+import type { Input, Result, UseCase } from "../../core/use-cases";
 import { inWorktree } from "../../host/worktrees";
-import { Conversation, type Perform } from "../../tools/tool";
-import { TOOLS } from "../../tools/tools";
+import type { Conversation, Perform } from "../../tools/tool";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { fieldOf } from "../workspace/targets";
@@ -11,21 +12,40 @@ import { fieldOf } from "../workspace/targets";
 /** The editor does not tell a tool which agent or chat is calling, so each root has one conversation. */
 const AGENT = "vscode";
 
+interface Manifest {
+  contributes: { languageModelTools: { name: string }[] };
+}
+
 export function startTools(services: Services): void {
   const conversations = new Map<string | undefined, Conversation>();
-  for (const tool of TOOLS) {
+  // The manifest has the names, so the tools and their schemas are loaded only when one is called.
+  const { contributes } = services.context.extension.packageJSON as Manifest;
+  for (const { name: toolName } of contributes.languageModelTools) {
     const invoke = async ({ input }: { input: unknown }) => {
+      const { Conversation } = await import("../../tools/tool");
+      const tool = (await import("../../tools/tools")).TOOLS.find(({ name }) => name === toolName);
+      if (!tool) throw new Error(`There is no tool ${toolName}.`);
       const root = vscode.workspace.isTrusted ? await rootFor(services, input) : undefined;
       const conversation = conversations.get(root?.path) ?? new Conversation(AGENT);
       conversations.set(root?.path, conversation);
-      const perform: Perform = (name, given) =>
-        root?.call(name, given) ?? Promise.reject(new HoldfastError("restricted", "No trusted folder is open."));
-      const { text, isError } = await tool.call(input, perform, conversation);
-      if (isError) throw new Error(text);
+      const { text, isError } = await tool.call(input, performIn(root), conversation);
+      if (isError) {
+        services.log.warn(`${toolName}: ${oneLine(text)}`);
+        throw new Error(text);
+      }
       return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
     };
-    services.context.subscriptions.push(vscode.lm.registerTool(tool.name, { invoke }));
+    services.context.subscriptions.push(vscode.lm.registerTool(toolName, { invoke }));
   }
+}
+
+function performIn(root?: Root): Perform {
+  return <Name extends UseCase>(name: Name, given: Input<Name>) => {
+    if (!root) return Promise.reject(new HoldfastError("restricted", "No trusted folder is open."));
+    if (name !== "assemblePack") return root.call(name, given);
+    // A whole pack carries the text of every memory that did not fit, which no tool reads.
+    return root.call("viewPack", { ...given, everyReason: true }) as Promise<Result<Name>>;
+  };
 }
 
 /** The root that has the first absolute path or the id, else the active file's, else the first. */

@@ -1,26 +1,11 @@
 import * as vscode from "vscode";
-import { HoldfastError, messageOf } from "../../core/errors";
 import { shortId, typeName } from "../../core/memories/vocabulary";
 import { renderExplanation } from "../../core/terminal/explanation";
-import { inert, oneLine } from "../../core/text/plain";
-import { THREAD_LIMITS } from "../../core/threads/checkpoint";
+import { inert } from "../../core/text/plain";
 import { provideDocuments } from "../workspace/documents";
-import { withoutLinks, type Services } from "../workspace/feature";
-import { ask, review, showContext, task } from "./ask";
-import { remember, resume, search, supersede, why } from "./commands";
+import { logged, withoutLinks, type Services } from "../workspace/feature";
 import { Reply } from "./reply";
-import { readTurn, type ChatTurn, type Done, type Trace } from "./turn";
-
-const COMMANDS: Partial<Record<string, (turn: ChatTurn) => Promise<Done>>> = {
-  context: showContext,
-  search,
-  remember,
-  supersede,
-  why,
-  review,
-  resume,
-  task,
-};
+import type { Trace } from "./turn";
 
 export function startChat(services: Services): void {
   const { context, roots, log } = services;
@@ -33,47 +18,16 @@ export function startChat(services: Services): void {
 
   const participant = vscode.chat.createChatParticipant("holdfast.chat", async (request, history, stream, token) => {
     try {
-      if (!vscode.workspace.isTrusted)
-        throw new HoldfastError("restricted", "Holdfast gives no memories to a model in Restricted Mode.");
       const reply = new Reply(stream, ({ id, type, root }) =>
         documentOf(`${typeName(type)} ${shortId(id)}`, { root: root.path, id }),
       );
-      const turn = { ...readTurn(services, request, history), token, reply };
-      const done = await (COMMANDS[request.command ?? ""] ?? ask)(turn);
-      const { used, files, failure, ...trace } = done;
-      const asked = [request.command && `/${request.command}`, turn.prompt].filter(Boolean).join(" ");
-      const saved = await checkpoint(turn, asked || "/context", done).catch((error: unknown) => {
-        log.warn(`The turn was not saved to its thread: ${messageOf(error)}`);
-      });
-      return {
-        metadata: { ...trace, ...saved },
-        errorDetails: failure ? { message: withoutLinks(failure) } : undefined,
-      };
+      const { respond } = await import("./respond");
+      return await respond(services, request, history, { token, reply });
     } catch (error) {
-      if (!(error instanceof HoldfastError)) log.error(error instanceof Error ? error : String(error));
-      return { errorDetails: { message: withoutLinks(messageOf(error)) } };
+      return { errorDetails: { message: withoutLinks(logged(log, error)) } };
     }
   });
   participant.iconPath = vscode.Uri.joinPath(context.extensionUri, "media", "icon.png");
   participant.followupProvider = { provideFollowups: ({ metadata }) => (metadata as Trace | undefined)?.followUps };
   context.subscriptions.push(participant);
-}
-
-/** Saves the turn to the conversation's thread in its root, or to a new one if that is full or gone. */
-async function checkpoint({ root, earlier }: ChatTurn, asked: string, done: Done): Promise<Trace> {
-  if (done.resumedAt !== undefined || !root.hasStore) return {};
-  const isHere = (each: { root: { path: string } }) => each.root.path === root.path;
-  const notes = {
-    agent: "@holdfast",
-    progress: oneLine(
-      `Asked: ${oneLine(asked, 500)}${done.answer ? ` Answered: ${done.answer}` : ""}`,
-      THREAD_LIMITS.text,
-    ),
-    files: [...new Set(done.files?.filter(isHere).map(({ path }) => `./${path}`))].slice(0, THREAD_LIMITS.files),
-    given: done.used?.filter(isHere).map(({ id }) => id),
-  };
-  const start = () => root.call("saveCheckpoint", { ...notes, goal: oneLine(asked, 300) });
-  const thread = earlier.findLast((trace) => trace.thread && trace.root === root.path)?.thread;
-  const saved = await (thread ? root.call("saveCheckpoint", { ...notes, thread }).catch(start) : start());
-  return { root: root.path, thread: saved.thread };
 }

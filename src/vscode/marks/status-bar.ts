@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { particularTo } from "../../core/matching/sections";
-import { countByType, countMemories, oneLine } from "../../core/text/plain";
+import { countMemories, oneLine } from "../../core/text/plain";
 import { describeWork } from "../../core/work/describe";
 import { withoutIcons, type Services } from "../workspace/feature";
 
@@ -14,25 +13,24 @@ export function startStatusBar({ context, openFiles, roots }: Services): void {
     const document = openFiles.active;
     const root = document ? openFiles.rootOf(document) : roots.withStores[0];
     if (!root?.hasStore) return item.hide();
-    const [all, { task }] = await Promise.all([
-      document && openFiles.memoriesOf(document),
+    const [view, { task }] = await Promise.all([
+      document && openFiles.viewOf(document),
       root.call("getCurrentTask", {}).catch(() => ({ task: null })),
     ]);
     if (turn !== updates) return;
-    if (!all && !task) return item.hide();
-    const particular = particularTo(all ?? []);
-    const projectWide = (all?.length ?? 0) - particular.length;
+    if (!view && !task) return item.hide();
     const text = [
-      all && `$(bookmark) ${countMemories(particular.length)}`,
+      view && `$(bookmark) ${countMemories(view.particular.total)}`,
       task && `$(tasklist) ${withoutIcons(task.title, 30)}: ${withoutIcons(task.stage ?? "", 20)}`,
     ];
     const tooltip = [
-      all &&
-        `Holdfast: ${countByType(particular) || "nothing"} for this file${projectWide > 0 ? `, and ${projectWide} project-wide` : ""}`,
+      view &&
+        `Holdfast: ${view.particular.byType || "nothing"} for this file${view.projectWide > 0 ? `, and ${view.projectWide} project-wide` : ""}`,
       task && oneLine(`Current task: ${task.title} (${describeWork(task)})`),
     ];
     item.text = text.filter(Boolean).join("  ");
     item.tooltip = tooltip.filter(Boolean).join("\n");
+    item.accessibilityInformation = { label: item.tooltip, role: "button" };
     item.command = task
       ? { command: "holdfast.showTask", title: "Show", arguments: [{ root: root.path, workId: task.id }] }
       : "holdfast.thisFile.focus";

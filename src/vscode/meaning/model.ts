@@ -1,12 +1,21 @@
 import * as vscode from "vscode";
-import { installModel, removeModel } from "../../host/model/install";
-import { readConfig } from "../../host/user-config";
-import { command, confirm, type Services } from "../workspace/feature";
+import { Cancelled } from "../../core/errors";
+import { command, confirm, setContext, type Services } from "../workspace/feature";
+import { oneAtATime } from "../workspace/one-at-a-time";
+import { withProgress } from "../workspace/progress";
 
 const HINTED = "hintedAtMeaning";
 
 /** The choice is the user's, for every workspace and the CLI too. The store thread notices it by itself. */
 export function startModel(services: Services): void {
+  const { context, roots, log } = services;
+  // The CLI can change it too, so it is read again whenever the user comes back to the window.
+  const update = oneAtATime(log, async () => {
+    if (roots.withStores.length > 0) await isOn();
+  });
+  context.subscriptions.push(roots.onDidChange(update), vscode.window.onDidChangeWindowState(update));
+  update();
+
   command(services, "turnOnMeaning", async () => {
     const ways = [
       { label: "$(cloud-download) Download the model", description: "once, from Hugging Face", isLocal: false },
@@ -19,43 +28,46 @@ export function startModel(services: Services): void {
     const [folder] = way?.isLocal
       ? ((await vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false })) ?? [])
       : [];
-    if (way && (folder ?? !way.isLocal) && (await install(services, folder?.fsPath)))
-      void vscode.window.showInformationMessage("Search by meaning is on.");
+    if (!way || (way.isLocal && !folder)) return;
+    await install(services, folder?.fsPath);
+    setContext("meaningIsOn", true);
+    void vscode.window.showInformationMessage("Search by meaning is on.");
   });
-  command(services, "turnOffMeaning", () => {
-    removeModel();
+  command(services, "turnOffMeaning", async () => {
+    (await import("../../host/model/install")).removeModel();
+    setContext("meaningIsOn", false);
     confirm("Search by meaning is off, and its download is deleted");
   });
 }
 
 /** Says once that a search went by words alone. */
 export async function hintAtMeaning({ context: { globalState } }: Services): Promise<void> {
-  if (globalState.get(HINTED) || readConfig().model) return;
+  if (globalState.get(HINTED) || (await isOn())) return;
   await globalState.update(HINTED, true);
   const message = "Holdfast searches by words. With a small local model, it also finds what is worded differently.";
   if (await vscode.window.showInformationMessage(message, "Turn On…"))
     await vscode.commands.executeCommand("holdfast.turnOnMeaning");
 }
 
-/** False if it was cancelled. */
-function install({ context }: Services, folder?: string): Thenable<boolean> {
-  const place = { location: vscode.ProgressLocation.Notification, title: "Installing the model", cancellable: true };
-  return vscode.window.withProgress(place, async (bar, token) => {
-    const cancel = new AbortController();
-    token.onCancellationRequested(() => cancel.abort());
+/** Also tells the palette. */
+async function isOn(): Promise<boolean> {
+  const { model } = (await import("../../host/user-config")).readConfig();
+  setContext("meaningIsOn", !!model);
+  return !!model;
+}
+
+async function install({ context }: Services, folder?: string): Promise<void> {
+  const { installModel } = await import("../../host/model/install");
+  await withProgress("Installing the model", async (job) => {
     let shown = 0;
     const progress = (bytes: number, total: number) => {
-      const percent = Math.floor((100 * bytes) / total);
-      if (percent <= shown) return;
-      bar.report({ increment: percent - shown, message: `${percent}% of ${Math.round(total / 1e6)} MB` });
-      shown = percent;
+      const done = Math.round(bytes / 1e6);
+      if (done > shown) job.report({ step: "megabytes", done: (shown = done), total: Math.round(total / 1e6) });
     };
-    try {
-      await installModel(context.asAbsolutePath("dist/model.js"), { folder, signal: cancel.signal, progress });
-      return true;
-    } catch (error) {
-      if (cancel.signal.aborted) return false;
-      throw error;
-    }
+    await installModel(context.asAbsolutePath("dist/model.js"), { folder, signal: job.signal, progress }).catch(
+      (error: unknown) => {
+        throw job.signal.aborted ? new Cancelled() : error;
+      },
+    );
   });
 }

@@ -4,8 +4,9 @@ import { oneLine } from "../../core/text/plain";
 import { approve, startProposalCommands } from "../review/proposals";
 import { startTaskCommands } from "../tasks/commands";
 import { writeLongText } from "../tasks/text";
-import { command, confirm, reporting, requireTrust, withoutLinks, type Services } from "../workspace/feature";
+import { command, confirm, requireTrust, withoutLinks, type Services } from "../workspace/feature";
 import { changing, rootFor, type Target } from "../workspace/targets";
+import { offerUndo } from "../workspace/undo";
 import { add, finishAdding } from "./add";
 import { offersHere } from "./anchor-offers";
 import { Drafts } from "./drafts";
@@ -78,12 +79,9 @@ async function deprecate({ root, memory }: Target): Promise<void> {
 }
 
 /** Deleting can be undone, so it offers that instead of asking first. */
-async function remove({ log }: Services, { root, memory }: Target): Promise<void> {
+async function remove(services: Services, { root, memory }: Target): Promise<void> {
   await root.call("deleteMemories", { ids: [memory.id] });
-  void reporting(log, async () => {
-    const undo = await vscode.window.showInformationMessage(`Deleted “${withoutLinks(memory.content, 60)}”`, "Undo");
-    if (undo) await root.call("restore", { ids: [memory.id] });
-  });
+  offerUndo(services, root, memory.id, memory.content);
 }
 
 async function share({ root, memory }: Target): Promise<void> {
@@ -104,7 +102,10 @@ async function forget({ root, memory }: Target): Promise<void> {
     !(await vscode.window.showWarningMessage("Erase this memory and its history?", { modal: true, detail }, "Forget"))
   )
     return;
-  const { stillIn } = await root.call("forgetMemories", { ids: [memory.id] });
+  const { stillIn } = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: "Erasing the memory" },
+    () => root.call("forgetMemories", { ids: [memory.id] }),
+  );
   if (stillIn.length === 0) confirm("Memory forgotten");
   else
     void vscode.window.showWarningMessage(

@@ -4,28 +4,21 @@ import type { Module } from "../../core/modules/modules";
 import { countMemories } from "../../core/text/plain";
 import { offersHere } from "../memories/anchor-offers";
 import { guardingSecrets, pickAnchors } from "../memories/prompts";
-import { command, confirm, requireTrust, withoutIcons, type Services } from "../workspace/feature";
+import { command, confirm, withoutIcons, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
-import { changing, fieldOf, rootFor } from "../workspace/targets";
+import { changing, commandInRoot, fieldOf } from "../workspace/targets";
 import { editModule } from "./edit";
 
 export function startModuleCommands(services: Services): void {
-  const inRoot = (name: string, run: (root: Root, argument: unknown) => Promise<unknown>) =>
-    command(services, name, async (argument) => {
-      requireTrust();
-      const root = await rootFor(services, argument);
-      if (root) await run(root, argument);
-    });
-
-  inRoot("createModule", (root) => createModule(services, root));
-  inRoot("editModule", async (root, argument) => {
+  commandInRoot(services, "createModule", (root) => createModule(services, root));
+  commandInRoot(services, "editModule", async (root, argument) => {
     const id = fieldOf(argument, "moduleId");
     const module = id === undefined ? await pickModule(root) : (await root.call("getModule", { module: id })).module;
     if (module) await editModule(root, module);
   });
-  inRoot("unpin", (root, argument) => root.call("unpinMemory", pinOf(argument)));
-  inRoot("moveUp", (root, argument) => move(root, argument, -1));
-  inRoot("moveDown", (root, argument) => move(root, argument, 1));
+  commandInRoot(services, "unpin", (root, argument) => root.call("unpinMemory", pinOf(argument)));
+  commandInRoot(services, "moveUp", (root, argument) => move(root, argument, -1));
+  commandInRoot(services, "moveDown", (root, argument) => move(root, argument, 1));
   command(services, "pin", (argument) =>
     changing(services, argument, "Which memory do you want to pin?", async ({ root, memory }) => {
       const module = await pickModule(root, () => createModule(services, root));

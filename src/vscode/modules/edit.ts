@@ -81,7 +81,7 @@ export async function editModule(root: Root, module: Module): Promise<void> {
 }
 
 async function rearrange(root: Root, { id: module }: Module, title: string): Promise<undefined> {
-  const { memories } = await root.call("listPinned", { module, filter: {} });
+  const { memories } = await root.call("viewPinned", { module, filter: {} });
   const members = memories.map(({ id, content }, index) => ({
     label: `${index + 1}. ${withoutIcons(content)}`,
     id,

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/packs/explain";
+import { DEFAULT_BUDGET, explainPack } from "../../core/packs/explain";
 import { fenced } from "../../core/text/markdown";
 import { provideDocuments } from "../workspace/documents";
 import { command, confirm, requireTrust, type Services } from "../workspace/feature";
@@ -12,7 +12,7 @@ export function startPacks(services: Services): void {
   const assemble = async (question?: string) => {
     const root = await rootFor(services);
     const location = services.openFiles.active && services.roots.locate(services.openFiles.active.uri);
-    return root?.call("assemblePack", {
+    return root?.call("viewPack", {
       files: location ? [`./${location.path}`] : [],
       question,
       preview: question !== undefined,
@@ -22,9 +22,9 @@ export function startPacks(services: Services): void {
   command(services, "copyContext", async () => {
     requireTrust();
     const pack = await assemble();
-    if (!pack?.markdown) return pack && void vscode.window.showInformationMessage(summarizePack(pack, DEFAULT_BUDGET));
+    if (!pack?.markdown) return pack && void vscode.window.showInformationMessage(pack.summary);
     await vscode.env.clipboard.writeText(pack.markdown);
-    confirm(`Copied ${summarizePack(pack, DEFAULT_BUDGET)}`);
+    confirm(`Copied ${pack.summary}`);
   });
   command(services, "previewContext", async () => {
     const question = await vscode.window.showInputBox({
@@ -33,7 +33,10 @@ export function startPacks(services: Services): void {
     });
     const pack = question === undefined ? undefined : await assemble(question);
     if (!pack) return;
-    preview = `${pack.markdown}\n# Why each memory is in or out\n\n${fenced(explainPack(pack, DEFAULT_BUDGET).join("\n"))}\n`;
+    const unlisted = pack.omittedInAll - pack.omitted.length;
+    const reasons = [pack.summary, ...explainPack(pack, DEFAULT_BUDGET).slice(1)];
+    if (unlisted > 0) reasons.push(`out and ${unlisted.toLocaleString("en-US")} more`);
+    preview = `${pack.markdown}\n# Why each memory is in or out\n\n${fenced(reasons.join("\n"))}\n`;
     const uri = documentOf("Context.md", { at: String(Date.now()) });
     await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
   });

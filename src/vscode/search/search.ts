@@ -2,9 +2,7 @@ import * as vscode from "vscode";
 import { formatAnchor } from "../../core/anchors/anchor";
 import type { Memory } from "../../core/memories/memory";
 import { isEmpty } from "../../core/objects";
-import { readFilterWords } from "../../core/search/filter-words";
 import type { Result } from "../../core/search/search";
-import { evidenceItem } from "../meaning/evidence";
 import { hintAtMeaning } from "../meaning/model";
 import { command, reporting, withoutIcons, type Services } from "../workspace/feature";
 import { livePick } from "../workspace/live-pick";
@@ -27,6 +25,8 @@ export function startSearch(services: Services): void {
 }
 
 async function itemsFor({ roots }: Services, text: string) {
+  const { readFilterWords } = await import("../../core/search/filter-words");
+  const { evidenceItem } = await import("./evidence-item");
   const { query, filter } = readFilterWords(text);
   const perRoot = roots.withStores.map(async (root) => {
     const { memories }: { memories: (Memory & Partial<Result>)[] } = await (query.trim()

@@ -59,7 +59,7 @@ export async function addToLibrary(services: Services, drafts: Drafts, root: Roo
   const { namespace } = (await vscode.window.showQuickPick(kinds, { ...box, placeHolder: "Which is it?" })) ?? {};
   const title = namespace && (await vscode.window.showInputBox({ ...box, prompt: "Its title" }));
   if (!namespace || !title) return;
-  const known = new Set((await root.call("listLibrary", { namespace })).memories.map(({ category }) => category));
+  const known = new Set((await root.call("viewLibrary", { namespace })).memories.map(({ category }) => category));
   const category = await vscode.window.showInputBox({
     ...box,
     prompt: `Its category under ${LIBRARIES[namespace]}, if any`,

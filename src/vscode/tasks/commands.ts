@@ -1,33 +1,20 @@
 import * as vscode from "vscode";
-import { capitalize, count, oneLine } from "../../core/text/plain";
+import { count, oneLine } from "../../core/text/plain";
 import { actionsOn, type TaskAction } from "../../core/work/actions";
-import { WORK_KINDS } from "../../core/work/fields";
 import type { Work } from "../../core/work/present";
 import type { Drafts } from "../memories/drafts";
 import { guardingSecrets } from "../memories/prompts";
-import {
-  command,
-  confirm,
-  reporting,
-  requireTrust,
-  withoutIcons,
-  withoutLinks,
-  type Services,
-} from "../workspace/feature";
+import { command, confirm, requireTrust, withoutIcons, withoutLinks, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
-import { fieldOf, rootFor } from "../workspace/targets";
+import { commandInRoot, fieldOf } from "../workspace/targets";
+import { offerUndo } from "../workspace/undo";
 import { addToLibrary, addWork } from "./add";
-import { editWork } from "./edit";
 import { workFor, workItem, type WorkTarget } from "./targets";
 import { askLongText } from "./text";
 
 export function startTaskCommands(services: Services, drafts: Drafts): void {
   const inRoot = (name: string, run: (root: Root, workId?: string) => Promise<void>) =>
-    command(services, name, async (argument) => {
-      requireTrust();
-      const root = await rootFor(services, argument);
-      if (root) await run(root, fieldOf(argument, "workId"));
-    });
+    commandInRoot(services, name, (root, argument) => run(root, fieldOf(argument, "workId")));
   const onWork = (name: string, question: string, run: (target: WorkTarget) => Promise<void>, action?: TaskAction) =>
     command(services, name, async (argument) => {
       requireTrust();
@@ -35,11 +22,12 @@ export function startTaskCommands(services: Services, drafts: Drafts): void {
       if (target) await run(target);
     });
 
-  for (const kind of WORK_KINDS)
-    inRoot(`add${capitalize(kind)}`, (root, parent) => addWork(root, kind, kind === "project" ? undefined : parent));
+  inRoot("addProject", (root) => addWork(root, "project"));
+  inRoot("addMilestone", (root, parent) => addWork(root, "milestone", parent));
+  inRoot("addTask", (root, parent) => addWork(root, "task", parent));
   inRoot("addPattern", (root) => addToLibrary(services, drafts, root));
   inRoot("setCurrentTask", setCurrent);
-  onWork("editTask", "Edit what?", (target) => editWork(services, drafts, target));
+  onWork("editTask", "Edit what?", async (target) => (await import("./edit")).editWork(services, drafts, target));
   onWork("deleteTask", "Delete what?", (target) => remove(services, target));
   onWork("noteOnTask", "Add a note to which task?", (target) => askLongText(drafts, target, "note"), "note");
   onWork("advanceTask", "Advance which task?", (target) => move(target, "advanceTask"), "advance");
@@ -86,14 +74,11 @@ async function discard({ root, item: { id, drafts = 0 } }: WorkTarget): Promise<
 }
 
 /** It asks first only if something goes with it. Either way it can be undone. */
-async function remove({ log }: Services, { root, item: { id, kind, title } }: WorkTarget): Promise<void> {
+async function remove(services: Services, { root, item: { id, kind, title } }: WorkTarget): Promise<void> {
   const { summary } = await root.call("deleteWork", { id, dryRun: true });
   const question = `Delete the ${kind} “${withoutLinks(title, 60)}”?`;
   const detail = `With it go: ${summary}. Restore brings them all back.`;
   if (summary && !(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Delete"))) return;
   await root.call("deleteWork", { id });
-  void reporting(log, async () => {
-    const undo = await vscode.window.showInformationMessage(`Deleted “${withoutLinks(title, 60)}”`, "Undo");
-    if (undo) await root.call("restore", { ids: [id] });
-  });
+  offerUndo(services, root, id, title);
 }

@@ -2,48 +2,48 @@ import * as vscode from "vscode";
 import { LIBRARIES, type Library } from "../../core/namespaces/library";
 import { toMarkdown } from "../../core/text/markdown";
 import { oneLine } from "../../core/text/plain";
-import { actionsOn } from "../../core/work/actions";
+import { actionsOn, type TaskAction } from "../../core/work/actions";
 import { describeWork } from "../../core/work/describe";
 import type { Work } from "../../core/work/present";
-import { createTree, groupNode, memoryNode, type Tree, type TreeNode } from "../trees/tree";
+import { createTree, groupNode, memoryNode, moreNode, SEARCH, type Tree, type TreeNode } from "../trees/tree";
 import { setContext, type Services } from "../workspace/feature";
+import { oneAtATime } from "../workspace/one-at-a-time";
 import type { Root } from "../workspace/root";
 import { workIcon } from "./targets";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+const PALETTE_ACTIONS: TaskAction[] = ["approve", "sendBack", "advance", "note"];
 const LIBRARY_ICONS: Record<Library, string> = { patterns: "symbol-structure", practices: "checklist" };
 
 /** Projects, milestones and tasks, then patterns and best practices. The view is hidden while there are none. */
 export function startTasksView(services: Services): Tree {
   const { roots, context, log } = services;
-  let latest = Promise.resolve<TreeNode[]>([]);
-  const tree = createTree(services, "tasks", () => latest);
-  const refresh = async () => {
-    const loading = (latest = load(roots.withStores));
-    const nodes = await loading;
-    if (loading !== latest) return;
+  let nodes: TreeNode[] = [];
+  const tree = createTree(services, "tasks", () => Promise.resolve(nodes));
+  const refresh = oneAtATime(log, async () => {
+    const loaded = await Promise.all(roots.withStores.map(load));
+    nodes = loaded.flatMap(({ root, top }) =>
+      loaded.length > 1 && top.length > 0 ? [groupNode({ id: root.path, label: root.folder.name }, () => top)] : top,
+    );
+    const items = loaded.flatMap((each) => each.items);
+    const possible = new Set(items.flatMap(actionsOn));
     setContext("hasTasks", nodes.length > 0);
+    setContext("hasWork", items.length > 0);
+    for (const action of PALETTE_ACTIONS) setContext(`tasks.${action}`, possible.has(action));
     tree.refresh();
-  };
-  const refreshOrLog = () => refresh().catch((error: unknown) => log.error(String(error)));
-  context.subscriptions.push(roots.onDidChange(refreshOrLog));
-  void refreshOrLog();
+  });
+  context.subscriptions.push(roots.onDidChange(refresh));
+  refresh();
   return tree;
 }
 
-async function load(roots: Root[]): Promise<TreeNode[]> {
-  const perRoot = roots.map(async (root) => {
-    const [{ items }, ...libraries] = await Promise.all([
-      root.call("listWork", { includeClosed: true }),
-      libraryNodes(root, "patterns"),
-      libraryNodes(root, "practices"),
-    ]);
-    const nodes = [...workNodes(root, items), ...libraries.flat()];
-    return roots.length > 1 && nodes.length > 0
-      ? [groupNode({ id: root.path, label: root.folder.name }, () => nodes)]
-      : nodes;
-  });
-  return (await Promise.all(perRoot)).flat();
+async function load(root: Root) {
+  const [{ items }, ...libraries] = await Promise.all([
+    root.call("listWork", { includeClosed: true }),
+    libraryNodes(root, "patterns"),
+    libraryNodes(root, "practices"),
+  ]);
+  return { root, items, top: [...workNodes(root, items), ...libraries.flat()] };
 }
 
 /** What is finished folds away under one row, unless something in it is still open. */
@@ -75,15 +75,19 @@ function workNodes(root: Root, items: Work[]): TreeNode[] {
     const reference = { root: root.path, workId: work.id };
     const label = oneLine(work.title, 200);
     const facts = [work.current && "current", describeWork(work)].filter(Boolean).join(", ");
-    const tooltip = [`**${toMarkdown(label)}**`, toMarkdown(facts), toMarkdown(oneLine(work.description ?? "", 400))];
+    const about = () => [
+      `**${toMarkdown(label)}**`,
+      toMarkdown(facts),
+      toMarkdown(oneLine(work.description ?? "", 400)),
+    ];
     return {
       ...reference,
+      tooltip: () => new vscode.MarkdownString(about().join("\n\n")),
       item: {
         // The editor keeps a row closed when it gains its first child, unless it takes it for a new row.
         id: `${root.path}/${work.id}/${children.has(work.id)}`,
         label: { label, highlights: work.current ? [[0, label.length]] : [] },
         description: oneLine(facts),
-        tooltip: new vscode.MarkdownString(tooltip.join("\n\n")),
         iconPath: workIcon(work),
         contextValue: ["work", work.kind, ...actionsOn(work)].join(" "),
         collapsibleState: children.has(work.id) ? (isFinished(work) ? Collapsed : Expanded) : None,
@@ -97,7 +101,7 @@ function workNodes(root: Root, items: Work[]): TreeNode[] {
 }
 
 async function libraryNodes(root: Root, namespace: Library): Promise<TreeNode[]> {
-  const { memories } = await root.call("listLibrary", { namespace });
+  const { memories, total } = await root.call("viewLibrary", { namespace });
   if (memories.length === 0) return [];
   const id = `${root.path}/${namespace}`;
   const shelf = (category: string) =>
@@ -113,9 +117,14 @@ async function libraryNodes(root: Root, namespace: Library): Promise<TreeNode[]>
   const item = {
     id,
     label: LIBRARIES[namespace],
-    description: String(memories.length),
+    description: total.toLocaleString("en-US"),
     iconPath: new vscode.ThemeIcon(LIBRARY_ICONS[namespace]),
     collapsibleState: Collapsed,
   };
-  return [groupNode(item, () => [...new Set(memories.map(({ category }) => category))].map(shelf))];
+  return [
+    groupNode(item, () => [
+      ...[...new Set(memories.map(({ category }) => category))].map(shelf),
+      ...moreNode(id, total - memories.length, SEARCH),
+    ]),
+  ];
 }

@@ -1,16 +1,15 @@
 import * as vscode from "vscode";
-import { DIALECTS, RULE_FORMATS } from "../../core/exports/dialects";
 import { count } from "../../core/text/plain";
-import { MIRROR, writeMirror, writeRuleFiles } from "../../host/export-files";
-import { command, requireTrust, type Services } from "../workspace/feature";
-import { rootFor } from "../workspace/targets";
+import type { Services } from "../workspace/feature";
+import { whileReading } from "../workspace/progress";
+import { commandInRoot } from "../workspace/targets";
 
 const NAMES = { copilot: "Copilot", cursor: "Cursor", claude: "Claude Code", cline: "Cline" };
 
 export function startExport(services: Services): void {
-  command(services, "export", async () => {
-    requireTrust();
-    const root = await rootFor(services);
+  commandInRoot(services, "export", async (root) => {
+    const { DIALECTS, RULE_FORMATS } = await import("../../core/exports/dialects");
+    const { MIRROR, writeMirror, writeRuleFiles } = await import("../../host/export-files");
     const items = [
       ...RULE_FORMATS.map((format) => ({
         label: NAMES[format],
@@ -19,13 +18,21 @@ export function startExport(services: Services): void {
       })),
       { label: "Markdown", description: `one page for people, ${MIRROR}`, format: undefined },
     ];
-    const picked =
-      root && (await vscode.window.showQuickPick(items, { placeHolder: "Export the shared memories for whom?" }));
+    const picked = await vscode.window.showQuickPick(items, { placeHolder: "Export the shared memories for whom?" });
     if (!picked) return;
     const { format } = picked;
     const { files, outdated } = format
-      ? writeRuleFiles(root.path, format, await root.call("renderRuleFiles", { format }), {})
-      : writeMirror(root.path, (await root.call("renderMirror", {})).text, {});
+      ? writeRuleFiles(
+          root.path,
+          format,
+          await whileReading("Exporting", (job) => root.follow(job, "renderRuleFiles", { format })),
+          {},
+        )
+      : writeMirror(
+          root.path,
+          (await whileReading("Exporting", (job) => root.follow(job, "renderMirror", {}))).text,
+          {},
+        );
     void vscode.window.showInformationMessage(
       `The export is ${count(files.length, "file")}. ${outdated.length > 0 ? `${outdated.length} changed: commit them with the memories.` : "None had to change."}`,
     );

@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
 import { typeName } from "../../core/memories/vocabulary";
-import { TOOL_NAMES } from "../../core/rules/discover";
 import type { RuleChange, RulesImported } from "../../core/rules/import";
 import { gistOf, splitHeading } from "../../core/text/heading";
 import { count, countMemories, oneLine } from "../../core/text/plain";
 import { TYPE_ICONS } from "../trees/icons";
-import { command, requireTrust, setContext, withoutIcons, type Services } from "../workspace/feature";
-import { rootFor } from "../workspace/targets";
+import { withoutIcons, type Services } from "../workspace/feature";
+import { whileReading, withProgress } from "../workspace/progress";
+import { commandInRoot } from "../workspace/targets";
 
 const ACTIONS: Record<RuleChange["action"], string | undefined> = {
   new: undefined,
@@ -17,13 +17,10 @@ const ACTIONS: Record<RuleChange["action"], string | undefined> = {
 };
 
 export function startImport(services: Services): void {
-  command(services, "import", async () => {
-    requireTrust();
-    const root = await rootFor(services);
-    if (!root) return;
-    const busy = <T>(title: string, work: Promise<T>) =>
-      vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, () => work);
-    const preview = await busy("Reading rule files", root.call("importRules", { dryRun: true }));
+  commandInRoot(services, "import", async (root) => {
+    const preview = await whileReading("Reading rule files", (job) =>
+      root.follow(job, "importRules", { dryRun: true }),
+    );
     if (preview.changes.length === 0)
       return report(
         services,
@@ -35,7 +32,9 @@ export function startImport(services: Services): void {
     const picked = await choose(preview);
     if (!picked?.length) return;
     const ids = picked.map(({ id }) => id);
-    const result = await busy("Importing", root.call("importRules", { only: ids, retire: ids }));
+    const result = await withProgress("Importing", (job) =>
+      root.follow(job, "importRules", { only: ids, retire: ids }),
+    );
     const retired = result.changes.filter(({ action }) => action === "retired").length;
     report(
       services,
@@ -43,16 +42,6 @@ export function startImport(services: Services): void {
       `Imported ${countMemories(result.imported)}${retired > 0 ? `, and retired ${retired}` : ""}.`,
     );
   });
-}
-
-/** Tells the empty view which kinds of file there are. It reads their names alone. */
-export async function announceRuleFiles({ roots }: Services): Promise<void> {
-  const found = await Promise.all(
-    vscode.workspace.isTrusted ? roots.all.map((root) => root.call("findRuleFiles", {})) : [],
-  );
-  const tools = new Set<string>(found.flatMap(({ files }) => files.map(({ tool }) => tool)));
-  for (const tool of Object.keys(TOOL_NAMES)) setContext(`found.${tool}`, tools.has(tool));
-  setContext("foundRules", tools.size > 0);
 }
 
 async function choose({ changes }: RulesImported): Promise<RuleChange[] | undefined> {

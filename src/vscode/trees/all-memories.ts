@@ -3,10 +3,10 @@ import { attempt, HoldfastError } from "../../core/errors";
 import { parseTime } from "../../core/memories/as-of";
 import type { Group, Grouping } from "../../core/memories/list";
 import { capitalize, oneLine } from "../../core/text/plain";
-import { command, setContext, withoutLinks, type Services } from "../workspace/feature";
+import { announceRuleFiles } from "../transfer/rule-files";
+import { command, logged, setContext, withoutLinks, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
-import { createTree, groupNode, memoryNode, type Tree, type TreeNode } from "./tree";
-import { announceRuleFiles } from "../transfer/import";
+import { createTree, groupNode, memoryNode, moreNode, type Tree, type TreeNode } from "./tree";
 
 const PAGE_SIZE = 50;
 const GROUPINGS: Grouping[] = ["type", "module", "status"];
@@ -22,7 +22,7 @@ interface Viewing {
 
 /** The view of the whole store, and the commands that change how it looks. */
 export function startAllMemories(services: Services): Tree {
-  const { roots, context } = services;
+  const { roots, context, log } = services;
   const viewing: Viewing = {
     by: context.workspaceState.get("grouping", "type"),
     includeSuperseded: false,
@@ -32,7 +32,8 @@ export function startAllMemories(services: Services): Tree {
     const perRoot = await Promise.all(
       roots.withStores.map(async (root) => ({ root, groups: await groupsOf(root, viewing) })),
     );
-    if (perRoot.every(({ groups }) => groups.length === 0)) await announceRuleFiles(services).catch(() => undefined);
+    if (!viewing.text && !viewing.asOf && perRoot.every(({ groups }) => groups.length === 0))
+      await announceRuleFiles(services).catch((error: unknown) => logged(log, error));
     if (roots.all.length === 1) return perRoot[0]?.groups ?? [];
     return perRoot
       .filter(({ groups }) => groups.length > 0)
@@ -126,22 +127,16 @@ async function membersOf(
   groupId: string,
 ): Promise<TreeNode[]> {
   const moduleId = filter.pinnedTo ?? undefined;
-  const { memories, nextCursor } = moduleId
-    ? await root.call("listPinned", { module: moduleId, filter }, asOf)
-    : await root.call("listMemories", { ...filter, follow: !asOf, limit: shown.get(groupId) ?? PAGE_SIZE }, asOf);
+  const limit = shown.get(groupId) ?? PAGE_SIZE;
+  const { memories } = moduleId
+    ? await root.call("viewPinned", { module: moduleId, filter, limit }, asOf)
+    : await root.call("listMemories", { ...filter, follow: !asOf, limit }, asOf);
   const nodes = memories.map((memory): TreeNode => {
     const node = memoryNode(groupId, { root: root.path, memoryId: memory.id, asOf }, memory);
     return moduleId
       ? { ...node, moduleId, item: { ...node.item, contextValue: `${node.item.contextValue ?? ""} pinned` } }
       : node;
   });
-  if (!nextCursor) return nodes;
-  const more = {
-    id: `${groupId}/more`,
-    label: "Show more",
-    description: `${(count - memories.length).toLocaleString("en-US")} left`,
-    iconPath: new vscode.ThemeIcon("ellipsis"),
-    command: { command: "holdfast.showMore", title: "Show more", arguments: [groupId] },
-  };
-  return [...nodes, { item: more }];
+  const showMore = { command: "holdfast.showMore", title: "Show more", arguments: [groupId] };
+  return [...nodes, ...moreNode(groupId, memories.length < limit ? 0 : count - memories.length, showMore)];
 }

@@ -1,12 +1,11 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Applicable } from "../../core/matching/applicable";
-import { sectionsOf } from "../../core/matching/sections";
 import { marksOf } from "../../core/memories/describe";
 import { oneLine } from "../../core/text/plain";
 import { setContext, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
-import { createTree, groupNode, memoryNode, type Tree, type TreeNode } from "./tree";
+import { createTree, groupNode, memoryNode, moreNode, SEARCH, type Tree, type TreeNode } from "./tree";
 
 /** The view that follows the active editor. */
 export function startThisFile(services: Services): Tree {
@@ -15,10 +14,12 @@ export function startThisFile(services: Services): Tree {
     const document = openFiles.active;
     const root = document && openFiles.rootOf(document);
     if (!root) return [];
-    return sectionsOf(await openFiles.memoriesOf(document)).map(({ title, memories }) =>
-      groupNode({ id: title, label: oneLine(title), description: String(memories.length) }, () =>
-        memories.map((memory) => withReason(title, root, memory)),
-      ),
+    const { memories, sections } = await openFiles.viewOf(document);
+    return sections.map(({ title, ids, total }) =>
+      groupNode({ id: title, label: oneLine(title), description: total.toLocaleString("en-US") }, () => [
+        ...memories.filter(({ id }) => ids.includes(id)).map((memory) => withReason(title, root, memory)),
+        ...moreNode(title, total - ids.length, SEARCH),
+      ]),
     );
   });
 

@@ -5,7 +5,7 @@ import { typeName } from "../../core/memories/vocabulary";
 import { gistOf } from "../../core/text/heading";
 import { oneLine } from "../../core/text/plain";
 import { memoryCard } from "../marks/card";
-import type { Services } from "../workspace/feature";
+import { logged, type Services } from "../workspace/feature";
 import type { MemoryReference } from "../workspace/targets";
 import { iconOf } from "./icons";
 
@@ -17,6 +17,8 @@ export interface TreeNode extends Partial<MemoryReference> {
   workId?: string;
   /** Separated by spaces. */
   proposalIds?: string;
+  /** Worked out when it is about to be shown, since few ever are. */
+  tooltip?: () => vscode.MarkdownString;
   children?: () => TreeNode[] | Promise<TreeNode[]>;
 }
 
@@ -27,7 +29,7 @@ export interface Tree {
 }
 
 export function createTree(
-  { context }: Services,
+  { context, log }: Services,
   name: string,
   top: () => Promise<TreeNode[]>,
   canSelectMany = false,
@@ -38,7 +40,14 @@ export function createTree(
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getTreeItem: (node) => Object.assign(new vscode.TreeItem(""), node.item),
-      getChildren: (node) => (node ? (node.children?.() ?? []) : top()),
+      resolveTreeItem: (item, node) => Object.assign(item, node.tooltip && { tooltip: node.tooltip() }),
+      async getChildren(node) {
+        try {
+          return await (node ? (node.children?.() ?? []) : top());
+        } catch (error) {
+          return [failureNode(node?.item.id ?? name, logged(log, error))];
+        }
+      },
     },
   });
   context.subscriptions.push(view, changed);
@@ -47,6 +56,31 @@ export function createTree(
 
 export function groupNode(item: TreeNode["item"], children: TreeNode["children"]): TreeNode {
   return { item: { collapsibleState: vscode.TreeItemCollapsibleState.Expanded, ...item }, children };
+}
+
+export const SEARCH = { command: "holdfast.search", title: "Search" };
+
+/** The last row of a group that shows only its first members, if it does. */
+export function moreNode(parentId: string, amount: number, command?: vscode.Command): TreeNode[] {
+  const item = {
+    id: `${parentId}/more`,
+    label: command?.title ?? "More follow as these are settled",
+    description: `${amount.toLocaleString("en-US")} more`,
+    iconPath: new vscode.ThemeIcon("ellipsis"),
+    command,
+  };
+  return amount > 0 ? [{ item }] : [];
+}
+
+function failureNode(parentId: string, message: string): TreeNode {
+  return {
+    item: {
+      id: `${parentId}/failure`,
+      label: oneLine(message),
+      iconPath: new vscode.ThemeIcon("error", new vscode.ThemeColor("list.errorForeground")),
+      command: { command: "holdfast.showLog", title: "Show Log" },
+    },
+  };
 }
 
 export function memoryNode(
@@ -65,12 +99,12 @@ export function memoryNode(
   ];
   return {
     ...reference,
+    tooltip: () => memoryCard(memory, reasons),
     item: {
       id: `${parentId}/${memory.id}`,
       label: isGone ? `(${memory.supersededBy ? "superseded" : (cautionsOf(memory)[0] ?? "")}) ${text}` : text,
       description: marksOf(memory).join(", "),
       iconPath: iconOf(memory),
-      tooltip: memoryCard(memory, reasons),
       contextValue: reference.asOf ? "past" : facets.join(" "),
       command: { command: "holdfast.why", title: "Why?", arguments: [reference] },
       accessibilityInformation: { label: [typeName(memory.type), ...marksOf(memory), text, ...reasons].join(", ") },

@@ -1,63 +1,43 @@
 import * as vscode from "vscode";
 import { HoldfastError, messageOf } from "../../core/errors";
 import type { Extracted } from "../../core/extraction/extract";
-import { extractionPrompt } from "../../core/extraction/model";
 import type { Find } from "../../core/extraction/passages";
 import { count } from "../../core/text/plain";
-import { command, requireTrust, type Services } from "../workspace/feature";
+import type { Services } from "../workspace/feature";
+import { withProgress, type Job } from "../workspace/progress";
 import type { Root } from "../workspace/root";
-import { rootFor } from "../workspace/targets";
+import { commandInRoot } from "../workspace/targets";
 
 const FILES_IN_A_STEP = 100;
 const SHORTEST_CONVERSATION = 200;
 
-type Work = (
-  progress: vscode.Progress<{ message?: string; increment?: number }>,
-  token: vscode.CancellationToken,
-) => Promise<(Extracted & { dropped?: number }) | undefined>;
-
 export function startExtraction(services: Services): void {
-  command(services, "extract", async () => {
-    requireTrust();
-    const root = await rootFor(services);
-    if (root) await extracting((progress, token) => readRepository(root, progress, token));
-  });
-
-  command(services, "extractFromConversation", async () => {
-    requireTrust();
-    const root = await rootFor(services);
-    if (!root) return;
+  commandInRoot(services, "extract", (root) => extracting((job) => readRepository(root, job)));
+  commandInRoot(services, "extractFromConversation", async (root) => {
     const conversation = await readConversation();
     const model = await pickModel();
     if (!model) return;
-    await extracting(async (progress, token) => {
-      progress.report({ message: `asking ${model.name}` });
-      const { source, reply } = await askModel(model, conversation, token);
-      return token.isCancellationRequested ? undefined : root.call("extractFromReply", { reply, source });
+    await extracting(async (job) => {
+      job.say(`asking ${model.name}`);
+      return root.follow(job, "extractFromReply", await askModel(model, conversation, job.token));
     });
   });
 }
 
-/** Nothing is proposed until all is read, so a cancel leaves no trace. */
-async function readRepository(root: Root, ...[progress, token]: Parameters<Work>): ReturnType<Work> {
-  const { files } = await root.call("listExtractable", {});
+/** It reads a few files at a time, so that the views are answered meanwhile. Nothing is proposed until all is read. */
+async function readRepository(root: Root, job: Job): Promise<Extracted> {
+  const { files } = await root.follow(job, "listExtractable", {});
   const comments: Find[] = [];
-  const step = {
-    message: count(files.length, "file"),
-    increment: (90 * FILES_IN_A_STEP) / Math.max(FILES_IN_A_STEP, files.length),
-  };
-  for (let start = 0; start < files.length && !token.isCancellationRequested; start += FILES_IN_A_STEP) {
-    comments.push(...(await root.call("readComments", { files: files.slice(start, start + FILES_IN_A_STEP) })));
-    progress.report(step);
+  for (let done = 0; done < files.length; done += FILES_IN_A_STEP) {
+    job.report({ step: "reading files", done, total: files.length });
+    comments.push(...(await root.follow(job, "readComments", { files: files.slice(done, done + FILES_IN_A_STEP) })));
   }
-  progress.report({ message: "commits and threads" });
-  return token.isCancellationRequested ? undefined : root.call("extract", { comments, commits: true, threads: true });
+  job.say("reading commits and threads");
+  return root.follow(job, "extract", { comments, commits: true, threads: true });
 }
 
-async function extracting(work: Work): Promise<void> {
-  const options = { location: vscode.ProgressLocation.Notification, title: "Extracting memories", cancellable: true };
-  const extracted = await vscode.window.withProgress(options, work);
-  if (!extracted) return;
+async function extracting(work: (job: Job) => Promise<Extracted & { dropped?: number }>): Promise<void> {
+  const extracted = await withProgress("Extracting memories", work);
   const {
     proposals: { length: made },
     dropped = 0,
@@ -97,6 +77,7 @@ async function pickModel(): Promise<vscode.LanguageModelChat | undefined> {
 
 /** Of a conversation that is too long for the model, the end is sent, because that is where things are settled. */
 async function askModel(model: vscode.LanguageModelChat, conversation: string, token: vscode.CancellationToken) {
+  const { extractionPrompt } = await import("../../core/extraction/model");
   let [source, reply] = [conversation, ""];
   try {
     while (

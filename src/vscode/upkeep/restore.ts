@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import type { Restorable } from "../../core/recovery/restore";
 import { age, count } from "../../core/text/plain";
-import { command, confirm, requireTrust, withoutIcons, type Services } from "../workspace/feature";
-import { rootFor } from "../workspace/targets";
+import { confirm, withoutIcons, type Services } from "../workspace/feature";
+import { whileReading, withProgress } from "../workspace/progress";
+import { commandInRoot } from "../workspace/targets";
 
 const GROUPS: [title: string, holds: (item: Restorable) => boolean][] = [
   ["Discarded before a commit", ({ kind, elsewhere }) => kind === "change" && !elsewhere],
@@ -11,11 +12,10 @@ const GROUPS: [title: string, holds: (item: Restorable) => boolean][] = [
 ];
 
 export function startRestore(services: Services): void {
-  command(services, "restore", async (argument) => {
-    requireTrust();
-    const root = await rootFor(services, argument);
-    if (!root) return;
-    const { restorable } = await root.call("listRestorable", {});
+  commandInRoot(services, "restore", async (root) => {
+    const { restorable, total } = await whileReading("Looking for what can be restored", (job) =>
+      root.follow(job, "viewRestorable", {}),
+    );
     if (restorable.length === 0)
       return void vscode.window.showInformationMessage("Nothing has been deleted or discarded here.");
 
@@ -26,12 +26,15 @@ export function startRestore(services: Services): void {
         .map(({ id, summary, time }) => ({ label: withoutIcons(summary), description: age(time), id })),
     ]);
     const picked = await vscode.window.showQuickPick(items, {
-      title: "Restore",
+      title:
+        total > restorable.length ? `Restore: the latest ${restorable.length} of ${count(total, "item")}` : "Restore",
       placeHolder: "Tick what to bring back",
       canPickMany: true,
     });
     if (!picked?.length) return;
-    const { restored } = await root.call("restore", { ids: picked.flatMap(({ id }) => id ?? []) });
+    const { restored } = await withProgress("Restoring", (job) =>
+      root.follow(job, "restore", { ids: picked.flatMap(({ id }) => id ?? []) }),
+    );
     confirm(`Restored ${count(restored.length, "item")}`);
   });
 }

@@ -1,10 +1,9 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../core/errors";
-import type { Services } from "./feature";
+import { logged, type Services } from "./feature";
 
 /** Read-only tabs whose text is worked out from a query, and again whenever a store changes. Returns their `Uri` maker. */
 export function provideDocuments(
-  { context, roots }: Services,
+  { context, roots, log }: Services,
   scheme: string,
   textFor: (query: URLSearchParams) => string | Promise<string>,
 ): (name: string, query: Record<string, string>) => vscode.Uri {
@@ -13,7 +12,7 @@ export function provideDocuments(
     try {
       return await textFor(new URLSearchParams(query));
     } catch (error) {
-      return messageOf(error);
+      return logged(log, error);
     }
   };
   context.subscriptions.push(

@@ -4,6 +4,8 @@ import type { Services } from "./feature";
 const QUIET_MS = 3000;
 /** After slow work the next round waits this many times as long, so that it never takes much of the machine. */
 const REST = 5;
+/** Up to this long, work was not slow. It may only have waited its turn. */
+const SLOW_MS = 1000;
 const LONGEST_REST_MS = 60_000;
 
 /**
@@ -26,7 +28,7 @@ export function whenIdle(
     const start = Date.now();
     [isDue, isRunning] = [false, true];
     await work(() => !isDue);
-    [isRunning, notBefore] = [false, Date.now() + Math.min(LONGEST_REST_MS, REST * (Date.now() - start))];
+    [isRunning, notBefore] = [false, Date.now() + Math.min(LONGEST_REST_MS, REST * (Date.now() - start - SLOW_MS))];
   };
   context.subscriptions.push(
     roots.onDidChange(() => {

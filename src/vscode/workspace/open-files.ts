@@ -2,16 +2,23 @@ import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
 import { shifted } from "../../core/following/shift";
 import type { Applicable } from "../../core/matching/applicable";
+import type { FileView } from "../../core/views/file";
 import type { Root } from "./root";
 import type { Roots } from "./roots";
 
 const TYPING_PAUSE_MS = 300;
+const NOTHING: FileView = {
+  memories: [],
+  sections: [],
+  particular: { total: 0, stale: 0, byType: "" },
+  projectWide: 0,
+};
 
 /** The document that the user is working on, and the memories of each open document. */
 export class OpenFiles implements vscode.Disposable {
   /** It stays put while a Why page, a draft or a panel has the focus. */
   active?: vscode.TextDocument;
-  private readonly known = new Map<vscode.TextDocument, Promise<Applicable[]>>();
+  private readonly known = new Map<vscode.TextDocument, Promise<FileView>>();
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when the active document, or what applies to any document, may differ. */
   readonly onDidChange = this.changed.event;
@@ -41,10 +48,14 @@ export class OpenFiles implements vscode.Disposable {
     return document.isUntitled && all.length === 1 ? all[0] : this.roots.locate(document.uri)?.root;
   }
 
-  memoriesOf(document: vscode.TextDocument): Promise<Applicable[]> {
-    const memories = this.known.get(document) ?? this.load(document);
-    this.known.set(document, memories);
-    return memories;
+  viewOf(document: vscode.TextDocument): Promise<FileView> {
+    const view = this.known.get(document) ?? this.load(document);
+    this.known.set(document, view);
+    return view;
+  }
+
+  async memoriesOf(document: vscode.TextDocument): Promise<Applicable[]> {
+    return (await this.viewOf(document)).memories;
   }
 
   dispose(): void {
@@ -59,8 +70,8 @@ export class OpenFiles implements vscode.Disposable {
 
   /** Each keystroke only shifts line numbers. The code is looked for again when the typing pauses. */
   private edited({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    const memories = this.known.get(document);
-    if (!memories || contentChanges.length === 0 || !this.rootOf(document)?.hasStore) return;
+    const view = this.known.get(document);
+    if (!view || contentChanges.length === 0 || !this.rootOf(document)?.hasStore) return;
     const edits = contentChanges.map(({ range: { start, end }, text }) => ({
       startLine: start.line + 1,
       endLine: end.line + 1,
@@ -73,7 +84,7 @@ export class OpenFiles implements vscode.Disposable {
     });
     this.known.set(
       document,
-      memories.then((all) => all.map(shift)),
+      view.then((shown) => ({ ...shown, memories: shown.memories.map(shift) })),
     );
     clearTimeout(this.pause);
     this.unsettled.add(document);
@@ -90,16 +101,14 @@ export class OpenFiles implements vscode.Disposable {
     if (JSON.stringify(await shown) !== JSON.stringify(await fresh)) this.changed.fire();
   }
 
-  private async load(document: vscode.TextDocument): Promise<Applicable[]> {
+  private async load(document: vscode.TextDocument): Promise<FileView> {
     const root = this.rootOf(document);
-    if (!root?.hasStore) return [];
+    if (!root?.hasStore) return NOTHING;
     try {
-      return (
-        await root.call("memoriesFor", { file: document.isUntitled ? undefined : `./${root.pathOf(document.uri)}` })
-      ).memories;
+      return await root.call("viewFile", { file: document.isUntitled ? undefined : `./${root.pathOf(document.uri)}` });
     } catch (error) {
       this.log.error(`Could not read the memories of ${document.fileName}: ${messageOf(error)}`);
-      return [];
+      return NOTHING;
     }
   }
 

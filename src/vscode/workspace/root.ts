@@ -1,8 +1,9 @@
 import { isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
+import { Cancelled } from "../../core/errors";
 import type { Input, Result, UseCase } from "../../core/use-cases";
 import { findWorkspaceRoot, hasMemories, realFolder } from "../../host/locate";
-import type { WorkerClient } from "../../host/worker-client";
+import type { Following, WorkerClient } from "../../host/worker-client";
 import type { Command, Unsaved } from "../../host/worker-protocol";
 
 /** One open folder, and the store that serves it. The store may belong to a folder above. */
@@ -35,13 +36,18 @@ export class Root {
   }
 
   call<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Promise<Result<Name>> {
-    return this.send({ kind: "perform", name, input, asOf, unsaved: this.unsavedSinceLastCall() }) as Promise<
-      Result<Name>
-    >;
+    return this.perform(name, input, asOf);
   }
 
-  send(command: Command): Promise<unknown> {
-    return this.client.send(this.path, vscode.workspace.isTrusted, command);
+  /** A call that reports its progress, and can be cancelled. */
+  async follow<Name extends UseCase>(following: Following, name: Name, input: Input<Name>): Promise<Result<Name>> {
+    // A call that is never sent must not take the unsaved text with it.
+    if (following.signal.aborted) throw new Cancelled();
+    return this.perform(name, input, undefined, following);
+  }
+
+  send(command: Command, following?: Following): Promise<unknown> {
+    return this.client.send(this.path, vscode.workspace.isTrusted, command, following);
   }
 
   /** The workspace-relative path of a file or folder in the open folder. */
@@ -59,6 +65,11 @@ export class Root {
     return inner.startsWith("..") || isAbsolute(inner)
       ? real
       : vscode.Uri.joinPath(this.folder.uri, ...inner.split(sep));
+  }
+
+  private perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string, following?: Following) {
+    const command: Command = { kind: "perform", name, input, asOf, unsaved: this.unsavedSinceLastCall() };
+    return this.send(command, following) as Promise<Result<Name>>;
   }
 
   private unsavedSinceLastCall(): Unsaved {

@@ -33,7 +33,10 @@ export class Roots {
         this.changed.fire();
       },
       log: (message) => log.warn(message),
-      warn: (message) => void vscode.window.showWarningMessage(withoutLinks(message)),
+      warn: (message) => {
+        log.warn(message);
+        void vscode.window.showWarningMessage(withoutLinks(message));
+      },
     });
     this.listeners = [
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.reopen()),

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Services } from "./feature";
+import { logged, type Services } from "./feature";
 import { whenIdle } from "./idle";
 
 /** Following every anchor takes a while, so the stale ones are looked for when the user pauses. */
@@ -7,10 +7,11 @@ export class Staleness {
   private readonly looked = new vscode.EventEmitter<void>();
   readonly onDidLook = this.looked.event;
 
-  constructor(services: Pick<Services, "context" | "roots">) {
+  constructor(services: Pick<Services, "context" | "roots" | "log">) {
     services.context.subscriptions.push(this.looked);
     whenIdle(services, async () => {
-      await Promise.allSettled(services.roots.withStores.map((root) => root.call("findStale", {})));
+      for (const root of services.roots.withStores)
+        await root.call("findStale", {}).catch((error: unknown) => logged(services.log, error));
       this.looked.fire();
     });
   }

@@ -6,7 +6,7 @@ import { typeName } from "../../core/memories/vocabulary";
 import { distinct } from "../../core/fold/row";
 import { gistOf } from "../../core/text/heading";
 import { iconOf } from "../trees/icons";
-import { requireTrust, withoutIcons, type Services } from "./feature";
+import { command, requireTrust, withoutIcons, type Services } from "./feature";
 import { livePick } from "./live-pick";
 import type { Root } from "./root";
 
@@ -46,6 +46,15 @@ export async function rootFor({ roots, openFiles }: Services, argument?: unknown
   if (roots.all.length === 1) return roots.all[0];
   const items = roots.all.map((each) => ({ label: each.folder.name, description: each.path, root: each }));
   return (await vscode.window.showQuickPick(items, { placeHolder: "Which folder?" }))?.root;
+}
+
+/** A command that needs a trusted workspace, and one of its roots. */
+export function commandInRoot(services: Services, name: string, run: (root: Root, argument: unknown) => unknown): void {
+  command(services, name, async (argument) => {
+    requireTrust();
+    const root = await rootFor(services, argument);
+    if (root) await run(root, argument);
+  });
 }
 
 /** The memory that the argument names, else the one that the user picks. */

@@ -1,7 +1,17 @@
 import type { Page } from "playwright-core";
+import { test } from "vitest";
+import { editorIsAtLeast } from "../../../scripts/editor/find-code-server";
 import { restPointer } from "./pointer";
 import { runCommand } from "./quick-input";
 import { waitFor } from "./wait-for";
+
+/**
+ * The scripted model is a model provider, which an extension can be only from VS Code 1.104. Without a model the editor
+ * calls no chat participant, so the cases that chat are not registered on an older one.
+ */
+export const CAN_CHAT = editorIsAtLeast(104);
+
+export const chatTest = CAN_CHAT ? test : () => undefined;
 
 export async function chat(page: Page, text: string): Promise<string> {
   const panel = page.locator(".interactive-session:visible").first();

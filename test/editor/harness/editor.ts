@@ -15,7 +15,7 @@ import {
 } from "../../fixtures/scripted-model/exchange";
 import scriptedModel from "../../fixtures/scripted-model/package.json";
 import { openBrowser } from "./browser";
-import { chat } from "./chat";
+import { CAN_CHAT, chat } from "./chat";
 import { answer, goTo, openFile, runCommand } from "./quick-input";
 import { waitFor } from "./wait-for";
 
@@ -65,7 +65,7 @@ export async function launchEditor({ folder, settings, restricted }: LaunchOptio
 
   const codeServer = findCodeServer();
   const profile = createProfile({ ...TEST_SETTINGS, ...settings });
-  placeExtension(profile, scriptedModel, join(checkout, "test/fixtures/scripted-model/extension.ts"));
+  if (CAN_CHAT) placeExtension(profile, scriptedModel, join(checkout, "test/fixtures/scripted-model/extension.ts"));
   installVsix(codeServer, profile, vsix);
 
   const { browser, page } = await openBrowser();

@@ -1,0 +1,37 @@
+import type { MemoryFilter } from "../memories/filter";
+import { listPinned } from "../memories/list";
+import type { Memory } from "../memories/memory";
+import { listLibrary, type Library, type Shelved } from "../namespaces/library";
+import { listRestorable, type Restorable } from "../recovery/restore";
+import type { Workspace } from "../workspace";
+
+const MOST_LISTED = 500;
+
+/** What there is for a command to act on. */
+export function viewContents({ store }: Workspace): { hasMemories: boolean; hasModules: boolean } {
+  return {
+    hasMemories: store.list({ includeSuperseded: true }, 1).memories.length > 0,
+    hasModules: store.modules().length > 0,
+  };
+}
+
+export function viewPinned(
+  workspace: Workspace,
+  { limit = MOST_LISTED, ...input }: { module: string; filter: MemoryFilter; limit?: number },
+): { memories: Memory[] } {
+  return { memories: listPinned(workspace, input).memories.slice(0, limit) };
+}
+
+export function viewLibrary(
+  workspace: Workspace,
+  input: { namespace: Library },
+): { memories: Shelved[]; total: number } {
+  const { memories } = listLibrary(workspace, input);
+  return { memories: memories.slice(0, MOST_LISTED), total: memories.length };
+}
+
+/** The latest. */
+export function viewRestorable(workspace: Workspace): { restorable: Restorable[]; total: number } {
+  const { restorable } = listRestorable(workspace);
+  return { restorable: restorable.slice(0, MOST_LISTED), total: restorable.length };
+}
