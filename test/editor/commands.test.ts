@@ -293,8 +293,19 @@ describe.skipIf(browserEditorUnavailable())("other kinds of window", () => {
     await showViews(editor);
     await soon(() => textOf(pane(editor, "All Memories"))).toContain("Open Folder");
     await soon(() => paletteOf(editor)).toEqual(["Get Started", "Set What Agents May Write…", "Show Log"]);
-    await editor.runCommand("Holdfast: Get Started");
-    await editor.page.locator(".gettingStartedContainer").getByRole("button", { name: "Add a Memory" }).click();
+    const firstStep = editor.page.locator(".gettingStartedContainer .monaco-button", { hasText: "Add a Memory" });
+    // A busy editor may not have read the walkthrough yet.
+    await expect
+      .poll(
+        async () => {
+          await editor.runCommand("Holdfast: Get Started");
+          await firstStep.waitFor({ timeout: 10_000 });
+          return true;
+        },
+        { timeout: 60_000 },
+      )
+      .toBe(true);
+    await firstStep.click();
     await soon(() => textOf(editor.page.locator(".notifications-toasts"))).toContain("Open a folder first");
     await editor.runCommand("Holdfast: Show Log");
     await soon(() => textOf(editor.page.locator(".panel .view-lines"))).toMatch(

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
-import { cli, pane, quickInput, showViews, soon, textOf } from "./screen";
+import { cli, paletteOf, pane, quickInput, showViews, soon, textOf } from "./screen";
 
 test.skipIf(browserEditorUnavailable())(
   "the empty view offers what it found, and only what is ticked is imported",
@@ -28,6 +28,19 @@ test.skipIf(browserEditorUnavailable())(
     await showViews(editor);
     await soon(() => textOf(pane(editor, "All Memories"))).toMatch(/already has:\s+AGENTS.md\s+decision records/);
     await editor.screenshot("import-found");
+
+    // Until it is asked for something, a workspace without a store starts no store thread.
+    await soon(() => paletteOf(editor)).toContain("Import Rules and Decisions…");
+    expect((await paletteOf(editor)).filter((title) => /Search|Why|Edit|Export|Advance/.test(title))).toEqual([]);
+    const log = () => textOf(editor.page.locator(".panel .view-lines"));
+    await editor.runCommand("Holdfast: Show Log");
+    await soon(log).toMatch(/Started,\s+with\s+0\s+stores/);
+    expect(await log()).not.toContain("Opening");
+    await editor.runCommand("Holdfast: Overview");
+    await soon(() => textOf(editor.webview().locator("main"))).toMatch(/No memories yet[^]*src\//);
+    await soon(log).toContain("Opening");
+    await editor.openFile("src/api/orders.ts");
+    await editor.runCommand("View: Toggle Panel Visibility");
 
     const toggle = async (text) => {
       await quickInput(editor).locator(".monaco-list-row", { hasText: text }).click();

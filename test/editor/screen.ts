@@ -25,7 +25,7 @@ export async function textOf(locator) {
 export async function showViews(editor) {
   await editor.page.locator('.activitybar [aria-label^="Holdfast"]').first().waitFor();
   if (!(await pane(editor, "This File").isVisible()))
-    await editor.page.locator('.activitybar a[aria-label^="Holdfast"]').click();
+    await editor.page.locator('.activitybar li:has(> a[aria-label^="Holdfast"])').click();
   await pane(editor, "This File").waitFor();
 }
 

@@ -40,17 +40,27 @@ type Unplaced = Omit<Area, "box" | "parts">;
 const [WIDTH, HEIGHT] = [880, 340];
 const HEADER_HEIGHT = 24;
 const MOST_AREAS = 36;
+const LEVELS = 3;
 /** In square pixels. A part must have room for its name, and every area must be large enough to click. */
-const [ROOM_FOR_A_PART, SMALLEST_AREA] = [4200, 3000];
+const [ROOM_FOR_A_PART, SMALLEST_AREA] = [5200, 3600];
 
-/** The areas in focus, two levels deep. However many files there are, there are at most about a hundred areas. */
+/** The areas in focus. However many files there are, there are only as many areas as the picture has room for. */
 export function areasOf(allFiles: string[], { folder, filesOnly, skip }: Focus): Area[] {
   const files = allFiles.filter((file) => file.startsWith(folder));
-  return place(divide(files, { folder, filesOnly, skip }, MOST_AREAS), WIDTH, HEIGHT).map((area) => {
-    const [width, height] = [(area.box.width * WIDTH) / 100, (area.box.height * HEIGHT) / 100 - HEADER_HEIGHT];
+  return opened(divide(files, { folder, filesOnly, skip }, MOST_AREAS), WIDTH, HEIGHT, LEVELS);
+}
+
+/** An area shows its parts if it has room to name those that hold most of its files. */
+function opened(areas: Unplaced[], outerWidth: number, outerHeight: number, levels: number): Area[] {
+  return place(areas, outerWidth, outerHeight).map((area) => {
+    const width = (area.box.width * outerWidth) / 100;
+    const height = (area.box.height * outerHeight) / 100 - HEADER_HEIGHT;
     const room = Math.min(MOST_AREAS, Math.floor((width * height) / ROOM_FOR_A_PART));
-    if (area.kind !== "folder" || room < 2 || height < 2 * HEADER_HEIGHT) return area;
-    return { ...area, parts: place(divide(area.files, area.focus, room), width, height) };
+    if (levels === 1 || area.kind === "file" || area.focus.skip || room < 2 || height < 2 * HEADER_HEIGHT) return area;
+    const parts = divide(area.files, area.focus, room);
+    const unnamed = parts.find(({ kind, focus }) => kind === "several" && focus.skip)?.files.length ?? 0;
+    const isWorthIt = parts.length > 1 && unnamed < area.files.length / (parts[0]?.kind === "file" ? 4 : 2);
+    return isWorthIt ? { ...area, parts: opened(parts, width, height, levels - 1) } : area;
   });
 }
 
@@ -109,6 +119,7 @@ function place(areas: Unplaced[], width: number, height: number): Area[] {
   const tree = hierarchy<Node>({ children: areas.map((area) => ({ area })) }).sum(({ area }) =>
     area ? Math.max(area.files.length, least) : 0,
   );
+  tree.sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   // Names are wide, so the layout is made narrower than the picture, and stretched.
   const [across, down] = [width / 1.8, height];
   const layout = treemap<Node>().tile(treemapSquarify.ratio(1)).size([across, down]);

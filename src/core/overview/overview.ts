@@ -1,21 +1,18 @@
 import * as z from "zod";
-import { formatAnchor, type Anchor } from "../anchors/anchor";
-import { followAll } from "../following/follow";
+import { formatAnchor } from "../anchors/anchor";
 import { isExpired } from "../lifecycle/expiry";
 import { marksOf } from "../memories/describe";
 import { presentFollowed } from "../memories/present";
 import { isWarning, PRIORITIES, type MemoryType } from "../memories/vocabulary";
 import { staleItems } from "../review/upkeep";
-import type { MemoryOutline, Store } from "../store";
+import type { MemoryOutline } from "../store";
 import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { areasOf, type Area, type Focus } from "./areas";
-import { reachFinder } from "./reach";
+import { reachesOf } from "./reach";
 import { summaryOf, timelineOf, type Decision } from "./timeline";
 
 const MOST_LISTED = 25;
-/** Looking for a renamed file is slow, so only this many memories that reach no file are followed. */
-const MOST_FOLLOWED = 500;
 const SHADES = 4;
 
 const focusSchema = z.object({
@@ -55,13 +52,13 @@ export interface Overview {
 export function getOverview(workspace: Workspace, input: Partial<Focus>): Overview {
   const { store, files } = workspace;
   const { file, ...asked } = validate(focusSchema, input);
-  const allFiles = files.list();
-  const areas = areasOf(allFiles, asked);
+  const areas = areasOf(files.list(), asked);
   const isWhole = asked.folder === "" && !asked.filesOnly && !asked.skip && file === undefined;
   // The folder may have gone since it was clicked.
   if (areas.length === 0 && !isWhole) return getOverview(workspace, {});
 
-  const leaves = areas.flatMap((area) => (area.parts.length > 0 ? area.parts : [area]));
+  const around = areas.flatMap(linesTo);
+  const leaves = around.flatMap((line) => line.slice(-1));
   const chosen = leaves.findIndex(({ focus }) => file !== undefined && focus.file === file);
   if (file !== undefined && chosen < 0) return getOverview(workspace, asked);
 
@@ -70,21 +67,29 @@ export function getOverview(workspace: Workspace, input: Partial<Focus>): Overvi
     store.list({ hasTimeLimit: true }).memories.flatMap((memory) => (isExpired(workspace, memory) ? memory.id : [])),
   );
   const isCurrent = ({ id, status }: MemoryOutline) => status !== "deprecated" && !expired.has(id);
-  const outlines = outlinesOf(store);
-  const reaches = reachesOf(workspace, outlines, leaves, allFiles);
+  const outlines = store.remember("outlines", () => store.outlines());
+  const reaches = reachesOf(workspace, outlines, leaves);
   const inFocus = outlines.filter((outline) => {
     const reached = reaches.get(outline);
     return isWhole || (chosen < 0 ? !!reached?.size : reached?.has(chosen));
   });
   const current = inFocus.filter(isCurrent);
 
-  const counts = new Map([...areas, ...leaves].map((area) => [area, { memories: 0, stale: 0 }]));
-  const around = areas.flatMap((area) => (area.parts.length > 0 ? area.parts.map((part) => [area, part]) : [[area]]));
-  for (const [reached, members] of groupBy(outlines.filter(isCurrent), (outline) => reaches.get(outline))) {
-    const doubted = members.filter(({ id }) => stale.has(id)).length;
-    for (const area of new Set([...(reached ?? [])].flatMap((leaf) => around[leaf] ?? []))) {
-      const { memories = 0, stale: before = 0 } = counts.get(area) ?? {};
-      counts.set(area, { memories: memories + members.length, stale: before + doubted });
+  const counts = new Map(around.flat().map((area) => [area, { memories: 0, stale: 0 }]));
+  const countsIn = new Map<Set<number>, { memories: number; stale: number }[]>();
+  for (const outline of outlines) {
+    const reached = isCurrent(outline) && reaches.get(outline);
+    if (!reached) continue;
+    if (!countsIn.has(reached)) {
+      const touched = new Set([...reached].flatMap((leaf) => around[leaf] ?? []));
+      countsIn.set(
+        reached,
+        [...touched].flatMap((area) => counts.get(area) ?? []),
+      );
+    }
+    for (const each of countsIn.get(reached) ?? []) {
+      each.memories++;
+      if (stale.has(outline.id)) each.stale++;
     }
   }
   const shades = shadesFor(leaves.map((leaf) => counts.get(leaf)?.memories ?? 0));
@@ -99,7 +104,10 @@ export function getOverview(workspace: Workspace, input: Partial<Focus>): Overvi
     10 * PRIORITIES.indexOf(priority) +
     2 * Number(isWarning(type)) +
     Math.sign(anchors.length);
-  const listed = current.toSorted((a, b) => rankOf(b) - rankOf(a)).slice(0, MOST_LISTED);
+  const listed = current
+    .map((outline) => ({ id: outline.id, rank: rankOf(outline) }))
+    .sort((a, b) => b.rank - a.rank)
+    .slice(0, MOST_LISTED);
   return {
     focus: { ...asked, file },
     files: chosen < 0 ? areas.reduce((sum, area) => sum + area.files.length, 0) : 1,
@@ -116,38 +124,9 @@ export function getOverview(workspace: Workspace, input: Partial<Focus>): Overvi
   };
 }
 
-const knownOutlines = new WeakMap<Store, { revision: number; outlines: MemoryOutline[] }>();
-
-function outlinesOf(store: Store): MemoryOutline[] {
-  const known = knownOutlines.get(store);
-  if (known?.revision === store.revision) return known.outlines;
-  const outlines = store.outlines();
-  knownOutlines.set(store, { revision: store.revision, outlines });
-  return outlines;
-}
-
-/** The leaves that each anchored memory reaches. Memories with the same anchors share one set. */
-function reachesOf(workspace: Workspace, outlines: MemoryOutline[], leaves: Area[], allFiles: string[]) {
-  const { store, files } = workspace;
-  const reachOf = reachFinder(
-    leaves.map((leaf) => leaf.files),
-    files.ignoreCase,
-  );
-  const anywhere = reachFinder([allFiles], files.ignoreCase);
-  const keyOf = (anchors: Anchor[]) => anchors.map(({ path }) => path).join("\0");
-  const anchored = outlines.filter(({ anchors }) => anchors.length > 0);
-  const reaches = new Map<MemoryOutline, Set<number>>();
-  let followed = 0;
-  for (const members of groupBy(anchored, ({ anchors }) => keyOf(anchors)).values()) {
-    const anchors = members[0]?.anchors ?? [];
-    const reached = reachOf(anchors);
-    const isLost = followed < MOST_FOLLOWED && reached.size === 0 && anywhere(anchors).size === 0;
-    for (const member of members) {
-      const lost = isLost && member.status !== "deprecated" && followed++ < MOST_FOLLOWED && store.memory(member.id);
-      reaches.set(member, lost ? reachOf(followAll(workspace, lost.anchors).map(({ now }) => now)) : reached);
-    }
-  }
-  return reaches;
+/** For each innermost area, the areas that lead to it, and itself. */
+function linesTo(area: Area): Area[][] {
+  return area.parts.length > 0 ? area.parts.flatMap(linesTo).map((line) => [area, ...line]) : [[area]];
 }
 
 /** The steps grow by a factor, since a few areas usually have most of the memories. */
@@ -168,13 +147,4 @@ function entryOf(workspace: Workspace, id: string, isStale: boolean): Overview["
   const memory = presentFollowed(workspace, stored);
   const anchors = memory.anchors.map(formatAnchor);
   return [{ id, type: memory.type, text: summaryOf(stored), anchors, marks: marksOf(memory), isStale }];
-}
-
-function groupBy<Key, Item>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

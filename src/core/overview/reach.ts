@@ -4,12 +4,45 @@ import { matchingAnchors } from "../anchors/match";
 import { foldCase } from "../anchors/path";
 import { firstWhere } from "../code/source";
 import { compareText } from "../fold/order";
+import { followAll } from "../following/follow";
+import type { MemoryOutline } from "../store";
+import type { Workspace } from "../workspace";
+
+/** Looking for a renamed file is slow, so only this many memories that reach no file are followed. */
+const MOST_FOLLOWED = 500;
+
+/** For each anchored memory, the numbers of the areas where it applies. Memories with the same anchors share one set. */
+export function reachesOf(workspace: Workspace, outlines: MemoryOutline[], areas: { files: string[] }[]) {
+  const { store, files } = workspace;
+  const reachOf = reachFinder(
+    areas.map((area) => area.files),
+    files.ignoreCase,
+  );
+  let anywhere: typeof reachOf | undefined;
+  const isLost = (anchors: Anchor[]) =>
+    (anywhere ??= reachFinder([files.list()], files.ignoreCase))(anchors).size === 0;
+  const known = new Map<string, { reached: Set<number>; isLost: boolean }>();
+  const reaches = new Map<MemoryOutline, Set<number>>();
+  let followed = 0;
+  for (const outline of outlines.filter(({ anchors }) => anchors.length > 0)) {
+    const { id, anchors, status } = outline;
+    const key = anchors.map(({ path }) => path).join("\0");
+    let found = known.get(key);
+    if (!found) {
+      const reached = reachOf(anchors);
+      known.set(key, (found = { reached, isLost: reached.size === 0 && isLost(anchors) }));
+    }
+    const lost = found.isLost && status !== "deprecated" && followed++ < MOST_FOLLOWED && store.memory(id);
+    reaches.set(outline, lost ? reachOf(followAll(workspace, lost.anchors).map(({ now }) => now)) : found.reached);
+  }
+  return reaches;
+}
 
 /**
  * Finds the groups of files, by their number, in which some anchors apply to a file. It tries only the files that
  * start and end as an anchor does, and one match settles a group.
  */
-export function reachFinder(groups: string[][], ignoreCase: boolean): (anchors: Anchor[]) => Set<number> {
+function reachFinder(groups: string[][], ignoreCase: boolean): (anchors: Anchor[]) => Set<number> {
   const files = groups
     .flatMap((members, group) => members.map((path) => ({ path, key: foldCase(path), group, runEnd: 0 })))
     .sort((a, b) => compareText(a.key, b.key));

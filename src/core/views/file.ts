@@ -5,7 +5,7 @@ import { staleAnchors } from "../memories/describe";
 import { countByType } from "../text/plain";
 import type { Workspace } from "../workspace";
 
-// What is in this folder stays small however large the store is, so that it can cross to the editor's own thread.
+// What the use cases in this folder return stays small however large the store is, so that it can cross to the editor's own thread.
 
 const MOST_IN_A_SECTION = 50;
 const MOST_ROWS = 300;

@@ -80,7 +80,7 @@ function trail(viewer: Viewer, focus: Focus): Html[] {
   return trailOf(viewer, focus).map(({ name, focus: target }, index, all) =>
     index === all.length - 1
       ? html`<span>${name}</span>`
-      : html`<a title="Back to ${name}" href="${focusLink(viewer.root, target)}">${name}</a
+      : html`<a title="Back to ${name}" aria-label="Back to ${name}" href="${focusLink(viewer.root, target)}">${name}</a
           ><span class="slash">/</span>`,
   );
 }

@@ -30,7 +30,7 @@ export function startTaskPage(services: Services): void {
   });
   command(services, "showTask", async (argument) => {
     const target = await workFor(services, argument, "Show what?", () => true);
-    if (target) await show({ root: target.root.path, workId: target.item.id });
+    if (target) await show({ root: target.root.path, workId: target.item.id }, !argument);
   });
 }
 

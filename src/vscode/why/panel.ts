@@ -20,7 +20,9 @@ export function startWhy(services: Services): void {
     const target = await targetFor(services, argument, "Which memory do you want explained?", {
       includeSuperseded: true,
     });
-    if (target) await show({ root: target.root.path, memoryId: target.memory.id, asOf: fieldOf(argument, "asOf") });
+    if (!target) return;
+    // From a row or a link the focus stays, for the next one. From the palette the keyboard goes on to the page.
+    await show({ root: target.root.path, memoryId: target.memory.id, asOf: fieldOf(argument, "asOf") }, !argument);
   });
   command(services, "openAnchor", (argument) => openAnchor(services, argument));
 }

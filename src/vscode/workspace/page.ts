@@ -31,7 +31,7 @@ interface PageKind<Reference> {
 export function createPage<Reference extends { root: string }>(
   { context, roots, log }: Services,
   { name, commands, isMain = false, stylesheet, repaintOn, draw }: PageKind<Reference>,
-): (reference: Reference) => Promise<void> {
+): (reference: Reference, takeFocus?: boolean) => Promise<void> {
   const media = vscode.Uri.joinPath(context.extensionUri, "media");
   const sheets = ["page.css", ...(stylesheet ? [stylesheet] : [])].map((file) => vscode.Uri.joinPath(media, file));
   const caution = (text: string): Drawing => ({ title: name, body: html`<p class="caution">${text}</p>` });
@@ -53,8 +53,8 @@ export function createPage<Reference extends { root: string }>(
     if (panel?.visible) await render(true);
   });
 
-  const open = () => {
-    const place = { viewColumn: isMain ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside, preserveFocus: !isMain };
+  const open = (preserveFocus: boolean) => {
+    const place = { viewColumn: isMain ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside, preserveFocus };
     const opened = vscode.window.createWebviewPanel(`holdfast.${name.toLowerCase()}`, name, place, {
       enableCommandUris: commands.map((command) => `holdfast.${command}`),
       localResourceRoots: [media],
@@ -67,9 +67,9 @@ export function createPage<Reference extends { root: string }>(
   };
 
   context.subscriptions.push(...repaintOn.map((event) => event(repaint)), { dispose: () => void panel?.dispose() });
-  return async (reference) => {
+  return async (reference, takeFocus = isMain) => {
     shown = reference;
-    (panel ??= open()).reveal(undefined, !isMain);
+    (panel ??= open(!takeFocus)).reveal(undefined, !takeFocus);
     await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: name }, () => render(false));
   };
 }

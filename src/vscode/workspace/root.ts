@@ -13,12 +13,14 @@ export class Root {
   /** Until there is something to show, nothing is asked of the store thread, and it is not started. */
   hasStore: boolean;
   private readonly realPath: string;
+  private announced?: string;
   /** The version of each unsaved document that the store thread has. */
   private sentVersions = new Map<string, number>();
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
     private readonly client: WorkerClient,
+    private readonly log: vscode.LogOutputChannel,
   ) {
     this.realPath = realFolder(folder.uri.fsPath);
     this.path = findWorkspaceRoot(this.realPath, "start");
@@ -47,6 +49,7 @@ export class Root {
   }
 
   send(command: Command, following?: Following): Promise<unknown> {
+    if (this.announced !== this.path) this.log.info(`Opening the store of ${(this.announced = this.path)}`);
     return this.client.send(this.path, vscode.workspace.isTrusted, command, following);
   }
 

@@ -80,7 +80,7 @@ export class Roots {
   private reopen(): void {
     void this.closeStores();
     this.roots = (vscode.workspace.workspaceFolders ?? []).flatMap((folder) => {
-      const root = folder.uri.scheme === "file" ? attempt(() => new Root(folder, this.client)) : undefined;
+      const root = folder.uri.scheme === "file" ? attempt(() => new Root(folder, this.client, this.log)) : undefined;
       if (root instanceof HoldfastError) this.log.warn(root.message);
       return root instanceof Root ? [root] : [];
     });
