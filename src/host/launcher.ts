@@ -2,13 +2,23 @@ import { createHash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { DAY } from "../core/lifecycle/expiry";
 import { bestEffort, namesIn, storageError, writeAtomically } from "../store/disk";
 
 // An extension's folder is renamed by each update, so agents start a script that stays put, and it runs a copy of the CLI.
 
-const FILES = ["cli.js", "tokenizer.js", "sql-wasm.wasm", "THIRD-PARTY-NOTICES.txt"];
+/** The CLI, and all that it loads from beside itself. */
+const FILES = [
+  "cli.js",
+  "tokenizer.js",
+  "sql-wasm.wasm",
+  "model.js",
+  "ort-wasm-simd-threaded.mjs",
+  "ort-wasm-simd-threaded.wasm",
+  "THIRD-PARTY-NOTICES.txt",
+];
 /** A server that is running loads parts of its copy late, so a copy outlives its replacement. */
-const KEEP_COPIES_MS = 30 * 86_400_000;
+const KEEP_COPIES_MS = 30 * DAY;
 const IS_WINDOWS = process.platform === "win32";
 
 /** Below the home folder. It is not `.holdfast`, which would make a workspace of the home folder. */

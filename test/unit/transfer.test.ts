@@ -75,6 +75,31 @@ describe("export and import", () => {
     expect(await project.refusal("export", "--out", "out.jsonl")).toMatch(/holds more than this export/);
   });
 
+  test.each([[[]], [["--history"]]])(
+    "an export without --private does not replace one with it (%j)",
+    async (options) => {
+      const project = Project.inGit();
+      const command = ["export", ...options, "--out", join(temporaryFolder(), "out.jsonl")];
+      await project.add("Ours.", "--meta", "private=true");
+      for (let round = 0; round < 2; round++) await project.run(...command);
+      await project.add("Mine.", "--private");
+      await project.run(...command, "--private");
+      expect(await project.refusal(...command)).toMatch(/holds more than this export/);
+    },
+  );
+
+  test("what was privately added to a shared memory is still private after an export and an import", async () => {
+    const [project, other, file] = [Project.inGit(), Project.inGit(), join(temporaryFolder(), "out.jsonl")];
+    const { id } = await project.add("Same.", "--anchor", "src/");
+    await project.add("Same.", "--private", "--anchor", "takeover/", "--tag", "takeover");
+    await project.run("export", "--private", "--out", file);
+    await other.run("import", file);
+    expect(other.filesHolding("takeover", ".holdfast/journal")).toEqual([]);
+    expect(await everything(other)).toMatchObject([
+      { id, private: false, anchors: [{ path: "src/" }, { path: "takeover/" }], tags: ["takeover"] },
+    ]);
+  });
+
   test("a backup with a credential in it is restored whole or not at all", async () => {
     const { project, file } = await livedIn();
     await project.add(`${"AKIA"}ABCDEFGHIJKLMNOP`, "--allow-secret");

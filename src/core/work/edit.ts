@@ -16,7 +16,7 @@ import { validate } from "../validate";
 import type { Workspace } from "../workspace";
 import { FIELDS_OF, WORK_KINDS, workFieldsSchema, type WorkFields, type WorkKind } from "./fields";
 import { ancestorsOf, dependencyPath, findWork, isPrivate, liveWork, refusePersonal } from "./lookup";
-import { presenter, type Work } from "./present";
+import { presentById, type Work } from "./present";
 import { findStage, stagesOf } from "./workflows";
 
 const PARENTS: Record<WorkKind, WorkKind[]> = {
@@ -49,6 +49,8 @@ const updateSchema = detailsSchema.extend({
   removeFiles: z.array(z.string()).default([]),
   removeDependsOn: z.array(z.string()).default([]),
 });
+
+const workspaceSchema = detailsSchema.pick({ name: true, description: true, allowSecret: true });
 
 /** What is inside something private is private too. An agent's task is a draft until a person approves it. */
 export function addWork(workspace: Workspace, input: z.input<typeof additionSchema>): { item: Work } {
@@ -83,7 +85,7 @@ export function addWork(workspace: Workspace, input: z.input<typeof additionSche
   };
   if (isDraft && !staysPersonal && !given.allowSecret) refuseCredentials(operation);
   commit(agent ?? workspace, [{ journal, operation }], given);
-  return stored(workspace, id);
+  return presentById(workspace, id);
 }
 
 export function updateWork(workspace: Workspace, input: z.input<typeof updateSchema>): { item: Work } {
@@ -118,10 +120,10 @@ export function updateWork(workspace: Workspace, input: z.input<typeof updateSch
 }
 
 /** The workspace's own name and description are those of the default project. With nothing given, it only reads them. */
-export function describeWorkspace(workspace: Workspace, input: Partial<Pick<WorkFields, "name" | "description">>) {
-  const set = validate(workFieldsSchema.pick({ name: true, description: true }).partial(), input);
+export function describeWorkspace(workspace: Workspace, input: z.input<typeof workspaceSchema>) {
+  const { allowSecret, ...set } = validate(workspaceSchema, input);
   const record = workspace.store.work(DEFAULT_PROJECT_ID);
-  if (record) write(workspace, record, defined(set), {});
+  if (record) write(workspace, record, defined(set), {}, allowSecret);
   else if (!isEmpty(defined(set))) {
     const operation: Operation = {
       op: "work.create",
@@ -129,16 +131,10 @@ export function describeWorkspace(workspace: Workspace, input: Partial<Pick<Work
       kind: "project",
       set: { ...set, name: set.name ?? "default", status: "in_progress" },
     };
-    commit(workspace, [{ journal: "shared", operation }]);
+    commit(workspace, [{ journal: "shared", operation }], { allowSecret });
   }
   const { name = "default", description = "" } = workspace.store.work(DEFAULT_PROJECT_ID)?.fields ?? {};
   return { workspace: { name, description } };
-}
-
-export function stored(workspace: Workspace, id: string): { item: Work } {
-  const record = workspace.store.work(id);
-  if (!record) throw new HoldfastError("not-found", `No project, milestone or task has the id ${id}.`);
-  return { item: presenter(workspace)(record) };
 }
 
 function write(
@@ -162,7 +158,7 @@ function write(
     commit(workspace, [{ journal: record.journal, operation: { op: "work.update", id: record.id, ...parts } }], {
       allowSecret,
     });
-  return stored(workspace, record.id);
+  return presentById(workspace, record.id);
 }
 
 function readDetails(workspace: Workspace, kind: WorkKind, given: z.output<typeof detailsSchema>, record?: WorkRecord) {
