@@ -13,7 +13,7 @@ export class Root {
   /** Until there is something to show, nothing is asked of the store thread, and it is not started. */
   hasStore: boolean;
   private readonly realPath: string;
-  private announced?: string;
+  private opened?: string;
   /** The version of each unsaved document that the store thread has. */
   private sentVersions = new Map<string, number>();
 
@@ -49,8 +49,9 @@ export class Root {
   }
 
   send(command: Command, following?: Following): Promise<unknown> {
-    if (this.announced !== this.path) this.log.info(`Opening the store of ${(this.announced = this.path)}`);
-    return this.client.send(this.path, vscode.workspace.isTrusted, command, following);
+    const answer = this.client.send(this.path, vscode.workspace.isTrusted, command, following);
+    if (this.opened !== this.path) this.showOpening(answer);
+    return answer;
   }
 
   /** The workspace-relative path of a file or folder in the open folder. */
@@ -68,6 +69,14 @@ export class Root {
     return inner.startsWith("..") || isAbsolute(inner)
       ? real
       : vscode.Uri.joinPath(this.folder.uri, ...inner.split(sep));
+  }
+
+  /** A large store that has no database yet is built before its first answer. */
+  private showOpening(firstAnswer: Promise<unknown>): void {
+    this.opened = this.path;
+    this.log.info(`Opening the store of ${this.path}`);
+    const options = { location: vscode.ProgressLocation.Window, title: "Reading memories" };
+    void vscode.window.withProgress(options, () => firstAnswer.catch(() => undefined));
   }
 
   private perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string, following?: Following) {
