@@ -1,80 +1,51 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import * as vscode from "vscode";
 import { messageOf } from "./core/errors";
 import { count } from "./core/text/plain";
-import { startConnecting } from "./vscode/agents/connect";
-import { startThreads } from "./vscode/agents/threads";
-import { startTools } from "./vscode/agents/tools";
-import { startChat } from "./vscode/chat/participant";
-import { startGutter } from "./vscode/marks/gutter";
-import { startHovers } from "./vscode/marks/hover";
-import { startLens } from "./vscode/marks/lens";
-import { startStatusBar } from "./vscode/marks/status-bar";
-import { startEvidence } from "./vscode/meaning/evidence";
-import { startModel } from "./vscode/meaning/model";
-import { startMemoryCommands } from "./vscode/memories/commands";
-import { startProfile } from "./vscode/memories/profile";
-import { startModuleCommands } from "./vscode/modules/commands";
-import { startOverview } from "./vscode/overview/panel";
-import { startPacks } from "./vscode/packs/commands";
-import { startSettling } from "./vscode/review/settle";
-import { startReview } from "./vscode/review/view";
-import { startSearch } from "./vscode/search/search";
-import { startTaskPage } from "./vscode/tasks/page";
-import { startTasksView } from "./vscode/tasks/view";
-import { startExport } from "./vscode/transfer/export";
-import { startImport } from "./vscode/transfer/import";
-import { startAllMemories } from "./vscode/trees/all-memories";
-import { startThisFile } from "./vscode/trees/this-file";
-import { startConsolidation } from "./vscode/upkeep/consolidation";
-import { startExtraction } from "./vscode/upkeep/extraction";
-import { startRenames } from "./vscode/upkeep/renames";
-import { startRestore } from "./vscode/upkeep/restore";
-import { startWhy } from "./vscode/why/panel";
 import type { Services } from "./vscode/workspace/feature";
-import { startHelp } from "./vscode/workspace/help";
 import { OpenFiles } from "./vscode/workspace/open-files";
-import { startPalette } from "./vscode/workspace/palette";
 import { Roots } from "./vscode/workspace/roots";
 import { Staleness } from "./vscode/workspace/staleness";
 
-const FEATURES: Record<string, (services: Services) => unknown> = {
-  palette: startPalette,
-  thisFile: startThisFile,
-  allMemories: startAllMemories,
-  review: startReview,
-  settling: startSettling,
-  tasks: startTasksView,
-  taskPage: startTaskPage,
-  hovers: startHovers,
-  gutter: startGutter,
-  lens: startLens,
-  statusBar: startStatusBar,
-  memoryCommands: startMemoryCommands,
-  moduleCommands: startModuleCommands,
-  why: startWhy,
-  overview: startOverview,
-  search: startSearch,
-  model: startModel,
-  evidence: startEvidence,
-  packs: startPacks,
-  import: startImport,
-  export: startExport,
-  restore: startRestore,
-  consolidation: startConsolidation,
-  extraction: startExtraction,
-  profile: startProfile,
-  renames: startRenames,
-  chat: startChat,
-  tools: startTools,
-  threads: startThreads,
-  help: startHelp,
-  connecting: startConnecting,
+/** Each is loaded in a turn of its own, so that starting never holds up the other extensions. */
+const FEATURES: Record<string, () => Promise<(services: Services) => unknown>> = {
+  palette: async () => (await import("./vscode/workspace/palette")).startPalette,
+  thisFile: async () => (await import("./vscode/trees/this-file")).startThisFile,
+  allMemories: async () => (await import("./vscode/trees/all-memories")).startAllMemories,
+  review: async () => (await import("./vscode/review/view")).startReview,
+  settling: async () => (await import("./vscode/review/settle")).startSettling,
+  tasks: async () => (await import("./vscode/tasks/view")).startTasksView,
+  taskPage: async () => (await import("./vscode/tasks/page")).startTaskPage,
+  hovers: async () => (await import("./vscode/marks/hover")).startHovers,
+  gutter: async () => (await import("./vscode/marks/gutter")).startGutter,
+  lens: async () => (await import("./vscode/marks/lens")).startLens,
+  statusBar: async () => (await import("./vscode/marks/status-bar")).startStatusBar,
+  memoryCommands: async () => (await import("./vscode/memories/commands")).startMemoryCommands,
+  moduleCommands: async () => (await import("./vscode/modules/commands")).startModuleCommands,
+  why: async () => (await import("./vscode/why/panel")).startWhy,
+  overview: async () => (await import("./vscode/overview/panel")).startOverview,
+  search: async () => (await import("./vscode/search/search")).startSearch,
+  model: async () => (await import("./vscode/meaning/model")).startModel,
+  evidence: async () => (await import("./vscode/meaning/evidence")).startEvidence,
+  packs: async () => (await import("./vscode/packs/commands")).startPacks,
+  import: async () => (await import("./vscode/transfer/import")).startImport,
+  export: async () => (await import("./vscode/transfer/export")).startExport,
+  restore: async () => (await import("./vscode/upkeep/restore")).startRestore,
+  consolidation: async () => (await import("./vscode/upkeep/consolidation")).startConsolidation,
+  extraction: async () => (await import("./vscode/upkeep/extraction")).startExtraction,
+  profile: async () => (await import("./vscode/memories/profile")).startProfile,
+  renames: async () => (await import("./vscode/upkeep/renames")).startRenames,
+  chat: async () => (await import("./vscode/chat/participant")).startChat,
+  tools: async () => (await import("./vscode/agents/tools")).startTools,
+  threads: async () => (await import("./vscode/agents/threads")).startThreads,
+  help: async () => (await import("./vscode/workspace/help")).startHelp,
+  connecting: async () => (await import("./vscode/agents/connect")).startConnecting,
 };
 
 let roots: Roots | undefined;
 
 /** Exports no API. Under test it returns the features, because the editor has no way to read a tree. */
-export function activate(context: vscode.ExtensionContext): unknown {
+export async function activate(context: vscode.ExtensionContext): Promise<unknown> {
   const log = vscode.window.createOutputChannel("Holdfast", { log: true });
   roots = new Roots(context.asAbsolutePath("dist/worker.js"), log);
   const services = {
@@ -87,9 +58,10 @@ export function activate(context: vscode.ExtensionContext): unknown {
   context.subscriptions.push(log, services.openFiles);
 
   const started: Record<string, unknown> = {};
-  for (const [name, start] of Object.entries(FEATURES)) {
+  for (const [name, load] of Object.entries(FEATURES)) {
     try {
-      started[name] = start(services);
+      await nextTurn();
+      started[name] = (await load())(services);
     } catch (error) {
       // Forks of VS Code lack some APIs, chat above all. The rest carries on.
       log.error(`Could not start ${name}: ${messageOf(error)}`);

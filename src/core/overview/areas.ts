@@ -25,7 +25,8 @@ export interface Box {
 /** A folder, a file, or several that are drawn as one. */
 export interface Area {
   name: string;
-  kind: "folder" | "file" | "several";
+  /** "loose" is the files beside a folder's subfolders, and "rest" is all for which there was no room. */
+  kind: "folder" | "file" | "loose" | "rest";
   /** Where a click on it leads. */
   focus: Focus;
   files: string[];
@@ -41,6 +42,7 @@ const [WIDTH, HEIGHT] = [880, 340];
 const HEADER_HEIGHT = 24;
 const MOST_AREAS = 36;
 const LEVELS = 3;
+const MOST_TIMES_THE_REST = 8;
 /** In square pixels. A part must have room for its name, and every area must be large enough to click. */
 const [ROOM_FOR_A_PART, SMALLEST_AREA] = [5200, 3600];
 
@@ -56,9 +58,10 @@ function opened(areas: Unplaced[], outerWidth: number, outerHeight: number, leve
     const width = (area.box.width * outerWidth) / 100;
     const height = (area.box.height * outerHeight) / 100 - HEADER_HEIGHT;
     const room = Math.min(MOST_AREAS, Math.floor((width * height) / ROOM_FOR_A_PART));
-    if (levels === 1 || area.kind === "file" || area.focus.skip || room < 2 || height < 2 * HEADER_HEIGHT) return area;
+    if (levels === 1 || area.kind === "file" || area.kind === "rest" || room < 2 || height < 2 * HEADER_HEIGHT)
+      return area;
     const parts = divide(area.files, area.focus, room);
-    const unnamed = parts.find(({ kind, focus }) => kind === "several" && focus.skip)?.files.length ?? 0;
+    const unnamed = parts.find(({ kind }) => kind === "rest")?.files.length ?? 0;
     const isWorthIt = parts.length > 1 && unnamed < area.files.length / (parts[0]?.kind === "file" ? 4 : 2);
     return isWorthIt ? { ...area, parts: opened(parts, width, height, levels - 1) } : area;
   });
@@ -81,7 +84,7 @@ function divide(files: string[], { folder, filesOnly, skip = 0 }: Focus, most: n
   });
   const looseAreas: Unplaced[] =
     subfolders.size > 0 && loose.length > 1
-      ? [{ name: count(loose.length, "loose file"), kind: "several", focus: { folder, filesOnly: true }, files: loose }]
+      ? [{ name: count(loose.length, "loose file"), kind: "loose", focus: { folder, filesOnly: true }, files: loose }]
       : loose.map(fileArea);
   const all = [...Array.from(subfolders.values(), (inside) => folderArea(folder, inside)), ...looseAreas]
     .sort((a, b) => b.files.length - a.files.length || compareText(a.name, b.name))
@@ -95,7 +98,7 @@ function divide(files: string[], { folder, filesOnly, skip = 0 }: Focus, most: n
     ...shown,
     {
       name: `${rest.length.toLocaleString("en-US")} more`,
-      kind: "several",
+      kind: "rest",
       focus: { folder, filesOnly, skip: skip + shown.length },
       files: rest.flatMap((area) => area.files),
     },
@@ -112,13 +115,19 @@ function folderArea(parent: string, files: string[]): Unplaced {
 function place(areas: Unplaced[], width: number, height: number): Area[] {
   interface Node {
     area?: Unplaced;
+    weight?: number;
     children?: Node[];
   }
   const total = areas.reduce((sum, { files }) => sum + files.length, 0);
   const least = (total * SMALLEST_AREA) / (width * height);
-  const tree = hierarchy<Node>({ children: areas.map((area) => ({ area })) }).sum(({ area }) =>
-    area ? Math.max(area.files.length, least) : 0,
-  );
+  const weights = areas.map(({ files }) => Math.max(files.length, least));
+  const whole = weights.reduce((sum, weight) => sum + weight, 0);
+  // An area that has nearly all the files would leave the others a strip too thin for a name.
+  const children = areas.map((area, index) => {
+    const weight = weights[index] ?? 0;
+    return { area, weight: areas.length > 1 ? Math.min(weight, MOST_TIMES_THE_REST * (whole - weight)) : weight };
+  });
+  const tree = hierarchy<Node>({ children }).sum(({ weight = 0 }) => weight);
   tree.sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   // Names are wide, so the layout is made narrower than the picture, and stretched.
   const [across, down] = [width / 1.8, height];

@@ -27,7 +27,7 @@ export interface Tile extends Pick<Area, "name" | "kind" | "focus" | "box"> {
   /** The current memories whose anchors apply to one of its files. */
   memories: number;
   stale: number;
-  /** 0 for no memories, else a place in `shades`, from 1. */
+  /** A place in `shades`, from 1. It is 0 for no memories, and for the rest, which is no one place. */
   shade: number;
   parts: Tile[];
 }
@@ -92,10 +92,10 @@ export function getOverview(workspace: Workspace, input: Partial<Focus>): Overvi
       if (stale.has(outline.id)) each.stale++;
     }
   }
-  const shades = shadesFor(leaves.map((leaf) => counts.get(leaf)?.memories ?? 0));
+  const shades = shadesFor(leaves.filter(({ kind }) => kind !== "rest").map((leaf) => counts.get(leaf)?.memories ?? 0));
   const tileOf = (area: Area): Tile => {
     const { memories = 0, stale: doubted = 0 } = counts.get(area) ?? {};
-    const shade = shades.findLastIndex(({ from }) => from <= memories) + 1;
+    const shade = area.kind === "rest" ? 0 : shades.findLastIndex(({ from }) => from <= memories) + 1;
     return { ...area, files: area.files.length, memories, stale: doubted, shade, parts: area.parts.map(tileOf) };
   };
 
@@ -133,7 +133,8 @@ function linesTo(area: Area): Area[][] {
 function shadesFor(amounts: number[]): Overview["shades"] {
   const most = Math.max(0, ...amounts);
   if (most === 0) return [];
-  const least = Math.min(...amounts.filter((amount) => amount > 0));
+  // Numbers that hardly differ get the same shade.
+  const least = Math.min(Math.ceil(most / SHADES), ...amounts.filter((amount) => amount > 0));
   const starts = Array.from({ length: SHADES }, (_, step) =>
     Math.round(least * ((most + 1) / least) ** (step / SHADES)),
   );
