@@ -120,4 +120,20 @@ describe.skipIf(browserEditorUnavailable())("upkeep", () => {
     expect(editor.modelRequests().at(-1)[0].text).toMatch(/quoted data[^]*rejected parcel[^]*carrier's doing/);
     expect([find("still gets a 200").status, find("Invented")]).toEqual(["candidate", undefined]);
   });
+
+  chatTest("long work shows its progress, and a cancel leaves nothing behind", async () => {
+    await editor.runCommand("Notifications: Clear All Notifications");
+    await editor.chat("The warehouse closes at noon on Fridays.");
+    const item = {
+      type: "gotcha",
+      content: "Nothing ships on a Friday afternoon.",
+      quote: "closes at noon on Fridays",
+    };
+    editor.scriptReply(JSON.stringify([item]), 10_000);
+    await editor.runCommand("Holdfast: Extract Memories from This Conversation");
+    await soon(toasts).toContain("Extracting memories: asking Scripted Model");
+    await editor.page.locator(".notifications-toasts").getByRole("button", { name: "Cancel" }).click();
+    await soon(toasts).toContain("Cancelled. Nothing was changed.");
+    expect(find("Nothing ships")).toBeUndefined();
+  });
 });
