@@ -1,3 +1,4 @@
+import type { Anchor } from "./anchors/anchor";
 import type { Entry, JournalName, Link } from "./changes/change";
 import type { MemoryRecord } from "./fold/memory-record";
 import type { ModuleRecord } from "./fold/module-record";
@@ -54,6 +55,8 @@ export interface Store {
   quotes(): Set<string>;
   /** Current memories that have one of the index keys. */
   indexed(keys: string[]): StoredMemory[];
+  /** Where every memory is anchored, retired ones too, newest first. It is far quicker than listing them. */
+  outlines(): MemoryOutline[];
   /** The files and folders that current memories' anchors name, or are rooted in. The same array until they change. */
   anchoredPlaces(): readonly string[];
   /** The anchors whose folded path starts with the prefix, of current memories, and only of some types if any are given. */
@@ -87,6 +90,10 @@ export interface Store {
   deletedModules(): ModuleRecord[];
   /** A module's pinned members, in order. */
   pinned(moduleId: string): StoredMemory[];
+}
+
+export interface MemoryOutline extends Pick<StoredMemory, "id" | "type" | "priority" | "status"> {
+  anchors: Pick<Anchor, "kind" | "path">[];
 }
 
 /** Which memories have which terms. Retired memories are in it too. A document is a number that stands for a memory. */

@@ -22,6 +22,7 @@ import { addModule, deleteModule, getModule, listModules, updateModule } from ".
 import { pinMemory, unpinMemory } from "./modules/pins";
 import { listLibrary } from "./namespaces/library";
 import { getProfile } from "./namespaces/profile";
+import { getOverview } from "./overview/overview";
 import { assemblePack } from "./packs/assemble";
 import { approveProposals, rejectProposals } from "./proposals/decide";
 import { addMemory, supersedeMemory, updateMemory } from "./proposals/propose";
@@ -37,6 +38,10 @@ import { saveCheckpoint } from "./threads/save";
 import { deleteThreads, getThread, listThreads } from "./threads/threads";
 import { exportJsonl } from "./transfer/export";
 import { importJsonl } from "./transfer/import";
+import { viewFile } from "./views/file";
+import { viewPack } from "./views/pack";
+import { findReviewItem, viewReview } from "./views/review";
+import { viewContents, viewLibrary, viewPinned, viewRestorable } from "./views/store";
 import { addWork, describeWorkspace, updateWork } from "./work/edit";
 import { getCurrentTask, getWork, listWork } from "./work/present";
 import { advanceTask, approveTask, discardDrafts, logOnTask, sendBackTask, setCurrentTask } from "./work/progress";
@@ -61,6 +66,7 @@ const useCases = {
   listPinned,
   groupMemories,
   explainMemory,
+  getOverview,
   markSeen,
   memoriesFor,
   previewAnchor,
@@ -120,6 +126,14 @@ const useCases = {
   listRestorable,
   restore,
   diagnose,
+  viewFile,
+  viewPack,
+  viewReview,
+  findReviewItem,
+  viewContents,
+  viewPinned,
+  viewLibrary,
+  viewRestorable,
 };
 
 export type UseCase = keyof typeof useCases;

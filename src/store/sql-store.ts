@@ -5,7 +5,7 @@ import { hashContent } from "../core/memories/fields";
 import type { MemoryFilter } from "../core/memories/filter";
 import { currentVersions } from "../core/memories/lookup";
 import type { MemoryType } from "../core/memories/vocabulary";
-import type { Problem, Store } from "../core/store";
+import type { MemoryOutline, Problem, Store } from "../core/store";
 import { AnchoredPlaces } from "./anchored-places";
 import type { Database } from "./database";
 import { Documents } from "./documents";
@@ -144,6 +144,16 @@ export abstract class SqlStore implements Store {
   anchoredPlaces() {
     const places = this.lasting.get("places", () => new AnchoredPlaces(this.database));
     return this.remember("places", () => places.catchUp());
+  }
+
+  outlines() {
+    const anchors = `SELECT json_group_array(json_object('kind', kind, 'path', path))
+      FROM memory_anchors WHERE memory_id = item.id`;
+    const sql = `SELECT json_group_array(
+        json_object('id', id, 'type', type, 'priority', priority, 'status', status, 'anchors', json((${anchors})))
+        ORDER BY age_key DESC)
+      FROM memory_items item WHERE proposal_json IS NULL`;
+    return this.database.json<MemoryOutline>(sql);
   }
 
   anchorsUnder(prefix: string, types: MemoryType[] = []) {

@@ -1,8 +1,9 @@
 import { isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
+import { Cancelled } from "../../core/errors";
 import type { Input, Result, UseCase } from "../../core/use-cases";
 import { findWorkspaceRoot, hasMemories, realFolder } from "../../host/locate";
-import type { WorkerClient } from "../../host/worker-client";
+import type { Following, WorkerClient } from "../../host/worker-client";
 import type { Command, Unsaved } from "../../host/worker-protocol";
 
 /** One open folder, and the store that serves it. The store may belong to a folder above. */
@@ -12,12 +13,14 @@ export class Root {
   /** Until there is something to show, nothing is asked of the store thread, and it is not started. */
   hasStore: boolean;
   private readonly realPath: string;
+  private opened?: string;
   /** The version of each unsaved document that the store thread has. */
   private sentVersions = new Map<string, number>();
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
     private readonly client: WorkerClient,
+    private readonly log: vscode.LogOutputChannel,
   ) {
     this.realPath = realFolder(folder.uri.fsPath);
     this.path = findWorkspaceRoot(this.realPath, "start");
@@ -35,13 +38,20 @@ export class Root {
   }
 
   call<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Promise<Result<Name>> {
-    return this.send({ kind: "perform", name, input, asOf, unsaved: this.unsavedSinceLastCall() }) as Promise<
-      Result<Name>
-    >;
+    return this.perform(name, input, asOf);
   }
 
-  send(command: Command): Promise<unknown> {
-    return this.client.send(this.path, vscode.workspace.isTrusted, command);
+  /** A call that reports its progress, and can be cancelled. */
+  async follow<Name extends UseCase>(following: Following, name: Name, input: Input<Name>): Promise<Result<Name>> {
+    // A call that is never sent must not take the unsaved text with it.
+    if (following.signal.aborted) throw new Cancelled();
+    return this.perform(name, input, undefined, following);
+  }
+
+  send(command: Command, following?: Following): Promise<unknown> {
+    const answer = this.client.send(this.path, vscode.workspace.isTrusted, command, following);
+    if (this.opened !== this.path) this.showOpening(answer);
+    return answer;
   }
 
   /** The workspace-relative path of a file or folder in the open folder. */
@@ -59,6 +69,19 @@ export class Root {
     return inner.startsWith("..") || isAbsolute(inner)
       ? real
       : vscode.Uri.joinPath(this.folder.uri, ...inner.split(sep));
+  }
+
+  /** A large store that has no database yet is built before its first answer. */
+  private showOpening(firstAnswer: Promise<unknown>): void {
+    this.opened = this.path;
+    this.log.info(`Opening the store of ${this.path}`);
+    const options = { location: vscode.ProgressLocation.Window, title: "Reading memories" };
+    void vscode.window.withProgress(options, () => firstAnswer.catch(() => undefined));
+  }
+
+  private perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string, following?: Following) {
+    const command: Command = { kind: "perform", name, input, asOf, unsaved: this.unsavedSinceLastCall() };
+    return this.send(command, following) as Promise<Result<Name>>;
   }
 
   private unsavedSinceLastCall(): Unsaved {

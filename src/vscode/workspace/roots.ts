@@ -33,7 +33,10 @@ export class Roots {
         this.changed.fire();
       },
       log: (message) => log.warn(message),
-      warn: (message) => void vscode.window.showWarningMessage(withoutLinks(message)),
+      warn: (message) => {
+        log.warn(message);
+        void vscode.window.showWarningMessage(withoutLinks(message));
+      },
     });
     this.listeners = [
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.reopen()),
@@ -77,7 +80,7 @@ export class Roots {
   private reopen(): void {
     void this.closeStores();
     this.roots = (vscode.workspace.workspaceFolders ?? []).flatMap((folder) => {
-      const root = folder.uri.scheme === "file" ? attempt(() => new Root(folder, this.client)) : undefined;
+      const root = folder.uri.scheme === "file" ? attempt(() => new Root(folder, this.client, this.log)) : undefined;
       if (root instanceof HoldfastError) this.log.warn(root.message);
       return root instanceof Root ? [root] : [];
     });
