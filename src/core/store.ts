@@ -59,6 +59,8 @@ export interface Store {
   outlines(): MemoryOutline[];
   /** The files and folders that current memories' anchors name, or are rooted in. The same array until they change. */
   anchoredPlaces(): readonly string[];
+  /** What current memories are anchored to, by path. The same array until the fold moves. */
+  anchorTargets(): AnchorTarget[];
   /** The anchors whose folded path starts with the prefix, of current memories, and only of some types if any are given. */
   anchorsUnder(prefix: string, types?: MemoryType[]): { memoryId: string; path: string }[];
 
@@ -94,6 +96,11 @@ export interface Store {
 
 export interface MemoryOutline extends Pick<StoredMemory, "id" | "type" | "priority" | "status"> {
   anchors: Pick<Anchor, "kind" | "path">[];
+}
+
+export interface AnchorTarget extends Pick<Anchor, "kind" | "path"> {
+  /** Differs once an anchor to it has been added or changed. */
+  version: string;
 }
 
 /** Which memories have which terms. Retired memories are in it too. A document is a number that stands for a memory. */

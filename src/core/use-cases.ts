@@ -29,7 +29,7 @@ import { addMemory, supersedeMemory, updateMemory } from "./proposals/propose";
 import { diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
 import { listReview, settle } from "./review/review";
-import { findStale } from "./review/upkeep";
+import { findStale } from "./following/stale";
 import { importRules } from "./rules/import";
 import { findRuleFiles } from "./rules/read";
 import { searchMemories } from "./search/search";

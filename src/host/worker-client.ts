@@ -2,6 +2,9 @@ import { Worker } from "node:worker_threads";
 import { Cancelled, HoldfastError, messageOf } from "../core/errors";
 import type { Command, Notice, Progress } from "./worker-protocol";
 
+/** With its defaults V8 lets a heap grow to four times what is in use, and below 2 GB only to twice that. */
+const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 2000 };
+
 export interface WorkerEvents {
   changed(root: string): void;
   log(message: string): void;
@@ -48,7 +51,7 @@ export class WorkerClient {
   }
 
   private start(): Worker {
-    const worker = new Worker(this.script);
+    const worker = new Worker(this.script, { resourceLimits: HEAP });
     worker.on("message", (notice: Notice) => this.receive(notice));
     worker.on("error", (error) => this.events.log(`The store thread failed: ${messageOf(error)}`));
     worker.on("exit", () => {

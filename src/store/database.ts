@@ -8,6 +8,7 @@ export type SqlValue = string | number | Uint8Array | null;
 export type Engine = SqlJsStatic;
 
 const PROOF_WITHIN = 2 ** 16;
+const MOST_ROOM = 2 ** 30;
 
 let engine: Promise<Engine> | undefined;
 
@@ -29,6 +30,16 @@ export class Database {
     this.database = new engine.Database(image);
     this.configure();
     if (!image) this.database.exec(SCHEMA);
+  }
+
+  /** An empty database that can grow to a size without being copied. Memory is only taken as it is used. */
+  static withRoom(engine: Engine, usesOf: (memoryId: string) => number, size: number): Database {
+    const { database } = new Database(engine, usesOf);
+    const empty = database.export();
+    database.close();
+    const image = Buffer.alloc(empty.length + 2 ** 20 * Math.ceil(Math.min(size, MOST_ROOM) / 2 ** 20));
+    image.set(empty);
+    return new Database(engine, usesOf, image);
   }
 
   run(sql: string, ...parameters: SqlValue[]): void {

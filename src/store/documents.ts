@@ -8,7 +8,7 @@ import { selectDocuments } from "./select-memories";
 // A document is a row as the search index knows it. What has been read of one stays true, so a write costs a process
 // only its own part.
 
-const MOST_ROWS = 12_000;
+const MOST_ROWS = 8000;
 
 export function addDocument(database: Database, postings: PostingsWriter, memory: StoredMemory): void {
   const { terms, facts } = documentOf(memory);
@@ -75,9 +75,12 @@ export class Documents {
       const memory = this.rows.get(document) ?? read.get(document);
       if (memory) found.set(document, memory);
     }
-    if (this.rows.size + read.size > MOST_ROWS) this.rows.clear();
     // A retired row alone changes in place: it is pointed at its successor's row.
     for (const [document, memory] of read) if (memory.status !== "deprecated") this.rows.set(document, memory);
+    for (const oldest of this.rows.keys()) {
+      if (this.rows.size <= MOST_ROWS) break;
+      this.rows.delete(oldest);
+    }
     return found;
   }
 }

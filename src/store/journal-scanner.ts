@@ -148,6 +148,10 @@ export class JournalScanner {
   }
 }
 
+export function sizeIn(stamp: string): number {
+  return parseInt(stamp) || 0;
+}
+
 function stampOf(stats?: Stats): string | undefined {
   if (!stats) return undefined;
   if (stats.isSymbolicLink()) return LINK_STAMP;

@@ -10,7 +10,7 @@ import { bestEffort, codeOf } from "./disk";
 import { loadImage, saveImage } from "./image";
 import { Ingest, type ArrivedFile, type FileName } from "./ingest";
 import type { JournalFiles } from "./journal-files";
-import { LINK_STAMP } from "./journal-scanner";
+import { LINK_STAMP, sizeIn } from "./journal-scanner";
 import { knownFiles, resumeScanner, writeFolders } from "./known-files";
 import type { Layout } from "./layout";
 import { PastStore } from "./past-store";
@@ -21,6 +21,9 @@ import { SqlStore } from "./sql-store";
 import { ThreadFiles } from "./thread-files";
 
 const JOURNALS = ["shared", "personal"] as const;
+
+/** A database is up to this many times the size of its change files. */
+const GROWTH = 5;
 
 type Difference = FileName & { stamp?: string };
 
@@ -37,7 +40,7 @@ export class LiveStore extends SqlStore {
   private savedRevision?: number;
   private savedUses = 0;
   private readonly newerImage: boolean;
-  private broken = false;
+  private mustRebuild: boolean;
   private past?: { key: string; store: PastStore };
 
   constructor(
@@ -51,20 +54,21 @@ export class LiveStore extends SqlStore {
     super(new Database(engine, (id) => activity.uses(id), image === "newer" ? undefined : image));
     this.newerImage = image === "newer";
     if (image) this.savedRevision = this.revision;
+    this.mustRebuild = !image || this.newerImage;
     for (const journal of JOURNALS) resumeScanner(this.database, journal, files.scanners[journal], options.quickStart);
   }
 
   catchUp(): void {
-    const wasBroken = this.broken;
+    const { mustRebuild } = this;
     // The scanners move on as they scan, so after any failure here only a rebuild is sure to be right.
-    this.broken = true;
-    if (wasBroken) this.rebuild(new Set());
+    this.mustRebuild = true;
+    if (mustRebuild) this.rebuild(new Set());
     else {
       const differences = this.scan();
       const forgotten = differences.length > 0 ? this.takeIn(differences, this.forgottenIds()) : undefined;
       if (forgotten) this.rebuild(forgotten);
     }
-    this.broken = false;
+    this.mustRebuild = false;
     this.options.caughtUp(this);
   }
 
@@ -137,10 +141,11 @@ export class LiveStore extends SqlStore {
   private rebuild(expected: Set<string>): void {
     for (let forgotten: Set<string> | undefined = expected; forgotten;) {
       this.scrubPersonalFolder(forgotten);
-      this.database.close();
-      this.replaceDatabase(new Database(this.engine, (id) => this.activity.uses(id)));
       for (const journal of JOURNALS) this.files.scanners[journal].reset();
-      forgotten = this.takeIn(this.scan(), forgotten, true);
+      const all = this.scan();
+      const room = GROWTH * all.reduce((sum, { stamp = "" }) => sum + sizeIn(stamp), 0);
+      this.replaceDatabase(Database.withRoom(this.engine, (id) => this.activity.uses(id), room));
+      forgotten = this.takeIn(all, forgotten, true);
     }
   }
 

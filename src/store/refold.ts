@@ -14,7 +14,7 @@ import { linkSuccessors, writeMemoryRow, writeModuleRow } from "./rows";
 import { writeWorkRecord, writeWorkRows } from "./work-rows";
 
 /** A large rebuild folds the later ids twice instead of holding them all in memory. */
-const RECORDS_HELD = 20_000;
+const RECORDS_HELD = 2000;
 
 export interface Refolded {
   removedDocuments: number[];

@@ -62,6 +62,10 @@ CREATE INDEX memory_items_by_type ON memory_items (project_id, type);
 CREATE INDEX memory_items_by_creation ON memory_items (created_at);
 CREATE INDEX memory_items_by_namespace ON memory_items (namespace);
 CREATE INDEX memory_items_for_project ON memory_items (for_project) WHERE for_project IS NOT NULL;
+CREATE INDEX memory_items_approved ON memory_items (type, status, proposal_json) WHERE proposal_json IS NULL;
+CREATE INDEX memory_items_retired ON memory_items (id) WHERE status = 'deprecated';
+CREATE INDEX memory_items_with_limit ON memory_items (ttl_policy_json) WHERE ttl_policy_json IS NOT NULL;
+CREATE INDEX memory_items_by_verification ON memory_items (coalesce(last_verified, created_at));
 CREATE INDEX memory_items_by_age ON memory_items (age_key);
 CREATE INDEX memory_items_by_successor ON memory_items (successor_record) WHERE successor_record IS NOT NULL;
 

@@ -5,7 +5,7 @@ import { hashContent } from "../core/memories/fields";
 import type { MemoryFilter } from "../core/memories/filter";
 import { currentVersions } from "../core/memories/lookup";
 import type { MemoryType } from "../core/memories/vocabulary";
-import type { MemoryOutline, Problem, Store } from "../core/store";
+import type { AnchorTarget, MemoryOutline, Problem, Store } from "../core/store";
 import { AnchoredPlaces } from "./anchored-places";
 import type { Database } from "./database";
 import { Documents } from "./documents";
@@ -35,6 +35,8 @@ const NEXT_VERSION = `
 /** Answers the core's questions from a database. A subclass decides what fills it. */
 export abstract class SqlStore implements Store {
   revision = 0;
+  /** Each database numbers its documents from the start. */
+  private databaseNumber = 0;
   protected documents: Documents;
   private readonly answers = new Memo();
   /** These two hold what the coming of a memory that is tied to no other cannot change. */
@@ -50,7 +52,9 @@ export abstract class SqlStore implements Store {
   abstract problems(): Problem[];
 
   protected replaceDatabase(database: Database): void {
+    this.database.close();
     this.database = database;
+    this.databaseNumber++;
     this.documents = new Documents(database);
     this.markChanged({ removedDocuments: [], onlyAdded: false });
   }
@@ -123,7 +127,9 @@ export abstract class SqlStore implements Store {
 
   list(filter: MemoryFilter, limit?: number, after = LAST) {
     const [condition, parameters] = conditionOf(filter);
-    const rest = `WHERE age_key < ? AND ${condition} ORDER BY age_key DESC LIMIT ?`;
+    // Few memories pass these, so their own indexes must be used, and not the one that gives the order.
+    const age = filter.hasTimeLimit || filter.unverifiedSince ? "+age_key" : "age_key";
+    const rest = `WHERE ${age} < ? AND ${condition} ORDER BY ${age} DESC LIMIT ?`;
     const found = selectMemories(this.database, rest, after, ...parameters, limit === undefined ? -1 : limit + 1);
     const memories = found.slice(0, limit);
     const last = found.length > memories.length ? memories.at(-1) : undefined;
@@ -154,6 +160,13 @@ export abstract class SqlStore implements Store {
         ORDER BY age_key DESC)
       FROM memory_items item WHERE proposal_json IS NULL`;
     return this.database.json<MemoryOutline>(sql);
+  }
+
+  anchorTargets() {
+    const sql = `SELECT json_group_array(json_object('kind', kind, 'path', path, 'version', ? || ' ' || newest)) FROM (
+      SELECT kind, path, max(document) AS newest FROM memory_anchors CROSS JOIN search_documents USING (memory_id)
+      WHERE memory_id NOT IN (SELECT id FROM memory_items WHERE status = 'deprecated') GROUP BY path, kind)`;
+    return this.remember("targets", () => this.database.json<AnchorTarget>(sql, this.databaseNumber));
   }
 
   anchorsUnder(prefix: string, types: MemoryType[] = []) {

@@ -1,14 +1,15 @@
 import { compareNewcomers } from "../consolidation/compare";
 import { HoldfastError } from "../errors";
+import { findStale } from "../following/stale";
 import { idPrefix } from "../memories/lookup";
-import { PRIORITIES } from "../memories/vocabulary";
+import { byPriority } from "../memories/vocabulary";
 import type { Workspace } from "../workspace";
 import { conflictItems } from "./conflicts";
 import { KINDS, type OpenItem, type ReviewItem } from "./item";
 import { mergeItems } from "./merges";
 import { proposalItems } from "./proposals";
 import { taskItems } from "./tasks";
-import { duplicateItems, expiredItems, findStale, staleItems, unverifiedItems } from "./upkeep";
+import { duplicateItems, expiredItems, staleItems, unverifiedItems } from "./upkeep";
 
 /** Listing must not take minutes on a large store's first day. Consolidation does the rest. */
 const COMPARING_MS = 3000;
@@ -47,7 +48,7 @@ export function settle(
 }
 
 function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
-  if (!quick) findStale(workspace);
+  if (!quick) findStale(workspace, {});
   const stale = staleItems(workspace);
   const isStale = new Set(stale.map(({ memoryId }) => memoryId));
   const items = [
@@ -60,10 +61,7 @@ function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
     ...duplicateItems(workspace),
     ...unverifiedItems(workspace).filter(({ memoryId }) => !isStale.has(memoryId)),
   ];
-  return items.sort(
-    (a, b) =>
-      PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind),
-  );
+  return items.sort((a, b) => byPriority(a, b) || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
 
 function describe(item: OpenItem): ReviewItem {

@@ -4,7 +4,7 @@ import { linkStep } from "../conflicts/links";
 import { NARROWING, narrows } from "../consolidation/merge";
 import { proposeMerges, standsFor } from "../consolidation/consolidate";
 import { duplicateGroups } from "../consolidation/groups";
-import { check } from "../following/check";
+import { suspectsIn } from "../following/stale";
 import { DAY, isExpired } from "../lifecycle/expiry";
 import { daysUnverified, HALF_LIFE_DAYS } from "../lifecycle/standing";
 import { verification, verifyMemories } from "../lifecycle/verify";
@@ -16,7 +16,6 @@ import { deprecateMemories } from "../memories/retire";
 import { updateMemory } from "../proposals/propose";
 import { PRIORITIES, shortId } from "../memories/vocabulary";
 import { approveProposals } from "../proposals/decide";
-import type { Store } from "../store";
 import { age, count } from "../text/plain";
 import type { Workspace } from "../workspace";
 import { itemId, writing, type OpenItem } from "./item";
@@ -24,21 +23,9 @@ import { itemId, writing, type OpenItem } from "./item";
 /** A year after a large import every memory is due, and nobody reads such a list. The rest follow as these are settled. */
 const MOST_UNVERIFIED = 200;
 
-const knownStale = new WeakMap<Store, string[]>();
-
-/** Follows every anchor, and keeps the memories that may be stale for `staleItems`. */
-export function findStale(workspace: Workspace): void {
-  const { anchors } = check(workspace, {});
-  knownStale.set(
-    workspace.store,
-    anchors.flatMap(({ memoryId, state }) => (state === "moved" ? [] : [memoryId])),
-  );
-}
-
 export function staleItems(workspace: Workspace): OpenItem[] {
   const { store } = workspace;
-  const suspects = knownStale.get(store);
-  return [...new Set(suspects)].flatMap((id): OpenItem[] => {
+  return suspectsIn(store).flatMap((id): OpenItem[] => {
     const stored = store.memory(id);
     const memory = stored && presentFollowed(workspace, stored);
     const stale = memory && !memory.expired ? staleAnchors(memory) : [];

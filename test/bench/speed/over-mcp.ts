@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { percentile, timed } from "./figures";
@@ -7,6 +7,7 @@ import { connect } from "./mcp-client";
 const STARTS = 11;
 const WARM_UP = 20;
 const CALLS = 300;
+const SLOW_CALLS = 21;
 /** Longer than a server waits before it saves `memory.db`. */
 const IDLE_MS = 3000;
 
@@ -17,6 +18,7 @@ export function holdfastIn(root, home) {
     writeFileSync(join(home, "holdfast/config.json"), JSON.stringify({ agentWrites }));
   };
   setAgentWrites("review");
+  let added = 0;
   return {
     args: [resolve("dist/cli.js"), "mcp"],
     cwd: root,
@@ -26,6 +28,10 @@ export function holdfastIn(root, home) {
     write: (memory) => ["holdfast_store_memory", memory],
     pack: (file, question) => ["holdfast_get_context", { files: [file], question, budget: 2000 }],
     setAgentWrites,
+    replaceFile() {
+      rmSync(join(root, `new${added}.ts`), { force: true });
+      writeFileSync(join(root, `new${++added}.ts`), "export {};\n");
+    },
   };
 }
 
@@ -52,9 +58,9 @@ export async function measureServers(servers, data, memories) {
   );
 
   const connections = await Promise.all(servers.map(connect));
-  const p95 = async (label, makeInput, call, applies = () => true) => {
+  const p95 = async (label, makeInput, call, applies = () => true, calls = CALLS) => {
     const times = servers.map(() => []);
-    for (let round = -WARM_UP; round < CALLS; round++) {
+    for (let round = calls < CALLS ? 0 : -WARM_UP; round < calls; round++) {
       const input = makeInput();
       for (const [place, server] of servers.entries()) {
         const took = applies(server) && (await timed(() => call(connections[place], server, input)));
@@ -74,6 +80,13 @@ export async function measureServers(servers, data, memories) {
   await p95("Write, p95", () => data.memory(), write);
   for (const server of servers) server.setAgentWrites?.("trusted");
   await p95("Write by a trusted agent, p95", () => data.memory(), write);
+  await p95(
+    "Write just after a file came, p95",
+    () => data.memory(),
+    write,
+    (server) => isHoldfast(server) && (server.replaceFile(), true),
+    SLOW_CALLS,
+  );
   await p95(
     "2,000-token pack, p95",
     () => [data.random.pick(data.files), data.sentence()],

@@ -1,6 +1,6 @@
 // The peer is installed in a cache folder of its own, so it is none of the project's dependencies.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { connect } from "./mcp-client";
@@ -28,7 +28,13 @@ export async function buildPeer(home, memories) {
   const connection = await connect(server);
   for (const memory of memories) await connection.call(server.write(memory));
   await connection.close();
-  return server;
+  cpSync(join(home, ".ai-devkit"), join(home, "built"), { recursive: true });
+}
+
+/** Takes away what measuring has written. */
+export function resetPeer(home) {
+  rmSync(join(home, ".ai-devkit"), { recursive: true });
+  cpSync(join(home, "built"), join(home, ".ai-devkit"), { recursive: true });
 }
 
 export function peerIn(home) {

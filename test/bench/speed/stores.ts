@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { fileNameOf, serializeChange } from "../../../src/core/changes/change";
 import { openSession } from "../../../src/host/session";
-import { timed } from "./figures";
 
 export const git = (root, ...args) =>
   execFileSync("git", ["-c", "gc.auto=0", ...args], { cwd: root, encoding: "utf8", maxBuffer: 2 ** 28 });
@@ -12,12 +13,12 @@ export function commitAll(root) {
   git(root, "commit", "-qm", "Work");
 }
 
-export function identify(root) {
+function identify(root) {
   git(root, "config", "user.name", "Bench");
   git(root, "config", "user.email", "bench@example.com");
 }
 
-/** A git repository with the memories in it, and the seconds that writing them took. */
+/** A git repository with the memories in it, committed and tagged. */
 export async function buildStore(root, data, memories, shape) {
   for (const file of data.files) {
     mkdirSync(dirname(join(root, file)), { recursive: true });
@@ -27,17 +28,15 @@ export async function buildStore(root, data, memories, shape) {
   identify(root);
   commitAll(root);
 
-  const session = await openSession({ root, source: "bench", watched: true });
-  for (const module of data.modules()) session.perform("addModule", module);
   // One in fifty has a history: it superseded another wording.
   const first = memories.map((memory, place) => (place % 50 ? memory : { ...memory, content: data.memory().content }));
-  const milliseconds = await timed(() => {
-    if (shape === "grown") for (const memory of first) session.perform("addMemory", memory);
-    else {
-      const text = first.map((memory) => JSON.stringify(memory)).join("\n");
-      session.perform("importJsonl", { files: [{ path: "memories.jsonl", text }] });
-    }
-  });
+  const session = await openSession({ root, source: "bench", watched: true });
+  for (const module of data.modules()) session.perform("addModule", module);
+  if (shape === "grown") for (const memory of first) session.perform("addMemory", memory);
+  else {
+    const text = first.map((memory) => JSON.stringify(memory)).join("\n");
+    session.perform("importJsonl", { files: [{ path: "memories.jsonl", text }] });
+  }
   for (let place = 0; place < memories.length; place += 50) {
     const [{ id: oldId }] = session.store.recordsWithContent(first[place].content);
     session.perform("supersedeMemory", { oldId, content: memories[place].content });
@@ -46,5 +45,38 @@ export async function buildStore(root, data, memories, shape) {
   if (stored !== memories.length) throw new Error(`The store holds ${stored} of ${memories.length} memories.`);
   session.close();
   commitAll(root);
-  return milliseconds / 1000;
+  git(root, "tag", "built");
+}
+
+/** A store with a change file for each memory, made from an imported one, where adding them all would take an hour. */
+export async function splitStore(imported, root, data) {
+  git(".", "clone", "-q", "--no-tags", imported, root);
+  identify(root);
+  const journal = join(root, ".holdfast/journal");
+  const names = readdirSync(journal, { recursive: true }).filter((name) => name.endsWith(".json"));
+  const changes = names.map((name) => JSON.parse(readFileSync(join(journal, name), "utf8")));
+  for (const name of names) rmSync(join(journal, name));
+  let clock = 0;
+  for (const change of changes.sort((a, b) => a.clock - b.clock)) {
+    const isImport = change.operations.every(({ op }) => op === "memory.create");
+    for (const operations of isImport ? change.operations.map((each) => [each]) : [change.operations]) {
+      const single = { ...change, id: data.random.id(), clock: ++clock, operations };
+      writeFileSync(join(journal, fileNameOf(single)), serializeChange(single));
+    }
+  }
+  commitAll(root);
+  git(root, "tag", "built");
+}
+
+/** Takes away what measuring has written. */
+export async function resetStore(root) {
+  git(root, "reset", "-q", "--hard", "built");
+  git(root, "clean", "-qfd");
+  for (const path of [".git/holdfast/journal", ".git/holdfast/uses", ".holdfast/local/findings.json"])
+    rmSync(join(root, path), { recursive: true, force: true });
+  // A folder that has only just changed is not vouched for in the saved database.
+  await setTimeout(200);
+  const session = await openSession({ root, source: "bench" });
+  session.store.catchUp();
+  session.close();
 }

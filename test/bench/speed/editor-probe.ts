@@ -1,0 +1,54 @@
+// Runs inside the extension host. See in-editor.ts.
+import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
+import * as vscode from "vscode";
+
+declare const PROBE: { root: string; file: string; first?: string; pulls: { commit; shows }[]; report: string };
+
+/** Long enough for the editor's idle work to start again. */
+const PAUSE_MS = 5000;
+const TICK_MS = 2;
+
+export async function run() {
+  const { root, file, first, pulls, report } = PROBE;
+  // The file is opened first, so that what the editor's own extensions do about that is over.
+  const { document } = await vscode.window.showTextDocument(vscode.Uri.file(`${root}/${file}`));
+  await setTimeout(PAUSE_MS);
+  const figures = { stall: 0, pulls: [], opening: undefined, added: 0 };
+  const before = process.memoryUsage.rss();
+  let last = performance.now();
+  const ticking = setInterval(() => {
+    figures.stall = Math.max(figures.stall, performance.now() - last - TICK_MS);
+    last = performance.now();
+  }, TICK_MS);
+  // The harness takes a report that stops changing for a host that hangs.
+  const reporting = setInterval(() => writeFileSync(report, "{}"), 1000);
+
+  const shows = async (text) => {
+    const start = performance.now();
+    for (const deadline = start + 600_000; performance.now() < deadline; await setTimeout(5)) {
+      const position = new vscode.Position(0, 0);
+      const hovers = await vscode.commands.executeCommand("vscode.executeHoverProvider", document.uri, position);
+      if (hovers.some(({ contents }) => contents.some(({ value }) => value.includes(text))))
+        return performance.now() - start;
+    }
+    throw new Error(`No hover shows "${text}".`);
+  };
+
+  const start = performance.now();
+  await vscode.extensions.getExtension("holdfast.holdfast").activate();
+  await vscode.commands.executeCommand("workbench.view.extension.holdfast");
+  if (first) figures.opening = (await shows(first)) && performance.now() - start;
+  await setTimeout(PAUSE_MS);
+  for (const pull of pulls) {
+    await promisify(execFile)("git", ["merge", "--ff-only", "-q", pull.commit], { cwd: root });
+    figures.pulls.push(await shows(pull.shows));
+    await setTimeout(PAUSE_MS);
+  }
+  figures.added = (process.resourceUsage().maxRSS * 1024 - before) / 2 ** 20;
+  clearInterval(ticking);
+  clearInterval(reporting);
+  writeFileSync(report, JSON.stringify(figures));
+}

@@ -1,0 +1,81 @@
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { chooseEditor } from "../../../scripts/editor/choose-editor";
+import { bundleForEditor } from "../../../scripts/editor/place-extension";
+import { createProfile } from "../../../scripts/editor/profile";
+import { openSession } from "../../../src/host/session";
+import { runInCodeServer } from "../../editor/harness/run-suite";
+import { percentile } from "./figures";
+import { commitAll, git } from "./stores";
+
+const PULLS = 7;
+const CHANGES = 100;
+
+/** Opens a workspace in a real editor, twice if it has a store: first without `memory.db`, and then to pull. */
+export async function measureEditor(root, data) {
+  const file = data.files[0];
+  const { first, pulls } = await preparePulls(root, data, file);
+  rmSync(join(root, ".holdfast/local/memory.db"));
+  const rebuilding = await probe({ root, file, first, pulls: [] });
+  const working = await probe({ root, file, first, pulls });
+  return {
+    "Editor: first hover, with a rebuild": rebuilding.opening,
+    "Editor: first hover": working.opening,
+    "Editor: pull of 100 changes until visible, median": percentile(working.pulls, 0.5),
+    "Editor: pull of 100 changes until visible, longest": Math.max(...working.pulls),
+    "Editor: longest stall, rebuild included": Math.max(rebuilding.stall, working.stall),
+    "Editor: peak memory added, MB": working.added,
+    "Editor: peak memory added with a rebuild, MB": rebuilding.added,
+  };
+}
+
+export async function measureEditorWithoutStore(root) {
+  mkdirSync(root, { recursive: true });
+  writeFileSync(join(root, "a.sql"), "SELECT 1;\n");
+  const { stall, added } = await probe({ root, file: "a.sql", pulls: [] });
+  return { stall, added };
+}
+
+/** Commits on a branch, of 100 changes each. The last of each is a memory that goes to the top of the file's hover. */
+async function preparePulls(root, data, file) {
+  const session = await openSession({ root, source: "bench", watched: true });
+  const mark = (round) => {
+    const memory = { type: "constraint", priority: "critical", anchors: [`${file}:1`], confidence: 0.8 + round / 100 };
+    session.perform("addMemory", { ...memory, content: `Marker${round}`, keepBoth: true });
+    commitAll(root);
+    return { commit: git(root, "rev-parse", "HEAD").trim(), shows: `Marker${round}` };
+  };
+  const base = mark(0);
+  const pulls = Array.from({ length: PULLS }, (_, round) => {
+    for (let change = 1; change < CHANGES; change++) session.perform("addMemory", data.memory());
+    return mark(round + 1);
+  });
+  git(root, "reset", "-q", "--hard", base.commit);
+  session.close();
+  return { first: base.shows, pulls };
+}
+
+async function probe(config) {
+  const profile = createProfile({ "git.enabled": false });
+  const files = {
+    extension: join(profile.root, "holdfast"),
+    workspace: join(profile.root, "bench.code-workspace"),
+    bundle: join(profile.root, "probe.js"),
+    report: join(profile.root, "report.json"),
+  };
+  // The probe starts the extension itself, so that the start is measured too.
+  for (const name of ["dist", "media"]) cpSync(name, join(files.extension, name), { recursive: true });
+  const manifest = { ...JSON.parse(readFileSync("package.json", "utf8")), activationEvents: [] };
+  writeFileSync(join(files.extension, "package.json"), JSON.stringify(manifest));
+  writeFileSync(files.workspace, JSON.stringify({ folders: [{ path: config.root }] }));
+  bundleForEditor(resolve("test/bench/speed/editor-probe.ts"), files.bundle, {
+    PROBE: { ...config, report: files.report },
+  });
+  // The workbench has much to say, and standard output is for the figures.
+  const { log } = console;
+  console.log = () => undefined;
+  await runInCodeServer(chooseEditor({ needsBrowser: true }).codeServer, profile, files).finally(
+    () => (console.log = log),
+  );
+  return JSON.parse(readFileSync(files.report, "utf8"));
+}

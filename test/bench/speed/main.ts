@@ -1,0 +1,93 @@
+// Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts server,matching,editor] [--keep <folder>]
+// docs/performance.md has the method. With --keep, the stores are built once and used again.
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { Data } from "./data";
+import { table } from "./figures";
+import { measureEditor, measureEditorWithoutStore } from "./in-editor";
+import { measureMatching } from "./matching";
+import { holdfastIn, measureServers } from "./over-mcp";
+import { buildPeer, installPeer, PEER, peerIn, resetPeer } from "./peer";
+import { buildStore, resetStore, splitStore } from "./stores";
+
+const SHAPES = ["imported", "grown"];
+const MOST_ADDED_SINGLY = 10_000;
+
+const { values: options } = parseArgs({
+  options: {
+    sizes: { type: "string", default: "1000,10000,100000" },
+    parts: { type: "string", default: "server,matching,editor" },
+    keep: { type: "string" },
+  },
+});
+const parts = options.parts.split(",");
+const say = (text) => console.error(`${new Date().toISOString().slice(11, 19)} ${text}`);
+
+async function main() {
+  const given = options.keep ?? mkdtempSync(join(tmpdir(), "holdfast-bench-"));
+  mkdirSync(given, { recursive: true });
+  const folder = realpathSync(given);
+  installPeer();
+  console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}. The peer is ${PEER}. Times are in ms.`);
+  try {
+    for (const size of options.sizes.split(",").map(Number)) await measureSize(join(folder, String(size)), size);
+    if (!parts.includes("editor")) return;
+    const { stall, added } = await measureEditorWithoutStore(join(folder, "no-store"));
+    const rows = [
+      ["Editor: longest stall", stall],
+      ["Editor: peak memory added, MB", added],
+    ];
+    console.log(`\n${table(["No store", ""], rows)}`);
+  } finally {
+    if (!options.keep) rmSync(folder, { recursive: true });
+  }
+}
+
+async function measureSize(folder, size) {
+  const roots = SHAPES.map((shape) => join(folder, shape));
+  const peer = join(folder, "peer");
+  const seed = new Data(size);
+  const memories = Array.from({ length: size }, () => seed.memory());
+  await buildOnce(roots[0], (root) => buildStore(root, new Data(size, 2), memories, "imported"));
+  await buildOnce(roots[1], (root) =>
+    size > MOST_ADDED_SINGLY
+      ? splitStore(roots[0], root, new Data(size, 2))
+      : buildStore(root, new Data(size, 2), memories, "grown"),
+  );
+  await buildOnce(peer, (home) => buildPeer(home, memories));
+
+  const data = new Data(size, 3);
+  const columns = [{}, {}, {}];
+  const measure = async (part, work) => {
+    if (!parts.includes(part)) return;
+    say(`Measuring ${size}: ${part}`);
+    for (const root of roots) await resetStore(root);
+    (await work()).forEach((figures, place) => Object.assign(columns[place], figures));
+  };
+  const inEach = (work) => async () => {
+    const all = [];
+    for (const root of roots) all.push(await work(root, data, memories));
+    return all;
+  };
+  await measure("matching", inEach(measureMatching));
+  await measure("server", () => {
+    resetPeer(peer);
+    const servers = [...roots.map((root) => holdfastIn(root, `${root}-home`)), peerIn(peer)];
+    return measureServers(servers, data, memories);
+  });
+  await measure("editor", inEach(measureEditor));
+  const rows = Object.keys(columns[0]).map((label) => [label, ...columns.map((column) => column[label])]);
+  console.log(`\n${table([`${size.toLocaleString("en-US")} memories`, "Imported", "Grown", "Peer"], rows)}`);
+}
+
+async function buildOnce(folder, build) {
+  if (existsSync(`${folder}.built`)) return;
+  say(`Building ${folder}`);
+  rmSync(folder, { recursive: true, force: true });
+  await build(folder);
+  writeFileSync(`${folder}.built`, "");
+}
+
+void main();
