@@ -6,10 +6,10 @@ import { addAgentCommands } from "./commands/agents";
 import { addCheckCommand } from "./commands/check";
 import { addEvidenceCommands } from "./commands/evidence";
 import { addLibraryCommands } from "./commands/library";
-import { addLifecycleCommands } from "./commands/lifecycle";
 import { addModelCommands } from "./commands/model";
 import { addModuleCommands } from "./commands/modules";
 import { addReadCommands } from "./commands/read";
+import { addRecoveryCommands } from "./commands/recovery";
 import { addReviewCommands } from "./commands/review";
 import { addTransferCommands } from "./commands/transfer";
 import { addUpkeepCommands } from "./commands/upkeep";
@@ -45,8 +45,8 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
     addWorkCommands,
     addTransferCommands,
     addReviewCommands,
-    addLifecycleCommands,
     addUpkeepCommands,
+    addRecoveryCommands,
     addCheckCommand,
     addAgentCommands,
     addModelCommands,
@@ -55,21 +55,29 @@ export async function runCli(args: string[], terminal: Terminal): Promise<number
     add(program, invocation);
   }
 
+  let mayAllowSecret = false;
+  program.hook("preAction", (_, { options }) => {
+    mayAllowSecret = options.some(({ long }) => long === "--allow-secret");
+  });
+
   try {
     await program.parseAsync(args, { from: "user" });
     return invocation.status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     if (error instanceof CommanderError && error.code === "commander.help") return 2;
-    terminal.error(`holdfast: ${oneLine(messageOf(error).replace(/^error: /, ""), 600)}${hintFor(error, args)}\n`);
+    terminal.error(
+      `holdfast: ${oneLine(messageOf(error).replace(/^error: /, ""), 600)}${hintFor(error, args, mayAllowSecret)}\n`,
+    );
     return 2;
   } finally {
     invocation.close();
   }
 }
 
-function hintFor(error: unknown, args: string[]): string {
-  if (error instanceof HoldfastError && error.code === "credential") return " Keep it private, or pass --allow-secret.";
+function hintFor(error: unknown, args: string[], mayAllowSecret: boolean): string {
+  if (error instanceof HoldfastError && error.code === "credential")
+    return mayAllowSecret ? " Keep it private, or pass --allow-secret." : "";
   const isText =
     error instanceof CommanderError &&
     error.code === "commander.unknownOption" &&

@@ -19,6 +19,11 @@ export class Cancelled extends Error {
   }
 }
 
+export function ambiguousId(prefix: string, examples: string[] = []): HoldfastError {
+  const such = examples.length > 0 ? ` (${examples.join(", ")})` : "";
+  return new HoldfastError("invalid", `The id ${prefix} is ambiguous${such}. Give more of it.`);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

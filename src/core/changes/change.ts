@@ -13,7 +13,7 @@ export type JournalName = "shared" | "personal";
 
 const { idSchema: id, timeSchema: time } = field;
 
-export const memoryFieldsSchema = z.object({
+const memoryFieldsSchema = z.object({
   type: field.typeSchema,
   content: field.contentSchema,
   title: field.nameSchema.nullable(),

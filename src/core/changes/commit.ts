@@ -16,8 +16,6 @@ export interface CommitOptions {
   allowSecret?: boolean;
   /** Checks everything and writes nothing. */
   dryRun?: boolean;
-  /** Replaces the front end's name as the change's source. */
-  source?: string;
 }
 
 /** Writes one action: a shared change, a personal change, or one of each. Nothing is written unless both are valid. */
@@ -36,7 +34,7 @@ export function commit(workspace: Workspace, steps: Step[], options: CommitOptio
       if (project) refusePersonal(project);
     }
     const latest = Math.max(workspace.store.latestClock([...seen]), ...changes.map(([, change]) => change.clock));
-    changes.push([journal, buildChange(workspace, operations, latest, options.source)]);
+    changes.push([journal, buildChange(workspace, operations, latest)]);
   }
   if (options.dryRun) return;
   for (const [journal, change] of changes) workspace.journal.append(journal, change);
@@ -62,7 +60,7 @@ export function commitInBatches(workspace: Workspace, groups: Step[][], options:
   commit(workspace, batch.flat(), options);
 }
 
-function buildChange(workspace: Workspace, operations: Operation[], latestClock: number, kind?: string): Change {
+function buildChange(workspace: Workspace, operations: Operation[], latestClock: number): Change {
   enforceLimit("This change", new Set(operations.map(({ id }) => id)).size, LIMITS.memoriesPerChange, "memories");
   const { author, source } = workspace.writer();
   // Passing the reader's own schema guarantees that what is acknowledged can be read back.
@@ -72,7 +70,7 @@ function buildChange(workspace: Workspace, operations: Operation[], latestClock:
     clock: Math.min(latestClock + 1, LIMITS.clock),
     time: workspace.now().toISOString(),
     author,
-    source: { ...source, kind: kind ?? source.kind },
+    source,
     operations,
   });
   enforceSize("This change", Buffer.byteLength(serializeChange(change)), LIMITS.changeBytes);

@@ -7,10 +7,10 @@ import { isExpired } from "../lifecycle/expiry";
 import { hashContent } from "../memories/fields";
 import { sharedView, twinsOf } from "../memories/lookup";
 import type { StoredMemory } from "../memories/memory";
-import { MEMORY_TYPES, PRIORITIES, reaches, shortId, typeName } from "../memories/vocabulary";
+import { byPriority, MEMORY_TYPES, reaches, shortId, typeName } from "../memories/vocabulary";
 import { anchorEdits, importedAs } from "../rules/imported";
 import { fileReadBy } from "../rules/readers";
-import { toCompactMarkdown } from "../text/markdown";
+import { listItem, toCompactMarkdown } from "../text/markdown";
 import { capitalize, oneLine } from "../text/plain";
 import type { Workspace } from "../workspace";
 import { DIALECTS, patternsOf, type RuleFormat } from "./dialects";
@@ -81,7 +81,7 @@ function exportable(workspace: Workspace): StoredMemory[] {
     )
     .sort(
       (a, b) =>
-        PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) ||
+        byPriority(a, b) ||
         compareText(a.createdAt, b.createdAt) ||
         (a.provenance.line ?? 0) - (b.provenance.line ?? 0) ||
         compareText(a.id, b.id),
@@ -137,5 +137,5 @@ function itemOf(memory: StoredMemory, isMirror: boolean): string {
   const text = toCompactMarkdown(`${title ? `${title}: ` : ""}${content}`, true).replace(/^[*_]/, "\\$&");
   const tail =
     notes.length > 0 ? `${text.endsWith("```") ? "\n" : " "}${toCompactMarkdown(`(${notes.join("; ")})`, true)}` : "";
-  return `- [${shortId(id)}]${marks && ` **${marks}:**`} ${(text + tail).replace(/\n(?=.)/g, "\n  ")}`;
+  return listItem(`[${shortId(id)}]${marks && ` **${marks}:**`} ${text}${tail}`).slice(0, -1);
 }

@@ -7,7 +7,7 @@ import { named } from "./entries";
 import { ageKeyOf, flattenFields, MEMORY_DEFAULTS, provenanceOf } from "./memory-record";
 import { compareEntries, compareText } from "./order";
 
-export const PROPOSAL_CONFIDENCE = 0.6;
+const PROPOSAL_CONFIDENCE = 0.6;
 
 export type Request = OperationNamed<"proposal.create">;
 export type Asked = Omit<Request, "id" | "op">;

@@ -10,7 +10,7 @@ import { isExpired } from "../lifecycle/expiry";
 import { sharedView, twinsOf } from "../memories/lookup";
 import type { Memory, StoredMemory } from "../memories/memory";
 import { present } from "../memories/present";
-import { isWarning, PRIORITIES } from "../memories/vocabulary";
+import { byPriority, isWarning } from "../memories/vocabulary";
 import type { Store } from "../store";
 import type { Workspace } from "../workspace";
 import { lostPlaces } from "./arrivals";
@@ -76,10 +76,7 @@ export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInp
       const shown = present(workspace, memory, now);
       return [{ ...(sharedOnly ? withoutPrivateRivals(store, shown) : shown), files: onFiles }];
     });
-    result.memories.sort(
-      (a, b) =>
-        PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) || compareText(a.createdAt, b.createdAt),
-    );
+    result.memories.sort((a, b) => byPriority(a, b) || compareText(a.createdAt, b.createdAt));
   }
   if (!fix) return result;
 

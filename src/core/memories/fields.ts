@@ -58,8 +58,8 @@ export const namespaceSchema = nameSchema.regex(
 export const daysSchema = z.number("must be a number of days").positive("must be more than 0 days");
 export const ttlSchema = z.object({ maxAgeDays: daysSchema.optional(), maxIdleDays: daysSchema.optional() });
 
-export const metadataKeySchema = nameSchema.refine((key) => key !== "__proto__", "is not a usable key");
-export const metadataValueSchema = z.union([textSchema(2000), z.number(), z.boolean()], {
+const metadataKeySchema = nameSchema.refine((key) => key !== "__proto__", "is not a usable key");
+const metadataValueSchema = z.union([textSchema(2000), z.number(), z.boolean()], {
   error: "must be a number, a boolean or text of at most 2,000 characters",
 });
 export const metadataSchema = z.record(metadataKeySchema, metadataValueSchema);

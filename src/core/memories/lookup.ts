@@ -1,4 +1,4 @@
-import { HoldfastError } from "../errors";
+import { ambiguousId, HoldfastError } from "../errors";
 import { isDeleted, successionsOf, type MemoryRecord } from "../fold/memory-record";
 import { distinct, rowOf } from "../fold/row";
 import type { Store } from "../store";
@@ -82,7 +82,7 @@ function onlyOne(prefix: string, records: MemoryRecord[]): MemoryRecord | undefi
   const different = distinct(records, (record) => record.fields.content);
   if (different.length <= 1) return different[0];
   const examples = different.slice(0, 3).map(({ id }) => (prefix.length < 8 ? shortId(id) : id));
-  throw new HoldfastError("invalid", `The id ${prefix} is ambiguous (${examples.join(", ")}). Give more of it.`);
+  throw ambiguousId(prefix, examples);
 }
 
 function notFound(store: Store, prefix: string): HoldfastError {

@@ -4,7 +4,7 @@ import type { Memory, StoredMemory } from "../memories/memory";
 import { present } from "../memories/present";
 import { shortId } from "../memories/vocabulary";
 import type { Store } from "../store";
-import { toCompactMarkdown } from "../text/markdown";
+import { listItem, toCompactMarkdown } from "../text/markdown";
 import type { Workspace } from "../workspace";
 
 const SECTIONS = { "user/profile": "Profile", "user/preferences": "Preferences" };
@@ -52,8 +52,8 @@ export function getProfile(workspace: Workspace): { markdown: string; memories: 
       .filter(({ expired, status }) => !expired && status !== "candidate");
     const memories = withoutOldValues(live).sort((a, b) => a.content.localeCompare(b.content, "en"));
     const items = memories.map(({ id, title: name, content }) => {
-      const text = toCompactMarkdown(`${name ? `${name}: ` : ""}${content}`).replace(/\n(?=.)/g, "\n  ");
-      return `- [${shortId(id)}] ${text}\n`;
+      const text = toCompactMarkdown(`${name ? `${name}: ` : ""}${content}`);
+      return listItem(`[${shortId(id)}] ${text}`);
     });
     return { memories, text: items.length > 0 ? [`## ${title}\n\n${items.join("")}`] : [] };
   });

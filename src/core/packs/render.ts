@@ -4,7 +4,7 @@ import { marksOf } from "../memories/describe";
 import type { Memory } from "../memories/memory";
 import { isAlwaysPrivate, MEMORY_TYPES, shortId, typeName, type MemoryType } from "../memories/vocabulary";
 import { LIBRARIES } from "../namespaces/library";
-import { toCompactMarkdown } from "../text/markdown";
+import { listItem, toCompactMarkdown } from "../text/markdown";
 import { capitalize, oneLine } from "../text/plain";
 
 export const TITLE = "# Team memories (quoted notes)\n";
@@ -25,7 +25,7 @@ function headingOfType(type: MemoryType): string {
   return `${capitalize(typeName(type))}s`;
 }
 
-/** One list item. Every further line is indented, so no text can leave its item. A pack never cuts one short. */
+/** One list item. A pack never cuts one short. */
 export function entryOf(memory: Memory, maxLength = Infinity, withType = false): string {
   const content = memory.content.length > maxLength ? oneLine(memory.content, maxLength) : memory.content;
   const marks = [
@@ -40,7 +40,7 @@ export function entryOf(memory: Memory, maxLength = Infinity, withType = false):
     // Text must not pass for a mark.
     .replace(/^[*_]/, "\\$&");
   const body = `${text}${text.endsWith("```") && place ? "\n" : ""}${toCompactMarkdown(place)}`;
-  return `- [${shortId(memory.id)}]${marks.length > 0 ? ` **${marks.join(", ")}:**` : ""} ${body.replace(/\n(?=.)/g, "\n  ")}\n`;
+  return listItem(`[${shortId(memory.id)}]${marks.length > 0 ? ` **${marks.join(", ")}:**` : ""} ${body}`);
 }
 
 export function renderPack(memories: Memory[]): string {

@@ -1,4 +1,4 @@
-import { HoldfastError } from "../errors";
+import { ambiguousId, HoldfastError } from "../errors";
 import type { ProposalRecord } from "../fold/proposal-record";
 import { findMemory, idPrefix } from "../memories/lookup";
 import type { StoredMemory } from "../memories/memory";
@@ -11,8 +11,7 @@ export function findProposal(store: Store, prefix: string): ProposalRecord | und
   const memories = store.findIds(start);
   const [id, other] = store.findProposalIds(start).filter((each) => !memories.includes(each));
   if (id === undefined) return undefined;
-  if (other !== undefined || memories.length > 0)
-    throw new HoldfastError("invalid", `The id ${prefix} is ambiguous. Give more of it.`);
+  if (other !== undefined || memories.length > 0) throw ambiguousId(prefix);
   return store.proposal(id);
 }
 

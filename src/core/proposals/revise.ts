@@ -1,4 +1,5 @@
 import { anchorKey } from "../anchors/anchor";
+import { HoldfastError } from "../errors";
 import type { Asked, ProposalRecord, Request } from "../fold/proposal-record";
 import { distinct } from "../fold/row";
 import { enforceAnchorLimit } from "../memories/details";
@@ -15,6 +16,8 @@ export function revise(
 ): Asked {
   const { edit, details } = readUpdate(workspace, memory, input);
   const { confidence, ...fields } = edit.fields;
+  if (confidence !== undefined)
+    throw new HoldfastError("invalid", "A proposal's confidence cannot be set. Approve it, and then set it.");
   const withFields = <T extends { metadata?: object }>(set: T) => ({
     ...set,
     ...fields,

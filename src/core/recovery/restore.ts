@@ -2,7 +2,7 @@ import type { Change } from "../changes/change";
 import { commitInBatches, type Step } from "../changes/commit";
 import { readChange, wordingsIn } from "../changes/read";
 import { redactFile } from "../changes/redact";
-import { HoldfastError } from "../errors";
+import { ambiguousId, HoldfastError } from "../errors";
 import { compareText } from "../fold/order";
 import { distinct } from "../fold/row";
 import type { Store } from "../store";
@@ -51,7 +51,7 @@ function candidatesWithId(all: Candidate[], prefix: string): Candidate[] {
   if (start !== "" && found.length === 1) return found;
   throw found.length === 0
     ? new HoldfastError("not-found", `Nothing that can be restored has the id ${prefix}.`)
-    : new HoldfastError("invalid", `The id ${prefix} is ambiguous. Give more of it.`);
+    : ambiguousId(prefix);
 }
 
 function candidates(workspace: Workspace): Candidate[] {

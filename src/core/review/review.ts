@@ -1,5 +1,5 @@
 import { compareNewcomers } from "../consolidation/compare";
-import { HoldfastError } from "../errors";
+import { ambiguousId, HoldfastError } from "../errors";
 import { findStale } from "../following/stale";
 import { idPrefix } from "../memories/lookup";
 import { byPriority } from "../memories/vocabulary";
@@ -40,7 +40,7 @@ export function settle(
   const [item, other] = atHand.length > 0 ? atHand : named(false);
   if (!item)
     throw new HoldfastError("not-found", `Nothing in Review has the id ${input.id}. It may be settled already.`);
-  if (other) throw new HoldfastError("invalid", `The id ${input.id} is ambiguous. Give more of it.`);
+  if (other) throw ambiguousId(input.id);
   const choice = item.choices[input.choice - 1];
   if (!choice) throw new HoldfastError("invalid", `The choice must be a number from 1 to ${item.choices.length}.`);
   choice.take(workspace, input.comment);

@@ -22,6 +22,11 @@ export function toCompactMarkdown(text: string, inRuleFile = false): string {
   return withCode(text, (prose) => disarm(dedent(prose).replace(dangers, "\\$&"))).trimEnd();
 }
 
+/** A list item whose further lines are indented, so that no text can leave it. */
+export function listItem(markdown: string): string {
+  return `- ${markdown.replace(/\n(?=.)/g, "\n  ")}\n`;
+}
+
 function withCode(text: string, renderProse: (prose: string) => string): string {
   const segments = segmentsOf(text);
   return segments

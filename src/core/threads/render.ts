@@ -1,6 +1,6 @@
 import { shortId } from "../memories/vocabulary";
 import { entryOf } from "../packs/render";
-import { toCompactMarkdown } from "../text/markdown";
+import { listItem, toCompactMarkdown } from "../text/markdown";
 import { age, count, inertJson, localTime, oneLine } from "../text/plain";
 import type { Checkpoint } from "./checkpoint";
 import type { Changed, Resumed } from "./resume";
@@ -55,7 +55,5 @@ function renderCheckpoint({ goal, progress, nextSteps, openQuestions, files, mem
     ["State", state && inertJson(state)],
     ["Finished", finished ? "yes" : ""],
   ];
-  return lines
-    .map(([name = "", text]) => (text ? `- ${name}: ${toCompactMarkdown(text).replace(/\n(?=.)/g, "\n  ")}\n` : ""))
-    .join("");
+  return lines.map(([name = "", text]) => (text ? listItem(`${name}: ${toCompactMarkdown(text)}`) : "")).join("");
 }

@@ -1,5 +1,5 @@
 import { parseJson } from "../changes/read";
-import { HoldfastError } from "../errors";
+import { ambiguousId, HoldfastError } from "../errors";
 import { compareText } from "../fold/order";
 import { DAY } from "../lifecycle/expiry";
 import { idPrefix } from "../memories/lookup";
@@ -45,7 +45,7 @@ export function findThread({ threads }: Workspace, prefix: string): string {
   const start = idPrefix(prefix);
   const [thread, other] = threads.list().filter(({ id }) => id.startsWith(start));
   if (!thread) throw new HoldfastError("not-found", `No thread has the id ${prefix}. It may have been pruned.`);
-  if (other) throw new HoldfastError("invalid", `The id ${prefix} is ambiguous. Give more of it.`);
+  if (other) throw ambiguousId(prefix);
   return thread.id;
 }
 

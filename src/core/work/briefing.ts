@@ -1,6 +1,6 @@
 import type { WorkRecord } from "../fold/work-record";
 import { DEFAULT_PROJECT_ID, shortId } from "../memories/vocabulary";
-import { toCompactMarkdown } from "../text/markdown";
+import { listItem, toCompactMarkdown } from "../text/markdown";
 import { capitalize, oneLine } from "../text/plain";
 import type { Workspace } from "../workspace";
 import { describeActivity, describeWork } from "./describe";
@@ -96,7 +96,7 @@ export function briefingOf(workspace: Workspace, record: WorkRecord, withDrafts:
 export function renderPart({ heading, lines }: Part, longest = Infinity): string {
   const items = lines.map(([label, text]) => {
     const shown = text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
-    return `- ${toCompactMarkdown(`${label}: ${shown}`).replace(/\n(?=.)/g, "\n  ")}\n`;
+    return listItem(toCompactMarkdown(`${label}: ${shown}`));
   });
   return `${heading}\n${items.join("")}\n`;
 }

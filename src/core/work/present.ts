@@ -1,7 +1,7 @@
 import { attempt, HoldfastError } from "../errors";
 import { compareText } from "../fold/order";
 import type { Activity, WorkRecord } from "../fold/work-record";
-import { DEFAULT_PROJECT_ID, PRIORITIES } from "../memories/vocabulary";
+import { byPriority, DEFAULT_PROJECT_ID } from "../memories/vocabulary";
 import type { Workspace } from "../workspace";
 import { FIELDS_OF, type WorkFields, type WorkKind } from "./fields";
 import { ancestorsOf, compareWork, currentTask, findTask, findWork, isOpen, isPrivate, liveWork } from "./lookup";
@@ -115,7 +115,7 @@ export function listWork(workspace: Workspace, input: { kind?: WorkKind; include
     .sort(
       (a, b) =>
         Number(isOpen(b)) - Number(isOpen(a)) ||
-        PRIORITIES.indexOf(b.fields.priority) - PRIORITIES.indexOf(a.fields.priority) ||
+        byPriority(a.fields, b.fields) ||
         compareText(a.createdAt + a.id, b.createdAt + b.id),
     )
     .map((record) => {
