@@ -40,6 +40,7 @@ describe("an agent's memory", () => {
     const project = Project.inGit();
     const { id } = await propose(project, "First wording.", "--anchor", "a/");
     await project.run("update", id, "--content", "Second wording.", "--tag", "kept");
+    expect(await project.refusal("update", id, "--confidence", "0.9")).toContain("cannot be set");
     const edits = ["--content", "Third wording.", "--type", "decision", "--anchor", "b/", "--remove-anchor", "a/"];
     expect((await project.run("approve", id, ...edits)).memories).toMatchObject([
       { id, content: "Third wording.", type: "decision", tags: ["kept"], anchors: [{ path: "b/" }] },
