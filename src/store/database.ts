@@ -7,6 +7,9 @@ import { SCHEMA } from "./schema";
 export type SqlValue = string | number | Uint8Array | null;
 export type Engine = SqlJsStatic;
 
+/** Sorts after every character, so that `prefix` to `prefix + LAST` is a range that an index can serve. */
+export const LAST = "\u{10FFFF}";
+
 const PROOF_WITHIN = 2 ** 16;
 const MOST_ROOM = 2 ** 30;
 

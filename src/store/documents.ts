@@ -77,10 +77,8 @@ export class Documents {
     }
     // A retired row alone changes in place: it is pointed at its successor's row.
     for (const [document, memory] of read) if (memory.status !== "deprecated") this.rows.set(document, memory);
-    for (const oldest of this.rows.keys()) {
-      if (this.rows.size <= MOST_ROWS) break;
-      this.rows.delete(oldest);
-    }
+    if (this.rows.size > MOST_ROWS)
+      for (const oldest of [...this.rows.keys()].slice(0, -0.9 * MOST_ROWS)) this.rows.delete(oldest);
     return found;
   }
 }

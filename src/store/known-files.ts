@@ -1,5 +1,5 @@
 import type { JournalName } from "../core/changes/change";
-import type { Database } from "./database";
+import { LAST, type Database } from "./database";
 import type { JournalScanner, KnownFolder } from "./journal-scanner";
 
 // What a database holds of a journal's files, which is where its scanner starts.
@@ -18,8 +18,8 @@ export function resumeScanner(database: Database, journal: JournalName, scanner:
     )
     .map(([folder, files, signature]): KnownFolder => ({ folder, files, ...(quickly && signature && { signature }) }));
   const sql = `SELECT json_group_array(json_array(substr(name, length(?2) + 1), stamp)) FROM change_files
-    WHERE journal = ?1 AND name >= ?2 AND name < ?2 || char(1114111) AND NOT instr(substr(name, length(?2) + 1), '/')`;
-  scanner.reset(folders, (folder) => database.json<[string, string]>(sql, journal, folder));
+    WHERE journal = ?1 AND name >= ?2 AND name < ?2 || ?3 AND NOT instr(substr(name, length(?2) + 1), '/')`;
+  scanner.reset(folders, (folder) => database.json<[string, string]>(sql, journal, folder, LAST));
 }
 
 export function writeFolders(database: Database, journal: JournalName, scanner: JournalScanner): void {

@@ -1,4 +1,4 @@
-import type { Database } from "./database";
+import { LAST, type Database } from "./database";
 
 // Which documents have which terms. A term's list is one value, which is read twenty times as fast as FTS4 answers a
 // query. A write only adds a row to `search_pending`, and those rows are moved into the lists in batches. A document
@@ -77,7 +77,7 @@ export class Postings {
   termsStartingWith(prefix: string): string[] {
     if (prefix === "") return [];
     const sql = "SELECT json_group_array(term) FROM search_postings WHERE term >= ? AND term < ?";
-    const terms = new Set(this.database.json<string>(sql, prefix, `${prefix}\u{10FFFF}`));
+    const terms = new Set(this.database.json<string>(sql, prefix, prefix + LAST));
     for (const term of this.pending.keys()) if (term.startsWith(prefix)) terms.add(term);
     return [...terms];
   }

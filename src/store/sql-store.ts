@@ -1,36 +1,21 @@
-import type { JournalName, Link } from "../core/changes/change";
+import type { JournalName } from "../core/changes/change";
 import { foldModule, type ModuleRecord } from "../core/fold/module-record";
 import { Memo } from "../core/memo";
 import { hashContent } from "../core/memories/fields";
 import type { MemoryFilter } from "../core/memories/filter";
 import { currentVersions } from "../core/memories/lookup";
 import type { MemoryType } from "../core/memories/vocabulary";
-import type { AnchorTarget, MemoryOutline, Problem, Store } from "../core/store";
-import { AnchoredPlaces } from "./anchored-places";
-import type { Database } from "./database";
+import type { Problem, Store } from "../core/store";
+import { AnchoredPlaces, KeyIndex, selectAnchorsUnder, selectOutlines, selectTargets } from "./anchors";
+import { LAST, type Database } from "./database";
 import { Documents } from "./documents";
 import { selectProposals } from "./proposals";
 import { readEntries, readRecord, readSupersessions } from "./records";
 import type { Refolded } from "./refold";
+import { Links, plainSuccessors } from "./relations";
 import { SqlSearchIndex } from "./search-index";
 import { conditionOf, selectMemories } from "./select-memories";
 import { selectWork } from "./work-rows";
-
-/** Sorts after every character, so that `prefix` to `prefix + LAST` is a range that an index can serve. */
-const LAST = "\u{10FFFF}";
-
-const linksFrom = (own: string, other: string) => `
-  SELECT item.id, kind, wordings FROM memory_records own CROSS JOIN record_links ON ${own} = own.id
-  CROSS JOIN memory_records other ON other.id = ${other} CROSS JOIN memory_items item ON item.content_hash = other.content_hash
-  WHERE own.content_hash = ?1 AND NOT own.deleted AND NOT other.deleted`;
-const LINKS = `${linksFrom("record_id", "other_id")} UNION ${linksFrom("other_id", "record_id")}`;
-
-/** How often a document's content was superseded, and by which document if that is current. Most need no more. */
-const NEXT_VERSION = `
-  SELECT (SELECT count(*) FROM memory_records CROSS JOIN supersessions ON old_id = id WHERE content_hash = item.content_hash),
-    (SELECT document FROM memory_items next CROSS JOIN search_documents ON memory_id = next.id
-     WHERE next.id = item.superseded_by AND next.status != 'deprecated')
-  FROM search_documents CROSS JOIN memory_items item ON item.id = memory_id WHERE document = ?`;
 
 /** Answers the core's questions from a database. A subclass decides what fills it. */
 export abstract class SqlStore implements Store {
@@ -39,9 +24,8 @@ export abstract class SqlStore implements Store {
   private databaseNumber = 0;
   protected documents: Documents;
   private readonly answers = new Memo();
-  /** These two hold what the coming of a memory that is tied to no other cannot change. */
+  /** This holds what the coming of a memory that is tied to no other cannot change. */
   private readonly lasting = new Memo();
-  private readonly links = new Memo();
 
   constructor(protected database: Database) {
     this.documents = new Documents(database);
@@ -62,7 +46,8 @@ export abstract class SqlStore implements Store {
   protected markChanged({ removedDocuments, onlyAdded }: Refolded): void {
     this.revision++;
     this.documents.changed(removedDocuments);
-    for (const memo of onlyAdded ? [this.answers] : [this.answers, this.lasting, this.links]) memo.clear();
+    this.answers.clear();
+    if (!onlyAdded) this.lasting.clear();
   }
 
   remember<T>(key: string, work: () => T): T {
@@ -118,7 +103,7 @@ export abstract class SqlStore implements Store {
   memory(id: string) {
     const sql = `SELECT document FROM memory_records record CROSS JOIN memory_items item USING (content_hash)
       CROSS JOIN search_documents ON memory_id = item.id WHERE record.id = ? AND NOT deleted`;
-    return this.remember(`memory ${id}`, () => this.rowsOf(this.database.numbers(sql, id))[0]);
+    return this.rowsOf(this.remember(`memory ${id}`, () => this.database.numbers(sql, id)))[0];
   }
 
   memories(rowIds: string[]) {
@@ -142,9 +127,7 @@ export abstract class SqlStore implements Store {
   }
 
   indexed(keys: string[]) {
-    const sql = `SELECT json_group_array(document) FROM json_each(?) given
-      CROSS JOIN memory_keys ON memory_keys.key = given.value CROSS JOIN search_documents USING (memory_id)`;
-    return this.rowsOf(this.database.json<number>(sql, JSON.stringify(keys)));
+    return this.rowsOf(this.remember("keys", () => new KeyIndex(this.database)).documentsWith(keys));
   }
 
   anchoredPlaces() {
@@ -153,39 +136,19 @@ export abstract class SqlStore implements Store {
   }
 
   outlines() {
-    const anchors = `SELECT json_group_array(json_object('kind', kind, 'path', path))
-      FROM memory_anchors WHERE memory_id = item.id`;
-    const sql = `SELECT json_group_array(
-        json_object('id', id, 'type', type, 'priority', priority, 'status', status, 'anchors', json((${anchors})))
-        ORDER BY age_key DESC)
-      FROM memory_items item WHERE proposal_json IS NULL`;
-    return this.database.json<MemoryOutline>(sql);
+    return selectOutlines(this.database);
   }
 
   anchorTargets() {
-    const sql = `SELECT json_group_array(json_object('kind', kind, 'path', path, 'version', ? || ' ' || newest)) FROM (
-      SELECT kind, path, max(document) AS newest FROM memory_anchors CROSS JOIN search_documents USING (memory_id)
-      WHERE memory_id NOT IN (SELECT id FROM memory_items WHERE status = 'deprecated') GROUP BY path, kind)`;
-    return this.remember("targets", () => this.database.json<AnchorTarget>(sql, this.databaseNumber));
+    return this.remember("targets", () => selectTargets(this.database, this.databaseNumber));
   }
 
   anchorsUnder(prefix: string, types: MemoryType[] = []) {
-    const sql = `SELECT json_group_array(json_object('memoryId', memory_id, 'path', path))
-      FROM memory_anchors CROSS JOIN memory_items ON id = memory_id
-      WHERE folded_path >= ? AND folded_path < ? AND status != 'deprecated' AND (?3 = '' OR instr(?3, type))`;
-    return this.database.json<{ memoryId: string; path: string }>(sql, prefix, prefix + LAST, types.join());
+    return selectAnchorsUnder(this.database, prefix, types);
   }
 
   linksOf(content: string) {
-    const sql = `SELECT json_group_array(content_hash) FROM record_links
-      CROSS JOIN memory_records ON id = record_id OR id = other_id`;
-    const linked = this.lasting.get("linked", () => new Set(this.database.json<string>(sql)));
-    if (linked.size === 0) return [];
-    return this.links.get(content, () => {
-      const hash = hashContent(content);
-      const rows = linked.has(hash) ? this.database.rows<[string, Link["kind"], string]>(LINKS, hash) : [];
-      return rows.map(([to, kind, wordings]) => ({ to, kind, wordings }));
-    });
+    return this.lasting.get("links", () => new Links(this.database)).of(content);
   }
 
   flaggedIds() {
@@ -278,9 +241,8 @@ export abstract class SqlStore implements Store {
 
   private successorsOf(document: number): number[] {
     return this.lasting.get(`successors ${document}`, () => {
-      const [[supersessions, next] = []] = this.database.rows<[number, number | null]>(NEXT_VERSION, document);
-      if (supersessions === 0) return [];
-      if (supersessions === 1 && next) return [next];
+      const plain = plainSuccessors(this.database, document);
+      if (plain) return plain;
       const successors = this.rowsOf([document]).flatMap(({ id }) => currentVersions(this, id));
       return this.documentsOf(successors.map(({ id }) => id));
     });

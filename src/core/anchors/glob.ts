@@ -1,23 +1,34 @@
 import { Minimatch } from "minimatch";
 import { HoldfastError } from "../errors";
 import { enforceLimit, LIMITS } from "../limits";
+import { Memo } from "../memo";
 import { checkPath, foldCase } from "./path";
 
 const OPTIONS = { dot: true, nobrace: true, noext: true, nonegate: true, nocomment: true, platform: "linux" } as const;
-const COMPILED_LIMIT = 20_000;
-const compiled = new Map<string, Minimatch[]>();
+const compiled = new Memo(20_000);
 
 /** Whether a file matches a glob. A leading `!` is the caller's business. */
 export function matchesGlob(glob: string, file: string, ignoreCase: boolean): boolean {
+  return matcherOf(glob, ignoreCase)(file);
+}
+
+export function matcherOf(glob: string, ignoreCase: boolean): (file: string) => boolean {
   const pattern = ignoreCase ? foldCase(glob) : glob;
-  let matchers = compiled.get(pattern);
-  if (!matchers) {
-    if (compiled.size >= COMPILED_LIMIT) compiled.clear();
-    matchers = plainPatterns(pattern).map((plain) => new Minimatch(plain.replace(/[[\]]/g, "\\$&"), OPTIONS));
-    compiled.set(pattern, matchers);
-  }
-  const path = ignoreCase ? foldCase(file) : file;
-  return matchers.some((matcher) => matcher.match(path));
+  const matches = compiled.get(pattern, () => compile(pattern));
+  return ignoreCase ? (file) => matches(foldCase(file)) : matches;
+}
+
+/** Most files lack the glob's longest plain text, which is far quicker to tell, and spares compiling it. */
+function compile(glob: string): (file: string) => boolean {
+  // A slash beside a wildcard can stand for nothing, as it does after a leading `**`.
+  const runs = glob.replace(/^\.\//, "").split(/\/?(?:\{.*\}|[*?])+\/?/s);
+  const literal = runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
+  let matchers: Minimatch[] | undefined;
+  return (file) =>
+    file.includes(literal) &&
+    (matchers ??= plainPatterns(glob).map((plain) => new Minimatch(plain.replace(/[[\]]/g, "\\$&"), OPTIONS))).some(
+      (matcher) => matcher.match(file),
+    );
 }
 
 export function hasWildcard(text: string): boolean {
@@ -45,13 +56,6 @@ export function literalPrefix(pattern: string): string {
 /** The folder that a glob is rooted in, with its `/`, or "" for the workspace. */
 export function rootFolderOf(glob: string): string {
   return /^(?:(?!\.\/)[^*?{/]+\/)*/.exec(glob)?.[0] ?? "";
-}
-
-/** Text that every file that matches has in its path, and that is far quicker to look for. */
-export function longestLiteralOf(glob: string): string {
-  // A slash beside a wildcard can stand for nothing, as the one in `**\/a` does.
-  const runs = glob.replace(/^\.\//, "").split(/\/?(?:\{.*\}|[*?])+\/?/s);
-  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
 }
 
 /** minimatch would also expand `{1..9}`, and would do all the work before the count could be refused. */

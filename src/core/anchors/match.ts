@@ -4,6 +4,7 @@ import { foldCase } from "./path";
 
 /** The anchors through which a set applies to a file. Exclusions alone stand for all other files. */
 export function matchingAnchors<T extends Anchor>(anchors: T[], file: string, ignoreCase: boolean): T[] {
+  if (!anchors.some(isExclusion)) return anchors.filter((anchor) => covers(anchor, file, ignoreCase));
   const exclusions = anchors.filter(isExclusion);
   if (exclusions.some((anchor) => matchesGlob(anchor.path.slice(1), file, ignoreCase))) return [];
   if (exclusions.length === anchors.length) return exclusions;

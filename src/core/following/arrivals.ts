@@ -12,7 +12,9 @@ export function possibleArrivals(workspace: Workspace, file: string): StoredMemo
   if (files.kindOf(file) !== "file") return [];
   const lost = lostPlaces(workspace);
   const ids = lost.flatMap((place) => store.anchorsUnder(foldCase(place)).map(({ memoryId }) => memoryId));
-  const byCode = store.indexed(keysOfLines([...surveyOf(files).lineHashes(file)]));
+  const byCode = store.remember(`code in ${files.root}/${file} ${files.stamp(file) ?? ""}`, () =>
+    store.indexed(keysOfLines([...surveyOf(files).lineHashes(file)])),
+  );
   return distinct([...byCode, ...[...new Set(ids)].flatMap((id) => store.memory(id) ?? [])], ({ id }) => id);
 }
 

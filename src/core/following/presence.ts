@@ -1,4 +1,4 @@
-import { longestLiteralOf, matchesGlob, rootFolderOf } from "../anchors/glob";
+import { matcherOf, rootFolderOf } from "../anchors/glob";
 import type { Workspace } from "../workspace";
 import { surveyOf } from "./survey";
 
@@ -17,8 +17,7 @@ export function matchesAny(workspace: Workspace, glob: string, existing?: string
   const survey = surveyOf(files);
   const witness = survey.witnesses.get(glob);
   if (witness !== undefined && (witness === existing || isThere(workspace, witness))) return true;
-  const literal = files.ignoreCase ? "" : longestLiteralOf(glob);
-  const matches = (file: string) => file.includes(literal) && matchesGlob(glob, file, files.ignoreCase);
+  const matches = matcherOf(glob, files.ignoreCase);
   const findIn = (candidates: string[]) => {
     const found = candidates.find((file) => matches(file) && isThere(workspace, file));
     if (found !== undefined) survey.witnesses.set(glob, found);

@@ -50,14 +50,7 @@ class Survey {
    * tell which other files look like one, and spares each of a run of writes a look at them all.
    */
   get recent(): Survey {
-    let version = { listing: [] as string[], until: 0 };
-    const versionNow = () => {
-      const listing = this.files.list();
-      if (listing !== version.listing || performance.now() > version.until)
-        version = { listing, until: performance.now() + LONGEST_LAG_MS };
-      return version;
-    };
-    return (this.lagging ??= new Survey(this.files, versionNow, this.sources, this.hashes));
+    return (this.lagging ??= new Survey(this.files, laggingVersionOf(this.files), this.sources, this.hashes));
   }
 
   source(path: string): Source | undefined {
@@ -134,6 +127,18 @@ export function holds(hashes: Uint32Array, hash: number): boolean {
 function familyOf(path: string): string {
   const extension = posix.extname(path).toLowerCase();
   return FAMILIES.find((family) => family.test(extension))?.source ?? extension;
+}
+
+/** It moves only along with the files' epoch, so that one long use case looks at the tree once. */
+function laggingVersionOf(files: WorkspaceFiles): () => unknown {
+  let version = { listing: [] as string[], until: 0 };
+  let epoch = -1;
+  return () => {
+    if (epoch !== files.epoch && (files.list() !== version.listing || performance.now() > version.until))
+      version = { listing: files.list(), until: performance.now() + LONGEST_LAG_MS };
+    epoch = files.epoch;
+    return version;
+  };
 }
 
 /** The stretch of a sorted list whose paths have most in common with a folder's. */

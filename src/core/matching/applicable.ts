@@ -9,6 +9,7 @@ import type { Memory, StoredMemory } from "../memories/memory";
 import { present, presentFollowed } from "../memories/present";
 import { byPriority, isWarning } from "../memories/vocabulary";
 import { withoutOldValues } from "../namespaces/profile";
+import type { Store } from "../store";
 import { currentTask, projectOf } from "../work/lookup";
 import type { Workspace } from "../workspace";
 import { contributions, type Situation } from "./modules";
@@ -103,10 +104,14 @@ export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<stri
 /** Those that were anchored to the file, and those whose code may have come to it since. Either may be elsewhere now. */
 function candidatesFor(workspace: Workspace, file: string): StoredMemory[] {
   const { store, files } = workspace;
-  const recorded = store
-    .indexed(keysOfFile(file))
-    .filter(({ anchors }) => matchingAnchors(anchors, file, files.ignoreCase).length > 0);
-  return distinct([...recorded, ...possibleArrivals(workspace, file)], ({ id }) => id);
+  const recorded = recordedOn(store, file, files.ignoreCase);
+  const arrivals = possibleArrivals(workspace, file);
+  return arrivals.length > 0 ? distinct([...recorded, ...arrivals], ({ id }) => id) : recorded;
+}
+
+/** The current memories whose anchors, as they were written, match a file. */
+export function recordedOn(store: Store, file: string, ignoreCase: boolean): StoredMemory[] {
+  return store.indexed(keysOfFile(file)).filter(({ anchors }) => matchingAnchors(anchors, file, ignoreCase).length > 0);
 }
 
 /** A folder stands for a file in it with no particular name. */

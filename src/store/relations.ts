@@ -1,0 +1,44 @@
+import type { Link } from "../core/changes/change";
+import { Memo } from "../core/memo";
+import { hashContent } from "../core/memories/fields";
+import type { Database } from "./database";
+
+// How memories are tied to each other. Every memory that is shown is asked about, and few are tied.
+
+const linksFrom = (own: string, other: string) => `
+  SELECT item.id, kind, wordings FROM memory_records own CROSS JOIN record_links ON ${own} = own.id
+  CROSS JOIN memory_records other ON other.id = ${other} CROSS JOIN memory_items item ON item.content_hash = other.content_hash
+  WHERE own.content_hash = ?1 AND NOT own.deleted AND NOT other.deleted`;
+const LINKS = `${linksFrom("record_id", "other_id")} UNION ${linksFrom("other_id", "record_id")}`;
+
+/** The links between memories. It holds while no row goes or changes, and no linked one comes. */
+export class Links {
+  private readonly linked: Set<string>;
+  private readonly byContent = new Memo(10_000);
+
+  constructor(private readonly database: Database) {
+    const sql = `SELECT json_group_array(content_hash) FROM record_links
+      CROSS JOIN memory_records ON id = record_id OR id = other_id`;
+    this.linked = new Set(database.json<string>(sql));
+  }
+
+  of(content: string): Link[] {
+    if (this.linked.size === 0) return [];
+    return this.byContent.get(content, () => {
+      const hash = hashContent(content);
+      const rows = this.linked.has(hash) ? this.database.rows<[string, Link["kind"], string]>(LINKS, hash) : [];
+      return rows.map(([to, kind, wordings]) => ({ to, kind, wordings }));
+    });
+  }
+}
+
+/** A retired document's successor, if it has none or one that is current. Any longer way needs the records. */
+export function plainSuccessors(database: Database, document: number): number[] | undefined {
+  const sql = `SELECT
+      (SELECT count(*) FROM memory_records CROSS JOIN supersessions ON old_id = id WHERE content_hash = item.content_hash),
+      (SELECT document FROM memory_items next CROSS JOIN search_documents ON memory_id = next.id
+       WHERE next.id = item.superseded_by AND next.status != 'deprecated')
+    FROM search_documents CROSS JOIN memory_items item ON item.id = memory_id WHERE document = ?`;
+  const [[supersessions, next] = []] = database.rows<[number, number | null]>(sql, document);
+  return supersessions === 0 ? [] : supersessions === 1 && next ? [next] : undefined;
+}
