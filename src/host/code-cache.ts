@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { createRequire, wrap } from "node:module";
 import { dirname, join } from "node:path";
@@ -11,13 +12,14 @@ import { cacheFolder } from "./cache-folder";
 
 /** By then a server has mostly answered its first call, and the code for that is in the cache too. */
 const SAVE_AFTER_MS = 5000;
+const CHECKSUM_BYTES = 32;
 const KEEP_MS = 30 * 86_400_000;
 
 /** Runs a CommonJS bundle. V8 checks only the length of its text, so `key` must differ whenever that text does. */
 export function runCompiled(path: string, key: string): void {
   const folder = bestEffort(() => join(cacheFolder(), "code"));
   const file = folder && join(folder, `${key}-${process.arch}-${cachedDataVersionTag()}`);
-  const cachedData = file ? bestEffort(() => readFileSync(file)) : undefined;
+  const cachedData = file ? bestEffort(() => read(file)) : undefined;
   const script = new Script(wrap(readFileSync(path, "utf8")), { filename: path, cachedData });
   let isSaved = cachedData !== undefined && !script.cachedDataRejected;
   const save = () => {
@@ -31,11 +33,22 @@ export function runCompiled(path: string, key: string): void {
   run(module.exports, createRequire(path), module, path, dirname(path));
 }
 
+/** V8 trusts the bytes, and crashes on damaged ones, so they are stored after their checksum. */
+function read(file: string): Buffer | undefined {
+  const stored = readFileSync(file);
+  const code = stored.subarray(CHECKSUM_BYTES);
+  return checksumOf(code).equals(stored.subarray(0, CHECKSUM_BYTES)) ? code : undefined;
+}
+
+function checksumOf(code: Buffer): Buffer {
+  return createHash("sha256").update(code).digest();
+}
+
 function write(file: string, script: Script): void {
   const folder = dirname(file);
+  const code = script.createCachedData();
   mkdirSync(folder, { recursive: true });
-  // V8 trusts the bytes, so a power cut must not leave half of them.
-  writeAtomically(file, script.createCachedData(), folder, true);
+  writeAtomically(file, Buffer.concat([checksumOf(code), code]), folder, false);
   for (const old of namesIn(folder).map((name) => join(folder, name)))
     if (Date.now() - (lstat(old)?.mtimeMs ?? Infinity) > KEEP_MS) rmSync(old);
 }

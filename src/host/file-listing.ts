@@ -1,5 +1,5 @@
-import { readdirSync } from "node:fs";
-import { join, posix, sep } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { join, sep } from "node:path";
 import { bestEffort } from "../store/disk";
 import { STORE_FOLDER } from "../store/layout";
 import { Stamps } from "../store/stamps";
@@ -8,7 +8,7 @@ import { findRepository } from "./locate";
 
 const MOST_FILES_WALKED = 200_000;
 const NEVER_WALKED = new Set([".git", "node_modules", STORE_FOLDER]);
-/** The user's own list of ignored files is not among what is stamped. */
+/** Git's settings can include files that are not among what is stamped. */
 const LONGEST_KEPT_MS = 60_000;
 
 /** A workspace's files, without the ignored ones. They are listed again only when a folder, or what is ignored, changed. */
@@ -27,13 +27,15 @@ export class FileListing {
     const start = Date.now();
     if (known && start < known.until && known.stamps?.hold()) return known.files;
     // Git lists nothing in a folder that it ignores as a whole.
-    const listed = this.git.listFiles()?.filter(isOutsideStore) ?? [];
+    const { files: all, deleted } = this.git.listFiles();
+    const listed = all.filter(isOutsideStore);
     const walked = listed.length > 0 ? undefined : this.walk([""]);
     const fresh = walked?.files ?? listed;
     const isSame = known?.files.length === fresh.length && fresh.every((file, place) => file === known.files[place]);
     const files = isSame ? known.files : fresh;
     // A command that lists once and ends has no use for stamps.
-    const stamps = known && new Stamps(this.sourcesOf(files, walked?.folders), start);
+    const stamps =
+      known && new Stamps(this.sourcesOf(files.concat(deleted.filter(isOutsideStore)), walked?.folders), start);
     this.known = { files, stamps, until: start + LONGEST_KEPT_MS };
     return files;
   }
@@ -59,17 +61,17 @@ export class FileListing {
     for (const file of files)
       for (let end = file.lastIndexOf("/"); end > 0; end = file.lastIndexOf("/", end - 1))
         if (folders.size === folders.add(file.slice(0, end + 1)).size) break;
-    const rules = files.filter((file) => posix.basename(file) === ".gitignore");
+    const paths = [...folders].map((folder) => this.root + sep + folder);
     const repository = findRepository(this.root);
+    if (!repository) return paths;
+    // A rule file can ignore itself, and so not be listed.
+    const rules = paths.map((folder) => `${folder}.gitignore`).filter((path) => existsSync(path));
     return [
-      ...[...folders, ...rules].map((path) => this.root + sep + path),
-      ...(repository
-        ? [
-            join(repository.gitFolder, "index"),
-            join(repository.commonFolder, "info/exclude"),
-            ...foldersBetween(repository.top, this.root).map((folder) => join(folder, ".gitignore")),
-          ]
-        : []),
+      ...paths,
+      ...rules,
+      ...foldersBetween(repository.top, this.root).map((folder) => join(folder, ".gitignore")),
+      ...this.git.ignoreFiles(repository),
+      join(repository.gitFolder, "index"),
     ];
   }
 }

@@ -1,5 +1,6 @@
+import { existsSync, realpathSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Author, Source } from "../core/changes/change";
 import { bestEffort } from "../store/disk";
 import { Stamps } from "../store/stamps";
@@ -14,17 +15,7 @@ export class GitStatus extends GitRunner {
   private readonly kept = new Map<string, { answer: unknown; stamps: Stamps; until: number }>();
 
   author(): Author {
-    const user = [
-      join(homedir(), ".gitconfig"),
-      join(process.env.XDG_CONFIG_HOME ?? join(homedir(), ".config"), "git/config"),
-    ];
-    const sources = ({ gitFolder, commonFolder }: Repository) => [
-      join(commonFolder, "config"),
-      join(gitFolder, "config.worktree"),
-      join(gitFolder, "HEAD"),
-      ...user,
-    ];
-    return this.keep("author", sources, () => {
+    return this.keep("author", settingsFiles, () => {
       const settings = this.fields("config", "-z", "--get-regexp", "^user\\.(name|email)$") ?? [];
       const setting = (key: string) =>
         settings.findLast((entry) => entry.startsWith(`${key}\n`))?.slice(key.length + 1) || undefined;
@@ -58,6 +49,13 @@ export class GitStatus extends GitRunner {
     );
   }
 
+  /** The files outside the working tree that decide what is ignored. */
+  ignoreFiles(repository: Repository): string[] {
+    const own = this.keep("ignore", settingsFiles, () => this.run("config", "--path", "core.excludesFile")?.trim());
+    const ignore = own ? resolve(repository.top, own) : join(userFolder(), "ignore");
+    return [...withTarget(ignore), join(repository.commonFolder, "info/exclude"), ...settingsFiles(repository)];
+  }
+
   /** The key must settle the answer's type. */
   private keep<T>(key: string, sources: (repository: Repository) => string[], ask: () => T): T {
     const known = this.kept.get(key);
@@ -68,4 +66,19 @@ export class GitStatus extends GitRunner {
     this.kept.set(key, { answer, stamps, until: Date.now() + LONGEST_KEPT_MS });
     return answer;
   }
+}
+
+function settingsFiles({ gitFolder, commonFolder }: Repository): string[] {
+  const users = [join(homedir(), ".gitconfig"), join(userFolder(), "config")].flatMap(withTarget);
+  // The branch can decide which settings are included.
+  return [join(commonFolder, "config"), join(gitFolder, "config.worktree"), join(gitFolder, "HEAD"), ...users];
+}
+
+function userFolder(): string {
+  return join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git");
+}
+
+/** People link these files to a repository of their own. */
+function withTarget(path: string): string[] {
+  return [...new Set([path, existsSync(path) ? realpathSync(path) : path])];
 }

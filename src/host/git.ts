@@ -22,12 +22,13 @@ export class GitCommands extends GitStatus implements Git {
     return this.spawn(["check-ignore", "--quiet", "--", absolutePath])?.status === 1;
   }
 
-  /** Tracked and untracked files that are not ignored. */
-  listFiles(): string[] | undefined {
+  /** The tracked and untracked files that are not ignored, and apart from them the tracked ones that are gone. */
+  listFiles(): { files: string[]; deleted: string[] } {
     // Each entry starts with a letter and a space, and a deleted file has a second one with "R".
-    const entries = this.fields("ls-files", "-z", "-t", "--cached", "--others", "--deleted", ...NOT_IGNORED);
-    const deleted = new Set(entries?.filter((entry) => entry.startsWith("R")).map((entry) => entry.slice(2)));
-    return entries && [...new Set(entries.map((entry) => entry.slice(2)))].filter((file) => !deleted.has(file));
+    const entries = this.fields("ls-files", "-z", "-t", "--cached", "--others", "--deleted", ...NOT_IGNORED) ?? [];
+    const deleted = new Set(entries.filter((entry) => entry.startsWith("R")).map((entry) => entry.slice(2)));
+    const files = [...new Set(entries.map((entry) => entry.slice(2)))].filter((file) => !deleted.has(file));
+    return { files, deleted: [...deleted] };
   }
 
   /** The topmost folders that are neither tracked nor ignored, empty ones too, each with its `/`. */

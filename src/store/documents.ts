@@ -8,12 +8,20 @@ import { selectDocuments } from "./select-memories";
 // A document is a row as the search index knows it. What has been read of one stays true, so a write costs a process
 // only its own part.
 
+const MOST_WASTED = 2000;
 const MOST_ROWS = 8000;
 
 export function addDocument(database: Database, postings: PostingsWriter, memory: StoredMemory): void {
   const { terms, facts } = documentOf(memory);
   database.run("INSERT INTO search_documents (memory_id, facts) VALUES (?, ?)", memory.id, encodeFacts(facts));
   postings.add(database.numbers("SELECT last_insert_rowid()")[0] ?? 0, terms);
+}
+
+/** Documents that have gone keep their numbers and their postings. Much switching of branches makes most of them such. */
+export function isMostlyWaste(database: Database): boolean {
+  const sql = `SELECT 1 FROM sqlite_sequence WHERE name = 'search_documents'
+    AND seq > ${MOST_WASTED} + 3 * (SELECT count(*) FROM search_documents)`;
+  return database.numbers(sql).length > 0;
 }
 
 /** Removes the row with this content, and all that hangs from it. Returns its document, if there was one. */

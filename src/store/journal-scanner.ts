@@ -9,6 +9,7 @@ import { isSettled, signatureOf } from "./stamps";
 const MANY_FILES = 256;
 /** What was passed over is looked at when the store is saved, or at the first scan after this long. */
 const DOUBT_MS = 10_000;
+const BRIEF_MS = 1;
 
 export const LINK_STAMP = "link";
 
@@ -80,12 +81,14 @@ export class JournalScanner {
     const folder = name.slice(0, name.indexOf("/") + 1);
     const path = join(this.place.path, folder);
     const listing = this.listings.get(folder);
+    const start = performance.now();
     const upToDate = listing?.signature === signatureOf(lstat(path));
     rename();
     if (!listing || !upToDate) return;
     // Within one tick, another's file would leave the folder's time as it is. Once that is set back, any file moves it.
     const mark = listing.files >= MANY_FILES ? Date.now() - randomInt(3000, 60_000) : undefined;
     if (mark) bestEffort(() => utimesSync(path, mark / 1000, mark / 1000));
+    const wasBrief = performance.now() - start < BRIEF_MS;
     const stats = lstat(path);
     const stamp = mark && Math.abs((stats?.mtimeMs ?? 0) - mark) < 1 && stampOf(lstat(join(this.place.path, name)));
     listing.signature = signatureOf(stats);
@@ -93,7 +96,8 @@ export class JournalScanner {
     this.added.set(name, stamp);
     listing.stamps?.set(name.slice(folder.length), stamp);
     listing.files++;
-    // Another's file can still have come in the microseconds around the rename.
+    // Another's file can still have come around the rename, which is likely enough to look if that was held up.
+    listing.settled &&= wasBrief;
     listing.doubtedSince ??= Date.now();
   }
 
@@ -122,6 +126,7 @@ export class JournalScanner {
     const isSame = listing.signature === signature;
     const namesOnly = isSame || (listing.signature !== undefined && known.size >= MANY_FILES);
     const doubtedSince = isSame ? listing.doubtedSince : namesOnly ? (listing.doubtedSince ?? now) : undefined;
+    const found = differences.size;
     const stamps = new Map<string, string>();
     const subfolders: string[] = [];
     const unfinished = new Set<string>();
@@ -139,6 +144,10 @@ export class JournalScanner {
     for (const name of known.keys()) if (!stamps.has(name)) differences.set(folder + name, undefined);
     const settled = isSettled(stats, now) && unfinished.size === 0;
     this.listings.set(folder, { signature, settled, stamps, files: stamps.size, subfolders, unfinished, doubtedSince });
+    // If no name came or went, what moved the folder's time was a file being replaced.
+    if (isSame || !namesOnly || differences.size > found) return;
+    this.listing(folder).signature = undefined;
+    this.scanFolder(folder, reachable, differences);
   }
 
   private listing(folder: string): Listing {

@@ -7,6 +7,7 @@ import { redactCheckpoint } from "../core/threads/redact";
 import type { ActivityFiles } from "./activity";
 import { Database, type Engine } from "./database";
 import { bestEffort, codeOf } from "./disk";
+import { isMostlyWaste } from "./documents";
 import { loadImage, saveImage } from "./image";
 import { Ingest, type ArrivedFile, type FileName } from "./ingest";
 import type { JournalFiles } from "./journal-files";
@@ -54,7 +55,7 @@ export class LiveStore extends SqlStore {
     super(new Database(engine, (id) => activity.uses(id), image === "newer" ? undefined : image));
     this.newerImage = image === "newer";
     if (image) this.savedRevision = this.revision;
-    this.mustRebuild = !image || this.newerImage;
+    this.mustRebuild = !image || this.newerImage || isMostlyWaste(this.database);
     for (const journal of JOURNALS) resumeScanner(this.database, journal, files.scanners[journal], options.quickStart);
   }
 

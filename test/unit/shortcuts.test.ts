@@ -130,6 +130,18 @@ describe("a month with many change files", () => {
     expect(finds(session, "pulled")).toEqual(["Pulled."]);
   });
 
+  test("shows a file that a checkout replaces", async () => {
+    const { project, session } = await crowded();
+    project.commit();
+    project.git("checkout", "-qb", "side");
+    editInPlace(project, "Note n17.", "Mended.");
+    project.commit();
+    project.git("checkout", "-q", "main");
+    expect(finds(session, "mended")).toEqual([]);
+    project.git("checkout", "-q", "side");
+    expect(finds(session, "mended")).toEqual(["Mended."]);
+  });
+
   test("an edit that a shortcut passed over is seen by the time the store is saved", async () => {
     const { project, session } = await crowded();
     editInPlace(project, "Note n17.", "Mended.");
@@ -154,7 +166,9 @@ describe("a month with many change files", () => {
 
 describe("what is known of the working tree", () => {
   test("the list of files is kept until a file comes or goes, or what is ignored changes", async () => {
-    const project = Project.inGit({ "src/a.ts": "", ".gitignore": "*.log\n", "logs/only.log": "" });
+    const project = Project.inGit({ "src/a.ts": "", ".gitignore": "*.log\n", "logs/only.log": "", "lone/old.ts": "" });
+    fs.rmSync(project.path("lone/old.ts"));
+    project.write({ "logs/.gitignore": ".gitignore\n" });
     fs.mkdirSync(project.path("src/empty/deeper"), { recursive: true });
     const { files } = await project.session();
     const listed = () => (files.refresh(), files.list());
@@ -173,6 +187,30 @@ describe("what is known of the working tree", () => {
     ]);
     expect(after(() => project.git("add", "-f", "logs/only.log"))).toEqual([["logs/only.log"], []]);
     expect(after(() => fs.rmSync(project.path("src/a.ts")))).toEqual([[], ["src/a.ts"]]);
+    expect(after(() => project.write({ "lone/new.ts": "" }))).toEqual([["lone/new.ts"], []]);
+    expect(after(() => fs.appendFileSync(project.path("logs/.gitignore"), "README\n"))).toEqual([[], ["logs/README"]]);
+    const user = new Project(process.env.XDG_CONFIG_HOME);
+    expect(after(() => user.write({ "git/ignore": "new.ts\n" }))).toEqual([[], ["lone/new.ts"]]);
+  });
+
+  test("a glob whose files are all outside a sparse checkout is not missing", async () => {
+    const project = Project.inGit({ "db/schema.sql": "", "src/a.ts": "" });
+    await project.add("Migrations only add.", "--anchor", "*.sql");
+    project.git("sparse-checkout", "set", "src", ".holdfast");
+    expect([project.files("db"), (await project.run("check")).anchors]).toEqual([[], []]);
+  });
+
+  test("the search for stale anchors goes on where its time ran out, and sees a later edit", async () => {
+    const project = Project.inGit(Object.fromEntries(FILES.map((file) => [file, code(file)])));
+    const session = await project.session();
+    for (const file of FILES) session.perform("addMemory", note(file, { anchors: [`${file}:2`] }));
+    const stale = () => session.perform("listReview", { quick: true }).items.filter(({ kind }) => kind === "stale");
+    session.perform("findStale", {});
+    project.write({ [FILES[3]]: code(FILES[3]).replace(", 2)", ", 20)") });
+    const step = () => session.perform("findStale", { milliseconds: 0 }).remaining;
+    expect([step(), stale()]).toEqual([FILES.length - 1, []]);
+    expect(FILES.slice(1).map(step).at(-1)).toBe(0);
+    expect(stale()).toMatchObject([{ subject: FILES[3] }]);
   });
 
   test("a write names the author, the branch and the commit as they are now", async () => {
@@ -208,6 +246,17 @@ test("a database that outgrows the room it was loaded with is saved whole", asyn
   }
 });
 
+test("a database that is mostly what has gone is built anew", async () => {
+  const project = Project.inGit();
+  await project.add("Stays.");
+  project.commit();
+  await project.importLines(Array.from({ length: 2100 }, (_, number) => note(`Goes n${number}.`)));
+  const { size } = fs.statSync(project.path(IMAGE));
+  project.git("clean", "-qfd", ".holdfast/journal");
+  expect([await project.listed(), await project.listed()]).toEqual([["Stays."], ["Stays."]]);
+  expect(fs.statSync(project.path(IMAGE)).size).toBeLessThan(size / 4);
+});
+
 test("the CLI keeps its bytecode, and runs without it when that is damaged or cannot be kept", () => {
   const project = new Project();
   const run = (env) =>
@@ -221,9 +270,10 @@ test("the CLI keeps its bytecode, and runs without it when that is damaged or ca
   const { mtimeMs } = fs.statSync(cache.path(file));
   expect([run(), another, fs.statSync(cache.path(file)).mtimeMs]).toEqual([first, undefined, mtimeMs]);
 
-  cache.write({ [file]: "Not bytecode." });
+  const damaged = fs.readFileSync(cache.path(file)).fill(0, 20_000, 24_096);
+  cache.write({ [file]: damaged });
   expect(run()).toEqual(first);
-  expect(fs.statSync(cache.path(file)).size).toBeGreaterThan(10_000);
+  expect(fs.readFileSync(cache.path(file)).equals(damaged)).toBe(false);
   const blocked = project.write({ blocked: "" }).path("blocked");
   expect(run({ XDG_CACHE_HOME: blocked, LOCALAPPDATA: blocked })).toEqual(first);
 });

@@ -1,11 +1,14 @@
+import { posix } from "node:path";
 import { formatAnchor, isExclusion, isInFile, type Anchor, type Snapshot, type StoredAnchor } from "../anchors/anchor";
 import { rootFolderOf } from "../anchors/glob";
 import { findCopies } from "../code/copies";
 import { takeSnapshot } from "../code/snapshot";
-import { rowsOf, type LineRange, type Source } from "../code/source";
+import { firstWhere, rowsOf, type LineRange, type Source } from "../code/source";
 import { NO_SURROUNDINGS } from "../code/surroundings";
 import { declarationsNamed, enclosingSymbol, findSymbol } from "../code/symbols";
 import { attempt, HoldfastError } from "../errors";
+import { compareText } from "../fold/order";
+import { groupBy } from "../group-by";
 import { nonEmpty } from "../objects";
 import { count } from "../text/plain";
 import type { Workspace } from "../workspace";
@@ -125,7 +128,10 @@ function folderSnapshot({ files }: Workspace, folder: string): Snapshot | undefi
   if (files.kindOf(folder) !== "folder") return undefined;
   const survey = surveyOf(files);
   return survey.remember(`folder snapshot ${folder}`, () => {
-    const members = files.list().filter((file) => file.startsWith(folder));
+    const sorted = survey.rememberOfListing("sorted", (listed) => listed.toSorted(compareText));
+    const placeOf = (text: string) => firstWhere(sorted.length, (at) => (sorted[at] ?? "") >= text);
+    // "0" is the character after "/".
+    const members = sorted.slice(placeOf(folder), placeOf(`${folder.slice(0, -1)}0`));
     const step = Math.ceil(members.length / FOLDER_SAMPLE);
     const sample = members
       .filter((_, index) => index % step === 0)
@@ -134,12 +140,11 @@ function folderSnapshot({ files }: Workspace, folder: string): Snapshot | undefi
       );
     const [first] = sample;
     if (!first) return undefined;
-    const twins = files
-      .list()
-      .filter(
-        (file) =>
-          file.endsWith(`/${first.name}`) && file !== folder + first.name && holds(survey.lineHashes(file), first.hash),
-      );
+    const byName = survey.rememberOfListing("by name", (listed) => groupBy(listed, (file) => posix.basename(file)));
+    const twins = (byName.get(posix.basename(first.name)) ?? []).filter(
+      (file) =>
+        file.endsWith(`/${first.name}`) && file !== folder + first.name && holds(survey.lineHashes(file), first.hash),
+    );
     if (twins.length > MOST_ELSEWHERE) return undefined;
     const elsewhere = twins.map((file) => file.slice(0, -first.name.length));
     return {

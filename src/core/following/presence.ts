@@ -18,8 +18,8 @@ export function matchesAny(workspace: Workspace, glob: string, existing?: string
   const witness = survey.witnesses.get(glob);
   if (witness !== undefined && (witness === existing || isThere(workspace, witness))) return true;
   const matches = matcherOf(glob, files.ignoreCase);
-  const findIn = (candidates: string[]) => {
-    const found = candidates.find((file) => matches(file) && isThere(workspace, file));
+  const findIn = (candidates: string[], isCurrent = true) => {
+    const found = candidates.find((file) => matches(file) && (isCurrent || isThere(workspace, file)));
     if (found !== undefined) survey.witnesses.set(glob, found);
     return found !== undefined;
   };
@@ -30,7 +30,7 @@ export function matchesAny(workspace: Workspace, glob: string, existing?: string
     `glob ${glob}`,
     () =>
       (folder !== "" && findIn(survey.remember(`sample ${folder}`, () => files.sampleOf(folder)))) ||
-      findIn(survey.lastListed) ||
+      findIn(survey.lastListed, false) ||
       findIn((survey.lastListed = files.list())) ||
       // What git ignores is not listed file by file, so an ignored folder is taken on trust.
       git

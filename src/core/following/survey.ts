@@ -46,8 +46,8 @@ class Survey {
   ) {}
 
   /**
-   * The same survey, except that it may miss the last few seconds' edits while no file comes or goes. That is enough to
-   * tell which other files look like one, and spares each of a run of writes a look at them all.
+   * The same survey, except that it may miss the last few seconds' edits while no file comes or goes. That spares each
+   * of a run of writes a look at every file. A copy of some code that it misses counts as one made just after the write.
    */
   get recent(): Survey {
     return (this.lagging ??= new Survey(this.files, laggingVersionOf(this.files), this.sources, this.hashes));

@@ -7,9 +7,9 @@ import { connect } from "./mcp-client";
 const STARTS = 11;
 const WARM_UP = 20;
 const CALLS = 300;
-const SLOW_CALLS = 21;
-/** Longer than a server waits before it saves `memory.db`. */
-const IDLE_MS = 3000;
+const PACED_CALLS = 5;
+/** Longer than a server waits before it saves `memory.db`, and than it trusts what it has read of other files. */
+const PAUSE_MS = 5500;
 
 /** Holdfast's server in a workspace. `home` holds the user's configuration, which names no model. */
 export function holdfastIn(root, home) {
@@ -17,6 +17,7 @@ export function holdfastIn(root, home) {
     mkdirSync(join(home, "holdfast"), { recursive: true });
     writeFileSync(join(home, "holdfast/config.json"), JSON.stringify({ agentWrites }));
   };
+  rmSync(home, { recursive: true, force: true });
   setAgentWrites("review");
   let added = 0;
   return {
@@ -43,60 +44,68 @@ export async function measureServers(servers, data, memories) {
     if (server.found(await connection.call(server.search(query))) === 0) throw new Error(`Nothing has "${query}".`);
   };
 
+  const start = async (server, query) => {
+    let connection;
+    const took = await timed(async () => search((connection = await connect(server)), server, query));
+    await connection.close();
+    return took;
+  };
   const starts = servers.map(() => []);
-  for (let round = 0; round < STARTS; round++) {
+  for (let round = 0; round <= STARTS; round++) {
     const query = data.keywords(memories);
-    for (const [place, server] of servers.entries()) {
-      let connection;
-      starts[place].push(await timed(async () => search((connection = await connect(server)), server, query)));
-      await connection.close();
-    }
+    for (const [place, server] of servers.entries()) starts[place].push(await start(server, query));
   }
   record(
     "Start to first answer, median",
-    starts.map((times) => percentile(times, 0.5)),
+    starts.map((times) => percentile(times.slice(1), 0.5)),
+  );
+  record(
+    "Start to first answer, the first time",
+    starts.map(([first]) => first),
   );
 
   const connections = await Promise.all(servers.map(connect));
-  const p95 = async (label, makeInput, call, applies = () => true, calls = CALLS) => {
-    const times = servers.map(() => []);
-    for (let round = calls < CALLS ? 0 : -WARM_UP; round < calls; round++) {
-      const input = makeInput();
-      for (const [place, server] of servers.entries()) {
-        const took = applies(server) && (await timed(() => call(connections[place], server, input)));
-        if (took && round >= 0) times[place].push(took);
-      }
+  /** Each server's times. `before` is not timed, and leaves a server out by returning false. */
+  const times = async (calls, makeInput, call, before = async () => true) => {
+    const all = servers.map(() => []);
+    for (let round = 0; round < calls; round++) {
+      const input = await makeInput();
+      for (const [place, server] of servers.entries())
+        if (await before(server)) all[place].push(await timed(() => call(connections[place], server, input)));
     }
-    record(
-      label,
-      times.map((each) => percentile(each, 0.95)),
-    );
+    return all;
+  };
+  const backToBack = async (label, ...how) => {
+    const all = (await times(WARM_UP + CALLS, ...how)).map((each) => each.slice(WARM_UP));
+    for (const [name, share] of Object.entries({ median: 0.5, p95: 0.95, longest: 1 }))
+      record(
+        `${label}, ${name}`,
+        all.map((each) => percentile(each, share)),
+      );
   };
   const write = (connection, server, memory) => connection.call(server.write(memory));
   const isHoldfast = (server) => server.pack !== undefined;
 
-  await p95("Search by keywords, p95", () => data.keywords(memories), search);
-  await p95("Search by a sentence, p95", () => data.sentence(), search);
-  await p95("Write, p95", () => data.memory(), write);
+  const pack = async (connection, server, input) => {
+    const { tokens } = (await connection.call(server.pack(...input))).structuredContent;
+    if (tokens === 0) throw new Error(`The pack for ${input[0]} is empty.`);
+  };
+
+  await backToBack("Search by keywords", () => data.keywords(memories), search);
+  await backToBack("Search by a sentence", () => data.sentence(), search);
+  await backToBack("Write", () => data.memory(), write);
   for (const server of servers) server.setAgentWrites?.("trusted");
-  await p95("Write by a trusted agent, p95", () => data.memory(), write);
-  await p95(
-    "Write just after a file came, p95",
-    () => data.memory(),
-    write,
-    (server) => isHoldfast(server) && (server.replaceFile(), true),
-    SLOW_CALLS,
+  await backToBack("Write by a trusted agent", () => data.memory(), write);
+  await backToBack("2,000-token pack", () => [data.random.pick(data.files), data.sentence()], pack, isHoldfast);
+  const afterWork = async () => {
+    for (const server of servers) server.replaceFile?.();
+    await setTimeout(PAUSE_MS);
+    return { ...data.memory(), anchors: [data.random.pick(data.files)] };
+  };
+  record(
+    "Write after a new file and a pause, median",
+    (await times(PACED_CALLS, afterWork, write)).map((each) => percentile(each, 0.5)),
   );
-  await p95(
-    "2,000-token pack, p95",
-    () => [data.random.pick(data.files), data.sentence()],
-    async (connection, server, input) => {
-      const { tokens } = (await connection.call(server.pack(...input))).structuredContent;
-      if (tokens === 0) throw new Error(`The pack for ${input[0]} is empty.`);
-    },
-    isHoldfast,
-  );
-  await setTimeout(IDLE_MS);
   for (const [place, server] of servers.entries()) await search(connections[place], server, data.keywords(memories));
   record(
     "Server's peak memory, MB",
