@@ -17,6 +17,7 @@ import { withOriginalPositions } from "./original-positions";
 const CASE_TIMEOUT = 60_000;
 
 interface SuiteFiles {
+  extension: string;
   workspace: string;
   bundle: string;
   report: string;
@@ -47,6 +48,7 @@ export async function runSuite(): Promise<{ cases: CaseResult[]; crash?: string 
 function prepareFiles(): SuiteFiles {
   const root = temporaryFolder();
   const files = {
+    extension: checkout,
     workspace: join(root, "suite.code-workspace"),
     bundle: join(root, "suite.js"),
     report: join(root, "report.json"),
@@ -66,7 +68,7 @@ function prepareFiles(): SuiteFiles {
   return files;
 }
 
-async function runInCodeServer(codeServer: CodeServer, profile: Profile, files: SuiteFiles): Promise<void> {
+export async function runInCodeServer(codeServer: CodeServer, profile: Profile, files: SuiteFiles): Promise<void> {
   const { browser, page } = await openBrowser();
   const server = await startCodeServer(codeServer, profile).catch(async (error: unknown) => {
     await browser.close();
@@ -74,7 +76,7 @@ async function runInCodeServer(codeServer: CodeServer, profile: Profile, files: 
   });
   const remote = (path: string) => `vscode-remote://127.0.0.1:${server.port}${encodeURI(path)}`;
   const payload = JSON.stringify([
-    ["extensionDevelopmentPath", remote(checkout)],
+    ["extensionDevelopmentPath", remote(files.extension)],
     ["extensionTestsPath", remote(files.bundle)],
   ]);
 
