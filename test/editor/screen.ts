@@ -46,7 +46,11 @@ export async function fromExplorerMenu(editor, entry, name, worked) {
   const attempt = async () => {
     if (await worked()) return true;
     const target = editor.page.locator(".explorer-folders-view").getByText(entry, { exact: true });
-    if (!(await item.isVisible())) await target.click({ button: "right", timeout: 5000 });
+    if (!(await item.isVisible())) {
+      // A menu that opened before the workspace counted as trusted lacks the item, and is in the way.
+      await editor.page.keyboard.press("Escape");
+      await target.click({ button: "right", timeout: 5000 });
+    }
     await editor.page.waitForTimeout(500);
     await item.click({ delay: 300, timeout: 5000 });
     await expect.poll(worked, { timeout: 10_000 }).toBe(true);
