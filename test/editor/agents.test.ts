@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connect } from "../unit/support/agent";
 import { browserEditorUnavailable, chatTest, launchEditor, sampleWorkspace } from "./harness";
-import { appendInTab, cli, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
+import { appendInTab, cli, openRow, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("agents", () => {
   let editor, folder;
@@ -42,11 +42,13 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
       "6",
     );
 
-    // The view slides open, and a click during that lands on another row.
     await soon(review).toContain("Cats were seen");
-    await editor.page.waitForTimeout(1000);
-    await row(editor, "Review", "Insert the order").click();
-    await soon(page).toMatch(/Proposal, not approved[^]*Changes \w{8}[^]*priority\s+important\s+critical/);
+    await openRow(
+      editor,
+      "Review",
+      "Insert the order",
+      /Proposal, not approved[^]*Changes \w{8}[^]*priority\s+important\s+critical/,
+    );
     await editor.screenshot("proposal");
     await editor.webview().getByRole("link", { name: "Approve", exact: true }).click();
     await soon(() => cli(folder, "why", id).memory.content).toContain("stops a second charge");

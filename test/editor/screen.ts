@@ -86,3 +86,13 @@ export async function paletteOf(editor) {
   await keyboard.press("Escape");
   return [...titles].flatMap((title) => /^Holdfast: (?!Focus on)(.*)/.exec(title)?.[1] ?? []).sort();
 }
+
+/** Clicks a row until its page shows. A view that is sliding open, or being refreshed, can lose a click. */
+export async function openRow(editor, title, text, expected) {
+  const attempt = async () => {
+    await row(editor, title, text).click({ timeout: 5000 });
+    await expect.poll(() => textOf(editor.webview().locator("main")), { timeout: 15_000 }).toMatch(expected);
+    return true;
+  };
+  await expect.poll(attempt, { timeout: 90_000 }).toBe(true);
+}

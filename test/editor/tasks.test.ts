@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connect } from "../unit/support/agent";
 import { browserEditorUnavailable, chatTest, launchEditor, sampleWorkspace } from "./harness";
-import { appendInTab, cli, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
+import { appendInTab, cli, openRow, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("tasks", () => {
   let editor, folder;
@@ -59,9 +59,7 @@ describe.skipIf(browserEditorUnavailable())("tasks", () => {
     await update("advance");
     expect(await agent.failure("update_task", { action: "advance" })).toContain("waits for a person");
     await soon(review).toMatch(/Refund part of an order\s*It waits in PLAN_REVIEW/);
-    await editor.page.waitForTimeout(1000);
-    await row(editor, "Review", "Refund part").click();
-    await soon(page).toMatch(/waits for your review[^]*Edit the order's total/);
+    await openRow(editor, "Review", "Refund part", /waits for your review[^]*Edit the order's total/);
     await editor.screenshot("task-review");
     await press("Send back");
     await editor.answer("Never edit a total. Add a ledger row.");

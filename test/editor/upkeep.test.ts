@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { browserEditorUnavailable, chatTest, launchEditor, sampleWorkspace } from "./harness";
-import { cli, hoverAt, pane, quickInput, row, showViews, soon, textOf } from "./screen";
+import { cli, hoverAt, openRow, pane, quickInput, row, showViews, soon, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("upkeep", () => {
   let editor, folder;
@@ -45,8 +45,7 @@ describe.skipIf(browserEditorUnavailable())("upkeep", () => {
     await expect
       .poll(review, { timeout: 90_000 })
       .toMatch(/Code has changed[^]*Possible conflicts[^]*Proposed by consolidation[^]*Expired[^]*Long unverified/);
-    await row(editor, "Review", "round invoice").click();
-    await soon(page).toMatch(/Merges \w{8}[^]*Merged from/);
+    await openRow(editor, "Review", "round invoice", /Merges \w{8}[^]*Merged from/);
     await editor.screenshot("review-all");
 
     await act("Insert the order", "Still True");
@@ -98,9 +97,7 @@ describe.skipIf(browserEditorUnavailable())("upkeep", () => {
     await editor.runCommand("Holdfast: Extract Memories from Comments and Commits");
     await soon(toasts).toContain("1 proposal to review");
     await soon(review).toMatch(/Proposed by extraction[^]*The pool never closes/);
-    await editor.page.waitForTimeout(1000);
-    await row(editor, "Review", "The pool").click();
-    await soon(page).toMatch(/src\/db\/client.ts:1-2[^]*Source\s+WARNING: The pool/);
+    await openRow(editor, "Review", "The pool", /src\/db\/client.ts:1-2[^]*Source\s+WARNING: The pool/);
     await editor.screenshot("extracted");
   });
 

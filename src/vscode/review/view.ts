@@ -40,9 +40,14 @@ const LONGEST_OPEN_GROUP = 10;
 export function startReview(services: Services): Tree {
   const { roots, context, log, staleness } = services;
   let nodes: TreeNode[] = [];
+  let shown = "";
   const tree = createTree(services, "review", () => Promise.resolve(nodes), true);
   const refresh = oneAtATime(log, async () => {
     const loaded = await Promise.all(roots.withStores.map((root) => load(root, roots.withStores.length > 1)));
+    // A click on a row is lost if the row is replaced just then, so the rows stay unless they differ.
+    const now = JSON.stringify(loaded.map(({ source }) => source));
+    if (now === shown) return;
+    shown = now;
     const value = loaded.reduce((sum, { total }) => sum + total, 0);
     nodes = loaded.flatMap(({ top }) => top);
     setContext("needsReview", value > 0);
@@ -56,6 +61,7 @@ export function startReview(services: Services): Tree {
 
 async function load(root: Root, isOneOfSeveral: boolean) {
   const { groups, problems, total } = await root.call("viewReview", {});
+  const source = [root.path, groups, problems, total];
   const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const groupNodes = groups.map(({ title, items, total: size, proposalIds }): TreeNode => {
     const item = {
@@ -68,7 +74,7 @@ async function load(root: Root, isOneOfSeveral: boolean) {
     const members = () => [...items.map((each) => itemNode(root, each)), ...moreNode(item.id, size - items.length)];
     return { ...groupNode(item, members), root: root.path, proposalIds: proposalIds.join(" ") || undefined };
   });
-  return { top: [...problems.map((problem) => problemNode(root, problem)), ...groupNodes], total };
+  return { top: [...problems.map((problem) => problemNode(root, problem)), ...groupNodes], total, source };
 }
 
 function itemNode(root: Root, { id, kind, subject, summary, memoryId, taskId, choices }: ReviewItem): TreeNode {
