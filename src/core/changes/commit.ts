@@ -45,7 +45,8 @@ export function commit(workspace: Workspace, steps: Step[], options: CommitOptio
 export function commitInBatches(workspace: Workspace, groups: Step[][], options: CommitOptions = {}): void {
   let batch: Step[][] = [];
   let [bytes, ids] = [0, 0];
-  for (const group of groups) {
+  for (const [done, group] of groups.entries()) {
+    workspace.progress(options.dryRun ? "checking" : "writing", done, groups.length);
     // Nesting in the change adds indentation, so half the limit leaves room to spare.
     const size = Buffer.byteLength(serializeChange(group));
     const touched = new Set(group.map(({ operation }) => operation.id)).size;

@@ -51,7 +51,8 @@ export function compareNewcomers(
   const conflicts = before?.conflicts.filter(stands) ?? [];
   const repeats = before?.repeats.filter(stands) ?? [];
   const deadline = performance.now() + milliseconds;
-  for (const { id, mark } of pending) {
+  for (const [compared, { id, mark }] of pending.entries()) {
+    workspace.progress("comparing memories", compared, pending.length);
     const memory = store.memory(id);
     done.add(mark);
     if (!memory) continue;

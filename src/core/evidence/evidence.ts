@@ -30,7 +30,8 @@ const indexes = new WeakMap<EvidenceFiles, ChunkIndex>();
 /** The paths are absolute. Either all are added, or none. */
 export function addEvidence(workspace: Workspace, { paths }: { paths: string[] }) {
   const { evidence } = workspace;
-  for (const path of paths) {
+  for (const [done, path] of paths.entries()) {
+    workspace.progress("reading sources", done, paths.length);
     const { files, skipped } = survey(evidence, path);
     if (files === 0)
       throw new HoldfastError("invalid", `${path} gives no text. ${skipped[0]?.reason ?? "No file is there."}`);

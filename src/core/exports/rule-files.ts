@@ -75,7 +75,10 @@ function exportable(workspace: Workspace): StoredMemory[] {
   const { store } = workspace;
   return store
     .list({})
-    .memories.flatMap((memory) => sharedView(store, memory) ?? [])
+    .memories.flatMap((memory, done, all) => {
+      workspace.progress("reading memories", done, all.length);
+      return sharedView(store, memory) ?? [];
+    })
     .filter(
       (memory) => memory.status !== "deprecated" && memory.status !== "candidate" && !isExpired(workspace, memory),
     )

@@ -119,16 +119,19 @@ function proposeFinds(workspace: Workspace, finds: Find[], dryRun = false): Extr
       !quotes.has(request.origin?.provenance?.quote) &&
       store.recordsWithContent(request.set.content).length + store.proposalsLike(keyOf(request)).length === 0,
   );
-  const taken = fresh.slice(0, Math.max(0, LIMITS.waitingProposals - store.countWaiting())).map((request): Request => {
-    const { id, set, add } = request;
-    const { conflicts } = detect(
-      byWords(workspace),
-      { id, journal: "personal", content: set.content, anchors: add?.anchors ?? [] },
-      {},
-    );
-    const links = conflicts.map((conflict) => ({ to: conflict.id, kind: "conflicts" as const }));
-    return links.length > 0 ? { ...request, add: { ...add, links } } : request;
-  });
+  const taken = fresh
+    .slice(0, Math.max(0, LIMITS.waitingProposals - store.countWaiting()))
+    .map((request, done, all): Request => {
+      workspace.progress("looking for contradictions", done, all.length);
+      const { id, set, add } = request;
+      const { conflicts } = detect(
+        byWords(workspace),
+        { id, journal: "personal", content: set.content, anchors: add?.anchors ?? [] },
+        {},
+      );
+      const links = conflicts.map((conflict) => ({ to: conflict.id, kind: "conflicts" as const }));
+      return links.length > 0 ? { ...request, add: { ...add, links } } : request;
+    });
   const extractor = writingAs(workspace, { kind: "extraction" });
   commitInBatches(
     extractor,

@@ -55,7 +55,10 @@ export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInp
     .filter((memory) => memory.status !== "deprecated" && !isExpired(workspace, memory))
     // One file's anchors are followed together, while it is at hand.
     .sort((a, b) => compareText(a.anchors[0]?.path ?? "", b.anchors[0]?.path ?? ""))
-    .map((memory) => ({ memory, places: followAll(workspace, memory.anchors) }));
+    .map((memory, done, all) => {
+      workspace.progress("following anchors", done, all.length);
+      return { memory, places: followAll(workspace, memory.anchors) };
+    });
   const anchors = followed.flatMap(({ memory: { id, content }, places }) =>
     places
       .filter(({ stored, now }) => now.state !== "fresh" && isInScope(stored, now))

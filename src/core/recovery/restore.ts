@@ -112,7 +112,8 @@ function deletedItems(store: Store): Candidate[] {
   );
 }
 
-function missingChanges({ journal, store, git }: Workspace): Candidate[] {
+function missingChanges(workspace: Workspace): Candidate[] {
+  const { journal, store, git } = workspace;
   const present = new Map(
     journal
       .files()
@@ -131,7 +132,8 @@ function missingChanges({ journal, store, git }: Workspace): Candidate[] {
   const discarded = new Map(missing.flatMap(({ text }) => wordingsIn(text)).map(({ id, content }) => [id, content]));
   const contentOf = (id: string) =>
     store.forgottenIds().has(id) ? undefined : (store.record(id)?.fields.content ?? discarded.get(id));
-  return missing.flatMap((copy): Candidate[] => {
+  return missing.flatMap((copy, done): Candidate[] => {
+    workspace.progress("reading changes", done, missing.length);
     const file = { ...copy, text: redactFile(copy.text, store.forgottenIds()) ?? copy.text };
     const reading = readChange(file.text);
     if (!("change" in reading)) return [];

@@ -36,7 +36,8 @@ export function matchRules(workspace: Workspace, reading: Reading, allowSecret =
   const { store } = workspace;
   const refused: Reading["skipped"] = [];
   const captured = new Map<string, StoredAnchor>();
-  const rules = reading.files.flatMap((file) => {
+  const rules = reading.files.flatMap((file, done) => {
+    workspace.progress("matching files", done, reading.files.length);
     const matched = file.rules.flatMap((rule) => {
       const result = attempt(() => identify(workspace, file, rule, allowSecret, captured));
       if (!(result instanceof HoldfastError)) return result ?? [];

@@ -79,7 +79,8 @@ export function readSources(workspace: Workspace, { paths, outside = [], from }:
       return { source: { ...source, path: `<outside ${hashContent(folder).slice(0, 6)}>/${path}` }, text };
     }),
   ];
-  for (const { source, text: given } of inputs) {
+  for (const [done, { source, text: given }] of inputs.entries()) {
+    workspace.progress("reading files", done, inputs.length);
     const { path } = source;
     const real = given === undefined ? (files.realPath(path) ?? path) : path;
     const isHiddenLink = real !== path && (isIgnored(real) || /^\.git\/|\.local\.md$/i.test(real));

@@ -85,7 +85,8 @@ export function planImport(
     return undefined;
   };
 
-  for (const numbered of lines) {
+  for (const [done, numbered] of lines.entries()) {
+    workspace.progress("reading memories", done, lines.length);
     const reason = attempt(() => place(numbered));
     if (reason) skip(numbered, reason instanceof HoldfastError ? reason.message : reason);
   }
