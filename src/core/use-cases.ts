@@ -23,7 +23,6 @@ import { pinMemory, unpinMemory } from "./modules/pins";
 import { listLibrary } from "./namespaces/library";
 import { getProfile } from "./namespaces/profile";
 import { getOverview } from "./overview/overview";
-import { assemblePack } from "./packs/assemble";
 import { approveProposals, rejectProposals } from "./proposals/decide";
 import { addMemory, supersedeMemory, updateMemory } from "./proposals/propose";
 import { diagnose } from "./recovery/doctor";
@@ -74,7 +73,7 @@ const useCases = {
   check,
   recordRenames,
   searchMemories,
-  assemblePack,
+  assemblePack: viewPack,
   addEvidence,
   removeEvidence,
   listEvidence,
@@ -127,7 +126,6 @@ const useCases = {
   restore,
   diagnose,
   viewFile,
-  viewPack,
   viewReview,
   findReviewItem,
   viewContents,

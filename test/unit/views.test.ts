@@ -21,15 +21,14 @@ test("a file's view keeps the most important and what hovers on a line, and coun
   expect(view.memories.map(({ content }) => content)).toContain("On its line.");
 });
 
-test("a pack's view has the same text, and only the first of what was left out", async () => {
+test("a brief pack has the same text, and only the first of the memories that were left out", async () => {
   const project = Project.inGit();
   await project.importLines(many(500, (n) => ({ content: `Fact ${n}.` })));
   const session = await project.session();
   const whole = session.perform("assemblePack", { budget: 200, preview: true });
-  const view = session.perform("viewPack", { budget: 200, preview: true });
-  expect(view).toMatchObject({ markdown: whole.markdown, omittedInAll: 500 - whole.included.length });
-  expect(view.summary).toContain(`${view.omittedInAll} left out`);
-  expect([view.omitted.length, view.memories.length]).toEqual([200, 200 + whole.included.length]);
+  const brief = session.perform("assemblePack", { budget: 200, preview: true, brief: true });
+  expect(brief).toMatchObject({ markdown: whole.markdown, omitted: whole.omitted });
+  expect([whole.memories.length, brief.memories.length]).toEqual([500, 200 + whole.included.length]);
 });
 
 test("Review's view cuts a long group, and an item past the cut can still be found", async () => {

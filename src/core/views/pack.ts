@@ -1,29 +1,16 @@
 import { assemblePack, type Pack } from "../packs/assemble";
-import { DEFAULT_BUDGET, summarizePack } from "../packs/explain";
 import type { Workspace } from "../workspace";
 
 const MOST_OMITTED = 200;
 
-export interface PackView extends Pack {
-  omittedInAll: number;
-  summary: string;
-}
-
 type PackInput = Parameters<typeof assemblePack>[1] & {
-  /** Keeps the id and the reason of each memory that was left out, for a caller that counts them by reason. */
-  everyReason?: boolean;
+  /** Of the memories that were left out, only the first are given whole. `omitted` still names them all. */
+  brief?: boolean;
 };
 
-/** A pack with only the first of what was left out of it. */
-export function viewPack(workspace: Workspace, { everyReason, ...input }: PackInput): PackView {
+export function viewPack(workspace: Workspace, { brief, ...input }: PackInput): Pack {
   const pack = assemblePack(workspace, input);
-  const omitted = pack.omitted.slice(0, MOST_OMITTED);
-  const kept = new Set([...pack.included, ...omitted].map(({ id }) => id));
-  return {
-    ...pack,
-    omitted: everyReason ? pack.omitted : omitted,
-    memories: pack.memories.filter(({ id }) => kept.has(id)),
-    omittedInAll: pack.omitted.length,
-    summary: summarizePack(pack, input.budget ?? DEFAULT_BUDGET),
-  };
+  if (!brief) return pack;
+  const kept = new Set([...pack.included, ...pack.omitted.slice(0, MOST_OMITTED)].map(({ id }) => id));
+  return { ...pack, memories: pack.memories.filter(({ id }) => kept.has(id)) };
 }

@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import { HoldfastError } from "../../core/errors";
 import { oneLine } from "../../core/text/plain";
-import type { Input, Result, UseCase } from "../../core/use-cases";
+import type { Input, UseCase } from "../../core/use-cases";
 import { inWorktree } from "../../host/worktrees";
 import type { Conversation, Perform } from "../../tools/tool";
 import type { Services } from "../workspace/feature";
@@ -42,9 +42,8 @@ export function startTools(services: Services): void {
 function performIn(root?: Root): Perform {
   return <Name extends UseCase>(name: Name, given: Input<Name>) => {
     if (!root) return Promise.reject(new HoldfastError("restricted", "No trusted folder is open."));
-    if (name !== "assemblePack") return root.call(name, given);
     // A whole pack carries the text of every memory that did not fit, which no tool reads.
-    return root.call("viewPack", { ...given, everyReason: true }) as Promise<Result<Name>>;
+    return root.call(name, name === "assemblePack" ? { ...given, brief: true } : given);
   };
 }
 

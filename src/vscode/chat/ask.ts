@@ -172,7 +172,8 @@ async function gather(
   const packs = await Promise.all(
     asked.map(async (root) => {
       const selection = open?.lines && open.root.path === root.path ? { file: open.path, ...open.lines } : undefined;
-      const pack = await root.call("viewPack", {
+      const pack = await root.call("assemblePack", {
+        brief: true,
         files: filesIn(root),
         question: topic,
         selection,
@@ -190,7 +191,7 @@ async function gather(
     markdown: packs.flatMap(({ markdown }) => markdown || []).join("\n"),
     evidence: packs.flatMap(({ evidence = [] }) => evidence),
     tokens: packs.reduce((sum, pack) => sum + pack.tokens, 0),
-    omitted: packs.reduce((sum, { omittedInAll }) => sum + omittedInAll, 0),
+    omitted: packs.reduce((sum, { omitted }) => sum + omitted.length, 0),
   };
 }
 

@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
-import { DEFAULT_BUDGET, explainPack } from "../../core/packs/explain";
+import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/packs/explain";
 import { fenced } from "../../core/text/markdown";
 import { provideDocuments } from "../workspace/documents";
 import { command, confirm, requireTrust, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";
+
+/** A brief pack has the text of this many of the memories that were left out. */
+const MOST_EXPLAINED = 200;
 
 /** The pack for the active file: on the clipboard for any agent, or in a read-only tab with its reasons. */
 export function startPacks(services: Services): void {
@@ -12,7 +15,8 @@ export function startPacks(services: Services): void {
   const assemble = async (question?: string) => {
     const root = await rootFor(services);
     const location = services.openFiles.active && services.roots.locate(services.openFiles.active.uri);
-    return root?.call("viewPack", {
+    return root?.call("assemblePack", {
+      brief: true,
       files: location ? [`./${location.path}`] : [],
       question,
       preview: question !== undefined,
@@ -22,9 +26,9 @@ export function startPacks(services: Services): void {
   command(services, "copyContext", async () => {
     requireTrust();
     const pack = await assemble();
-    if (!pack?.markdown) return pack && void vscode.window.showInformationMessage(pack.summary);
+    if (!pack?.markdown) return pack && void vscode.window.showInformationMessage(summarizePack(pack, DEFAULT_BUDGET));
     await vscode.env.clipboard.writeText(pack.markdown);
-    confirm(`Copied ${pack.summary}`);
+    confirm(`Copied ${summarizePack(pack, DEFAULT_BUDGET)}`);
   });
   command(services, "previewContext", async () => {
     const question = await vscode.window.showInputBox({
@@ -33,8 +37,12 @@ export function startPacks(services: Services): void {
     });
     const pack = question === undefined ? undefined : await assemble(question);
     if (!pack) return;
-    const unlisted = pack.omittedInAll - pack.omitted.length;
-    const reasons = [pack.summary, ...explainPack(pack, DEFAULT_BUDGET).slice(1)];
+    const omitted = pack.omitted.slice(0, MOST_EXPLAINED);
+    const unlisted = pack.omitted.length - omitted.length;
+    const reasons = [
+      summarizePack(pack, DEFAULT_BUDGET),
+      ...explainPack({ ...pack, omitted }, DEFAULT_BUDGET).slice(1),
+    ];
     if (unlisted > 0) reasons.push(`out and ${unlisted.toLocaleString("en-US")} more`);
     preview = `${pack.markdown}\n# Why each memory is in or out\n\n${fenced(reasons.join("\n"))}\n`;
     const uri = documentOf("Context.md", { at: String(Date.now()) });
