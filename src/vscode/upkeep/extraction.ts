@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { HoldfastError, messageOf } from "../../core/errors";
+import { Cancelled, HoldfastError, messageOf } from "../../core/errors";
 import type { Extracted } from "../../core/extraction/extract";
 import type { Find } from "../../core/extraction/passages";
 import { count } from "../../core/text/plain";
@@ -19,7 +19,12 @@ export function startExtraction(services: Services): void {
     if (!model) return;
     await extracting(async (job) => {
       job.say(`asking ${model.name}`);
-      return root.follow(job, "extractFromReply", await askModel(model, conversation, job.token));
+      // The stream of a request that was cancelled may never end.
+      const cancelled = new Promise<never>((_, reject) =>
+        job.token.onCancellationRequested(() => reject(new Cancelled())),
+      );
+      const answer = await Promise.race([askModel(model, conversation, job.token), cancelled]);
+      return root.follow(job, "extractFromReply", answer);
     });
   });
 }
