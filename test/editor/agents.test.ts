@@ -14,7 +14,6 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
       .map(({ text }) => text)
       .join("\n");
   const review = () => textOf(pane(editor, "Review"));
-  const page = () => textOf(editor.webview().locator("main"));
 
   beforeAll(async () => {
     folder = sampleWorkspace();
