@@ -46,7 +46,11 @@ export async function fromExplorerMenu(editor, entry, name, worked) {
   const attempt = async () => {
     if (await worked()) return true;
     const target = editor.page.locator(".explorer-folders-view").getByText(entry, { exact: true });
-    if (!(await item.isVisible())) await target.click({ button: "right", timeout: 5000 });
+    if (!(await item.isVisible())) {
+      // A menu that opened before the workspace counted as trusted lacks the item, and is in the way.
+      await editor.page.keyboard.press("Escape");
+      await target.click({ button: "right", timeout: 5000 });
+    }
     await editor.page.waitForTimeout(500);
     await item.click({ delay: 300, timeout: 5000 });
     await expect.poll(worked, { timeout: 10_000 }).toBe(true);
@@ -81,4 +85,14 @@ export async function paletteOf(editor) {
   }
   await keyboard.press("Escape");
   return [...titles].flatMap((title) => /^Holdfast: (?!Focus on)(.*)/.exec(title)?.[1] ?? []).sort();
+}
+
+/** Clicks a row until its page shows. A view that is sliding open, or being refreshed, can lose a click. */
+export async function openRow(editor, title, text, expected) {
+  const attempt = async () => {
+    await row(editor, title, text).click({ timeout: 5000 });
+    await expect.poll(() => textOf(editor.webview().locator("main")), { timeout: 15_000 }).toMatch(expected);
+    return true;
+  };
+  await expect.poll(attempt, { timeout: 90_000 }).toBe(true);
 }
