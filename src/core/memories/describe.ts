@@ -1,7 +1,7 @@
 import { isExclusion, isInFile, isStale, type Anchor } from "../anchors/anchor";
 import type { Outcome } from "../proposals/propose";
 import { oneLine } from "../text/plain";
-import { provenanceSchema, type Provenance } from "./fields";
+import type { Provenance } from "./fields";
 import type { HistoryItem } from "./history";
 import type { Memory, StoredMemory } from "./memory";
 import { shortId, typeName } from "./vocabulary";
@@ -95,12 +95,6 @@ export function describeOutcome({ proposal, memory }: Outcome): string | undefin
   ]
     .filter(Boolean)
     .join(" ");
-}
-
-/** "1a2b3c4d, by Ada in the editor". */
-export function describeMerged({ id, ...rest }: NonNullable<Provenance["mergedFrom"]>[number]): string {
-  const provenance = provenanceSchema.safeParse(rest).data ?? {};
-  return oneLine(`${shortId(id)}, by ${provenance.author ?? "someone"}, ${describeSource(provenance)}`);
 }
 
 /** Who made a change. A proposal is not the person's, though it is in their folder. */

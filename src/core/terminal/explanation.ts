@@ -1,5 +1,6 @@
 import { formatAnchor } from "../anchors/anchor";
-import { actorOf, describeMerged, describeProposal, describeSource } from "../memories/describe";
+import { actorOf, describeProposal, describeSource } from "../memories/describe";
+import { describeMerged } from "../memories/merged";
 import type { ChainMember, Explanation } from "../memories/explain";
 import type { Difference, HistoryItem } from "../memories/history";
 import { shortId } from "../memories/vocabulary";

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import { shortId, typeName } from "../../core/memories/vocabulary";
-import { renderExplanation } from "../../core/terminal/explanation";
 import { inert } from "../../core/text/plain";
 import { provideDocuments } from "../workspace/documents";
 import { logged, withoutLinks, type Services } from "../workspace/feature";
@@ -13,6 +12,7 @@ export function startChat(services: Services): void {
     const explanation = await roots
       .find(query.get("root") ?? "")
       ?.call("explainMemory", { id: query.get("id") ?? "", repaint: true });
+    const { renderExplanation } = await import("../../core/terminal/explanation");
     return explanation ? inert(renderExplanation(explanation)) : "That folder is no longer open.";
   });
 

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { count } from "../../core/text/plain";
+import type { Exported } from "../../host/export-files";
 import type { Services } from "../workspace/feature";
-import { whileReading } from "../workspace/progress";
+import { withProgress } from "../workspace/progress";
 import { commandInRoot } from "../workspace/targets";
 
 const NAMES = { copilot: "Copilot", cursor: "Cursor", claude: "Claude Code", cline: "Cline" };
@@ -9,7 +10,7 @@ const NAMES = { copilot: "Copilot", cursor: "Cursor", claude: "Claude Code", cli
 export function startExport(services: Services): void {
   commandInRoot(services, "export", async (root) => {
     const { DIALECTS, RULE_FORMATS } = await import("../../core/exports/dialects");
-    const { MIRROR, writeMirror, writeRuleFiles } = await import("../../host/export-files");
+    const { MIRROR } = await import("../../host/export-files");
     const items = [
       ...RULE_FORMATS.map((format) => ({
         label: NAMES[format],
@@ -21,18 +22,9 @@ export function startExport(services: Services): void {
     const picked = await vscode.window.showQuickPick(items, { placeHolder: "Export the shared memories for whom?" });
     if (!picked) return;
     const { format } = picked;
-    const { files, outdated } = format
-      ? writeRuleFiles(
-          root.path,
-          format,
-          await whileReading("Exporting", (job) => root.follow(job, "renderRuleFiles", { format })),
-          {},
-        )
-      : writeMirror(
-          root.path,
-          (await whileReading("Exporting", (job) => root.follow(job, "renderMirror", {}))).text,
-          {},
-        );
+    const { files, outdated } = (await withProgress("Exporting", (job) =>
+      root.send({ kind: "export", format }, job),
+    )) as Exported;
     void vscode.window.showInformationMessage(
       `The export is ${count(files.length, "file")}. ${outdated.length > 0 ? `${outdated.length} changed: commit them with the memories.` : "None had to change."}`,
     );

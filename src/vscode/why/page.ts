@@ -1,15 +1,9 @@
 import { formatAnchor, type Anchor } from "../../core/anchors/anchor";
-import {
-  actorOf,
-  cautionsOf,
-  describeMerged,
-  describeSource,
-  isPrivate,
-  staleAnchors,
-} from "../../core/memories/describe";
+import { actorOf, cautionsOf, describeSource, isPrivate, staleAnchors } from "../../core/memories/describe";
 import type { ChainLink, ChainMember, Explanation } from "../../core/memories/explain";
 import type { HistoryItem } from "../../core/memories/history";
 import type { Memory } from "../../core/memories/memory";
+import { describeMerged } from "../../core/memories/merged";
 import { shortId, typeName } from "../../core/memories/vocabulary";
 import type { Effect } from "../../core/proposals/compare";
 import { html, toHtml, type Html } from "../../core/text/html";
@@ -18,19 +12,6 @@ import { actionsFor } from "../marks/card";
 import { buttons, when } from "../workspace/page";
 import { commandLink, type MemoryReference } from "../workspace/targets";
 import { difference } from "./difference";
-
-export const PAGE_COMMANDS = [
-  "why",
-  "edit",
-  "supersede",
-  "deprecate",
-  "verify",
-  "promote",
-  "openAnchor",
-  "approve",
-  "editAndApprove",
-  "reject",
-];
 
 const DIFF_CLASSES: Partial<Record<string, string>> = { "+": "added", "-": "removed" };
 

@@ -3,7 +3,19 @@ import { oneLine } from "../../core/text/plain";
 import { command, type Services } from "../workspace/feature";
 import { createPage } from "../workspace/page";
 import { fieldOf, targetFor, type MemoryReference } from "../workspace/targets";
-import { PAGE_COMMANDS, whyPage } from "./page";
+
+const PAGE_COMMANDS = [
+  "why",
+  "edit",
+  "supersede",
+  "deprecate",
+  "verify",
+  "promote",
+  "openAnchor",
+  "approve",
+  "editAndApprove",
+  "reject",
+];
 
 export function startWhy(services: Services): void {
   const show = createPage<MemoryReference>(services, {
@@ -12,6 +24,7 @@ export function startWhy(services: Services): void {
     repaintOn: [services.openFiles.onDidChange],
     async draw(root, reference, repaint) {
       const explanation = await root.call("explainMemory", { id: reference.memoryId, repaint }, reference.asOf);
+      const { whyPage } = await import("./page");
       const { title, content } = explanation.memory;
       return { title: `Why: ${oneLine(title ?? content, 30)}`, body: whyPage(reference, explanation) };
     },
