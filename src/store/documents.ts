@@ -9,7 +9,7 @@ import { selectDocuments } from "./select-memories";
 // only its own part.
 
 const MOST_WASTED = 2000;
-const MOST_ROWS = 8000;
+const MOST_ROWS = 6000;
 
 export function addDocument(database: Database, postings: PostingsWriter, memory: StoredMemory): void {
   const { terms, facts } = documentOf(memory);

@@ -6,7 +6,7 @@ import { isReachable, type Place } from "./layout";
 import { isSettled, signatureOf } from "./stamps";
 
 /** Looking at each file of a larger folder, whenever one comes, would cost more than the write itself. */
-const MANY_FILES = 256;
+export const MANY_FILES = 256;
 /** What was passed over is looked at when the store is saved, or at the first scan after this long. */
 const DOUBT_MS = 10_000;
 const BRIEF_MS = 1;

@@ -1,6 +1,6 @@
 import type { JournalName } from "../core/changes/change";
 import { LAST, type Database } from "./database";
-import type { JournalScanner, KnownFolder } from "./journal-scanner";
+import { MANY_FILES, type JournalScanner, type KnownFolder } from "./journal-scanner";
 
 // What a database holds of a journal's files, which is where its scanner starts.
 
@@ -20,6 +20,14 @@ export function resumeScanner(database: Database, journal: JournalName, scanner:
   const sql = `SELECT json_group_array(json_array(substr(name, length(?2) + 1), stamp)) FROM change_files
     WHERE journal = ?1 AND name >= ?2 AND name < ?2 || ?3 AND NOT instr(substr(name, length(?2) + 1), '/')`;
   scanner.reset(folders, (folder) => database.json<[string, string]>(sql, journal, folder, LAST));
+}
+
+/** Whether saving again would let the next start pass over a large folder. */
+export function couldVouchForMore(database: Database, journal: JournalName, scanner: JournalScanner): boolean {
+  const sql = "SELECT 1 FROM journal_folders WHERE journal = ? AND folder = ? AND files >= ? AND signature IS NOT ?";
+  return scanner
+    .signatures()
+    .some(([folder, now]) => database.numbers(sql, journal, folder, MANY_FILES, now).length > 0);
 }
 
 export function writeFolders(database: Database, journal: JournalName, scanner: JournalScanner): void {

@@ -12,7 +12,7 @@ import { loadImage, saveImage } from "./image";
 import { Ingest, type ArrivedFile, type FileName } from "./ingest";
 import type { JournalFiles } from "./journal-files";
 import { LINK_STAMP, sizeIn } from "./journal-scanner";
-import { knownFiles, resumeScanner, writeFolders } from "./known-files";
+import { couldVouchForMore, knownFiles, resumeScanner, writeFolders } from "./known-files";
 import type { Layout } from "./layout";
 import { PastStore } from "./past-store";
 import { fileProblems, folderProblems, LINK_MESSAGE } from "./problems";
@@ -106,7 +106,10 @@ export class LiveStore extends SqlStore {
       const forgotten = this.forgottenIds().size;
       // Another process may have written or forgotten during the last round, and that image may have replaced its.
       this.catchUp();
-      if (!this.isUnsaved || (round > 3 && this.forgottenIds().size === forgotten)) return;
+      const isWorthIt =
+        this.isUnsaved ||
+        (round === 1 && JOURNALS.some((name) => couldVouchForMore(this.database, name, this.files.scanners[name])));
+      if (!isWorthIt || (round > 3 && this.forgottenIds().size === forgotten)) return;
       saveImage(this.layout, this.database, () => {
         writeAccessCounts(this.database, this.activity.allUses());
         for (const journal of JOURNALS) writeFolders(this.database, journal, this.files.scanners[journal]);

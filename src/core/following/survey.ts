@@ -6,7 +6,7 @@ import { groupBy } from "../group-by";
 import { Memo } from "../memo";
 import type { WorkspaceFiles } from "../workspace";
 
-const MOST_SOURCES = 60;
+const MOST_SOURCES = 40;
 const MOST_FILES_SEARCHED = 5000;
 const LONGEST_LAG_MS = 5000;
 const FAMILIES = [/^\.[cm]?[jt]sx?$/, /^\.(c|cc|cpp|cxx|h|hpp|mm?)$/, /^\.(java|kt)$/, /^\.(s?css|less)$/, /^\.ya?ml$/];

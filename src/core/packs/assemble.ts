@@ -15,6 +15,7 @@ import { fitBriefing, needsOf } from "./task";
 /** No entry is shorter, so a budget bounds how many answers are worth ranking. */
 const LEAST_ENTRY_TOKENS = 8;
 const LEAST_PREFIX_TOKENS = 4;
+const MOST_MISSES = 10;
 
 const inputSchema = z.object({
   files: z.array(z.string()).optional(),
@@ -71,11 +72,12 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
   const opening = briefing?.markdown ?? "";
   const chosen: Candidate[] = [];
   const omitted: Pack["omitted"] = [];
+  const misses: number[] = [];
   const headings = new Set<string>();
   let room = budget - (opening ? workspace.countTokens(opening) : 0);
   for (const candidate of candidates.filter(({ type }) => wanted?.includes(type) ?? true)) {
     const objection = objectionTo(workspace, candidate, request.reader);
-    const memory = !objection && mayFit(candidate.content, room) && followed(workspace, candidate);
+    const memory = !objection && isWorthTrying(candidate.content, room, misses) && followed(workspace, candidate);
     const heading = memory ? headingOf(memory) : "";
     const text =
       memory && (chosen.length === 0 ? TITLE : "") + (headings.has(heading) ? "" : heading) + entryOf(memory);
@@ -84,7 +86,10 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
       room -= tokens;
       headings.add(heading);
       chosen.push(memory);
-    } else omitted.push({ id: candidate.id, reason: objection ?? `does not fit in the ${room} tokens left` });
+    } else {
+      if (memory) misses.push(Buffer.byteLength(memory.content));
+      omitted.push({ id: candidate.id, reason: objection ?? `does not fit in the ${room} tokens left` });
+    }
   }
 
   // Tokens can merge or split where two parts meet, so the whole has the last word.
@@ -117,8 +122,12 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
   };
 }
 
-/** Each word is at least one token, as are the dash and the parts of the id before them. That spares counting the rest. */
-function mayFit(content: string, room: number): boolean {
+/**
+ * Each word is at least one token, as are the dash and the parts of the id before them. `misses` has the sizes of those
+ * that were counted and did not fit. Once they are many, hundreds more like them are not counted too.
+ */
+function isWorthTrying(content: string, room: number, misses: number[]): boolean {
+  if (misses.length >= MOST_MISSES && Buffer.byteLength(content) >= Math.min(...misses)) return false;
   const word = /\S+/g;
   let tokens = LEAST_PREFIX_TOKENS;
   while (tokens <= room && word.test(content)) tokens++;

@@ -1,6 +1,10 @@
 import * as vscode from "vscode";
 import { logged, type Services } from "./feature";
 import { whenIdle } from "./idle";
+import type { Root } from "./root";
+
+/** The store thread answers nothing else during a step, so a step is short. */
+const STEP_MS = 40;
 
 /** Following every anchor takes a while, so the stale ones are looked for when the user pauses. */
 export class Staleness {
@@ -9,9 +13,13 @@ export class Staleness {
 
   constructor(services: Pick<Services, "context" | "roots" | "log">) {
     services.context.subscriptions.push(this.looked);
-    whenIdle(services, async () => {
+    const search = async (root: Root, isIdle: () => boolean) => {
+      let remaining = 1;
+      while (remaining > 0 && isIdle()) ({ remaining } = await root.call("findStale", { milliseconds: STEP_MS }));
+    };
+    whenIdle(services, async (isIdle) => {
       for (const root of services.roots.withStores)
-        await root.call("findStale", {}).catch((error: unknown) => logged(services.log, error));
+        await search(root, isIdle).catch((error: unknown) => logged(services.log, error));
       this.looked.fire();
     });
   }
