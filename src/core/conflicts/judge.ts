@@ -27,16 +27,9 @@ const verdicts = new Memo(2000);
 /** The strongest sign that two memories contradict each other. */
 export function contradiction(old: Statement, fresh: Statement, ignoreCase: boolean): Finding | undefined {
   const best = strongestSignal(old.content, fresh.content);
-  return (
-    best && {
-      ...best,
-      score: rounded(
-        best.score *
-          (mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : APART) *
-          (differInHeading(old, fresh) ? OTHER_TOPIC : 1),
-      ),
-    }
-  );
+  if (!best || best.score === 0) return best;
+  const place = mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : APART;
+  return { ...best, score: rounded(best.score * place * (differInHeading(old, fresh) ? OTHER_TOPIC : 1)) };
 }
 
 /** A sign that one memory says again what another does, if it is strong enough to mention. */
@@ -48,6 +41,7 @@ export function repetition(old: Statement, fresh: Statement, ignoreCase: boolean
   const sameNumber = values(a).some((value) => values(b).includes(value));
   if (whole.shared + Number(sameNumber) < 2) return undefined;
   const wording = Math.max(0.6 * whole.ofShorter + 0.4 * whole.ofBoth, 0.9 * claims.ofBoth) + (sameNumber ? 0.15 : 0);
+  if (rounded(wording) < SIMILAR_THRESHOLD) return undefined;
   const isOtherwise =
     differInSubject(claimA, claimB, a.tokens, b.tokens) ||
     (!sameNumber && values(a).length > 0 && values(b).length > 0);
