@@ -41,7 +41,7 @@ export function compareNewcomers(
   const threshold =
     validate(detailsSchema.shape.conflictThreshold, conflictThreshold) ?? before?.threshold ?? DEFAULT_THRESHOLD;
   const done = new Set(before?.compared);
-  const versions = store.currentVersionMarks();
+  const versions = store.remember("versions", () => store.currentVersionMarks());
   const pending = versions.filter(({ mark }) => !done.has(mark));
   if (pending.length === 0 && done.size === versions.length && threshold === (before?.threshold ?? threshold)) return 0;
 

@@ -6,7 +6,7 @@ import type { Root } from "../workspace/root";
 import { whenIdle } from "../workspace/idle";
 
 /** The store thread answers nothing else during a step, so a step is short. */
-const STEP_MS = 150;
+const STEP_MS = 50;
 
 /** Compares new memories and proposes merges while the user is not typing. */
 export function startConsolidation(services: Services): void {

@@ -1,6 +1,6 @@
 // Runs inside the extension host. See in-editor.ts.
 import { execFile } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
@@ -11,17 +11,23 @@ declare const PROBE: { root: string; file: string; first?: string; pulls: { comm
 const PAUSE_MS = 5000;
 const TICK_MS = 2;
 
+/** How long this thread has had a core, which leaves out its waits for one. Only Linux tells. */
+const threadTime = () =>
+  process.platform === "linux" ? parseInt(readFileSync("/proc/thread-self/schedstat", "utf8")) / 1e6 : 0;
+
 export async function run() {
   const { root, file, first, pulls, report } = PROBE;
   // The file is opened first, so that what the editor's own extensions do about that is over.
   const { document } = await vscode.window.showTextDocument(vscode.Uri.file(`${root}/${file}`));
   await setTimeout(PAUSE_MS);
-  const figures = { stall: 0, pulls: [], opening: undefined, added: 0 };
+  const figures = { stalls: { start: 0, later: 0, busy: 0 }, pulls: [], opening: undefined, added: 0 };
   const before = process.memoryUsage.rss();
-  let last = performance.now();
+  let phase = "start";
+  let [last, used] = [performance.now(), threadTime()];
   const ticking = setInterval(() => {
-    figures.stall = Math.max(figures.stall, performance.now() - last - TICK_MS);
-    last = performance.now();
+    figures.stalls[phase] = Math.max(figures.stalls[phase], performance.now() - last - TICK_MS);
+    figures.stalls.busy = Math.max(figures.stalls.busy, threadTime() - used);
+    [last, used] = [performance.now(), threadTime()];
   }, TICK_MS);
   // The harness takes a report that stops changing for a host that hangs.
   const reporting = setInterval(() => writeFileSync(report, "{}"), 1000);
@@ -39,6 +45,8 @@ export async function run() {
 
   const start = performance.now();
   await vscode.extensions.getExtension("holdfast.holdfast").activate();
+  await setTimeout(2 * TICK_MS);
+  phase = "later";
   await vscode.commands.executeCommand("workbench.view.extension.holdfast");
   if (first) figures.opening = (await shows(first)) && performance.now() - start;
   await setTimeout(PAUSE_MS);

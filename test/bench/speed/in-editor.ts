@@ -23,7 +23,10 @@ export async function measureEditor(root, data) {
     "Editor: first hover": working.opening,
     "Editor: pull of 100 changes until visible, median": percentile(working.pulls, 0.5),
     "Editor: pull of 100 changes until visible, longest": Math.max(...working.pulls),
-    "Editor: longest stall, rebuild included": Math.max(rebuilding.stall, working.stall),
+    "Editor: longest stall while it starts": Math.max(rebuilding.stalls.start, working.stalls.start),
+    "Editor: longest stall in a rebuild": rebuilding.stalls.later,
+    "Editor: longest stall in the pulls": working.stalls.later,
+    "Editor: most CPU time in any stall": Math.max(rebuilding.stalls.busy, working.stalls.busy),
     "Editor: peak memory added, MB": working.added,
     "Editor: peak memory added with a rebuild, MB": rebuilding.added,
   };
@@ -32,8 +35,8 @@ export async function measureEditor(root, data) {
 export async function measureEditorWithoutStore(root) {
   mkdirSync(root, { recursive: true });
   writeFileSync(join(root, "a.sql"), "SELECT 1;\n");
-  const { stall, added } = await probe({ root, file: "a.sql", pulls: [] });
-  return { stall, added };
+  const { stalls, added } = await probe({ root, file: "a.sql", pulls: [] });
+  return { stall: Math.max(stalls.start, stalls.later), added };
 }
 
 /** Commits on a branch, of 100 changes each. The last of each is a memory that goes to the top of the file's hover. */
