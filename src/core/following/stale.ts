@@ -53,7 +53,8 @@ function staleOn(workspace: Workspace, target: AnchorTarget, sound: Search["soun
   if (isInFile(target) ? sound.get(kind + path) === state : follow(workspace, target).state === "fresh") return [];
 
   const ids = store.anchorsUnder(foldCase(path)).flatMap((anchor) => (anchor.path === path ? anchor.memoryId : []));
-  const followed = store.memories(ids).flatMap(({ id, anchors, proposal }) => {
+  // They are sorted so that every clone lists them alike.
+  const followed = store.memories(ids.sort()).flatMap(({ id, anchors, proposal }) => {
     const here = proposal ? [] : followAll(workspace, anchors).filter(({ stored }) => stored.path === path);
     return here.map(({ now }) => ({ id, now }));
   });
