@@ -1,4 +1,3 @@
-import type { JournalName } from "../core/changes/change";
 import { readChange } from "../core/changes/read";
 import { redactFile } from "../core/changes/redact";
 import { HoldfastError, messageOf } from "../core/errors";
