@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { groupBy } from "../core/group-by";
 import { bestEffort } from "../store/disk";
 import { Stamps } from "../store/stamps";
 
@@ -59,11 +60,6 @@ interface Group {
 }
 
 function byFolder(paths: readonly string[]): Map<string, Group> {
-  const groups = new Map<string, Group>();
-  for (const path of paths) {
-    const folder = path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
-    const members = [path];
-    if (!groups.get(folder)?.paths.push(path)) groups.set(folder, { paths: members, unsure: members });
-  }
-  return groups;
+  const groups = groupBy(paths, (path) => path.slice(0, path.lastIndexOf("/", path.length - 2) + 1));
+  return new Map(Array.from(groups, ([folder, members]) => [folder, { paths: members, unsure: members }]));
 }
