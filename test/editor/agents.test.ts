@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connect } from "../unit/support/agent";
 import { browserEditorUnavailable, chatTest, launchEditor, sampleWorkspace } from "./harness";
-import { appendInTab, cli, openRow, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
+import { appendInTab, cli, openRow, pane, pressInRow, quickInput, showViews, soon, statusBar, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("agents", () => {
   let editor, folder;
@@ -51,11 +51,9 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
     await editor.screenshot("proposal");
     await editor.webview().getByRole("link", { name: "Approve", exact: true }).click();
     await soon(() => cli(folder, "why", id).memory.content).toContain("stops a second charge");
+    await soon(review).not.toContain("Insert the order");
 
-    const act = async (text, name) => {
-      await row(editor, "Review", text).hover();
-      await row(editor, "Review", text).getByRole("button", { name, exact: true }).click();
-    };
+    const act = (text, name) => pressInRow(editor, "Review", text, name);
     await act("Proposed by looper", "Reject");
     await soon(review).not.toContain("looper");
     await act("Webhooks", "Edit and Approve…");

@@ -3,7 +3,19 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
-import { cli, fromExplorerMenu, hoverAt, paletteOf, pane, quickInput, row, showViews, soon, textOf } from "./screen";
+import {
+  cli,
+  fromExplorerMenu,
+  hoverAt,
+  paletteOf,
+  pane,
+  pressInRow,
+  quickInput,
+  row,
+  showViews,
+  soon,
+  textOf,
+} from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("commands", () => {
   let editor, folder;
@@ -106,7 +118,7 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     await soon(all).toMatch(/Checkout[^]*Refunds[^]*UUIDs/);
     await row(editor, "All Memories", "UUIDs").hover();
     await editor.screenshot("modules");
-    await row(editor, "All Memories", "UUIDs").getByRole("button", { name: "Move Up" }).click();
+    await pressInRow(editor, "All Memories", "UUIDs", "Move Up");
     await soon(all).toMatch(/Checkout[^]*UUIDs[^]*Refunds/);
     await run("Edit Module", "Checkout", "Priority", "2");
     await soon(() => module().priority).toBe(2);

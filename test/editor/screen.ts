@@ -96,3 +96,24 @@ export async function openRow(editor, title, text, expected) {
   };
   await expect.poll(attempt, { timeout: 90_000 }).toBe(true);
 }
+
+/** Waits until a view's rows have stopped changing. The editor redraws a tree a moment after it is told to. */
+async function steady(editor, title) {
+  const isSteady = async () => {
+    const before = await textOf(pane(editor, title));
+    await editor.page.waitForTimeout(600);
+    return before === (await textOf(pane(editor, title)));
+  };
+  await soon(isSteady).toBe(true);
+}
+
+/** Presses a row's inline button. It shows only under the pointer, so a row that has moved is pointed at again. */
+export async function pressInRow(editor, title, text, name) {
+  const attempt = async () => {
+    await steady(editor, title);
+    await row(editor, title, text).hover({ timeout: 5000 });
+    await row(editor, title, text).getByRole("button", { name, exact: true }).click({ timeout: 5000 });
+    return true;
+  };
+  await expect.poll(attempt, { timeout: 60_000 }).toBe(true);
+}

@@ -3,7 +3,19 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connect } from "../unit/support/agent";
 import { browserEditorUnavailable, chatTest, launchEditor, sampleWorkspace } from "./harness";
-import { appendInTab, cli, openRow, pane, quickInput, row, showViews, soon, statusBar, textOf } from "./screen";
+import {
+  appendInTab,
+  cli,
+  openRow,
+  pane,
+  pressInRow,
+  quickInput,
+  row,
+  showViews,
+  soon,
+  statusBar,
+  textOf,
+} from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("tasks", () => {
   let editor, folder;
@@ -12,10 +24,7 @@ describe.skipIf(browserEditorUnavailable())("tasks", () => {
   const page = () => textOf(editor.webview().locator("main"));
   const bar = () => textOf(statusBar(editor));
   const press = (name) => editor.webview().getByRole("link", { name, exact: true }).click();
-  const act = async (view, text, name) => {
-    await row(editor, view, text).hover();
-    await row(editor, view, text).getByRole("button", { name, exact: true }).click();
-  };
+  const act = (view, text, name) => pressInRow(editor, view, text, name);
   const run = async (command, ...answers) => {
     await editor.runCommand(`Holdfast: ${command}`);
     for (const answer of answers) await editor.answer(answer);

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { browserEditorUnavailable, chatTest, launchEditor, sampleWorkspace } from "./harness";
-import { cli, hoverAt, openRow, pane, quickInput, row, showViews, soon, textOf } from "./screen";
+import { cli, hoverAt, openRow, pane, pressInRow, quickInput, row, showViews, soon, textOf } from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("upkeep", () => {
   let editor, folder;
@@ -10,10 +10,7 @@ describe.skipIf(browserEditorUnavailable())("upkeep", () => {
   const review = () => textOf(pane(editor, "Review"));
   const page = () => textOf(editor.webview().locator("main"));
   const toasts = () => textOf(editor.page.locator(".notifications-toasts"));
-  const act = async (text, name) => {
-    await row(editor, "Review", text).hover();
-    await row(editor, "Review", text).getByRole("button", { name, exact: true }).click();
-  };
+  const act = (text, name) => pressInRow(editor, "Review", text, name);
   const edit = (path, change) => writeFileSync(join(folder, path), change(readFileSync(join(folder, path), "utf8")));
 
   beforeAll(async () => {
