@@ -6,6 +6,8 @@ const IDLE_MS = 1500;
 
 /** A store that the editor has open. Between requests it is caught up, saved and embedded, and its changes are told. */
 export class OpenStore {
+  /** When a change was last told, by `performance.now()`. */
+  changedAt = -Infinity;
   /** The store is part of it because a session replaces its store when git appears. */
   private seen?: { store: unknown; revision: number; task?: string };
   private unsavedSince?: number;
@@ -54,6 +56,7 @@ export class OpenStore {
     if (this.seen?.store === store && this.seen.revision === store.revision && this.seen.task === task) return;
     this.seen = { store, revision: store.revision, task };
     this.unsavedSince = Date.now();
+    this.changedAt = performance.now();
     // A pull or a checkout brings code along with its changes.
     files.refresh();
     this.post({ kind: "changed", root: files.root });

@@ -18,6 +18,9 @@ const EMBED_MS = 1000;
 const PROGRESS_MS = 100;
 /** These would give less without the model, so they wait for it to load, while other requests pass them. */
 const SEARCHES: UseCase[] = ["searchMemories", "searchEvidence", "assemblePack"];
+/** Steps of work that nobody waits for. After a change they hold back, so that the views are answered first. */
+const CHORES: UseCase[] = ["consolidate", "findStale"];
+const HOLD_BACK_MS = 500;
 
 const stores = new Map<string, OpenStore>();
 let queue: Promise<unknown> = Promise.resolve();
@@ -29,11 +32,10 @@ const model = new Model({
 });
 
 parentPort?.on("message", (request: Request) => {
-  const enqueue = (work: () => Promise<unknown>) => void (queue = queue.then(work));
-  if (request.kind !== "perform" || !request.trusted || !SEARCHES.includes(request.name) || !model.refresh())
-    return enqueue(() => answer(request));
-  // Unsaved text keeps its place in line, or it could undo a later edit. A failure to open shows in the answer.
-  enqueue(() => open(request).catch(() => undefined));
+  if (request.kind !== "perform") return enqueue(() => answer(request));
+  if (CHORES.includes(request.name)) return enqueue(() => startChore(request));
+  if (!request.trusted || !SEARCHES.includes(request.name) || !model.refresh()) return enqueue(() => answer(request));
+  enqueue(() => takeUnsaved(request));
   void model.load().then(() => enqueue(() => answer({ ...request, unsaved: [] })));
 });
 
@@ -45,6 +47,30 @@ setInterval(() => {
 setInterval(() => {
   for (const store of stores.values()) store.poll();
 }, POLL_MS);
+
+function enqueue(work: () => Promise<unknown>): void {
+  queue = queue.then(work);
+}
+
+/** For a request that will wait. Unsaved text keeps its place in line, or it could undo a later edit. */
+function takeUnsaved(request: Request): Promise<OpenStore | undefined> {
+  // A failure to open shows in the answer.
+  return open(request).catch(() => undefined);
+}
+
+async function startChore(request: Request & { kind: "perform" }): Promise<void> {
+  const store = await takeUnsaved(request);
+  store?.poll();
+  const rest = { ...request, unsaved: [] };
+  const wait = (store?.changedAt ?? -Infinity) + HOLD_BACK_MS - performance.now();
+  if (wait <= 0) return answer(rest);
+  setTimeout(() => {
+    // Answering would open a closed store again.
+    enqueue(() =>
+      stores.get(request.root) === store ? answer(rest) : Promise.resolve(post({ kind: "cancelled", id: request.id })),
+    );
+  }, wait);
+}
 
 async function answer(request: Request): Promise<void> {
   try {

@@ -6,6 +6,7 @@ import { present } from "../memories/present";
 import type { Store } from "../store";
 import { writingAs, type Workspace } from "../workspace";
 import { compareNewcomers, type Comparing } from "./compare";
+import type { Findings } from "./findings";
 import { duplicateGroups } from "./groups";
 import { mergeRequest, versionOf } from "./merge";
 
@@ -21,10 +22,10 @@ export interface Consolidated {
 /** Proposes one merged memory for each group of near-duplicates. It changes nothing that is shared. */
 export function consolidate(workspace: Workspace, input: Comparing): Consolidated {
   const { store, findings } = workspace;
-  const summary = () => JSON.stringify({ ...findings.read(), compared: undefined });
-  const before = summary();
+  const summaryOf = (read?: Findings) => JSON.stringify({ ...read, compared: undefined });
+  const before = findings.read();
   const remaining = compareNewcomers(workspace, input);
-  const changed = summary() !== before;
+  const changed = findings.read() !== before && summaryOf(findings.read()) !== summaryOf(before);
   if (remaining > 0) return { proposals: [], remaining, changed };
 
   const groups = duplicateGroups(workspace);

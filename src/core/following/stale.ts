@@ -34,7 +34,7 @@ export function findStale(workspace: Workspace, { milliseconds = Infinity }: { m
   // This asks git about all the lost places at once, which following them would do one by one.
   if (!goesOn) lostPlaces(workspace);
   const deadline = performance.now() + milliseconds;
-  for (const target of targets.slice(pass.next)) {
+  for (let target = targets[pass.next]; target; target = targets[pass.next]) {
     for (const id of staleOn(workspace, target, search.sound)) pass.found.add(id);
     pass.next++;
     if (performance.now() > deadline) break;

@@ -1,12 +1,8 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../core/errors";
 import { thresholdSetting } from "../memories/conflicts";
-import type { Services } from "../workspace/feature";
+import { logged, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
-import { whenIdle } from "../workspace/idle";
-
-/** The store thread answers nothing else during a step, so a step is short. */
-const STEP_MS = 50;
+import { STEP_MS, whenIdle } from "../workspace/idle";
 
 /** Compares new memories and proposes merges while the user is not typing. */
 export function startConsolidation(services: Services): void {
@@ -21,6 +17,6 @@ export function startConsolidation(services: Services): void {
   };
   whenIdle(services, async (isIdle) => {
     for (const root of vscode.workspace.isTrusted ? roots.withStores : [])
-      await consolidate(root, isIdle).catch((error: unknown) => log.warn(`Consolidation failed: ${messageOf(error)}`));
+      await consolidate(root, isIdle).catch((error: unknown) => logged(log, error));
   });
 }

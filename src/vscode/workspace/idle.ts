@@ -1,6 +1,9 @@
 import * as vscode from "vscode";
 import type { Services } from "./feature";
 
+/** The store thread answers nothing else during a step of idle work, so a step is short. */
+export const STEP_MS = 15;
+
 const QUIET_MS = 3000;
 /** After slow work the next round waits this many times as long, so that it never takes much of the machine. */
 const REST = 5;

@@ -1,10 +1,7 @@
 import * as vscode from "vscode";
 import { logged, type Services } from "./feature";
-import { whenIdle } from "./idle";
+import { STEP_MS, whenIdle } from "./idle";
 import type { Root } from "./root";
-
-/** The store thread answers nothing else during a step, so a step is short. */
-const STEP_MS = 40;
 
 /** Following every anchor takes a while, so the stale ones are looked for when the user pauses. */
 export class Staleness {
