@@ -41,6 +41,10 @@ const { metafile } = await build({
     program: "src/cli/main.ts",
   },
 });
+// esbuild leaves regular expressions as they are, and one wide character has V8 hold a whole script at two bytes each.
+const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+for (const bundle of ["dist/program.js", "dist/worker.js", "dist/extension.js"])
+  writeFileSync(bundle, readFileSync(bundle, "utf8").replace(/[\u0080-\uffff]/g, escape));
 const hash = createHash("sha256").update(readFileSync("dist/program.js")).digest("hex").slice(0, 16);
 await build({ ...options, entryPoints: { cli: "src/cli/start.ts" }, define: { PROGRAM_HASH: JSON.stringify(hash) } });
 
