@@ -2,10 +2,13 @@ import { rootFolderOf } from "../core/anchors/glob";
 import type { MemoryType } from "../core/memories/vocabulary";
 import type { AnchorTarget, MemoryOutline } from "../core/store";
 import { LAST, type Database } from "./database";
+import { highestDocument } from "./documents";
 
 // Where memories are anchored.
 
 const MOST_KEYS = 20_000;
+/** A path has fewer keys than this. More are a file's lines, which no other file asks for. */
+const MOST_SHARED_KEYS = 40;
 
 /** The documents under each index key that has been asked for. It holds for one revision. */
 export class KeyIndex {
@@ -15,11 +18,11 @@ export class KeyIndex {
 
   /** A document that has several of the keys is given as often. */
   documentsWith(keys: string[]): number[] {
-    const { known } = this;
+    const known = keys.length > MOST_SHARED_KEYS ? new Map<string, number[]>() : this.known;
     if (known.size > MOST_KEYS) known.clear();
     const unknown = keys.filter((key) => !known.has(key));
-    const sql = `SELECT json_group_array(json_array(given.value, document)) FROM json_each(?) given
-      CROSS JOIN memory_keys ON memory_keys.key = given.value CROSS JOIN search_documents USING (memory_id)`;
+    const sql = `SELECT json_group_array(json_array(given.value, item.rowid)) FROM json_each(?) given
+      CROSS JOIN memory_keys ON memory_keys.key = given.value CROSS JOIN memory_items item ON item.id = memory_id`;
     const found = unknown.length > 0 ? this.database.json<[string, number]>(sql, JSON.stringify(unknown)) : [];
     for (const key of unknown) known.set(key, []);
     for (const [key, document] of found) known.get(key)?.push(document);
@@ -40,12 +43,11 @@ export class AnchoredPlaces {
   catchUp(): readonly string[] {
     const anchors = this.database.json<[kind: string, path: string]>(
       `SELECT json_group_array(json_array(kind, path)) FROM (
-         SELECT DISTINCT kind, path FROM search_documents CROSS JOIN memory_items ON id = search_documents.memory_id
-         CROSS JOIN memory_anchors ON memory_anchors.memory_id = id
-         WHERE document > ? AND status != 'deprecated' AND NOT (kind = 'glob' AND path LIKE '!%'))`,
+         SELECT DISTINCT kind, path FROM memory_items item CROSS JOIN memory_anchors ON memory_id = id
+         WHERE item.rowid > ? AND status != 'deprecated' AND NOT (kind = 'glob' AND path LIKE '!%'))`,
       this.highestDocument,
     );
-    [this.highestDocument = 0] = this.database.numbers("SELECT coalesce(max(document), 0) FROM search_documents");
+    this.highestDocument = highestDocument(this.database);
     for (const [kind, path] of anchors) this.places.add(kind === "glob" ? rootFolderOf(path) : path);
     this.places.delete("");
     if (this.places.size !== this.listed.length) this.listed = [...this.places];
@@ -56,7 +58,7 @@ export class AnchoredPlaces {
 /** `era` tells this database's document numbers from those of one before it. */
 export function selectTargets(database: Database, era: number): AnchorTarget[] {
   const sql = `SELECT json_group_array(json_object('kind', kind, 'path', path, 'version', ? || ' ' || newest)) FROM (
-    SELECT kind, path, max(document) AS newest FROM memory_anchors CROSS JOIN search_documents USING (memory_id)
+    SELECT kind, path, max(item.rowid) AS newest FROM memory_anchors CROSS JOIN memory_items item ON id = memory_id
     WHERE memory_id NOT IN (SELECT id FROM memory_items WHERE status = 'deprecated') GROUP BY path, kind)`;
   return database.json<AnchorTarget>(sql, era);
 }

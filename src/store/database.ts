@@ -102,7 +102,7 @@ export class Database {
   private configure(): void {
     this.database.exec(`
       PRAGMA foreign_keys = ON; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
-      PRAGMA temp_store = MEMORY; PRAGMA cache_size = -4000;`);
+      PRAGMA temp_store = MEMORY; PRAGMA cache_size = -2000;`);
     this.database.create_function("fold_case", (text: string | null) => foldCase(text ?? ""));
     this.database.create_function("status_by_use", (status: Status, confidence: number, id: string) =>
       statusByUse(status, confidence, () => this.usesOf(id)),

@@ -6,11 +6,11 @@ import { voidCycles, type Supersession } from "../core/fold/supersessions";
 import { foldWork } from "../core/fold/work-record";
 import { hashContent } from "../core/memories/fields";
 import type { Database } from "./database";
-import { addDocument, removeRow } from "./documents";
+import { addRow, removeRow } from "./documents";
 import { PostingsWriter } from "./postings";
 import { selectProposals, writeProposal } from "./proposals";
 import { readEntries, readRecord, readSupersessions, withVoids } from "./records";
-import { linkSuccessors, writeMemoryRow, writeModuleRow } from "./rows";
+import { linkSuccessors, writeModuleRow } from "./rows";
 import { writeWorkRecord, writeWorkRows } from "./work-rows";
 
 /** A large rebuild folds the later ids twice instead of holding them all in memory. */
@@ -51,8 +51,7 @@ export function refold(database: Database, ids: Set<string>): Refolded {
       .texts("SELECT id FROM memory_records WHERE content_hash = ? AND NOT deleted", hash)
       .flatMap((id) => withVoids(database, held.get(id)) ?? readRecord(database, id) ?? []);
     const row = rowOf(twins) ?? selectProposals(database, "content_hash = ?", hash).map(rowOfProposal)[0];
-    if (row) writeMemoryRow(database, row, hash);
-    if (row) addDocument(database, postings, row.memory);
+    if (row) addRow(database, postings, row, hash);
     for (const twin of twins) members.add(twin.id);
   }
   postings.finish();

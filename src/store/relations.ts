@@ -36,9 +36,8 @@ export class Links {
 export function plainSuccessors(database: Database, document: number): number[] | undefined {
   const sql = `SELECT
       (SELECT count(*) FROM memory_records CROSS JOIN supersessions ON old_id = id WHERE content_hash = item.content_hash),
-      (SELECT document FROM memory_items next CROSS JOIN search_documents ON memory_id = next.id
-       WHERE next.id = item.superseded_by AND next.status != 'deprecated')
-    FROM search_documents CROSS JOIN memory_items item ON item.id = memory_id WHERE document = ?`;
+      (SELECT next.rowid FROM memory_items next WHERE next.id = item.superseded_by AND next.status != 'deprecated')
+    FROM memory_items item WHERE item.rowid = ?`;
   const [[supersessions, next] = []] = database.rows<[number, number | null]>(sql, document);
   return supersessions === 0 ? [] : supersessions === 1 && next ? [next] : undefined;
 }

@@ -8,13 +8,18 @@ import type { Database } from "./database";
 import { listsOf } from "./select-memories";
 
 /** Writes a memory and what hangs from it. `linkSuccessors` completes it. */
-export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row, hash: string): void {
+export function writeMemoryRow(
+  database: Database,
+  { memory, pins, ageKey }: Row,
+  hash: string,
+  { document, facts }: { document: number; facts: string },
+): void {
   const { id, anchors, ttl } = memory;
   database.run(
     `INSERT INTO memory_items (id, project_id, type, content, confidence, status, provenance_json, anchors_json,
        ttl_policy_json, content_hash, created_at, updated_at, deprecated_at, title, priority, namespace, private,
-       last_verified, successor_record, age_key, proposal_json, for_project, lists_json)
-     VALUES (?, coalesce((SELECT id FROM projects WHERE id = ?), '${DEFAULT_PROJECT_ID}'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+       last_verified, successor_record, age_key, proposal_json, for_project, lists_json, rowid, facts)
+     VALUES (?, coalesce((SELECT id FROM projects WHERE id = ?), '${DEFAULT_PROJECT_ID}'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[id, memory.project, memory.type, memory.content, memory.confidence, memory.status],
     JSON.stringify(memory.provenance),
     JSON.stringify([...new Set(anchors.map((anchor) => anchor.path))]),
@@ -23,7 +28,7 @@ export function writeMemoryRow(database: Database, { memory, pins, ageKey }: Row
     ...[Number(memory.private), memory.lastVerified, memory.supersededBy, ageKey],
     memory.proposal ? JSON.stringify(memory.proposal) : null,
     memory.project,
-    listsOf(memory),
+    ...[listsOf(memory), document, facts],
   );
   anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null }, index) =>
     database.run(

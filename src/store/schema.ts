@@ -1,7 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../core/memories/vocabulary";
 
 /** Raise this with any change to the tables or to the fold. An older database is then rebuilt from the journals. */
-export const SCHEMA_VERSION = 2;
+export const SCHEMA_VERSION = 3;
 
 export const SEAL_MARK = "holdfast-seal:";
 export const SEAL_LENGTH = 64;
@@ -55,7 +55,9 @@ CREATE TABLE memory_items (
   successor_record TEXT,
   age_key TEXT NOT NULL DEFAULT '',
   -- The anchors with their snapshots, the tags and the metadata again, so that one row is all that has to be read.
-  lists_json TEXT NOT NULL DEFAULT '[[],[],{}]'
+  lists_json TEXT NOT NULL DEFAULT '[[],[],{}]',
+  -- What ranking needs to know of the row.
+  facts TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX memory_items_by_status ON memory_items (project_id, status);
 CREATE INDEX memory_items_by_type ON memory_items (project_id, type);
@@ -251,9 +253,10 @@ CREATE TABLE record_links (
 CREATE INDEX record_links_by_record ON record_links (record_id);
 CREATE INDEX record_links_by_other ON record_links (other_id);
 
--- A row that is written again gets a new number, and none is used twice, so what is known of a number stays true.
-CREATE TABLE search_documents (document INTEGER PRIMARY KEY AUTOINCREMENT, ${OF_MEMORY}, facts TEXT NOT NULL);
-CREATE INDEX search_documents_by_memory ON search_documents (memory_id);
+-- A document's number is its rowid in memory_items. A row that is written again gets a new number, and none is used
+-- twice, so what is known of a number stays true.
+CREATE TABLE search_counter (highest INTEGER NOT NULL);
+INSERT INTO search_counter VALUES (0);
 -- The facts of all documents as they were at the last save, which a start reads in one piece.
 CREATE TABLE search_snapshot (facts BLOB NOT NULL);
 CREATE TABLE search_postings (term TEXT NOT NULL UNIQUE, documents TEXT NOT NULL);

@@ -58,8 +58,8 @@ export class SqlSearchIndex implements SearchIndex {
   passages() {
     if (this.knownPassages) return this.knownPassages;
     // A proposal's row may have a hash that is not its content's, which is as good a name for its vector.
-    const sql = `SELECT json_group_array(json_array(document, content_hash)) FROM search_documents
-      JOIN memory_items ON id = memory_id WHERE NOT ? OR proposal_json IS NULL`;
+    const sql = `SELECT json_group_array(json_array(rowid, content_hash)) FROM memory_items
+      WHERE NOT ? OR proposal_json IS NULL`;
     const textOf = (hash: string) =>
       this.database.texts("SELECT content FROM memory_items WHERE content_hash = ?", hash)[0] ?? "";
     return (this.knownPassages = this.database
@@ -91,17 +91,15 @@ export class SqlSearchIndex implements SearchIndex {
     const [condition, parameters] = conditionOf(filter);
     const key = JSON.stringify([condition, parameters]);
     if (documents.length > MANY && this.filters.has(key)) {
-      const sql = `SELECT json_group_array(document) FROM memory_items item
-        JOIN search_documents ON memory_id = item.id WHERE ${condition}`;
+      const sql = `SELECT json_group_array(rowid) FROM memory_items item WHERE ${condition}`;
       const all = this.filters.get(key) ?? new Set(this.database.json<number>(sql, ...parameters));
       this.filters.set(key, all);
       return all;
     }
     if (this.filters.size > MOST_FILTERS) this.filters.clear();
     if (documents.length > MANY) this.filters.set(key, undefined);
-    const sql = `SELECT json_group_array(document) FROM json_each(?) given
-      CROSS JOIN search_documents ON document = given.value CROSS JOIN memory_items item ON item.id = memory_id
-      WHERE ${condition}`;
+    const sql = `SELECT json_group_array(document) FROM (SELECT value AS document FROM json_each(?))
+      CROSS JOIN memory_items item ON item.rowid = document WHERE ${condition}`;
     return new Set(this.database.json<number>(sql, JSON.stringify(documents), ...parameters));
   }
 }

@@ -46,8 +46,7 @@ export function selectMemories(database: Database, rest: string, ...parameters: 
 
 export function selectDocuments(database: Database, documents: readonly number[]): [number, StoredMemory][] {
   const sql = `SELECT '[' || group_concat('[' || document || ',' || ${MEMORY_JSON} || ']') || ']'
-    FROM (SELECT value AS document FROM json_each(?)) CROSS JOIN search_documents USING (document)
-    CROSS JOIN memory_items item ON item.id = memory_id`;
+    FROM (SELECT value AS document FROM json_each(?)) CROSS JOIN memory_items item ON item.rowid = document`;
   return database
     .json<[number, Selected]>(sql, JSON.stringify(documents))
     .map(([document, selected]) => [document, memoryOf(selected)]);

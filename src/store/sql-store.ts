@@ -101,9 +101,11 @@ export abstract class SqlStore implements Store {
   }
 
   memory(id: string) {
-    const sql = `SELECT document FROM memory_records record CROSS JOIN memory_items item USING (content_hash)
-      CROSS JOIN search_documents ON memory_id = item.id WHERE record.id = ? AND NOT deleted`;
-    return this.rowsOf(this.remember(`memory ${id}`, () => this.database.numbers(sql, id)))[0];
+    const sql = `SELECT item.rowid FROM memory_records record CROSS JOIN memory_items item USING (content_hash)
+      WHERE record.id = ? AND NOT deleted`;
+    return (
+      this.documents.kept(id) ?? this.rowsOf(this.remember(`memory ${id}`, () => this.database.numbers(sql, id)))[0]
+    );
   }
 
   memories(rowIds: string[]) {
@@ -249,8 +251,8 @@ export abstract class SqlStore implements Store {
   }
 
   private documentsOf(rowIds: string[]): number[] {
-    const sql = `SELECT json_group_array(document) FROM json_each(?) given
-      CROSS JOIN search_documents ON memory_id = given.value`;
+    const sql = `SELECT json_group_array(item.rowid) FROM json_each(?) given
+      CROSS JOIN memory_items item ON item.id = given.value`;
     return this.database.json<number>(sql, JSON.stringify(rowIds));
   }
 
