@@ -17,6 +17,7 @@ interface Folder {
 export class Absences {
   private readonly folders = new Map<string, Folder>();
   private readonly grouped = new WeakMap<readonly string[], Map<string, Group>>();
+  private wasAsked = false;
 
   constructor(
     private readonly root: string,
@@ -25,10 +26,13 @@ export class Absences {
 
   among(paths: readonly string[]): string[] {
     const groups = this.grouped.get(paths) ?? byFolder(paths);
+    // What is read of a folder pays off in a process that asks again.
+    const few = this.wasAsked ? 0 : FEW;
+    this.wasAsked = true;
     this.grouped.set(paths, groups);
     const absent: string[] = [];
     for (const [name, group] of groups) {
-      const folder = group.paths.length > FEW || this.folders.has(name) ? this.folder(name) : undefined;
+      const folder = group.paths.length > few ? this.folder(name) : undefined;
       if (folder && group.seenIn !== folder) {
         group.seenIn = folder;
         group.unsure = group.paths.filter((path) => !folder.names.has(path.slice(name.length).replace(/\/$/, "")));

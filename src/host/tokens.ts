@@ -12,9 +12,22 @@ const PLACES = 2 ** 30;
 
 let encoding: { vocabulary: Vocabulary; pattern: RegExp } | undefined;
 const counts = new Memo(20_000);
+const blocks = new Memo(500);
+
+/** No piece runs on from the end of a line into a list item or a heading. */
+const BLOCK_START = /(?<=\n)(?=[-#])/;
+const LONGEST_BLOCK_KEPT = 2000;
 
 /** In the o200k encoding. Text that spells a special token is counted as the plain text that it is. */
 export function countTokens(text: string): number {
+  // A pack counts each entry, and then the whole.
+  let total = 0;
+  for (const block of text.split(BLOCK_START))
+    total += block.length > LONGEST_BLOCK_KEPT ? countBlock(block) : blocks.get(block, () => countBlock(block));
+  return total;
+}
+
+function countBlock(text: string): number {
   const { vocabulary, pattern } = (encoding ??= {
     vocabulary: new Vocabulary(readFileSync(require.resolve("gpt-tokenizer/data/o200k_base.tiktoken"))),
     // eslint-disable-next-line @typescript-eslint/no-require-imports

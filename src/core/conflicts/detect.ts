@@ -4,8 +4,8 @@ import { NO_MEANING } from "../meaning/meaning";
 import type { MemoryFilter } from "../memories/filter";
 import type { StoredMemory } from "../memories/memory";
 import { parseQuery } from "../search/query";
-import { bestScore, rank } from "../search/rank";
-import { bestMatches } from "../search/matches";
+import { score } from "../search/rank";
+import { readMatches, topPlacings } from "../search/matches";
 import type { Workspace } from "../workspace";
 import { contradiction, DEFAULT_THRESHOLD, repetition, type Statement } from "./judge";
 import { linkedTo, linkStep } from "./links";
@@ -100,8 +100,6 @@ export function mostAlike(
   share = 0,
 ): StoredMemory[] {
   const index = workspace.store.index(filter);
-  const hits = rank(index, parseQuery(index, content, false));
-  const least = share && share * bestScore(hits);
-  const close = least ? hits.filter(({ score }) => score >= least) : hits;
-  return bestMatches(workspace, close, filter, most).map(({ memory }) => memory);
+  const scores = score(index, parseQuery(index, content, false));
+  return readMatches(index, topPlacings(workspace, scores, filter, most, share)).map(({ memory }) => memory);
 }

@@ -12,8 +12,6 @@ import { DEFAULT_BUDGET, isForWantOfRoom } from "./explain";
 import { entryOf, headingOf, renderPack, TITLE } from "./render";
 import { fitBriefing, needsOf } from "./task";
 
-/** No entry is shorter, so a budget bounds how many answers are worth ranking. */
-const LEAST_ENTRY_TOKENS = 8;
 const LEAST_PREFIX_TOKENS = 4;
 const MOST_MISSES = 10;
 
@@ -61,7 +59,7 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
         question: `${given.question ?? ""}\n${needs.question}`,
       }
     : given;
-  const { candidates, nearMisses } = candidatesFor(workspace, request, 20 + Math.ceil(budget / LEAST_ENTRY_TOKENS));
+  const { candidates, nearMisses } = candidatesFor(workspace, request, budget);
   // A long briefing leaves room for the critical memories.
   const critical = task ? candidates.filter(({ priority }) => priority === "critical") : [];
   const reserved =

@@ -38,9 +38,9 @@ export interface Candidate extends Memory {
  * what applies to the files, other answers, and what merely applies everywhere. `nearMisses` are not quite relevant.
  * Most will not fit, so their anchors may be as they were recorded: `followed` completes one.
  */
-export function candidatesFor(workspace: Workspace, request: PackRequest, mostAnswers: number) {
+export function candidatesFor(workspace: Workspace, request: PackRequest, budget: number) {
   const { question = "", reader = "", selection } = request;
-  const { answers, nearMisses } = answersTo(workspace, question, { reader }, mostAnswers);
+  const { answers, nearMisses } = answersTo(workspace, question, { reader }, budget);
   const applicable = applying(workspace, request).filter(
     // A whole glossary would pad every pack.
     (memory) => reaches(memory.namespace, reader) && !(memory.scope === "project" && termDefinedBy(memory)),

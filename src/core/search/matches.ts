@@ -7,7 +7,7 @@ import type { SearchIndex } from "../store";
 import type { Workspace } from "../workspace";
 import type { Facts } from "./document";
 import { describeHit } from "./hybrid";
-import type { Hit } from "./rank";
+import type { Hit, Scores } from "./rank";
 
 // From hits to memories: priority and confidence lift a score, filters apply, and a successor stands for what it retired.
 
@@ -16,6 +16,7 @@ const LIFT = { normal: 1, important: 1.1, critical: 1.25 };
 const TRUST = 0.1;
 /** What a match on a superseded memory is worth to its successor. */
 const INHERITED = 0.7;
+const UPPER_SHARE = 0.4;
 
 export interface Match extends Pick<Hit, "score" | "matched" | "margin"> {
   memory: StoredMemory;
@@ -30,8 +31,20 @@ interface Prospect {
   tiebreak: number;
 }
 
-/** The best hits that pass a filter, best first. It reads on down the ranking only while a hit could get among them. */
+/** A match whose memory has not been read. `document` is the hit's own, or its successor's. */
+export interface Placing {
+  hit: Hit;
+  document: number;
+  score: number;
+}
+
+/** The best hits that pass a filter, best first. */
 export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFilter, limit: number): Match[] {
+  return readMatches(workspace.store.index(filter), bestPlacings(workspace, hits, filter, limit));
+}
+
+/** It goes on down the ranking only while a hit could get among the best. */
+export function bestPlacings(workspace: Workspace, hits: Hit[], filter: MemoryFilter, limit: number): Placing[] {
   const index = workspace.store.index(filter);
   const today = dayOf(workspace.now().getTime());
   const liftOf = (facts: Facts) =>
@@ -39,8 +52,8 @@ export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFil
   const standsAside = ({ isRetired }: Facts) => isRetired && !showsRetired(filter);
   const mostLiftOf = (facts: Facts) => (standsAside(facts) ? INHERITED * LIFT.critical : liftOf(facts));
 
-  const found = new Map<number, { hit: Hit; document: number; score: number }>();
-  let best: { hit: Hit; document: number; score: number }[] = [];
+  const found = new Map<number, Placing>();
+  let best: Placing[] = [];
   for (let done = 0, reach = limit + 4; done < hits.length; done = reach, reach *= 4) {
     const prospects = bestProspects(index, hits, reach + 1, mostLiftOf);
     const offers = prospects.slice(done, reach).flatMap(({ hit, ceiling }) =>
@@ -58,9 +71,20 @@ export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFil
     best = [...found.values()].sort((a, b) => b.score - a.score).slice(0, limit);
     if ((prospects[reach]?.ceiling ?? 0) <= (best[limit - 1]?.score ?? 0)) break;
   }
+  return best;
+}
 
-  const memories = index.memoriesOf(best.flatMap(({ document, hit }) => [document, hit.document]));
-  return best.flatMap(({ hit, document, score }) => {
+/** What `bestPlacings` gives for the hits that reach a `share` of the best score, mostly from the upper ones alone. */
+export function topPlacings(workspace: Workspace, scores: Scores, filter: MemoryFilter, limit: number, share: number) {
+  const cut = Math.max(share, UPPER_SHARE) * scores.best;
+  const upper = bestPlacings(workspace, scores.hitsFrom(cut), filter, limit);
+  const isSure = share >= UPPER_SHARE || (upper[limit - 1]?.score ?? 0) > cut * LIFT.critical;
+  return isSure ? upper : bestPlacings(workspace, scores.hitsFrom(share * scores.best), filter, limit);
+}
+
+export function readMatches(index: SearchIndex, placings: Placing[]): Match[] {
+  const memories = index.memoriesOf(placings.flatMap(({ document, hit }) => [document, hit.document]));
+  return placings.flatMap(({ hit, document, score }) => {
     const memory = memories.get(document);
     const through = document === hit.document ? undefined : memories.get(hit.document)?.id;
     return memory ? [{ memory, score, matched: hit.matched, margin: hit.margin, through }] : [];

@@ -10,7 +10,9 @@ const B = 0.2;
 const ANCHOR_FREQUENCY = 0.3;
 
 /** They are as long as the index, so they are made once. */
-const scratch = { frequencies: new Tally(), best: new Tally(), places: new Tally() };
+const scratch = { frequencies: new Tally(), best: new Tally(), scores: new Tally(), counts: new Tally() };
+/** A document's count of concepts and its count of words share a number, and a query has fewer concepts than this. */
+const WORD = 1024;
 
 /** For each concept of a query, the lists of the documents that have it. */
 type Presence = { concept: Concept; lists: (readonly number[])[] }[];
@@ -30,12 +32,6 @@ export class Hit {
     private readonly presence: Presence = [],
   ) {}
 
-  add({ counts }: Concept, score: number): void {
-    this.score += score;
-    this.concepts++;
-    if (counts) this.words++;
-  }
-
   /** The concepts that it has. */
   get matched(): Concept[] {
     const { document } = this;
@@ -45,12 +41,24 @@ export class Hit {
   }
 }
 
+/** A query's scores. They hold until the next query is scored. */
+export interface Scores {
+  best: number;
+  /** In no order. */
+  hitsFrom(least: number): Hit[];
+}
+
 /** BM25, in no order. */
 export function rank(index: WordIndex, concepts: Concept[]): Hit[] {
+  return score(index, concepts).hitsFrom(0);
+}
+
+/** For a caller that wants only the top of the ranking, and need not pay for the thousands below. */
+export function score(index: WordIndex, concepts: Concept[]): Scores {
   const { count, averageLength, highest } = index.statistics();
-  const { frequencies, best, places } = scratch;
-  for (const tally of [frequencies, best, places]) tally.reset(highest);
-  const hits: Hit[] = [];
+  const { frequencies, best, scores, counts } = scratch;
+  for (const tally of [frequencies, best, scores, counts]) tally.reset(highest);
+  let top = 0;
   const presence: Presence = [];
   for (const concept of concepts) {
     const lists: (readonly number[])[] = [];
@@ -72,10 +80,25 @@ export function rank(index: WordIndex, concepts: Concept[]): Hit[] {
     presence.push({ concept, lists });
     for (let at = 0; at < best.size; at++) {
       const document = best.documentAt(at);
-      if (places.of(document) === 0) places.raise(document, hits.push(new Hit(document, presence)));
-      hits[places.of(document) - 1]?.add(concept, best.of(document));
+      top = Math.max(top, scores.add(document, best.of(document)));
+      counts.add(document, concept.counts ? WORD + 1 : 1);
     }
     best.reset(highest);
+  }
+  return { best: top, hitsFrom: (least) => hitsFrom(least, presence) };
+}
+
+function hitsFrom(least: number, presence: Presence): Hit[] {
+  const { scores, counts } = scratch;
+  const hits: Hit[] = [];
+  for (let at = 0; at < scores.size; at++) {
+    const document = scores.documentAt(at);
+    if (scores.of(document) < least) continue;
+    const hit = new Hit(document, presence);
+    hit.score = scores.of(document);
+    hit.concepts = counts.of(document) % WORD;
+    hit.words = Math.floor(counts.of(document) / WORD);
+    hits.push(hit);
   }
   return hits;
 }

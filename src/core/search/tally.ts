@@ -22,7 +22,14 @@ export class Tally {
   }
 
   addTo(documents: readonly number[], amount: number): void {
-    for (const document of documents) this.raise(document, this.of(document) + amount);
+    for (const document of documents) this.add(document, amount);
+  }
+
+  /** Returns the sum. */
+  add(document: number, amount: number): number {
+    const sum = this.of(document) + amount;
+    this.raise(document, sum);
+    return sum;
   }
 
   raise(document: number, value: number): void {
