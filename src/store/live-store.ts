@@ -24,6 +24,8 @@ const JOURNALS = ["shared", "personal"] as const;
 
 /** A database is up to this many times the size of its change files. */
 const GROWTH = 5;
+/** An edit in place moves no folder's time, so a save looks at every file if none has for this long. */
+const TRUST_MS = 60_000;
 
 type Difference = FileName & { stamp?: string };
 
@@ -39,6 +41,7 @@ export class LiveStore extends SqlStore {
   filesRead = 0;
   private savedRevision?: number;
   private savedUses = 0;
+  private distrustedAt = Date.now();
   private readonly newerImage: boolean;
   private mustRebuild: boolean;
   private past?: { key: string; store: PastStore };
@@ -74,6 +77,7 @@ export class LiveStore extends SqlStore {
 
   /** Makes the next catch-up look at every file, for when one may have been edited in place. */
   distrust(): void {
+    this.distrustedAt = Date.now();
     for (const journal of JOURNALS) this.files.scanners[journal].distrust();
   }
 
@@ -100,6 +104,7 @@ export class LiveStore extends SqlStore {
 
   /** Saves `memory.db` if it is behind. The journals are the truth, so a caller may carry on if this throws. */
   save(): void {
+    if (Date.now() - this.distrustedAt > TRUST_MS) this.distrust();
     for (const journal of JOURNALS) this.files.scanners[journal].resolveDoubts();
     for (let round = 1; !this.newerImage; round++) {
       const forgotten = this.forgottenIds().size;

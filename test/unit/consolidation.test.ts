@@ -118,3 +118,30 @@ test("a private memory is not merged with a shared one, a rejected merge stays a
   await project.run("verify", third.id);
   expect([await consolidate(project), (await project.run("review")).items]).toEqual([[], []]);
 });
+
+test("a comparison in steps finds what one in a piece does, also when the store changes on the way", async () => {
+  const subjects = ["invoice totals", "refund amounts", "tax rates", "shipping fees"];
+  const project = Project.inGit();
+  await project.importLines([
+    ...subjects.flatMap((subject) => [
+      { type: "gotcha", content: `Always round ${subject} after summing.` },
+      { type: "gotcha", content: `Round ${subject} only after summing.` },
+    ]),
+    { type: "decision", content: "Sessions last 30 minutes." },
+  ]);
+  const session = await project.session();
+  const step = () => session.perform("consolidate", { milliseconds: 0 }).remaining;
+  expect([step(), step(), step()]).toEqual([8, 7, 6]);
+  await project.importLines([{ type: "decision", content: "Sessions last 45 minutes." }]);
+  expect(Array.from({ length: 7 }, step)).toEqual([6, 5, 4, 3, 2, 1, 0]);
+
+  const findings = () => {
+    const { compared, conflicts, repeats } = JSON.parse(project.read(".holdfast/local/findings.json"));
+    return [compared, conflicts, repeats].map((list) => list.map(String).sort());
+  };
+  const inSteps = findings();
+  project.write({ ".holdfast/local/findings.json": "" });
+  await consolidate(project);
+  expect(inSteps).toEqual(findings());
+  expect(inSteps.map(({ length }) => length > 0)).toEqual([true, true, true]);
+});

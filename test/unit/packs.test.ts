@@ -119,3 +119,20 @@ describe("a context pack", () => {
     }
   });
 });
+
+test("among hundreds of answers, a pack weighs only enough to fill it, and the critical one that ranks low", async () => {
+  const project = new Project();
+  const answer = (content, priority = "normal") => ({ type: "gotcha", content, priority, anchors: ["far/"] });
+  const padding = (length, number) => Array.from({ length }, (_, word) => `p${number}x${word}`).join(" ");
+  await project.importLines([
+    ...Array.from({ length: 25 }, (_, n) => answer(`Refund invoice ledger, refund invoice ledger. ${padding(30, n)}`)),
+    ...Array.from({ length: 100 }, (_, n) => answer(`Refund invoice ledger ${padding(28, n + 100)}`)),
+    answer(`Refund invoice ${padding(28, 999)}`, "critical"),
+    ...Array.from({ length: 300 }, (_, n) => answer(`Owls nest ${padding(28, n + 1000)}`)),
+  ]);
+  const session = await project.session();
+  const pack = session.perform("assemblePack", { question: "refund invoice ledger", budget: 1000 });
+  expect(pack.memories[0]).toMatchObject({ id: pack.included[0].id, priority: "critical" });
+  expect(pack.tokens).toBeGreaterThan(850);
+  expect(pack.memories.length).toBeLessThan(70);
+});

@@ -81,3 +81,20 @@ test("progress and a cancel cross to the store thread, which goes on answering",
   await expect(importing).rejects.toThrow(Cancelled);
   expect((await perform("listMemories", {})).memories).toHaveLength(2);
 });
+
+test("after a change, idle work lets other requests pass, and does not reopen a closed store", async () => {
+  const project = Project.inGit();
+  const ignore = () => undefined;
+  const client = new WorkerClient(resolve("dist/worker.js"), { changed: ignore, log: ignore, warn: ignore });
+  onTestFinished(() => client.stop());
+  const answered = [];
+  const perform = (name, input = {}) =>
+    client.send(project.root, true, { kind: "perform", name, input, unsaved: [] }).then(() => answered.push(name));
+  const add = (content) => perform("addMemory", { type: "gotcha", content });
+
+  await Promise.all([add("First."), perform("consolidate"), perform("viewFile")]);
+  expect(answered).toEqual(["addMemory", "viewFile", "consolidate"]);
+
+  const requests = [add("Second."), perform("findStale"), client.send(project.root, true, { kind: "close" })];
+  expect((await Promise.allSettled(requests))[1].reason).toBeInstanceOf(Cancelled);
+});

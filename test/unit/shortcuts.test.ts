@@ -4,8 +4,12 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { bestMatches, readMatches, topPlacings } from "../../src/core/search/matches";
+import { parseQuery } from "../../src/core/search/query";
+import { score } from "../../src/core/search/rank";
 import { cacheFolder } from "../../src/host/cache-folder";
 import { openSession } from "../../src/host/session";
+import { connect } from "./support/agent";
 import { BUILT_CLI, Project } from "./support/project";
 import { seeded } from "./support/random";
 
@@ -151,6 +155,18 @@ describe("a month with many change files", () => {
     expect(finds(session, "mended")).toEqual(["Mended."]);
   });
 
+  test("a process that has been open for a minute looks at every file when it next saves", async () => {
+    const { project, session } = await crowded();
+    session.save();
+    editInPlace(project, "Note n17.", "Mended.");
+    session.save();
+    expect(finds(session, "mended")).toEqual([]);
+    vi.setSystemTime(Date.now() + 61_000);
+    onTestFinished(() => vi.useRealTimers());
+    session.save();
+    expect(finds(session, "mended")).toEqual(["Mended."]);
+  });
+
   test("a server starts without looking at each file, and a command does look", async () => {
     const { project, session } = await crowded();
     session.perform("addMemory", note("One more."));
@@ -276,4 +292,42 @@ test("the CLI keeps its bytecode, and runs without it when that is damaged or ca
   expect(fs.readFileSync(cache.path(file)).equals(damaged)).toBe(false);
   const blocked = project.write({ blocked: "" }).path("blocked");
   expect(run({ XDG_CACHE_HOME: blocked, LOCALAPPDATA: blocked })).toEqual(first);
+});
+
+test("the server's bytecode is accepted again, though it changes V8's flags as it runs", async () => {
+  const project = new Project();
+  const serve = async () => {
+    const agent = await connect(project.root);
+    for (let round = 0; round < 30; round++) await agent.call("get_context", { question: `Question ${round}?` });
+    await agent.client.close();
+    const cache = new Project(cacheFolder());
+    return cache.files("code").map((file) => [file, fs.statSync(cache.path(file)).mtimeMs]);
+  };
+  const first = await serve();
+  expect(first.filter(([file]) => file.includes("server"))).toHaveLength(1);
+  expect(await serve()).toEqual(first);
+});
+
+test("the top of a ranking is the same without the hits below it", async () => {
+  const { below, pick } = seeded(5);
+  const words = (count) => Array.from({ length: count }, () => `w${below(1 + below(60))}`).join(" ");
+  const project = new Project();
+  await project.importLines(
+    Array.from({ length: 400 }, () =>
+      note(words(8), { priority: pick(["normal", "normal", "critical"]), status: pick(["active", "deprecated"]) }),
+    ),
+  );
+  const { workspace } = (await project.session()).current();
+  workspace.store.catchUp();
+  const index = workspace.store.index({});
+  for (let round = 0; round < 200; round++) {
+    const [scores, limit, share] = [
+      score(index, parseQuery(index, words(6), false)),
+      1 + below(40),
+      pick([0, 0.2, 0.6]),
+    ];
+    expect(readMatches(index, topPlacings(workspace, scores, {}, limit, share))).toEqual(
+      bestMatches(workspace, scores.hitsFrom(share * scores.best), {}, limit),
+    );
+  }
 });

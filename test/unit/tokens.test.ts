@@ -16,7 +16,7 @@ test("counts as gpt-tokenizer does, in prose, code and other scripts", () => {
 });
 
 test("counts any text as gpt-tokenizer does", () => {
-  const letters = fc.string({ unit: fc.constantFrom(..."abeinrstAE =-\n0"), maxLength: 200 });
+  const letters = fc.string({ unit: fc.constantFrom(..."abeinrstAE =-#/.\r\n0"), maxLength: 200 });
   const texts = fc.oneof(letters, fc.string({ unit: "grapheme" }), fc.string({ unit: "binary" }));
   fc.assert(fc.property(texts, expectSameCount), { seed: 1, numRuns: 1000 });
 });

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts server,matching,editor] [--keep <folder>]
+// Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts building,server,matching,editor] [--keep <folder>]
 // docs/performance.md has the method. With --keep, the stores are built once and used again.
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -10,7 +10,7 @@ import { measureEditor, measureEditorWithoutStore } from "./in-editor";
 import { measureMatching } from "./matching";
 import { holdfastIn, measureServers } from "./over-mcp";
 import { buildPeer, installPeer, PEER, peerIn, resetPeer } from "./peer";
-import { buildStore, resetStore, splitStore } from "./stores";
+import { buildStore, measureBuilding, resetStore, splitStore } from "./stores";
 
 const SHAPES = ["imported", "grown"];
 const MOST_ADDED_SINGLY = 10_000;
@@ -18,7 +18,7 @@ const MOST_ADDED_SINGLY = 10_000;
 const { values: options } = parseArgs({
   options: {
     sizes: { type: "string", default: "1000,10000,100000" },
-    parts: { type: "string", default: "server,matching,editor" },
+    parts: { type: "string", default: "building,server,matching,editor" },
     keep: { type: "string" },
   },
 });
@@ -71,6 +71,10 @@ async function measureSize(folder, size) {
     for (const root of roots) all.push(await work(root, data, memories));
     return all;
   };
+  if (parts.includes("building")) {
+    say(`Measuring ${size}: building`);
+    columns[0] = await measureBuilding(join(folder, "new"), new Data(size, 2), memories);
+  }
   await measure("matching", inEach(measureMatching));
   await measure("server", () => {
     resetPeer(peer);

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileNameOf, serializeChange } from "../../../src/core/changes/change";
 import { openSession } from "../../../src/host/session";
+import { timed } from "./figures";
 
 export const git = (root, ...args) =>
   execFileSync("git", ["-c", "gc.auto=0", ...args], { cwd: root, encoding: "utf8", maxBuffer: 2 ** 28 });
@@ -18,8 +19,7 @@ function identify(root) {
   git(root, "config", "user.email", "bench@example.com");
 }
 
-/** A git repository with the memories in it, committed and tagged. */
-export async function buildStore(root, data, memories, shape) {
+function writeRepository(root, data) {
   for (const file of data.files) {
     mkdirSync(dirname(join(root, file)), { recursive: true });
     writeFileSync(join(root, file), data.source(file));
@@ -27,16 +27,43 @@ export async function buildStore(root, data, memories, shape) {
   git(root, "init", "-q", "-b", "main");
   identify(root);
   commitAll(root);
+}
 
+function importAll(session, memories) {
+  const text = memories.map((memory) => JSON.stringify(memory)).join("\n");
+  return session.perform("importJsonl", { files: [{ path: "memories.jsonl", text }] }).imported;
+}
+
+/** Imports into a new repository, and then folds the result again without its database. */
+export async function measureBuilding(root, data, memories) {
+  rmSync(root, { recursive: true, force: true });
+  writeRepository(root, data);
+  const seconds = async (work) => {
+    const session = await openSession({ root, source: "bench" });
+    const took = await timed(() => {
+      work(session);
+      session.save();
+    });
+    if (session.store.count({}) !== memories.length) throw new Error("The store lacks some of the memories.");
+    session.close();
+    return took / 1000;
+  };
+  const importing = await seconds((session) => importAll(session, memories));
+  rmSync(join(root, ".holdfast/local/memory.db"));
+  const rebuilding = await seconds((session) => session.store.catchUp());
+  rmSync(root, { recursive: true });
+  return { "Import of them all, seconds": importing, "Rebuild of memory.db, seconds": rebuilding };
+}
+
+/** A git repository with the memories in it, committed and tagged. */
+export async function buildStore(root, data, memories, shape) {
+  writeRepository(root, data);
   // One in fifty has a history: it superseded another wording.
   const first = memories.map((memory, place) => (place % 50 ? memory : { ...memory, content: data.memory().content }));
   const session = await openSession({ root, source: "bench", watched: true });
   for (const module of data.modules()) session.perform("addModule", module);
   if (shape === "grown") for (const memory of first) session.perform("addMemory", memory);
-  else {
-    const text = first.map((memory) => JSON.stringify(memory)).join("\n");
-    session.perform("importJsonl", { files: [{ path: "memories.jsonl", text }] });
-  }
+  else importAll(session, first);
   for (let place = 0; place < memories.length; place += 50) {
     const [{ id: oldId }] = session.store.recordsWithContent(first[place].content);
     session.perform("supersedeMemory", { oldId, content: memories[place].content });
@@ -70,6 +97,13 @@ export async function splitStore(imported, root, data) {
 
 /** Takes away what measuring has written. */
 export async function resetStore(root) {
+  // A database keeps the room of rows that have gone, so one that was written to is built anew.
+  if (
+    existsSync(join(root, ".git/holdfast/journal")) ||
+    git(root, "status", "--porcelain") ||
+    git(root, "rev-list", "built..")
+  )
+    rmSync(join(root, ".holdfast/local/memory.db"), { force: true });
   git(root, "reset", "-q", "--hard", "built");
   git(root, "clean", "-qfd");
   for (const path of [".git/holdfast/journal", ".git/holdfast/uses", ".holdfast/local/findings.json"])
