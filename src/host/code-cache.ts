@@ -19,7 +19,7 @@ const KEEP_MS = 30 * 86_400_000;
  * Runs a CommonJS bundle. V8 checks only the length of its text, so `key` must differ whenever that text does. It also
  * refuses bytecode that was saved under other flags, so `restoreFlags` must undo any that are set after this call.
  */
-export function runCompiled(path: string, key: string, restoreFlags: () => void): void {
+export function runCompiled(path: string, key: string, restoreFlags?: () => void): void {
   const folder = bestEffort(() => join(cacheFolder(), "code"));
   const file = folder && join(folder, `${key}-${process.arch}-${cachedDataVersionTag()}`);
   const cachedData = file ? bestEffort(() => read(file)) : undefined;
@@ -28,7 +28,7 @@ export function runCompiled(path: string, key: string, restoreFlags: () => void)
   const save = () => {
     if (!file || isSaved) return;
     isSaved = true;
-    restoreFlags();
+    restoreFlags?.();
     bestEffort(() => write(file, script));
   };
   process.once("exit", save);

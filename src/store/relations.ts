@@ -13,22 +13,23 @@ const LINKS = `${linksFrom("record_id", "other_id")} UNION ${linksFrom("other_id
 
 /** The links between memories. It holds while no row goes or changes, and no linked one comes. */
 export class Links {
+  /** The contents that have any. */
   private readonly linked: Set<string>;
   private readonly byContent = new Memo(10_000);
 
   constructor(private readonly database: Database) {
-    const sql = `SELECT json_group_array(content_hash) FROM record_links
-      CROSS JOIN memory_records ON id = record_id OR id = other_id`;
+    const sql = `SELECT json_group_array(content) FROM memory_items WHERE content_hash IN (
+      SELECT content_hash FROM record_links CROSS JOIN memory_records ON id = record_id OR id = other_id)`;
     this.linked = new Set(database.json<string>(sql));
   }
 
   of(content: string): Link[] {
-    if (this.linked.size === 0) return [];
-    return this.byContent.get(content, () => {
-      const hash = hashContent(content);
-      const rows = this.linked.has(hash) ? this.database.rows<[string, Link["kind"], string]>(LINKS, hash) : [];
-      return rows.map(([to, kind, wordings]) => ({ to, kind, wordings }));
-    });
+    if (!this.linked.has(content)) return [];
+    return this.byContent.get(content, () =>
+      this.database
+        .rows<[string, Link["kind"], string]>(LINKS, hashContent(content))
+        .map(([to, kind, wordings]) => ({ to, kind, wordings })),
+    );
   }
 }
 
