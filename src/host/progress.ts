@@ -1,5 +1,5 @@
 import { Cancelled } from "../core/errors";
-import type { Journal, Workspace } from "../core/workspace";
+import type { Workspace } from "../core/workspace";
 
 /** Whoever waits for a long use case. */
 export interface Observer {
@@ -8,7 +8,7 @@ export interface Observer {
 }
 
 /** Lets a use case be cancelled until its first write. From then on it runs to its end, so no write is left half done. */
-export function observed(journal: Journal, observer: Observer): Pick<Workspace, "journal" | "progress"> {
+export function observed({ journal, threads }: Workspace, observer: Observer): Partial<Workspace> {
   let hasWritten = false;
   const stopIfCancelled = () => {
     if (!hasWritten && observer.isCancelled()) throw new Cancelled();
@@ -29,6 +29,13 @@ export function observed(journal: Journal, observer: Observer): Pick<Workspace, 
       append: (name, change) => writing(() => journal.append(name, change)),
       put: (file) => writing(() => journal.put(file)),
       rewrite: (edit) => writing(() => journal.rewrite(edit)),
+    },
+    threads: {
+      list: () => threads.list(),
+      read: (id, last) => threads.read(id, last),
+      append: (id, checkpoint, text) => writing(() => threads.append(id, checkpoint, text)),
+      remove: (id) => writing(() => threads.remove(id)),
+      rewrite: (edit) => writing(() => threads.rewrite(edit)),
     },
   };
 }

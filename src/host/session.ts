@@ -82,7 +82,7 @@ export class Session {
     const elsewhere = git &&
       currentTask && { git, writer, currentTask, files: new DiskFiles(worktree, git, this.options.ignoreCase) };
     findings.refresh();
-    const watchedBy = observer && observed(workspace.journal, observer);
+    const watchedBy = observer && observed(workspace, observer);
     return perform({ ...workspace, ...elsewhere, ...watchedBy }, name, local, asOf);
   }
 

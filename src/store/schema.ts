@@ -69,6 +69,7 @@ CREATE INDEX memory_items_retired ON memory_items (id) WHERE status = 'deprecate
 CREATE INDEX memory_items_with_limit ON memory_items (ttl_policy_json) WHERE ttl_policy_json IS NOT NULL;
 CREATE INDEX memory_items_by_verification ON memory_items (coalesce(last_verified, created_at));
 CREATE INDEX memory_items_by_age ON memory_items (age_key);
+CREATE INDEX memory_items_private ON memory_items (age_key) WHERE private = 1;
 CREATE INDEX memory_items_by_successor ON memory_items (successor_record) WHERE successor_record IS NOT NULL;
 
 CREATE TABLE memory_anchors (

@@ -87,6 +87,7 @@ export function conditionOf(filter: MemoryFilter): [sql: string, parameters: Sql
   if (filter.unverifiedSince) where("coalesce(last_verified, created_at) < ?", filter.unverifiedSince);
   if (!filter.includeSuperseded && !filter.status) where("status != 'deprecated'");
   if (filter.project !== undefined) where("for_project = ?", filter.project);
+  if (filter.onlyPrivate) where("private = 1");
   if (filter.hasTimeLimit) where("ttl_policy_json IS NOT NULL");
   if (!filter.includeProposals) where("proposal_json IS NULL");
   if (filter.reader !== undefined)

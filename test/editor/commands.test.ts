@@ -106,6 +106,7 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     await run("Share Private Memory", "Carts expire");
     await dialog().getByRole("button", { name: "Share" }).click();
     await soon(() => find("Carts expire").private).toBe(false);
+    await soon(() => paletteOf(editor)).not.toContain("Share Private Memory…");
   });
 
   test("a module is created, pinned to and reordered", async () => {

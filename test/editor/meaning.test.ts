@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { modelUnavailable } from "../unit/support/model";
 import { browserEditorUnavailable, launchEditor, sampleWorkspace } from "./harness";
-import { cli, fromExplorerMenu, quickInput, soon, statusBar, textOf } from "./screen";
+import { cli, fromExplorerMenu, paletteOf, quickInput, soon, statusBar, textOf } from "./screen";
 
 describe.skipIf(modelUnavailable || browserEditorUnavailable())("search by meaning", () => {
   let editor, folder;
@@ -49,6 +49,13 @@ describe.skipIf(modelUnavailable || browserEditorUnavailable())("search by meani
     await quickInput(editor).getByText("ran out of connections").click();
     await editor.page.locator(".tab.active", { hasText: "meeting.md" }).waitFor();
     await soon(() => textOf(statusBar(editor))).toContain("selected");
+  });
+
+  test("evidence is removed, and then the palette no longer offers that", async () => {
+    await editor.runCommand("Holdfast: Remove Evidence");
+    await editor.answer("meeting");
+    await soon(() => cli(folder, "evidence", "list").sources).toEqual([]);
+    await soon(() => paletteOf(editor)).not.toContain("Remove Evidence…");
   });
 
   test("turning it off deletes the download", async () => {

@@ -46,6 +46,21 @@ test.each([
   expect(session.perform("listMemories", {}).memories).toHaveLength(2);
 });
 
+test("forgetting is cancelled before it touches a thread, and finished once it has", async () => {
+  const project = Project.inGit();
+  await project.add("Owls lock tables.");
+  const session = await project.session();
+  const ids = session.perform("listMemories", {}).memories.map(({ id }) => id);
+  session.perform("saveCheckpoint", { goal: "Owls lock tables." });
+  const isInThread = () => session.perform("listThreads", {}).threads[0].goal.includes("Owls");
+  const forgetting = (observer) => session.perform("forgetMemories", { ids }, undefined, observer);
+
+  expect(() => forgetting(cancellingAt(({ done, total }) => done === total - 1))).toThrow(Cancelled);
+  expect([isInThread(), session.store.count({})]).toEqual([true, 1]);
+  forgetting({ report: () => undefined, isCancelled: () => !isInThread() });
+  expect([isInThread(), session.store.count({})]).toEqual([false, 0]);
+});
+
 test("a cancel just before the first write stops it, and one after that stops nothing", async () => {
   const project = Project.inGit();
   const session = await project.session();

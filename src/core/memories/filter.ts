@@ -18,6 +18,7 @@ export const filterSchema = z.object({
   unverifiedSince: z.string().optional(),
   /** The id of the project that it is for. */
   project: z.string().optional(),
+  onlyPrivate: z.boolean().optional(),
   hasTimeLimit: z.boolean().optional(),
   includeProposals: z.boolean().optional(),
   /** The agent that is reading. Other agents' namespaces are left out. */

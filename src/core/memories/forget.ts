@@ -26,7 +26,10 @@ export interface Forgotten {
 export function forgetMemories(workspace: Workspace, input: { ids: string[] }): Forgotten {
   const { store, journal } = workspace;
   const allFiles = () => [...journal.files(), ...journal.copies()];
-  const wordings = allFiles().flatMap(({ text }) => wordingsIn(text));
+  const wordings = allFiles().flatMap(({ text }, done, { length }) => {
+    workspace.progress("reading changes", done, length);
+    return wordingsIn(text);
+  });
   // A memory whose change was discarded, or waits, is in no fold, and its text is on disk all the same.
   const unfolded = wordings.filter(({ id }) => !store.record(id));
 

@@ -5,6 +5,7 @@ import { approve, startProposalCommands } from "../review/proposals";
 import { startTaskCommands } from "../tasks/commands";
 import { writeLongText } from "../tasks/text";
 import { command, confirm, requireTrust, withoutLinks, type Services } from "../workspace/feature";
+import { withProgress } from "../workspace/progress";
 import { changing, rootFor, type Target } from "../workspace/targets";
 import { offerUndo } from "../workspace/undo";
 import { add, finishAdding } from "./add";
@@ -52,7 +53,7 @@ export function startMemoryCommands(services: Services): void {
   );
   onMemory("deprecate", deprecate);
   onMemory("delete", (target) => remove(services, target), { includeSuperseded: true });
-  onMemory("share", share, { only: (memory) => memory.private });
+  onMemory("share", share, { onlyPrivate: true });
   onMemory("forget", forget, { includeSuperseded: true });
 }
 
@@ -102,9 +103,8 @@ async function forget({ root, memory }: Target): Promise<void> {
     !(await vscode.window.showWarningMessage("Erase this memory and its history?", { modal: true, detail }, "Forget"))
   )
     return;
-  const { stillIn } = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: "Erasing the memory" },
-    () => root.call("forgetMemories", { ids: [memory.id] }),
+  const { stillIn } = await withProgress("Erasing the memory", (job) =>
+    root.follow(job, "forgetMemories", { ids: [memory.id] }),
   );
   if (stillIn.length === 0) confirm("Memory forgotten");
   else

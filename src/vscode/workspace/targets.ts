@@ -82,21 +82,19 @@ export async function changing(
 
 interface PickOptions {
   includeSuperseded?: boolean;
+  onlyPrivate?: boolean;
   only?: (memory: Memory) => boolean;
 }
 
 /** The active file's memories come first. Typing searches the whole store. */
 export async function pickMemory({ openFiles }: Services, root: Root, placeholder: string, options: PickOptions = {}) {
+  const { includeSuperseded, onlyPrivate, only = () => true } = options;
   const { active } = openFiles;
   const here = active && openFiles.rootOf(active) === root ? await openFiles.memoriesOf(active) : [];
   const picked = await livePick({ placeholder }, async (text) => {
-    const { memories } = await root.call("listMemories", {
-      text,
-      limit: 100,
-      includeSuperseded: options.includeSuperseded,
-    });
+    const { memories } = await root.call("listMemories", { text, limit: 100, includeSuperseded, onlyPrivate });
     return distinct<Memory>([...(text ? [] : here), ...memories], ({ id }) => id)
-      .filter((memory) => options.only?.(memory) ?? true)
+      .filter((memory) => only(memory) && (memory.private || !onlyPrivate))
       .map(memoryItem);
   });
   return picked?.memory;
