@@ -120,19 +120,45 @@ describe("a context pack", () => {
   });
 });
 
-test("among hundreds of answers, a pack weighs only enough to fill it, and the critical one that ranks low", async () => {
-  const project = new Project();
-  const answer = (content, priority = "normal") => ({ type: "gotcha", content, priority, anchors: ["far/"] });
+describe("among hundreds of answers", () => {
+  const question = "refund invoice ledger";
   const padding = (length, number) => Array.from({ length }, (_, word) => `p${number}x${word}`).join(" ");
-  await project.importLines([
-    ...Array.from({ length: 25 }, (_, n) => answer(`Refund invoice ledger, refund invoice ledger. ${padding(30, n)}`)),
-    ...Array.from({ length: 100 }, (_, n) => answer(`Refund invoice ledger ${padding(28, n + 100)}`)),
-    answer(`Refund invoice ${padding(28, 999)}`, "critical"),
-    ...Array.from({ length: 300 }, (_, n) => answer(`Owls nest ${padding(28, n + 1000)}`)),
-  ]);
-  const session = await project.session();
-  const pack = session.perform("assemblePack", { question: "refund invoice ledger", budget: 1000 });
-  expect(pack.memories[0]).toMatchObject({ id: pack.included[0].id, priority: "critical" });
-  expect(pack.tokens).toBeGreaterThan(850);
-  expect(pack.memories.length).toBeLessThan(70);
+  const answer = (content, more = {}) => ({ type: "gotcha", content, anchors: ["far/"], ...more });
+  const many = (length, make) => Array.from({ length }, (_, number) => make(number));
+  const best = (words, more) => (n) =>
+    answer(`Refund invoice ledger, refund invoice ledger. ${padding(words, n)}`, more);
+  const low = `Refund invoice ledger ${padding(28, 999)}`;
+  const sessionWith = async (...lines) => {
+    const project = new Project();
+    await project.importLines([...lines, ...many(300, (n) => answer(`Owls nest ${padding(28, n + 1000)}`))]);
+    return project.session();
+  };
+
+  test("a pack weighs only enough to fill it, and the critical one that ranks low", async () => {
+    const session = await sessionWith(
+      ...many(25, best(30)),
+      ...many(100, (n) => answer(`Refund invoice ledger ${padding(28, n + 100)}`)),
+      answer(`Refund invoice ${padding(28, 999)}`, { priority: "critical" }),
+    );
+    const pack = session.perform("assemblePack", { question, budget: 1500 });
+    expect(pack.memories[0]).toMatchObject({ id: pack.included[0].id, priority: "critical" });
+    expect(pack.tokens).toBeGreaterThan(1350);
+    expect(pack.memories.length).toBeLessThan(80);
+  });
+
+  test.each([
+    ["candidates", best(28, { status: "candidate" }), low, {}],
+    ["of another type", best(28, { type: "decision" }), low, { types: ["gotcha"] }],
+    ["too long", best(150), "Refund invoice.", {}],
+  ])("a pack looks past the best ones when they are %s", async (_, make, wanted, more) => {
+    const everywhere = many(30, (n) => answer(`Bees hum ${padding(5, n + 2000)}`, { anchors: [] }));
+    const session = await sessionWith(...many(90, make), answer(wanted), ...everywhere);
+    expect(session.perform("assemblePack", { question, budget: 500, ...more }).markdown).toContain(wanted);
+  });
+
+  test("a task's pack has the pattern that ranks low", async () => {
+    const session = await sessionWith(...many(90, best(28)), answer(low, { namespace: "patterns" }));
+    const { item } = session.perform("addWork", { kind: "task", name: question });
+    expect(session.perform("assemblePack", { task: item.id }).markdown).toContain(low);
+  });
 });

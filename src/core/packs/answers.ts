@@ -23,14 +23,16 @@ export function answersTo(workspace: Workspace, question: string, filter: Memory
   const isClear = clearness(concepts);
   const doubtful = hits.filter((hit) => !isClear(hit) && hit.words === 1);
   const weak = bestMatches(workspace, doubtful, filter, MOST_NEAR_MISSES);
-  const most = SPARE_ANSWERS + Math.ceil(budget / LEAST_ENTRY_TOKENS);
+  const most = SPARE_ANSWERS + Math.ceil(budget / LEAST_ENTRY_TOKENS) + 1;
   const clear = bestPlacings(workspace, hits.filter(isClear), filter, most);
-  const matches = [
-    ...readMatches(index, enoughFor(index, clear, budget)),
-    ...weak.filter((match) => isTelling(match, question)),
-  ].sort((a, b) => b.score - a.score);
-  const answers = matches.filter(({ score }) => score >= RELEVANT * (matches[0]?.score ?? 0));
-  return { answers, nearMisses: answers.length > 0 ? [] : weak };
+  const read = enoughFor(index, clear, budget);
+  const matches = [...readMatches(index, read), ...weak.filter((match) => isTelling(match, question))].sort(
+    (a, b) => b.score - a.score,
+  );
+  const isRelevant = ({ score }: { score: number }) => score >= RELEVANT * (matches[0]?.score ?? 0);
+  const answers = matches.filter(isRelevant);
+  const hasMore = clear.filter(isRelevant).length > read.filter(isRelevant).length;
+  return { answers, hasMore, nearMisses: answers.length > 0 ? [] : weak };
 }
 
 /**

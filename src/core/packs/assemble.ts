@@ -2,18 +2,22 @@ import * as z from "zod";
 import type { Evidence } from "../evidence/evidence";
 import { countUses } from "../lifecycle/expiry";
 import { typeSchema } from "../memories/fields";
-import { fileReadBy } from "../rules/readers";
 import { validate } from "../validate";
 import { findWork } from "../work/lookup";
 import type { Workspace } from "../workspace";
 import { candidatesFor, followed, type Candidate } from "./candidates";
 import { withEvidence } from "./evidence";
 import { DEFAULT_BUDGET, isForWantOfRoom } from "./explain";
-import { entryOf, headingOf, renderPack, TITLE } from "./render";
+import { Fitting } from "./fit";
+import { renderPack } from "./render";
 import { fitBriefing, needsOf } from "./task";
 
-const LEAST_PREFIX_TOKENS = 4;
-const MOST_MISSES = 10;
+/**
+ * For how many budgets answers are read. A task's patterns go in first, however they rank. The far reach is for when
+ * the best answers were too long or not allowed in, and left more than a share of the budget empty.
+ */
+const REACH = { usual: 1, forTask: 4, far: 16 };
+const SPARE_SHARE = 0.1;
 
 const inputSchema = z.object({
   files: z.array(z.string()).optional(),
@@ -59,36 +63,20 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
         question: `${given.question ?? ""}\n${needs.question}`,
       }
     : given;
-  const { candidates, nearMisses } = candidatesFor(workspace, request, budget);
-  // A long briefing leaves room for the critical memories.
-  const critical = task ? candidates.filter(({ priority }) => priority === "critical") : [];
-  const reserved =
-    critical.length > 0
-      ? Math.min(budget / 2, workspace.countTokens(renderPack(critical.map((memory) => followed(workspace, memory)))))
-      : 0;
-  const briefing = task ? fitBriefing(workspace, task, Math.floor(budget - reserved), withDrafts) : undefined;
-  const opening = briefing?.markdown ?? "";
-  const chosen: Candidate[] = [];
-  const omitted: Pack["omitted"] = [];
-  const misses: number[] = [];
-  const headings = new Set<string>();
-  let room = budget - (opening ? workspace.countTokens(opening) : 0);
-  for (const candidate of candidates.filter(({ type }) => wanted?.includes(type) ?? true)) {
-    const objection = objectionTo(workspace, candidate, request.reader);
-    const memory = !objection && isWorthTrying(candidate.content, room, misses) && followed(workspace, candidate);
-    const heading = memory ? headingOf(memory) : "";
-    const text =
-      memory && (chosen.length === 0 ? TITLE : "") + (headings.has(heading) ? "" : heading) + entryOf(memory);
-    const tokens = text ? workspace.countTokens(text) : Infinity;
-    if (memory && tokens <= room) {
-      room -= tokens;
-      headings.add(heading);
-      chosen.push(memory);
-    } else {
-      if (memory) misses.push(Buffer.byteLength(memory.content));
-      omitted.push({ id: candidate.id, reason: objection ?? `does not fit in the ${room} tokens left` });
-    }
-  }
+  const choose = (reach: number) => {
+    const { candidates, nearMisses, unreadAt } = candidatesFor(workspace, request, reach * budget);
+    const briefing = task && fitBriefing(workspace, task, roomBeside(workspace, candidates, budget), withDrafts);
+    const opening = briefing?.markdown ?? "";
+    const fitting = new Fitting(workspace, budget - (opening ? workspace.countTokens(opening) : 0), request.reader);
+    const isWanted = ({ type }: Candidate) => wanted?.includes(type) ?? true;
+    fitting.offer(candidates.slice(0, unreadAt).filter(isWanted));
+    const mayLackAnswers = unreadAt !== undefined && fitting.room > budget * SPARE_SHARE;
+    fitting.offer(candidates.slice(unreadAt ?? candidates.length).filter(isWanted));
+    return { candidates, nearMisses, briefing, opening, fitting, mayLackAnswers };
+  };
+  const first = choose(task ? REACH.forTask : REACH.usual);
+  const { candidates, nearMisses, briefing, opening, fitting } = first.mayLackAnswers ? choose(REACH.far) : first;
+  const { chosen, omitted } = fitting;
 
   // Tokens can merge or split where two parts meet, so the whole has the last word.
   let markdown = opening + renderPack(chosen);
@@ -120,20 +108,10 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
   };
 }
 
-/**
- * Each word is at least one token, as are the dash and the parts of the id before them. `misses` has the sizes of those
- * that were counted and did not fit. Once they are many, hundreds more like them are not counted too.
- */
-function isWorthTrying(content: string, room: number, misses: number[]): boolean {
-  if (misses.length >= MOST_MISSES && Buffer.byteLength(content) >= Math.min(...misses)) return false;
-  const word = /\S+/g;
-  let tokens = LEAST_PREFIX_TOKENS;
-  while (tokens <= room && word.test(content)) tokens++;
-  return tokens <= room;
-}
-
-function objectionTo(workspace: Workspace, memory: Candidate, reader = ""): string | undefined {
-  if (memory.status === "candidate") return "is a candidate, which applies to nothing yet";
-  const file = fileReadBy(workspace, reader, memory);
-  return file && `is in ${file}, which ${reader} reads by itself`;
+/** For a briefing. A long one leaves room for the critical memories. */
+function roomBeside(workspace: Workspace, candidates: Candidate[], budget: number): number {
+  const critical = candidates.filter(({ priority }) => priority === "critical");
+  if (critical.length === 0) return budget;
+  const tokens = workspace.countTokens(renderPack(critical.map((memory) => followed(workspace, memory))));
+  return Math.floor(budget - Math.min(budget / 2, tokens));
 }

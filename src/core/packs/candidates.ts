@@ -40,7 +40,7 @@ export interface Candidate extends Memory {
  */
 export function candidatesFor(workspace: Workspace, request: PackRequest, budget: number) {
   const { question = "", reader = "", selection } = request;
-  const { answers, nearMisses } = answersTo(workspace, question, { reader }, budget);
+  const { answers, hasMore, nearMisses } = answersTo(workspace, question, { reader }, budget);
   const applicable = applying(workspace, request).filter(
     // A whole glossary would pad every pack.
     (memory) => reaches(memory.namespace, reader) && !(memory.scope === "project" && termDefinedBy(memory)),
@@ -79,10 +79,12 @@ export function candidatesFor(workspace: Workspace, request: PackRequest, budget
     else if (request.task && shelf >= 0 && (project ?? tiers.get(id) !== 1)) tiers.set(id, shelf - 2 * MOST_STRONG);
   }
   const isCritical = ({ priority }: Candidate) => Number(priority === "critical");
+  const tierOf = ({ id }: Candidate) => tiers.get(id) ?? 0;
+  const candidates = [...found.values()].sort((a, b) => isCritical(b) - isCritical(a) || tierOf(a) - tierOf(b));
   return {
-    candidates: [...found.values()].sort(
-      (a, b) => isCritical(b) - isCritical(a) || (tiers.get(a.id) ?? 0) - (tiers.get(b.id) ?? 0),
-    ),
+    candidates,
+    /** Where the answers that were not read would stand, if there are any. */
+    unreadAt: hasMore ? candidates.findLastIndex((candidate) => tierOf(candidate) <= 0) + 1 : undefined,
     nearMisses: nearMisses
       .filter(({ memory }) => !found.has(memory.id))
       .map((match): Candidate => ({ ...present(workspace, match.memory), reasons: [reasonOf(match)] })),

@@ -7,7 +7,7 @@ export function startLens({ context, openFiles }: Services): void {
   const provideCodeLenses = async (document: vscode.TextDocument) => {
     if (!showsMarks(document)) return [];
     const { byType, stale } = (await openFiles.viewOf(document)).particular;
-    const title = `${byType}${stale > 0 ? ` · $(warning) ${stale} may be stale` : ""}`;
+    const title = `${byType}${stale > 0 ? ` · ${stale} may be stale` : ""}`;
     const command = { command: "holdfast.thisFile.focus", tooltip: "Show this file's memories" };
     return title ? [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { ...command, title })] : [];
   };

@@ -1,0 +1,62 @@
+import { fileReadBy } from "../rules/readers";
+import type { Workspace } from "../workspace";
+import { followed, type Candidate } from "./candidates";
+import { entryOf, headingOf, TITLE } from "./render";
+
+const LEAST_PREFIX_TOKENS = 4;
+const MOST_MISSES = 10;
+
+/** Takes candidates in turn while there is room. One that does not fit is skipped, and does not stop the rest. */
+export class Fitting {
+  readonly chosen: Candidate[] = [];
+  readonly omitted: { id: string; reason: string }[] = [];
+  /** The sizes of those that were counted and did not fit. Once they are many, hundreds more like them are not counted. */
+  private readonly misses: number[] = [];
+  private readonly headings = new Set<string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    /** In tokens. */
+    public room: number,
+    private readonly reader = "",
+  ) {}
+
+  offer(candidates: Candidate[]): void {
+    for (const candidate of candidates) {
+      const objection = this.objectionTo(candidate);
+      if (!objection && this.isWorthTrying(candidate.content) && this.take(followed(this.workspace, candidate)))
+        continue;
+      this.omitted.push({ id: candidate.id, reason: objection ?? `does not fit in the ${this.room} tokens left` });
+    }
+  }
+
+  private take(memory: Candidate): boolean {
+    const heading = headingOf(memory);
+    const before = (this.chosen.length === 0 ? TITLE : "") + (this.headings.has(heading) ? "" : heading);
+    const tokens = this.workspace.countTokens(before + entryOf(memory));
+    if (tokens > this.room) {
+      this.misses.push(Buffer.byteLength(memory.content));
+      return false;
+    }
+    this.room -= tokens;
+    this.headings.add(heading);
+    this.chosen.push(memory);
+    return true;
+  }
+
+  /** Each word is at least one token, as are the dash and the parts of the id before them. */
+  private isWorthTrying(content: string): boolean {
+    const { misses, room } = this;
+    if (misses.length >= MOST_MISSES && Buffer.byteLength(content) >= Math.min(...misses)) return false;
+    const word = /\S+/g;
+    let tokens = LEAST_PREFIX_TOKENS;
+    while (tokens <= room && word.test(content)) tokens++;
+    return tokens <= room;
+  }
+
+  private objectionTo(memory: Candidate): string | undefined {
+    if (memory.status === "candidate") return "is a candidate, which applies to nothing yet";
+    const file = fileReadBy(this.workspace, this.reader, memory);
+    return file && `is in ${file}, which ${this.reader} reads by itself`;
+  }
+}
