@@ -87,9 +87,13 @@ export async function paletteOf(editor) {
   return [...titles].flatMap((title) => /^Holdfast: (?!Focus on)(.*)/.exec(title)?.[1] ?? []).sort();
 }
 
+/** A pointer that rests on a row opens its tooltip, which covers the rows nearby. */
+const pointAway = (editor) => editor.page.mouse.move(0, 0);
+
 /** Clicks a row until its page shows. A view that is sliding open, or being refreshed, can lose a click. */
 export async function openRow(editor, title, text, expected) {
   const attempt = async () => {
+    await pointAway(editor);
     await row(editor, title, text).click({ timeout: 5000 });
     await expect.poll(() => textOf(editor.webview().locator("main")), { timeout: 15_000 }).toMatch(expected);
     return true;
@@ -110,10 +114,12 @@ async function steady(editor, title) {
 /** Presses a row's inline button. It shows only under the pointer, so a row that has moved is pointed at again. */
 export async function pressInRow(editor, title, text, name) {
   const attempt = async () => {
+    await pointAway(editor);
     await steady(editor, title);
     await row(editor, title, text).hover({ timeout: 5000 });
     await row(editor, title, text).getByRole("button", { name, exact: true }).click({ timeout: 5000 });
     return true;
   };
   await expect.poll(attempt, { timeout: 60_000 }).toBe(true);
+  await pointAway(editor);
 }
