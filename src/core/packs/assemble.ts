@@ -13,8 +13,8 @@ import { renderPack } from "./render";
 import { fitBriefing, needsOf } from "./task";
 
 /**
- * For how many budgets answers are read. A task's patterns go in first, however they rank. The far reach is for when
- * the best answers were too long or not allowed in, and left more than a share of the budget empty.
+ * For how many budgets answers are read. A task reaches further, because the patterns among them go in first. The far
+ * reach is for when the best answers were too long or not allowed in, and left more than a share of the budget empty.
  */
 const REACH = { usual: 1, forTask: 4, far: 16 };
 const SPARE_SHARE = 0.1;

@@ -31,7 +31,7 @@ function writeRepository(root, data) {
 
 function importAll(session, memories) {
   const text = memories.map((memory) => JSON.stringify(memory)).join("\n");
-  return session.perform("importJsonl", { files: [{ path: "memories.jsonl", text }] }).imported;
+  session.perform("importJsonl", { files: [{ path: "memories.jsonl", text }] });
 }
 
 /** Imports into a new repository, and then folds the result again without its database. */
