@@ -25,7 +25,7 @@ export function followRenamedWorkspace(layout: Layout, top: string, placeFor: (r
   if (now === "" || before === now || !layout.mayKeepCaches() || layout.options.isLocalTracked()) return;
   const oldRoot = join(top, before ?? "");
   if (before && oldRoot.startsWith(top + sep) && !lstat(join(oldRoot, STORE_FOLDER))) {
-    for (const name of ["journal", "written", "uses", "threads", "current-task"]) {
+    for (const name of ["journal", "written", "uses", "threads", "current-task", "evidence"]) {
       const from = inside(placeFor(oldRoot), name);
       if (lstat(from.path))
         move(layout, from, inside(layout.personal, name), layout.make(inside(layout.personal, "tmp")));

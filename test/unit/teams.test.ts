@@ -225,9 +225,11 @@ describe("git", () => {
       ["Web, private.", "Web."],
     ]);
     expect(repository.files(".git/holdfast/web/journal")).toHaveLength(1);
+    await repository.at("web").run("evidence", "add", "src");
     repository.commit();
     repository.git("mv", "web", "site");
     expect(await repository.at("site").listed()).toEqual(["Web, private.", "Web."]);
+    expect((await repository.at("site").run("evidence", "list")).sources).toMatchObject([{ path: "src" }]);
   });
 
   test("without git the personal folder is in local/, and it moves when git appears", async () => {
