@@ -152,6 +152,8 @@ export interface FindingsCache {
 
 /** The checkpoints' files. They are personal and short-lived, and so are kept apart from the journals. */
 export interface Threads {
+  /** It counts a thread whose first checkpoint is still being written. */
+  hasAny(): boolean;
   /** `updatedAt` is in milliseconds. */
   list(): { id: string; count: number; updatedAt: number }[];
   /** The texts of a thread's last checkpoints, or of all, oldest first. */

@@ -59,7 +59,9 @@ export function hasMemories(root: string): boolean {
   const repository = findRepository(root);
   return (
     !!repository &&
-    ["journal", "written", "evidence"].some((name) => existsSync(join(personalPlace(root, repository).path, name)))
+    ["journal", "written", "evidence", "threads"].some((name) =>
+      existsSync(join(personalPlace(root, repository).path, name)),
+    )
   );
 }
 

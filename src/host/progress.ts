@@ -31,6 +31,7 @@ export function observed({ journal, threads }: Workspace, observer: Observer): P
       rewrite: (edit) => writing(() => journal.rewrite(edit)),
     },
     threads: {
+      hasAny: () => threads.hasAny(),
       list: () => threads.list(),
       read: (id, last) => threads.read(id, last),
       append: (id, checkpoint, text) => writing(() => threads.append(id, checkpoint, text)),

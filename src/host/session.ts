@@ -5,12 +5,13 @@ import { perform, type Input, type Result, type UseCase } from "../core/use-case
 import type { Workspace } from "../core/workspace";
 import { ActivityFiles } from "../store/activity";
 import { loadEngine, type Engine } from "../store/database";
-import { bestEffort } from "../store/disk";
+import { bestEffort, lstat } from "../store/disk";
 import { FindingsFile } from "../store/findings-file";
 import { JournalFiles } from "../store/journal-files";
-import { Layout, STORE_FOLDER } from "../store/layout";
+import { inside, Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
 import { followRenamedWorkspace, movePersonalFolder } from "../store/personal-move";
+import { signatureOf } from "../store/stamps";
 import { ThreadFiles } from "../store/thread-files";
 import { Vectors } from "../store/vectors";
 import { currentTaskFile, workflowFiles } from "../store/work-files";
@@ -106,9 +107,11 @@ export class Session {
     return { embedded: meaning?.count("memories", passages) ?? 0, memories: passages.length };
   }
 
-  /** Another process can change it without touching a journal. */
-  get currentTaskId(): string | undefined {
-    return this.current().workspace.currentTask.read();
+  /** Differs when the current task does, or a thread or some evidence comes or goes. None of that touches a journal. */
+  get personalStamp(): string {
+    const { workspace, layout } = this.current();
+    const folders = ["threads", "evidence"].map((name) => bestEffort(() => lstat(inside(layout.personal, name).path)));
+    return [workspace.currentTask.read(), ...folders.map(signatureOf)].join();
   }
 
   get store(): LiveStore {

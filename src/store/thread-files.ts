@@ -14,9 +14,12 @@ export class ThreadFiles implements Threads {
     this.folder = inside(layout.personal, "threads");
   }
 
+  hasAny(): boolean {
+    return this.ids().length > 0;
+  }
+
   list() {
-    const ids = isReachable(this.folder) ? namesIn(this.folder.path).filter((id) => /^[0-9a-f]{32}$/.test(id)) : [];
-    return ids.flatMap((id) => {
+    return this.ids().flatMap((id) => {
       const names = this.namesOf(id);
       const updatedAt = Number(CHECKPOINT_NAME.exec(names.at(-1) ?? "")?.[1]);
       return names.length > 0 ? [{ id, count: names.length, updatedAt }] : [];
@@ -47,6 +50,10 @@ export class ThreadFiles implements Threads {
         if (edited !== undefined) this.write(id, name, edited);
       }
     }
+  }
+
+  private ids(): string[] {
+    return isReachable(this.folder) ? namesIn(this.folder.path).filter((id) => /^[0-9a-f]{32}$/.test(id)) : [];
   }
 
   private namesOf(id: string): string[] {

@@ -3,7 +3,19 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connect } from "../unit/support/agent";
 import { browserEditorUnavailable, chatTest, launchEditor, sampleWorkspace } from "./harness";
-import { appendInTab, cli, openRow, pane, pressInRow, quickInput, showViews, soon, statusBar, textOf } from "./screen";
+import {
+  appendInTab,
+  cli,
+  openRow,
+  paletteOf,
+  pane,
+  pressInRow,
+  quickInput,
+  showViews,
+  soon,
+  statusBar,
+  textOf,
+} from "./screen";
 
 describe.skipIf(browserEditorUnavailable())("agents", () => {
   let editor, folder;
@@ -68,6 +80,16 @@ describe.skipIf(browserEditorUnavailable())("agents", () => {
       "drops bodies",
     );
     await editor.runCommand("View: Close All Editors");
+  });
+
+  test("the palette offers the threads only while an agent has one", async () => {
+    const offered = async () => (await paletteOf(editor)).includes("Show Threads…");
+    expect(await offered()).toBe(false);
+    const agent = await connect(folder, { name: "claude-code" });
+    await agent.call("save_checkpoint", { goal: "Retry the charge." });
+    await soon(offered).toBe(true);
+    cli(folder, "thread", "delete", cli(folder, "thread").threads[0].id);
+    await soon(offered).toBe(false);
   });
 
   chatTest("@holdfast sends the selection, quoted memories and the conversation, and links what is cited", async () => {

@@ -56,6 +56,8 @@ describe.skipIf(modelUnavailable || browserEditorUnavailable())("search by meani
     await editor.answer("meeting");
     await soon(() => cli(folder, "evidence", "list").sources).toEqual([]);
     await soon(() => paletteOf(editor)).not.toContain("Remove Evidence…");
+    cli(folder, "evidence", "add", "meeting.md");
+    await soon(() => paletteOf(editor)).toContain("Remove Evidence…");
   });
 
   test("turning it off deletes the download", async () => {

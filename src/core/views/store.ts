@@ -8,13 +8,14 @@ import type { Workspace } from "../workspace";
 const MOST_LISTED = 500;
 
 /** What there is for a command to act on. */
-export function viewContents({ store, evidence }: Workspace) {
+export function viewContents({ store, evidence, threads }: Workspace) {
   const hasAny = (filter: MemoryFilter) => store.list(filter, 1).memories.length > 0;
   return {
     hasMemories: hasAny({ includeSuperseded: true }),
     hasPrivate: hasAny({ onlyPrivate: true }),
     hasModules: store.modules().length > 0,
     hasEvidence: evidence.sources().length > 0,
+    hasThreads: threads.hasAny(),
   };
 }
 

@@ -16,7 +16,6 @@ export function startEvidence(services: Services): void {
     const { sources } = await withProgress("Adding evidence", (job) =>
       root.follow(job, "addEvidence", { paths: uris.map(({ fsPath }) => fsPath) }),
     );
-    services.roots.announce();
     const skipped = sources.flatMap((source) => source.skipped.map(({ path, reason }) => `${path}: ${reason}`));
     if (skipped.length > 0) void vscode.window.showWarningMessage(withoutLinks(`Not searched: ${skipped.join(" ")}`));
     confirm("Added. Search Memories finds it, as supporting material.");
@@ -34,7 +33,6 @@ export function startEvidence(services: Services): void {
     const picked = root && (await vscode.window.showQuickPick(items, { placeHolder }));
     if (!picked) return;
     await root.call("removeEvidence", { paths: [picked.path] });
-    services.roots.announce();
     confirm("Evidence removed");
   });
 }

@@ -6,7 +6,7 @@ export function startPalette({ context, roots, log }: Services): void {
   const update = oneAtATime(log, async () => {
     setContext("hasStore", roots.withStores.length > 0);
     const contents = await Promise.all(roots.withStores.map((root) => root.call("viewContents", {})));
-    for (const key of ["hasMemories", "hasPrivate", "hasModules", "hasEvidence"] as const)
+    for (const key of ["hasMemories", "hasPrivate", "hasModules", "hasEvidence", "hasThreads"] as const)
       setContext(
         key,
         contents.some((each) => each[key]),
