@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy } from "../core/group-by";
+import { groupBy } from "../core/lists";
 import { bestEffort } from "../store/disk";
 import { Stamps } from "../store/stamps";
 

@@ -1,6 +1,6 @@
 import type * as Patterns from "gpt-tokenizer/encodingParams/constants";
 import { readFileSync } from "node:fs";
-import { firstWhere } from "../core/code/source";
+import { firstWhere } from "../core/lists";
 import { Memo } from "../core/memo";
 import { Vocabulary } from "./vocabulary";
 

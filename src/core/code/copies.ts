@@ -1,6 +1,7 @@
 import type { Snapshot } from "../anchors/anchor";
+import { firstWhere } from "../lists";
 import { fingerprint } from "./fingerprint";
-import { firstWhere, flatten, overlaps, Row, type Source, type Span } from "./source";
+import { flatten, overlaps, Row, type Source, type Span } from "./source";
 import { resemblance, surroundingsAt, type Surroundings } from "./surroundings";
 
 const MOST_SCORED = 25;

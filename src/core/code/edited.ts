@@ -1,5 +1,6 @@
+import { sum } from "../lists";
 import { likeness, overlaps, wordsOf, type Row, type Source, type Span } from "./source";
-import { resemblance, sum, surroundingsAt, type Surroundings } from "./surroundings";
+import { resemblance, surroundingsAt, type Surroundings } from "./surroundings";
 
 const MOST_WINDOWS = 6;
 const SKIP_COST = 0.04;

@@ -1,3 +1,4 @@
+import { firstWhere } from "../lists";
 import { dialectOf, fingerprint, hashText, type Dialect } from "./fingerprint";
 
 /** Lines of a file, counted from 1, both ends included. */
@@ -163,15 +164,4 @@ export function wordsOf(text: string): string[] {
 
 export function overlaps(a: Span, b: Span): boolean {
   return a.first <= b.last && b.first <= a.last;
-}
-
-/** The first index at which a test that turns true once is true, or `length`. */
-export function firstWhere(length: number, test: (index: number) => boolean): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (test(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

@@ -1,3 +1,4 @@
+import { sum } from "../lists";
 import { flatten, likeness, Row, rowsOf, type Source, type Span } from "./source";
 
 export const CONTEXT_ROWS = 8;
@@ -99,8 +100,4 @@ function aligned(then: Row[], found: Row[], weights: number[]): number {
     previous = current;
   });
   return previous[found.length] ?? 0;
-}
-
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

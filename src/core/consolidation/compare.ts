@@ -3,7 +3,7 @@ import { mostAlike } from "../conflicts/detect";
 import { contradiction, DEFAULT_THRESHOLD, LOWEST_THRESHOLD, repetition } from "../conflicts/judge";
 import { inOrderOfAge } from "../conflicts/links";
 import { neighboursOf, withNeighbours } from "../conflicts/neighbours";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import { detailsSchema } from "../memories/details";
 import type { StoredMemory } from "../memories/memory";
 import { validate } from "../validate";

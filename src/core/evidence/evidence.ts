@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { HoldfastError } from "../errors";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import { clearness } from "../search/clearness";
 import { describeHit, findHits, foundBy } from "../search/hybrid";
 import { validate } from "../validate";

@@ -1,5 +1,6 @@
 import { anchorKey } from "../anchors/anchor";
 import type { Pin } from "../changes/change";
+import { distinct } from "../lists";
 import type { StoredMemory } from "../memories/memory";
 import { highestOf, STATUSES } from "../memories/vocabulary";
 import { isRetired, successionsOf, type MemoryRecord } from "./memory-record";
@@ -71,10 +72,4 @@ export function rowOf(twins: MemoryRecord[]): Row | undefined {
     ),
     ageKey: lead.ageKey,
   };
-}
-
-/** Keeps the first item with each key. */
-export function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
-  const seen = new Set<string>();
-  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }

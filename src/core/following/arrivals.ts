@@ -1,6 +1,6 @@
 import { keysOfLines } from "../anchors/index-keys";
 import { foldCase } from "../anchors/path";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import type { StoredMemory } from "../memories/memory";
 import type { Workspace } from "../workspace";
 import { prepareRenames } from "./whereabouts";

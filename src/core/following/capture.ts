@@ -3,12 +3,12 @@ import { formatAnchor, isExclusion, isInFile, type Anchor, type Snapshot, type S
 import { rootFolderOf } from "../anchors/glob";
 import { findCopies } from "../code/copies";
 import { takeSnapshot } from "../code/snapshot";
-import { firstWhere, rowsOf, type LineRange, type Source } from "../code/source";
+import { rowsOf, type LineRange, type Source } from "../code/source";
 import { NO_SURROUNDINGS } from "../code/surroundings";
 import { declarationsNamed, enclosingSymbol, findSymbol } from "../code/symbols";
 import { attempt, HoldfastError } from "../errors";
 import { compareText } from "../fold/order";
-import { groupBy } from "../group-by";
+import { firstWhere, groupBy } from "../lists";
 import { nonEmpty } from "../objects";
 import { count } from "../text/plain";
 import type { Workspace } from "../workspace";

@@ -15,7 +15,7 @@ import { codeDifference } from "../code/difference";
 import { locate, type Sighting } from "../code/locate";
 import type { Source } from "../code/source";
 import { findSymbol, locateSymbol } from "../code/symbols";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import type { Workspace } from "../workspace";
 import { EVERYWHERE, mayQuote } from "./capture";
 import { isThere, matchesAny } from "./presence";

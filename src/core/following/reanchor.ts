@@ -2,7 +2,7 @@ import { anchorKey, placeOf, type Anchor, type StoredAnchor } from "../anchors/a
 import type { Step } from "../changes/commit";
 import { attempt, HoldfastError } from "../errors";
 import type { MemoryRecord } from "../fold/memory-record";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import { editSteps } from "../memories/edit";
 import type { Workspace } from "../workspace";
 import { capture } from "./capture";

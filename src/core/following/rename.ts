@@ -2,7 +2,7 @@ import { foldCase } from "../anchors/path";
 import { commitInBatches, type Step } from "../changes/commit";
 import { isCurrent } from "../fold/memory-record";
 import { replacing, sameValue } from "../fold/registers";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import { twinsOf } from "../memories/lookup";
 import type { Workspace } from "../workspace";
 import { replaceAnchors } from "./reanchor";

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { fileHashes } from "../code/fingerprint";
-import { firstWhere, Source } from "../code/source";
+import { Source } from "../code/source";
 import { compareText } from "../fold/order";
-import { groupBy } from "../group-by";
+import { firstWhere, groupBy } from "../lists";
 import { Memo } from "../memo";
 import type { WorkspaceFiles } from "../workspace";
 

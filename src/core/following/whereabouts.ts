@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Snapshot } from "../anchors/anchor";
 import { fileHashes } from "../code/fingerprint";
-import { groupBy } from "../group-by";
+import { groupBy } from "../lists";
 import type { Workspace } from "../workspace";
 import { readSketch, sketchLikeness, sketchOf } from "./probes";
 import { holds, surveyOf } from "./survey";

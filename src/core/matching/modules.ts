@@ -2,7 +2,7 @@ import { literalPrefix, plainPatterns } from "../anchors/glob";
 import { globAnchors, matchingAnchors } from "../anchors/match";
 import { foldCase } from "../anchors/path";
 import type { ModuleRecord } from "../fold/module-record";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import type { StoredMemory } from "../memories/memory";
 import type { ModuleFields } from "../modules/fields";
 import { findModule } from "../modules/modules";

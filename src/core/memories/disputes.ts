@@ -1,5 +1,5 @@
 import { successionsOf, type MemoryRecord } from "../fold/memory-record";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import type { Store } from "../store";
 import { currentVersions } from "./lookup";
 import type { StoredMemory } from "./memory";

@@ -3,7 +3,7 @@ import type { MemoryFields, Pin } from "../changes/change";
 import type { Step } from "../changes/commit";
 import { flattenFields, METADATA_PREFIX, type MemoryRecord } from "../fold/memory-record";
 import { replacing, sameValue } from "../fold/registers";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import { nonEmpty } from "../objects";
 import { enforceAnchorLimit } from "./details";
 import type { Metadata } from "./fields";

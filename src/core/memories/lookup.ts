@@ -1,6 +1,7 @@
 import { ambiguousId, HoldfastError } from "../errors";
 import { isDeleted, successionsOf, type MemoryRecord } from "../fold/memory-record";
-import { distinct, rowOf } from "../fold/row";
+import { rowOf } from "../fold/row";
+import { distinct } from "../lists";
 import type { Store } from "../store";
 import type { StoredMemory } from "./memory";
 import { shortId } from "./vocabulary";

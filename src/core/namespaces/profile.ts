@@ -1,5 +1,5 @@
 import { compareText } from "../fold/order";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import type { Memory, StoredMemory } from "../memories/memory";
 import { present } from "../memories/present";
 import { shortId } from "../memories/vocabulary";

@@ -2,9 +2,9 @@ import { isExclusion, type Anchor } from "../anchors/anchor";
 import { rootFolderOf } from "../anchors/glob";
 import { matchingAnchors } from "../anchors/match";
 import { foldCase } from "../anchors/path";
-import { firstWhere } from "../code/source";
 import { compareText } from "../fold/order";
 import { followAll } from "../following/follow";
+import { firstWhere } from "../lists";
 import type { MemoryOutline } from "../store";
 import type { Workspace } from "../workspace";
 

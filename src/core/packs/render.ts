@@ -1,5 +1,5 @@
 import { formatAnchor } from "../anchors/anchor";
-import { groupBy } from "../group-by";
+import { groupBy } from "../lists";
 import { marksOf } from "../memories/describe";
 import type { Memory } from "../memories/memory";
 import { isAlwaysPrivate, MEMORY_TYPES, shortId, typeName, type MemoryType } from "../memories/vocabulary";

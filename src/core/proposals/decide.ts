@@ -4,7 +4,7 @@ import { refuseCredentials } from "../changes/credentials";
 import { HoldfastError } from "../errors";
 import { flattenFields } from "../fold/memory-record";
 import type { ProposalRecord } from "../fold/proposal-record";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import { proposerOf } from "../memories/describe";
 import { reasonSchema } from "../memories/fields";
 import type { Memory } from "../memories/memory";

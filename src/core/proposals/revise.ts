@@ -1,7 +1,7 @@
 import { anchorKey } from "../anchors/anchor";
 import { HoldfastError } from "../errors";
 import type { Asked, ProposalRecord, Request } from "../fold/proposal-record";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import { enforceAnchorLimit } from "../memories/details";
 import { readUpdate, type UpdateInput } from "../memories/update";
 import { isAlwaysPrivate } from "../memories/vocabulary";

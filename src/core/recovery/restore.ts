@@ -4,7 +4,7 @@ import { readChange, wordingsIn } from "../changes/read";
 import { redactFile } from "../changes/redact";
 import { ambiguousId, HoldfastError } from "../errors";
 import { compareText } from "../fold/order";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import type { Store } from "../store";
 import { oneLine } from "../text/plain";
 import type { WorkKind } from "../work/fields";

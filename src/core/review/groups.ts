@@ -1,4 +1,4 @@
-import { groupBy } from "../group-by";
+import { groupBy } from "../lists";
 import { shortId } from "../memories/vocabulary";
 import type { ReviewItem } from "./item";
 

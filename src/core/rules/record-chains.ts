@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import { numberOf, type Claim } from "./record-links";
 import type { DecisionRecord } from "./records";
 

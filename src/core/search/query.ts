@@ -1,5 +1,5 @@
 import { compareText } from "../fold/order";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import type { WordIndex } from "../store";
 import { termOf, wordsOf, type Word } from "./words";
 

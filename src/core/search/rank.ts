@@ -1,4 +1,4 @@
-import { firstWhere } from "../code/source";
+import { firstWhere } from "../lists";
 import type { WordIndex } from "../store";
 import { inAnchor, repeated } from "./document";
 import type { Concept } from "./query";

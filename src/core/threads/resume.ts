@@ -1,5 +1,5 @@
 import { HoldfastError } from "../errors";
-import { distinct } from "../fold/row";
+import { distinct } from "../lists";
 import { currentVersions } from "../memories/lookup";
 import type { Memory } from "../memories/memory";
 import { presentFollowed } from "../memories/present";

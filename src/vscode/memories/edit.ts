@@ -4,6 +4,7 @@ import { typeName } from "../../core/memories/vocabulary";
 import { oneLine } from "../../core/text/plain";
 import type { Input } from "../../core/use-cases";
 import { confirm, withoutIcons, type Services } from "../workspace/feature";
+import { menuOfParts } from "../workspace/parts";
 import type { Root } from "../workspace/root";
 import type { Target } from "../workspace/targets";
 import { offersHere } from "./anchor-offers";
@@ -20,11 +21,7 @@ type Update = Omit<Input<"updateMemory">, "id">;
 export async function edit(services: Services, drafts: Drafts, target: Target): Promise<void> {
   const { root, memory } = target;
   const anchors = memory.anchors.map(formatAnchor);
-  const part = (label: string, now: string, ask: () => Promise<Update | undefined>) => ({
-    label,
-    description: withoutIcons(now, 80),
-    ask,
-  });
+  const { part, askForUpdate } = menuOfParts<Update>(`${TITLE}: ${oneLine(memory.content, 60)}`);
   const parts = [
     part("$(edit) Text", memory.content, async () => {
       await drafts.open(
@@ -67,11 +64,7 @@ export async function edit(services: Services, drafts: Drafts, target: Target): 
     }),
     ...(anchors.length > 0 ? [part("$(remove) Remove an anchor", anchors.join(", "), () => askRemoval(anchors))] : []),
   ];
-  const picked = await vscode.window.showQuickPick(parts, {
-    title: `${TITLE}: ${oneLine(memory.content, 60)}`,
-    placeHolder: "Change what?",
-  });
-  const update = await picked?.ask();
+  const update = await askForUpdate(parts);
   if (update) await applyUpdate(root, memory.id, update);
 }
 

@@ -4,7 +4,7 @@ import type { Metadata } from "../../core/memories/fields";
 import { readPair } from "../../core/memories/metadata-text";
 import { namespaceOf, PRIORITIES, type Priority } from "../../core/memories/vocabulary";
 import { capitalize } from "../../core/text/plain";
-import { withoutIcons } from "../workspace/feature";
+import { menuOfParts } from "../workspace/parts";
 
 const EXPIRIES = {
   short: `Expires in ${NAMED_TTLS.short} days`,
@@ -48,11 +48,7 @@ export function describeExtras({ private: isPrivate, priority, tags = [], metada
 }
 
 export async function askExtras(title: string, extras: Extras): Promise<Extras> {
-  const part = (label: string, now: string, ask: () => Promise<Extras>) => ({
-    label,
-    description: withoutIcons(now),
-    ask,
-  });
+  const { part, askForUpdate } = menuOfParts<Extras>(title, "Set what?");
   const parts = [
     part(extras.private ? "$(unlock) Share with the team" : "$(lock) Keep private", "", () =>
       Promise.resolve({ private: !extras.private }),
@@ -73,10 +69,7 @@ export async function askExtras(title: string, extras: Extras): Promise<Extras> 
       namespace: (await askNamespace(title)) ?? extras.namespace,
     })),
   ];
-  return {
-    ...extras,
-    ...(await (await vscode.window.showQuickPick(parts, { title, placeHolder: "Set what?" }))?.ask()),
-  };
+  return { ...extras, ...(await askForUpdate(parts)) };
 }
 
 export async function askPriority(title: string): Promise<Priority | undefined> {

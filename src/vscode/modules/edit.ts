@@ -5,6 +5,7 @@ import { countMemories, oneLine } from "../../core/text/plain";
 import type { Input } from "../../core/use-cases";
 import { guardingSecrets, pickAnchors } from "../memories/prompts";
 import { confirm, withoutIcons } from "../workspace/feature";
+import { menuOfParts } from "../workspace/parts";
 import type { Root } from "../workspace/root";
 
 type Update = Omit<Input<"updateModule">, "module">;
@@ -18,16 +19,7 @@ export async function editModule(root: Root, module: Module): Promise<void> {
     memory_types: types = [],
     min_confidence: least,
   } = module.selectors;
-  const part = (label: string, now: string, ask: () => Promise<Update | undefined>) => ({
-    label,
-    description: withoutIcons(now, 80),
-    ask,
-  });
-  const typed = (label: string, value: string, prompt: string, read: (text: string) => Update) =>
-    part(label, value, async () => {
-      const text = await vscode.window.showInputBox({ title, prompt, value });
-      return text === undefined ? undefined : read(text.trim());
-    });
+  const { part, typed, askForUpdate } = menuOfParts<Update>(title);
 
   const parts = [
     typed("Name", module.name, "The module's name", (name) => ({ name })),
@@ -72,7 +64,7 @@ export async function editModule(root: Root, module: Module): Promise<void> {
       return undefined;
     }),
   ];
-  const update = await (await vscode.window.showQuickPick(parts, { title, placeHolder: "Change what?" }))?.ask();
+  const update = await askForUpdate(parts);
   if (
     update &&
     (await guardingSecrets((options) => root.call("updateModule", { module: module.id, ...update, ...options })))

@@ -8,6 +8,7 @@ import type { Drafts } from "../memories/drafts";
 import { askPriority } from "../memories/extras";
 import { guardingSecrets, pickAnchors } from "../memories/prompts";
 import { confirm, withoutIcons, type Services } from "../workspace/feature";
+import { menuOfParts } from "../workspace/parts";
 import { workItem, type WorkTarget } from "./targets";
 import { askLongText, type LongText } from "./text";
 
@@ -18,16 +19,7 @@ export async function editWork(services: Services, drafts: Drafts, target: WorkT
   const { root, item } = target;
   const { within, dependencies, stages, plan } = await root.call("getWork", { id: item.id });
   const title = `Edit: ${oneLine(item.title, 60)}`;
-  const part = (label: string, now: string | null | undefined, ask: () => Promise<Update | undefined>) => ({
-    label,
-    description: withoutIcons(now ?? "", 80),
-    ask,
-  });
-  const typed = (label: string, value: string | null | undefined, prompt: string, read: (text: string) => Update) =>
-    part(label, value, async () => {
-      const text = await vscode.window.showInputBox({ title, prompt, value: value ?? "" });
-      return text === undefined ? undefined : read(text.trim());
-    });
+  const { part, typed, askForUpdate } = menuOfParts<Update>(title);
   const long = (label: string, field: LongText, value?: string) =>
     part(label, value, () => askLongText(drafts, target, field, value).then(() => undefined));
   const choose = async (placeHolder: string, items: (vscode.QuickPickItem & { update: Update })[]) =>
@@ -107,7 +99,7 @@ export async function editWork(services: Services, drafts: Drafts, target: WorkT
     ),
     ...own[item.kind],
   ];
-  const update = await (await vscode.window.showQuickPick(parts, { title, placeHolder: "Change what?" }))?.ask();
+  const update = await askForUpdate(parts);
   if (update && (await guardingSecrets((options) => root.call("updateWork", { id: item.id, ...update, ...options }))))
     confirm(`Updated the ${item.kind}`);
 }

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import { HoldfastError } from "../../core/errors";
+import { distinct } from "../../core/lists";
 import { marksOf } from "../../core/memories/describe";
 import type { Memory } from "../../core/memories/memory";
 import { typeName } from "../../core/memories/vocabulary";
-import { distinct } from "../../core/fold/row";
 import { gistOf } from "../../core/text/heading";
 import { iconOf } from "../trees/icons";
 import { command, requireTrust, withoutIcons, type Services } from "./feature";
