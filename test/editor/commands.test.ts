@@ -318,6 +318,7 @@ describe.skipIf(browserEditorUnavailable())("other kinds of window", () => {
         { timeout: 60_000 },
       )
       .toBe(true);
+    await soon(() => textOf(editor.page.locator(".tab.active"))).not.toContain("VS Code");
     await firstStep.click();
     await soon(() => textOf(editor.page.locator(".notifications-toasts"))).toContain("Open a folder first");
     await editor.runCommand("Holdfast: Show Log");
