@@ -96,6 +96,8 @@ export interface Store {
 
 export interface MemoryOutline extends Pick<StoredMemory, "id" | "type" | "priority" | "status"> {
   anchors: Pick<Anchor, "kind" | "path">[];
+  /** For a decision: its record's date, or else when it was written. */
+  decided: string | null;
 }
 
 export interface AnchorTarget extends Pick<Anchor, "kind" | "path"> {

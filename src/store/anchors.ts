@@ -74,7 +74,8 @@ export function selectOutlines(database: Database): MemoryOutline[] {
   const anchors = `SELECT json_group_array(json_object('kind', kind, 'path', path))
       FROM memory_anchors WHERE memory_id = item.id`;
   const sql = `SELECT json_group_array(
-        json_object('id', id, 'type', type, 'priority', priority, 'status', status, 'anchors', json((${anchors})))
+        json_object('id', id, 'type', type, 'priority', priority, 'status', status, 'anchors', json((${anchors})),
+          'decided', iif(type = 'decision', coalesce(provenance_json ->> 'decidedAt', created_at), NULL))
         ORDER BY age_key DESC)
       FROM memory_items item WHERE proposal_json IS NULL`;
   return database.json<MemoryOutline>(sql);

@@ -120,6 +120,33 @@ describe("the timeline", () => {
     expect(texts(overview({ folder: "src/db/" }).decisions)).toEqual(["Shard by region."]);
   });
 
+  test("imported records stand at their own dates, whatever the order of their files", async () => {
+    const { project, decide, overview } = await shop();
+    await decide("Written before the import.");
+    const record = (title, date, status = "Accepted", decision = "We do so.") =>
+      `# ${title}\n\nDate: ${date}\n\n## Status\n\n${status}\n\n## Decision\n\n${decision}\n`;
+    const older = Array.from({ length: 30 }, (_, n) => [
+      `docs/adr/01${10 + n}-old.md`,
+      record(`Old ${n}`, "2001-01-01"),
+    ]);
+    project.write({
+      "docs/adr/0001-npm.md": record("Use npm", "2019-03-04", "Superseded by [2](0002-pnpm.md)"),
+      "docs/adr/0002-pnpm.md": record("Use pnpm", "2021-05-06", "Accepted", "Install with:\n\n```sh\npnpm i\n```"),
+      "docs/adr/0003-esm.md": record("Use ESM", "2020-07-08", "Accepted", `Set \`${"x".repeat(250)}\`.`),
+      ...Object.fromEntries(older),
+    });
+    await project.run("import");
+    const [own, pnpm, esm] = overview().decisions;
+    expect(own).toMatchObject({ text: "Written before the import.", author: "Ada" });
+    expect(pnpm).toMatchObject({ time: "2021-05-06", author: "decision record" });
+    expect(pnpm.text).toContain("Install with: `pnpm i` See");
+    expect(pnpm.replaced).toEqual([
+      { id: expect.any(String), text: expect.stringMatching(/^Use npm/), time: "2021-05-06" },
+    ]);
+    expect(esm).toMatchObject({ time: "2020-07-08", text: expect.stringMatching(/ `x+…`$/) });
+    expect((await project.raw("why", esm.id)).out).toContain("from docs/adr/0003-esm.md:1, dated 2020-07-08");
+  });
+
   test("a line that returns to an old wording, or ends deprecated, is one entry", async () => {
     const { project, decide, replace, overview } = await shop();
     const last = await replace(await replace(await decide("Use tabs."), "Use spaces."), "Use tabs.");

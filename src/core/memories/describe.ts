@@ -55,13 +55,14 @@ export function isPrivate(memory: Memory): boolean {
 }
 
 /** "in the editor, on main at 1a2b3c4". */
-export function describeSource({ source, agent, thread, file, line, branch, commit, foundIn }: Provenance): string {
+export function describeSource(provenance: Provenance): string {
+  const { source, agent, thread, file, line, branch, commit, foundIn, decidedAt } = provenance;
   const who = agent && `${agent}${thread ? ` in thread ${shortId(thread)}` : ""}`;
   const known = source && (Object.hasOwn(SOURCES, source) ? SOURCES[source] : `through ${source}`);
   const how = who ? (source === "agent" ? [`by the agent ${who}`] : [known, `as proposed by ${who}`]) : [known];
   const place = [branch && `on ${branch}`, commit && `at ${commit.slice(0, 7)}`].filter(Boolean).join(" ");
   const origin = file ? `from ${file}${line === undefined ? "" : `:${line}`}` : foundIn && `from a ${foundIn}`;
-  return [...how, origin, place].filter(Boolean).join(", ");
+  return [...how, origin, decidedAt && `dated ${decidedAt}`, place].filter(Boolean).join(", ");
 }
 
 /** An agent's name, "extraction" or "consolidation". */

@@ -117,10 +117,7 @@ export function getOverview(workspace: Workspace, input: Partial<Focus>): Overvi
     tiles: areas.map(tileOf),
     shades,
     listed: listed.flatMap(({ id }) => entryOf(workspace, id, stale.has(id))),
-    ...timelineOf(
-      workspace,
-      inFocus.filter(({ type }) => type === "decision").map(({ id }) => id),
-    ),
+    ...timelineOf(workspace, inFocus),
   };
 }
 

@@ -1,10 +1,12 @@
+import { compareText } from "../fold/order";
 import { compareSupersessions } from "../fold/supersessions";
 import { isExpired } from "../lifecycle/expiry";
 import { currentVersions, twinsOf } from "../memories/lookup";
 import type { StoredMemory } from "../memories/memory";
-import type { Store } from "../store";
+import type { MemoryOutline, Store } from "../store";
 import { gistOf } from "../text/heading";
 import { oneLine } from "../text/plain";
+import { segmentsOf } from "../text/segments";
 import type { Workspace } from "../workspace";
 
 const MOST_DECISIONS = 25;
@@ -14,33 +16,41 @@ const LONGEST_TEXT = 240;
 export interface Decision {
   id: string;
   text: string;
-  /** When it was written, or took another's place if that was later. */
+  /** When it was written, or took another's place if that was later. A decision record's own date has no time of day. */
   time: string;
+  /** Whoever imported a decision record is not its author. */
   author?: string;
   state: "current" | "candidate" | "deprecated" | "expired";
   /** What it superseded, and what those had, nearest first. */
-  replaced: { id: string; text: string; time: string; author: string; reason?: string }[];
+  replaced: { id: string; text: string; time: string; author?: string; reason?: string }[];
   /** It goes back further, as its Why page shows. */
   hasEarlier: boolean;
 }
 
-/** The latest of some decisions, which are given newest first. One that was superseded is under its successor. */
-export function timelineOf(workspace: Workspace, ids: string[]): { decisions: Decision[]; hasOlder: boolean } {
+/** The latest decisions among some memories. One that was superseded is under its successor. */
+export function timelineOf(workspace: Workspace, outlines: MemoryOutline[]) {
   const { store } = workspace;
+  const dated = outlines.flatMap(({ id, decided }) => (decided === null ? [] : { id, decided }));
   const latest = new Map<string, StoredMemory>();
-  for (const id of ids) {
+  for (const { id } of dated.sort((a, b) => compareText(b.decided, a.decided))) {
     if (latest.size > MOST_DECISIONS) break;
     for (const memory of lastVersions(store, id)) latest.set(memory.id, memory);
   }
   const decisions = [...latest.values()].slice(0, MOST_DECISIONS).map((memory) => describe(workspace, memory));
   return {
-    decisions: decisions.sort((a, b) => Date.parse(b.time) - Date.parse(a.time)),
+    decisions: decisions.sort((a, b) => compareText(b.time, a.time)),
     hasOlder: latest.size > MOST_DECISIONS,
   };
 }
 
+/** On one line a block of code can only be a span. */
 export function summaryOf({ title, content }: StoredMemory): string {
-  return oneLine(title ?? gistOf(content), LONGEST_TEXT);
+  const parts = segmentsOf(title ?? gistOf(content)).map(({ kind, text }) =>
+    kind === "prose" ? text : kind === "code" ? `\`${text}\`` : ` \`${oneLine(text).replaceAll("`", "'")}\` `,
+  );
+  const line = oneLine(parts.join(""), LONGEST_TEXT);
+  const isCutInSpan = line.endsWith("…") && line.split("`").length % 2 === 0;
+  return isCutInSpan ? `${line}\`` : line;
 }
 
 /** A line of supersessions can also end in a deprecated memory, or in one that was deleted. */
@@ -57,15 +67,18 @@ function describe(workspace: Workspace, memory: StoredMemory): Decision {
   const { store } = workspace;
   const replaced: Decision["replaced"] = [];
   const reached = new Map([[memory.id, memory]]);
-  for (const { content } of reached.values()) {
+  for (const { content, provenance } of reached.values()) {
     if (replaced.length > MOST_REPLACED) break;
     const links = twinsOf(store, content).flatMap(({ id }) => store.predecessors(id));
-    for (const { old, time, change, reason } of links.sort(compareSupersessions).reverse()) {
-      const earlier = store.memory(old);
+    for (const { old: oldId, time, change, reason } of links.sort(compareSupersessions).reverse()) {
+      const earlier = store.memory(oldId);
       if (earlier?.status !== "deprecated" || reached.has(earlier.id)) continue;
       reached.set(earlier.id, earlier);
-      const why = reason && oneLine(reason, LONGEST_TEXT);
-      replaced.push({ id: earlier.id, text: summaryOf(earlier), time, author: change.author.name, reason: why });
+      const old = { id: earlier.id, text: summaryOf(earlier) };
+      // An import gives a reason for all but the supersessions that the records state themselves.
+      if (change.source.kind === "import" && provenance.tool === "adr" && !reason)
+        replaced.push({ ...old, time: provenance.decidedAt ?? time });
+      else replaced.push({ ...old, time, author: change.author.name, reason: reason && oneLine(reason, LONGEST_TEXT) });
     }
   }
   const { id, status, createdAt, provenance } = memory;
@@ -73,8 +86,8 @@ function describe(workspace: Workspace, memory: StoredMemory): Decision {
   return {
     id,
     text: summaryOf(memory),
-    time: tookOver > createdAt ? tookOver : createdAt,
-    author: provenance.author,
+    time: provenance.decidedAt ?? (tookOver > createdAt ? tookOver : createdAt),
+    author: provenance.tool === "adr" ? "decision record" : provenance.author,
     state:
       status === "deprecated" || status === "candidate" ? status : isExpired(workspace, memory) ? "expired" : "current",
     replaced: replaced.slice(0, MOST_REPLACED),

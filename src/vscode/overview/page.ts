@@ -139,13 +139,13 @@ function timeline(root: string, { decisions, hasOlder }: Overview): Html {
 }
 
 function decisionItem(root: string, { id, text, time, author, state, replaced, hasEarlier }: Decision): Html {
-  const day = (moment: string) => html`<time title="${localTime(moment)}">${localTime(moment).slice(0, 10)}</time>`;
   const earlier = replaced.map(
     (old) =>
       html`<li>
         <s>${whyLink(root, old.id, old.text)}</s>
         <div class="quiet">
-          Superseded ${day(old.time)} by ${oneLine(old.author, 60)}${old.reason && html`: <q>${old.reason}</q>`}
+          Superseded
+          ${day(old.time)}${old.author && ` by ${oneLine(old.author, 60)}`}${old.reason && html`: <q>${old.reason}</q>`}
         </div>
       </li>`,
   );
@@ -162,4 +162,10 @@ function decisionItem(root: string, { id, text, time, author, state, replaced, h
       </ol>`
     }
   </li>`;
+}
+
+/** A decision record's date is the same day in every time zone. */
+function day(time: string): Html {
+  if (!time.endsWith("Z") || Number.isNaN(Date.parse(time))) return html`<time>${oneLine(time, 20)}</time>`;
+  return html`<time title="${localTime(time)}">${localTime(time).slice(0, 10)}</time>`;
 }
