@@ -44,7 +44,7 @@ export const getContext = defineTool({
     for (const id of quotedIds) given.add(id);
     const total = included.length + omitted.length;
     const tight = omitted.filter(isForWantOfRoom).length;
-    const more = tight > 0 ? ` ${tight} more did not fit: name fewer files or raise the budget.` : "";
+    const more = tight > 0 ? ` At least ${tight} more did not fit: name fewer files or raise the budget.` : "";
     const text = markdown
       ? `${isKnown ? "The task and " : ""}${countMemories(quotedIds.length)} to respect in your work.${more} ${quoted(markdown)}`
       : more.trim() || "No memories apply.";

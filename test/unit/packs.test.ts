@@ -4,6 +4,24 @@ import { Project } from "./support/project";
 import { seeded } from "./support/random";
 
 describe("a context pack", () => {
+  test("tries a memory in another script after many have not fitted, and says which it did not count", async () => {
+    const project = new Project();
+    const dense =
+      "网关重试时处理程序会运行两次所以必须保证幂等并且在写入账本之前检查请求编号是否已经处理过否则会重复扣款";
+    const roomy =
+      "Configuration changes require documentation updates because international administrators frequently misunderstand environment requirements, particularly authentication infrastructure.";
+    await project.importLines([
+      ...Array.from({ length: 14 }, (_, n) => ({ type: "constraint", content: `${dense}${10 + n}` })),
+      { type: "decision", content: roomy },
+    ]);
+    const { markdown, omitted } = await project.run("context", "--budget", "100");
+    expect(markdown).toContain(roomy);
+    expect(omitted.map(({ reason }) => reason.split(" ")[0])).toEqual([
+      ...Array(10).fill("does"),
+      ...Array(3).fill("probably"),
+    ]);
+  });
+
   test("merges what applies with what answers the question, says why, and holds nothing else", async () => {
     const project = new Project().write({ "api/a.ts": "", "billing/a.ts": "", "far/a.ts": "" });
     await project.importLines([

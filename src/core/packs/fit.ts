@@ -10,8 +10,11 @@ const MOST_MISSES = 10;
 export class Fitting {
   readonly chosen: Candidate[] = [];
   readonly omitted: { id: string; reason: string }[] = [];
-  /** The sizes of those that were counted and did not fit. Once they are many, hundreds more like them are not counted. */
-  private readonly misses: number[] = [];
+  /**
+   * The lengths of those that were counted and did not fit. Once they are many, hundreds more like them are not counted.
+   * A length says much about tokens only within one script.
+   */
+  private readonly misses = new Map<number, number[]>();
   private readonly headings = new Set<string>();
 
   constructor(
@@ -23,8 +26,8 @@ export class Fitting {
 
   offer(candidates: Candidate[]): void {
     for (const candidate of candidates) {
-      const objection = this.objectionTo(candidate);
-      if (!objection && this.isWorthTrying(candidate.content) && this.take(followed(this.workspace, candidate)))
+      const objection = this.objectionTo(candidate) ?? this.doubtAbout(candidate.content);
+      if (!objection && this.hasRoomForWordsOf(candidate.content) && this.take(followed(this.workspace, candidate)))
         continue;
       this.omitted.push({ id: candidate.id, reason: objection ?? `does not fit in the ${this.room} tokens left` });
     }
@@ -35,7 +38,8 @@ export class Fitting {
     const before = (this.chosen.length === 0 ? TITLE : "") + (this.headings.has(heading) ? "" : heading);
     const tokens = this.workspace.countTokens(before + entryOf(memory));
     if (tokens > this.room) {
-      this.misses.push(Buffer.byteLength(memory.content));
+      const script = scriptOf(memory.content);
+      this.misses.set(script, [...(this.misses.get(script) ?? []), memory.content.length]);
       return false;
     }
     this.room -= tokens;
@@ -44,10 +48,15 @@ export class Fitting {
     return true;
   }
 
+  private doubtAbout(content: string): string | undefined {
+    const misses = this.misses.get(scriptOf(content)) ?? [];
+    const isNoShorter = misses.length >= MOST_MISSES && content.length >= Math.min(...misses);
+    return isNoShorter ? `probably does not fit in the ${this.room} tokens left` : undefined;
+  }
+
   /** Each word is at least one token, as are the dash and the parts of the id before them. */
-  private isWorthTrying(content: string): boolean {
-    const { misses, room } = this;
-    if (misses.length >= MOST_MISSES && Buffer.byteLength(content) >= Math.min(...misses)) return false;
+  private hasRoomForWordsOf(content: string): boolean {
+    const { room } = this;
     const word = /\S+/g;
     let tokens = LEAST_PREFIX_TOKENS;
     while (tokens <= room && word.test(content)) tokens++;
@@ -59,4 +68,9 @@ export class Fitting {
     const file = fileReadBy(this.workspace, this.reader, memory);
     return file && `is in ${file}, which ${this.reader} reads by itself`;
   }
+}
+
+/** Its bytes for each character: 1 is Latin, 2 is Cyrillic, Greek or Arabic, and 3 is East Asian or Indic. */
+function scriptOf(text: string): number {
+  return Math.round(Buffer.byteLength(text) / text.length);
 }
