@@ -9,7 +9,7 @@ const FEW = 3;
 
 interface Folder {
   stamps: Stamps;
-  /** The names of its files and folders. A link is not among them, because its target can go while it stays. */
+  /** Its files, and its folders with and without a `/`. A link is left out, because its target can go while it stays. */
   names: Set<string>;
 }
 
@@ -35,7 +35,7 @@ export class Absences {
       const folder = group.paths.length > few ? this.folder(name) : undefined;
       if (folder && group.seenIn !== folder) {
         group.seenIn = folder;
-        group.unsure = group.paths.filter((path) => !folder.names.has(path.slice(name.length).replace(/\/$/, "")));
+        group.unsure = group.paths.filter((path) => !folder.names.has(path.slice(name.length)));
       }
       for (const path of group.unsure) if (!this.exists(path)) absent.push(path);
     }
@@ -49,7 +49,11 @@ export class Absences {
     const path = join(this.root, name, "/");
     const stamps = new Stamps([path]);
     const entries = this.exists(name) ? bestEffort(() => readdirSync(path, { withFileTypes: true })) : undefined;
-    const names = new Set(entries?.filter((entry) => entry.isFile() || entry.isDirectory()).map(({ name }) => name));
+    const names = new Set(
+      entries?.flatMap((entry) =>
+        entry.isDirectory() ? [entry.name, `${entry.name}/`] : entry.isFile() ? entry.name : [],
+      ),
+    );
     const folder = { stamps, names };
     this.folders.set(name, folder);
     return folder;

@@ -53,7 +53,10 @@ export class GitStatus extends GitRunner {
   ignoreFiles(repository: Repository): string[] {
     const own = this.keep("ignore", settingsFiles, () => this.run("config", "--path", "core.excludesFile")?.trim());
     const ignore = own ? resolve(repository.top, own) : join(userFolder(), "ignore");
-    return [...withTarget(ignore), join(repository.commonFolder, "info/exclude"), ...settingsFiles(repository)];
+    return [
+      ...[ignore, join(repository.commonFolder, "info/exclude")].flatMap(withTarget),
+      ...settingsFiles(repository),
+    ];
   }
 
   /** The key must settle the answer's type. */
@@ -69,9 +72,10 @@ export class GitStatus extends GitRunner {
 }
 
 function settingsFiles({ gitFolder, commonFolder }: Repository): string[] {
-  const users = [join(homedir(), ".gitconfig"), join(userFolder(), "config")].flatMap(withTarget);
+  const users = [join(homedir(), ".gitconfig"), join(userFolder(), "config")];
+  const settings = [join(commonFolder, "config"), join(gitFolder, "config.worktree"), ...users].flatMap(withTarget);
   // The branch can decide which settings are included.
-  return [join(commonFolder, "config"), join(gitFolder, "config.worktree"), join(gitFolder, "HEAD"), ...users];
+  return [...settings, join(gitFolder, "HEAD")];
 }
 
 function userFolder(): string {

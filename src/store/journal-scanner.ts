@@ -10,6 +10,8 @@ export const MANY_FILES = 256;
 /** What was passed over is looked at when the store is saved, or at the first scan after this long. */
 const DOUBT_MS = 10_000;
 const BRIEF_MS = 1;
+/** More than can be written in a second. */
+const MARK_SECONDS = 1000;
 
 export const LINK_STAMP = "link";
 
@@ -86,7 +88,7 @@ export class JournalScanner {
     rename();
     if (!listing || !upToDate) return;
     // Within one tick, another's file would leave the folder's time as it is. Once that is set back, any file moves it.
-    const mark = listing.files >= MANY_FILES ? Date.now() - randomInt(3000, 60_000) : undefined;
+    const mark = listing.files >= MANY_FILES ? markFor(listing.files) : undefined;
     if (mark) bestEffort(() => utimesSync(path, mark / 1000, mark / 1000));
     const wasBrief = performance.now() - start < BRIEF_MS;
     const stats = lstat(path);
@@ -155,6 +157,15 @@ export class JournalScanner {
     this.listings.set(folder, listing);
     return listing;
   }
+}
+
+/**
+ * A time in the last minutes that no other process picks. Git's untracked cache compares whole seconds, and would miss
+ * a new file if its folder were given the same one again, so each further file gives a later second.
+ */
+function markFor(files: number): number {
+  const second = Math.floor(Date.now() / 1000) - 3 - MARK_SECONDS + (files % MARK_SECONDS);
+  return 1000 * second + randomInt(1, 1000);
 }
 
 export function sizeIn(stamp: string): number {

@@ -120,6 +120,17 @@ describe("a month with many change files", () => {
     expect(finds(session, "lived")).toEqual([]);
   });
 
+  test("never gives the folder the same second twice, which would hide a change from git's untracked cache", async () => {
+    const { project, session } = await crowded();
+    const folder = dirname(project.path(project.files(".holdfast/journal").at(-1)));
+    const setBack = Array.from({ length: 60 }, (_, number) => {
+      session.perform("addMemory", note(`Late n${number}.`));
+      return fs.statSync(folder);
+    }).filter(({ mtimeMs, ctimeMs }) => mtimeMs < ctimeMs - 1000);
+    expect(setBack.length).toBeGreaterThan(50);
+    expect(new Set(setBack.map(({ mtimeMs }) => Math.floor(mtimeMs / 1000))).size).toBe(setBack.length);
+  });
+
   test("reads a file again that git was still writing", async () => {
     const { project, session } = await crowded();
     const teammate = new Project();
@@ -207,6 +218,30 @@ describe("what is known of the working tree", () => {
     expect(after(() => fs.appendFileSync(project.path("logs/.gitignore"), "README\n"))).toEqual([[], ["logs/README"]]);
     const user = new Project(process.env.XDG_CONFIG_HOME);
     expect(after(() => user.write({ "git/ignore": "new.ts\n" }))).toEqual([[], ["lone/new.ts"]]);
+  });
+
+  test("an edit of git's exclude file is seen through a link", async () => {
+    const project = Project.inGit().write({ "secret.ts": "" });
+    const dotfiles = new Project().write({ exclude: "" });
+    fs.rmSync(project.path(".git/info"), { recursive: true, force: true });
+    fs.mkdirSync(project.path(".git/info"));
+    fs.symlinkSync(dotfiles.path("exclude"), project.path(".git/info/exclude"));
+    const { files } = await project.session();
+    const listed = () => (files.refresh(), files.list());
+    await setTimeout(150);
+    expect((listed(), listed())).toContain("secret.ts");
+    dotfiles.write({ exclude: "secret.ts\n" });
+    expect(listed()).not.toContain("secret.ts");
+  });
+
+  test("a folder is followed when a file takes its name", async () => {
+    const project = Project.inGit({ "build/a.ts": code("a") });
+    await project.add("Builds are cached.", "--anchor", "build/");
+    const session = await project.session();
+    expect(session.perform("memoriesFor", { file: "build/a.ts" }).memories).toHaveLength(1);
+    project.git("mv", "build", "tools");
+    project.write({ build: "#!/bin/sh\n" });
+    expect(session.perform("memoriesFor", { file: "tools/a.ts" }).memories).toHaveLength(1);
   });
 
   test("a glob whose files are all outside a sparse checkout is not missing", async () => {
