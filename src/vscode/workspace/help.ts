@@ -14,9 +14,9 @@ export function startHelp(services: Services): void {
     wasOpened = true;
     // The editor starts to read extensions' walkthroughs when its first one is opened, and shows its own meanwhile.
     await delay(READ_WALKTHROUGHS_MS);
-    // A tab that is used again keeps its title.
+    // A tab that is used again keeps that one's title. The API gives it no input, and not the title that it shows.
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
-    if (tab?.label.includes("VS Code") && tab.input === undefined) await vscode.window.tabGroups.close(tab);
+    if (tab && tab.input === undefined && !tab.isDirty) await vscode.window.tabGroups.close(tab);
     await openWalkthrough();
   });
   command(services, "showLog", () => services.log.show());
