@@ -72,6 +72,22 @@ describe.skipIf(browserEditorUnavailable())("commands", () => {
     expect(changeCount()).toBe(before + 1);
   });
 
+  test("saving by hand just as Auto Save starts records the last keystrokes", async () => {
+    const { id } = cli(folder, "add", "Pauses:", "--type", "learning").memory;
+    const tab = editor.page.locator(".tab", { hasText: "Edit memory.md" });
+    for (const pause of [40, 55, 70, 85, 100]) {
+      await run("Edit Memory", "Pauses", "Text");
+      await tab.waitFor();
+      await editor.goTo(1, 100);
+      await editor.page.keyboard.insertText(` ${pause}`);
+      await editor.page.waitForTimeout(pause);
+      await editor.page.keyboard.press("ControlOrMeta+s");
+      await tab.waitFor({ state: "hidden" });
+    }
+    expect(find("Pauses").content).toBe("Pauses: 40 55 70 85 100");
+    cli(folder, "forget", "--yes", id);
+  });
+
   test("closing a draft that was only saved automatically asks before it is lost", async () => {
     await run("Add Memory", undefined);
     const tab = editor.page.locator(".tab.active", { hasText: "New memory.md" });

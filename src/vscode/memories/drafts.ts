@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { HoldfastError } from "../../core/errors";
 import type { LongText } from "../tasks/text";
 import { reporting, type Services } from "../workspace/feature";
 import { tabsOf } from "../workspace/open-files";
@@ -6,6 +7,7 @@ import type { Extras } from "./extras";
 import type { AnchorOffer } from "./prompts";
 
 const SCHEME = "holdfast-draft";
+const MOST_SAVES = 5;
 
 /** What a draft is for. It is plain data, so a draft outlives a reload of the window. */
 export type Purpose =
@@ -70,7 +72,9 @@ export class Drafts implements vscode.FileSystemProvider {
   async submitActive(): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
     if (document?.uri.scheme !== SCHEME) return;
-    if (document.isDirty) await document.save();
+    // An automatic save that starts meanwhile cancels this one, which then ends with nothing written.
+    for (let tries = 0; document.isDirty && tries < MOST_SAVES; tries++) await document.save();
+    if (document.isDirty) throw new HoldfastError("storage", "The tab could not be saved, so it was not recorded.");
     await this.submit(document.uri);
   }
 
