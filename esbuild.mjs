@@ -36,7 +36,7 @@ const { metafile } = await build({
   ...options,
   entryPoints: {
     extension: "src/extension.ts",
-    worker: "src/host/worker.ts",
+    worker: "src/host/worker/worker.ts",
     model: "src/host/model/worker.ts",
     program: "src/cli/main.ts",
   },

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import * as vscode from "vscode";
-import { messageOf } from "./core/errors";
-import { count } from "./core/text/plain";
+import { messageOf } from "./core/base/errors";
+import { count } from "./core/base/text/plain";
 import type { Services } from "./vscode/workspace/feature";
 import { OpenFiles } from "./vscode/workspace/open-files";
 import { Roots } from "./vscode/workspace/roots";

@@ -1,10 +1,10 @@
 import type { CommandUnknownOpts } from "@commander-js/extra-typings";
 import { join, resolve } from "node:path";
-import { inert, inertJson } from "../core/text/plain";
-import type { Input, Result, UseCase } from "../core/use-cases";
-import { findWorkspaceRoot, realFolder } from "../host/locate";
+import { inert, inertJson } from "../core/base/text/plain";
+import type { Input, Result, UseCase } from "../core/features/use-cases";
+import { findWorkspaceRoot, realFolder } from "../host/git/locate";
 import { Model } from "../host/model/model";
-import { isFirstTime } from "../host/once";
+import { isFirstTime } from "../host/user/once";
 import { openSession, type Session } from "../host/session";
 
 export type Program = Pick<CommandUnknownOpts, "command" | "commandsGroup">;

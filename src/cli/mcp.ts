@@ -2,7 +2,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../package.json";
-import { oneLine } from "../core/text/plain";
+import { oneLine } from "../core/base/text/plain";
 import type { Session } from "../host/session";
 import { Conversation, type Perform } from "../tools/tool";
 import { TOOLS } from "../tools/tools";

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "@commander-js/extra-typings";
-import type { Metadata } from "../core/memories/fields";
-import { readPair } from "../core/memories/metadata-text";
-import { MEMORY_TYPES, PRIORITIES } from "../core/memories/vocabulary";
+import type { Metadata } from "../core/model/memories/fields";
+import { readPair } from "../core/model/memories/metadata-text";
+import { MEMORY_TYPES, PRIORITIES } from "../core/model/memories/vocabulary";
 
 export const TYPES = MEMORY_TYPES.join(", ");
 export const PRIORITY_NAMES = PRIORITIES.join(", ");

@@ -1,8 +1,8 @@
-import { shortId } from "../core/memories/vocabulary";
-import { indent } from "../core/terminal/memory";
-import { localTime, oneLine } from "../core/text/plain";
-import { describeActivity, describeWork } from "../core/work/describe";
-import type { Detailed, Work } from "../core/work/present";
+import { shortId } from "../core/model/memories/vocabulary";
+import { indent } from "../core/render/terminal/memory";
+import { localTime, oneLine } from "../core/base/text/plain";
+import { describeActivity, describeWork } from "../core/features/work/describe";
+import type { Detailed, Work } from "../core/features/work/present";
 
 export function renderWork(work: Work): string {
   const facts = [work.current && "current", describeWork(work)].filter(Boolean).join(", ");

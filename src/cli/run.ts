@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "@commander-js/extra-typings";
 import { version } from "../../package.json";
-import { HoldfastError, messageOf } from "../core/errors";
-import { oneLine } from "../core/text/plain";
+import { HoldfastError, messageOf } from "../core/base/errors";
+import { oneLine } from "../core/base/text/plain";
 import { addAgentCommands } from "./commands/agents";
 import { addCheckCommand } from "./commands/check";
 import { addEvidenceCommands } from "./commands/evidence";

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { runCompiled } from "../host/code-cache";
-import { limitHeap, setStartingFlags } from "../host/server-heap";
+import { runCompiled } from "./startup/code-cache";
+import { limitHeap, setStartingFlags } from "./startup/server-heap";
 
 /** A hash of `program.js`, which the build fills in. */
 declare const PROGRAM_HASH: string;

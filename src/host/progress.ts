@@ -1,5 +1,5 @@
-import { Cancelled } from "../core/errors";
-import type { Workspace } from "../core/workspace";
+import { Cancelled } from "../core/base/errors";
+import type { Workspace } from "../core/ports/workspace";
 
 /** Whoever waits for a long use case. */
 export interface Observer {

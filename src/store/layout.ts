@@ -1,6 +1,6 @@
 import { unlinkSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { bestEffort, codeOf, linkBetween, lstat, makeFolder, readFile } from "./disk";
+import { bestEffort, codeOf, linkBetween, lstat, makeFolder, readFile } from "../disk/files";
 
 export const STORE_FOLDER = ".holdfast";
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { metadataSchema, typeSchema } from "../core/memories/fields";
-import { DEFAULT_BUDGET, isForWantOfRoom } from "../core/packs/explain";
-import { entryOf } from "../core/packs/render";
-import { renderExplanation } from "../core/terminal/explanation";
-import { countMemories, oneLine } from "../core/text/plain";
+import { metadataSchema, typeSchema } from "../core/model/memories/fields";
+import { DEFAULT_BUDGET, isForWantOfRoom } from "../core/features/packs/explain";
+import { entryOf } from "../core/features/packs/render";
+import { renderExplanation } from "../core/render/terminal/explanation";
+import { countMemories, oneLine } from "../core/base/text/plain";
 import { defineTool, listOf, quoted } from "./tool";
 
 const LARGEST_BUDGET = 8000;

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { HoldfastError } from "../core/errors";
-import { shortId } from "../core/memories/vocabulary";
-import { toCompactMarkdown } from "../core/text/markdown";
-import { oneLine } from "../core/text/plain";
-import { describeWork } from "../core/work/describe";
-import type { Work } from "../core/work/present";
+import { HoldfastError } from "../core/base/errors";
+import { shortId } from "../core/model/memories/vocabulary";
+import { toCompactMarkdown } from "../core/base/text/markdown";
+import { oneLine } from "../core/base/text/plain";
+import { describeWork } from "../core/features/work/describe";
+import type { Work } from "../core/features/work/present";
 import { defineTool, listOf, quoted } from "./tool";
 
 const BUDGET = 3000;

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { shortId } from "../core/memories/vocabulary";
-import { toCompactMarkdown } from "../core/text/markdown";
-import { oneLine } from "../core/text/plain";
-import { describeThread, renderResumed } from "../core/threads/render";
+import { shortId } from "../core/model/memories/vocabulary";
+import { toCompactMarkdown } from "../core/base/text/markdown";
+import { oneLine } from "../core/base/text/plain";
+import { describeThread, renderResumed } from "../core/render/threads";
 import { defineTool, listOf, newThreadId, quoted } from "./tool";
 
 const MOST_CHANGED = 15;

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { HoldfastError, messageOf, type ErrorCode } from "../core/errors";
-import { fenced } from "../core/text/markdown";
-import { oneLine } from "../core/text/plain";
-import type { Input, Result, UseCase } from "../core/use-cases";
-import { validate } from "../core/validate";
+import { HoldfastError, messageOf, type ErrorCode } from "../core/base/errors";
+import { fenced } from "../core/base/text/markdown";
+import { oneLine } from "../core/base/text/plain";
+import type { Input, Result, UseCase } from "../core/features/use-cases";
+import { validate } from "../core/base/validate";
 
 export type Perform = <Name extends UseCase>(name: Name, input: Input<Name>) => Promise<Result<Name>>;
 

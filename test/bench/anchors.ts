@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 import { seeded } from "../unit/support/random";
 import { truthOf } from "./anchor-truth";
 
-// The thresholds in src/core/code were chosen on the first four. The others are held out.
+// The thresholds in src/core/analysis/code were chosen on the first four. The others are held out.
 const PROJECTS = {
   rxjs: ["rxjs", "6.6.7", "7.8.1", "src", /\.ts$/],
   gyp: ["node-gyp", "8.4.1", "10.2.0", "gyp", /\.py$/],

@@ -3,11 +3,11 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { hashContent } from "../../src/core/memories/fields";
+import { hashContent } from "../../src/core/model/memories/fields";
 import { Model } from "../../src/host/model/model";
 import { openSession } from "../../src/host/session";
 import { Layout } from "../../src/store/layout";
-import { Vectors } from "../../src/store/vectors";
+import { Vectors } from "../../src/store/search/vectors";
 
 const linesOf = (name) =>
   ["fleet", "clinic", "newsroom"].flatMap((set) =>

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { mayOverlap } from "../../src/core/conflicts/scope";
+import { mayOverlap } from "../../src/core/analysis/conflicts/scope";
 import { Project } from "./support/project";
 
 const adding = (project, content, ...options) => project.run("add", content, "--type", "decision", ...options);

@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { basename } from "node:path";
 import { expect, test } from "vitest";
-import { applyConnection, planConnection } from "../../src/host/agent-config";
-import { installLauncher } from "../../src/host/launcher";
+import { applyConnection, planConnection } from "../../src/host/user/agent-config";
+import { installLauncher } from "../../src/host/user/launcher";
 import { connect } from "./support/agent";
 import { Project } from "./support/project";
 

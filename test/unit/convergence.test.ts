@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { HoldfastError } from "../../src/core/errors";
+import { HoldfastError } from "../../src/core/base/errors";
 import { Project } from "./support/project";
 import { seeded } from "./support/random";
 

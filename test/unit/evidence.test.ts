@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { chunksOf } from "../../src/core/evidence/chunks";
+import { chunksOf } from "../../src/core/analysis/chunks";
 import { connect } from "./support/agent";
 import { Project } from "./support/project";
 

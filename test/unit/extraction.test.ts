@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatAnchor } from "../../src/core/anchors/anchor";
+import { formatAnchor } from "../../src/core/model/anchors/anchor";
 import { Project } from "./support/project";
 
 const CODE = `// Loads the orders.

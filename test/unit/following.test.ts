@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { formatAnchor } from "../../src/core/anchors/anchor";
+import { formatAnchor } from "../../src/core/model/anchors/anchor";
 import { Project } from "./support/project";
 
 const TOTAL =

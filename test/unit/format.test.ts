@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { formatAnchor } from "../../src/core/anchors/anchor";
-import { OPERATION_NAMES } from "../../src/core/changes/change";
+import { formatAnchor } from "../../src/core/model/anchors/anchor";
+import { OPERATION_NAMES } from "../../src/core/model/changes/change";
 import { Project } from "./support/project";
 
 // test/fixtures/format-1 is a journal as version 0.1 wrote it. Never edit it: every later version must open it.

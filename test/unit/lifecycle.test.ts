@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { memoriesAt } from "../../src/core/matching/hover";
+import { memoriesAt } from "../../src/core/read/applicable/hover";
 import { BUILT_CLI, Project } from "./support/project";
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { format } from "prettier";
 import { describe, expect, test } from "vitest";
-import { dialectOf, fingerprint } from "../../src/core/code/fingerprint";
-import { locate } from "../../src/core/code/locate";
-import { takeSnapshot } from "../../src/core/code/snapshot";
-import { Source } from "../../src/core/code/source";
-import { enclosingSymbol, findSymbol } from "../../src/core/code/symbols";
-import { shifted } from "../../src/core/following/shift";
+import { dialectOf, fingerprint } from "../../src/core/analysis/code/fingerprint";
+import { locate } from "../../src/core/analysis/code/locate";
+import { takeSnapshot } from "../../src/core/analysis/code/snapshot";
+import { Source } from "../../src/core/analysis/code/source";
+import { enclosingSymbol, findSymbol } from "../../src/core/analysis/code/symbols";
+import { shifted } from "../../src/core/analysis/anchors/shift";
 
 /** A text in which the lines that start with `>` are the anchor. */
 function marked(text) {
@@ -101,7 +101,7 @@ describe("lines", () => {
 
   test("any lines of an unchanged file are found where they are", () => {
     const source = new Source(
-      readFileSync("src/core/following/follow.ts", "utf8") + "f(\n g(\n  1\n )\n)\n".repeat(30),
+      readFileSync("src/core/read/following/follow.ts", "utf8") + "f(\n g(\n  1\n )\n)\n".repeat(30),
     );
     for (const { line } of source.rows) {
       const range = { startLine: line, endLine: Math.min(line + (line % 3), source.lines.length) };
@@ -120,8 +120,8 @@ describe("lines", () => {
       arrowParens: "avoid",
     };
     const verdicts = [];
-    for (const name of readdirSync("src/core/memories")) {
-      const text = readFileSync(`src/core/memories/${name}`, "utf8");
+    for (const name of readdirSync("src/core/write/memories")) {
+      const text = readFileSync(`src/core/write/memories/${name}`, "utf8");
       const [before, after] = [new Source(text), new Source(await format(text, style))];
       for (const { text, line } of before.rows.filter((row) => /^ +(const|return) .{30,};$/.test(row.text))) {
         verdicts.push([text, locate(after, takeSnapshot(before, { startLine: line, endLine: line }, true))?.same]);

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { minimatch } from "minimatch";
 import { describe, expect, test } from "vitest";
-import { formatAnchor } from "../../src/core/anchors/anchor";
-import { matchesGlob } from "../../src/core/anchors/glob";
-import { matchingAnchors } from "../../src/core/anchors/match";
-import { parseAnchor } from "../../src/core/anchors/parse";
-import { memoriesAt } from "../../src/core/matching/hover";
+import { formatAnchor } from "../../src/core/model/anchors/anchor";
+import { matchesGlob } from "../../src/core/model/anchors/glob";
+import { matchingAnchors } from "../../src/core/model/anchors/match";
+import { parseAnchor } from "../../src/core/read/anchors/parse";
+import { memoriesAt } from "../../src/core/read/applicable/hover";
 import { Project } from "./support/project";
 import { seeded } from "./support/random";
 

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Model } from "../../src/host/model/model";
-import { writeConfig } from "../../src/host/user-config";
+import { writeConfig } from "../../src/host/user/config";
 import { connect } from "./support/agent";
 import { MODEL_SCRIPT, modelFolders, modelUnavailable, withModel } from "./support/model";
 import { BUILT_CLI, Project } from "./support/project";

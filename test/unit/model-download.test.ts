@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { cacheFolder } from "../../src/host/cache-folder";
+import { cacheFolder } from "../../src/host/user/cache-folder";
 import { download } from "../../src/host/model/download";
 import { Project } from "./support/project";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { areasOf } from "../../src/core/overview/areas";
+import { areasOf } from "../../src/core/features/overview/areas";
 import { Project } from "./support/project";
 
 const FILES = {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { credentialIn } from "../../src/core/changes/credentials";
+import { credentialIn } from "../../src/core/model/changes/credentials";
 import { Project } from "./support/project";
 
 const SECRET = "zebra-quokka-marmot";

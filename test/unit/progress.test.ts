@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { Cancelled } from "../../src/core/errors";
-import { WorkerClient } from "../../src/host/worker-client";
+import { Cancelled } from "../../src/core/base/errors";
+import { WorkerClient } from "../../src/host/worker/client";
 import { Project } from "./support/project";
 
 const jsonl = (amount) => ({

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { formatAnchor } from "../../src/core/anchors/anchor";
+import { formatAnchor } from "../../src/core/model/anchors/anchor";
 import { Project, temporaryFolder } from "./support/project";
 
 const AGENT = ["--agent", "robot", "--thread", "7777aaaa"];

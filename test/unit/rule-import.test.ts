@@ -1,6 +1,6 @@
 import { renameSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { formatAnchor } from "../../src/core/anchors/anchor";
+import { formatAnchor } from "../../src/core/model/anchors/anchor";
 import { connect } from "./support/agent";
 import { Project } from "./support/project";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { splitRules } from "../../src/core/rules/split";
-import { gistOf } from "../../src/core/text/heading";
+import { splitRules } from "../../src/core/analysis/rules/split";
+import { gistOf } from "../../src/core/base/text/heading";
 
 /** ⏎ is a line end. */
 function check(markdown: string, ...expected: string[]) {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readFilterWords } from "../../src/core/search/filter-words";
+import { readFilterWords } from "../../src/core/analysis/words/filter-words";
 import { Project } from "./support/project";
 
 const MEMORIES = {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { countTokens } from "../../src/host/tokens";
+import { countTokens } from "../../src/host/tokens/tokens";
 import { Project, temporaryFolder } from "./support/project";
 import { addRefunds, task } from "./support/work";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
-import { workflowSchema } from "../../src/core/work/workflows";
+import { workflowSchema } from "../../src/core/features/work/workflows";
 import { Project } from "./support/project";
 import { addRefunds, feed, task } from "./support/work";
 

@@ -1,9 +1,9 @@
 import { Argument } from "@commander-js/extra-typings";
-import { shortId } from "../../core/memories/vocabulary";
-import { oneLine } from "../../core/text/plain";
-import { describeThread, renderThread } from "../../core/threads/render";
-import { AGENT_WRITES } from "../../core/workspace";
-import { configPath, readConfig, writeConfig } from "../../host/user-config";
+import { shortId } from "../../core/model/memories/vocabulary";
+import { oneLine } from "../../core/base/text/plain";
+import { describeThread, renderThread } from "../../core/render/threads";
+import { AGENT_WRITES } from "../../core/ports/workspace";
+import { configPath, readConfig, writeConfig } from "../../host/user/config";
 import type { Invocation, Program } from "../invocation";
 
 export function addAgentCommands(program: Program, cli: Invocation): void {

@@ -1,12 +1,12 @@
 import { Option } from "@commander-js/extra-typings";
-import { formatAnchor, isInFile, isStale } from "../../core/anchors/anchor";
-import type { CheckedAnchor, CheckResult } from "../../core/following/check";
-import { marksOf } from "../../core/memories/describe";
-import { shortId, typeName } from "../../core/memories/vocabulary";
-import { fenced, toInlineMarkdown, toMarkdown } from "../../core/text/markdown";
-import { capitalize, count, oneLine } from "../../core/text/plain";
+import { formatAnchor, isInFile, isStale } from "../../core/model/anchors/anchor";
+import type { CheckedAnchor, CheckResult } from "../../core/features/check/check";
+import { marksOf } from "../../core/read/memories/describe";
+import { shortId, typeName } from "../../core/model/memories/vocabulary";
+import { fenced, toInlineMarkdown, toMarkdown } from "../../core/base/text/markdown";
+import { capitalize, count, oneLine } from "../../core/base/text/plain";
 import type { Invocation, Program } from "../invocation";
-import { indent, renderMemory } from "../../core/terminal/memory";
+import { indent, renderMemory } from "../../core/render/terminal/memory";
 
 const FILES_SHOWN = 5;
 

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { placeOfEvidence } from "../../core/evidence/evidence";
-import { indent } from "../../core/terminal/memory";
-import { count, oneLine } from "../../core/text/plain";
-import type { Result } from "../../core/use-cases";
+import { placeOfEvidence } from "../../core/features/evidence/evidence";
+import { indent } from "../../core/render/terminal/memory";
+import { count, oneLine } from "../../core/base/text/plain";
+import type { Result } from "../../core/features/use-cases";
 import type { Invocation, Program } from "../invocation";
 import { toNumber } from "../options";
 

@@ -1,7 +1,7 @@
-import { HoldfastError } from "../../core/errors";
-import { LIBRARIES, type Library } from "../../core/namespaces/library";
-import { indent, placeOf, renderMemory } from "../../core/terminal/memory";
-import { oneLine } from "../../core/text/plain";
+import { HoldfastError } from "../../core/base/errors";
+import { LIBRARIES, type Library } from "../../core/read/memories/library";
+import { indent, placeOf, renderMemory } from "../../core/render/terminal/memory";
+import { oneLine } from "../../core/base/text/plain";
 import type { Invocation, Program } from "../invocation";
 import { detailsOf, withDetails } from "../options";
 import { renderAdded } from "../render";

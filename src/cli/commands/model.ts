@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { countMemories } from "../../core/text/plain";
+import { countMemories } from "../../core/base/text/plain";
 import { installModel, removeModel } from "../../host/model/install";
-import { readConfig } from "../../host/user-config";
+import { readConfig } from "../../host/user/config";
 import type { Invocation, Program } from "../invocation";
 
 export function addModelCommands(program: Program, cli: Invocation): void {

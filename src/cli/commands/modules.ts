@@ -1,5 +1,5 @@
 import type { Command } from "@commander-js/extra-typings";
-import type { Module } from "../../core/modules/modules";
+import type { Module } from "../../core/features/modules/modules";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, toNumber, TYPES } from "../options";
 import { renderModule } from "../render";

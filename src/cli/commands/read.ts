@@ -1,8 +1,8 @@
 import type { Command } from "@commander-js/extra-typings";
-import { STATUSES } from "../../core/memories/vocabulary";
-import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/packs/explain";
-import { renderExplanation } from "../../core/terminal/explanation";
-import { placeOf, renderMemory } from "../../core/terminal/memory";
+import { STATUSES } from "../../core/model/memories/vocabulary";
+import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/features/packs/explain";
+import { renderExplanation } from "../../core/render/terminal/explanation";
+import { placeOf, renderMemory } from "../../core/render/terminal/memory";
 import type { Invocation, Program } from "../invocation";
 import { asOfOption, collect, collectPair, PRIORITY_NAMES, toNumber, TYPES } from "../options";
 

@@ -1,9 +1,9 @@
 import type { Command } from "@commander-js/extra-typings";
-import { shortId } from "../../core/memories/vocabulary";
-import type { ReviewItem } from "../../core/review/item";
-import { groupsOf } from "../../core/review/groups";
-import { indent } from "../../core/terminal/memory";
-import { count, oneLine } from "../../core/text/plain";
+import { shortId } from "../../core/model/memories/vocabulary";
+import type { ReviewItem } from "../../core/features/review/item";
+import { groupsOf } from "../../core/features/review/groups";
+import { indent } from "../../core/render/terminal/memory";
+import { count, oneLine } from "../../core/base/text/plain";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, detailsOf, PRIORITY_NAMES, thresholdOption, toNumber, TYPES } from "../options";
 import { renderMemories, renderWritten } from "../render";

@@ -1,14 +1,14 @@
 import { Option } from "@commander-js/extra-typings";
 import { resolve } from "node:path";
-import { HoldfastError } from "../../core/errors";
-import { RULE_FORMATS } from "../../core/exports/dialects";
-import { shortId } from "../../core/memories/vocabulary";
-import { TOOL_NAMES } from "../../core/rules/discover";
-import type { RulesImported } from "../../core/rules/import";
-import { gistOf } from "../../core/text/heading";
-import { count, countMemories, oneLine } from "../../core/text/plain";
-import { MIRROR, writeMirror, writeRuleFiles, type Exported } from "../../host/export-files";
-import { sortImports, writeExport } from "../../host/transfer-files";
+import { HoldfastError } from "../../core/base/errors";
+import { RULE_FORMATS } from "../../core/features/export/dialects";
+import { shortId } from "../../core/model/memories/vocabulary";
+import { TOOL_NAMES } from "../../core/analysis/rules/discover";
+import type { RulesImported } from "../../core/features/import/rules";
+import { gistOf } from "../../core/base/text/heading";
+import { count, countMemories, oneLine } from "../../core/base/text/plain";
+import { MIRROR, writeMirror, writeRuleFiles, type Exported } from "../../host/files/export-files";
+import { sortImports, writeExport } from "../../host/files/transfer-files";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption } from "../options";
 

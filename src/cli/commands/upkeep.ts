@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import type { Extracted } from "../../core/extraction/extract";
-import { describeProposal } from "../../core/memories/describe";
-import type { Memory } from "../../core/memories/memory";
-import { shortId } from "../../core/memories/vocabulary";
-import { indent, placeOf } from "../../core/terminal/memory";
-import { count, countMemories } from "../../core/text/plain";
-import { readImport } from "../../host/transfer-files";
+import type { Extracted } from "../../core/features/extraction/extract";
+import { describeProposal } from "../../core/read/memories/describe";
+import type { Memory } from "../../core/model/memories/memory";
+import { shortId } from "../../core/model/memories/vocabulary";
+import { indent, placeOf } from "../../core/render/terminal/memory";
+import { count, countMemories } from "../../core/base/text/plain";
+import { readImport } from "../../host/files/transfer-files";
 import type { Invocation, Program } from "../invocation";
 import { collect, thresholdOption } from "../options";
 

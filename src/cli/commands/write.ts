@@ -1,6 +1,6 @@
-import { isStale } from "../../core/anchors/anchor";
-import { HoldfastError } from "../../core/errors";
-import { renderMemory } from "../../core/terminal/memory";
+import { isStale } from "../../core/model/anchors/anchor";
+import { HoldfastError } from "../../core/base/errors";
+import { renderMemory } from "../../core/render/terminal/memory";
 import { renderAdded, renderMemories, renderWritten } from "../render";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, detailsOf, withDetails } from "../options";

@@ -2,10 +2,10 @@ import { createHash, randomBytes } from "node:crypto";
 import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { HoldfastError, messageOf } from "../../core/errors";
-import { bestEffort, codeOf, lstat, storageError, sweep } from "../../store/disk";
+import { HoldfastError, messageOf } from "../../core/base/errors";
+import { bestEffort, codeOf, lstat, storageError, sweep } from "../../disk/files";
 import type { Published } from "./catalog";
-import { cacheFolder } from "../cache-folder";
+import { cacheFolder } from "../user/cache-folder";
 
 // The only code that uses the network.
 

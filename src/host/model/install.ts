@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { HoldfastError, messageOf } from "../../core/errors";
-import { forgetWhatWasSaid } from "../once";
-import { writeConfig } from "../user-config";
+import { HoldfastError, messageOf } from "../../core/base/errors";
+import { forgetWhatWasSaid } from "../user/once";
+import { writeConfig } from "../user/config";
 import { EMBEDDER } from "./catalog";
-import { cacheFolder } from "../cache-folder";
+import { cacheFolder } from "../user/cache-folder";
 import { download, type Downloading } from "./download";
 import { graphIn } from "./files";
 import type { ModelFolders } from "./protocol";

@@ -1,7 +1,7 @@
-import type { Meaning, Passage, Shelf } from "../../core/meaning/meaning";
-import { hashContent } from "../../core/memories/fields";
-import { cosine, queryOf, type VectorFile } from "../../store/vector-file";
-import type { Vectors } from "../../store/vectors";
+import type { Meaning, Passage, Shelf } from "../../core/ports/meaning";
+import { hashContent } from "../../core/model/memories/fields";
+import { cosine, queryOf, type VectorFile } from "../../store/search/vector-file";
+import type { Vectors } from "../../store/search/vectors";
 import type { Model } from "./model";
 
 /** How long a search waits for a small backlog, which is well within an MCP client's patience, and for a long one. */

@@ -1,6 +1,6 @@
-import { messageOf } from "../../core/errors";
-import { bestEffort } from "../../store/disk";
-import { readConfig } from "../user-config";
+import { messageOf } from "../../core/base/errors";
+import { bestEffort } from "../../disk/files";
+import { readConfig } from "../user/config";
 import { keyOf } from "./files";
 import type { Answers, ModelFolders, Question } from "./protocol";
 import { ModelThread } from "./thread";

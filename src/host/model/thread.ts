@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { messageOf } from "../../core/errors";
+import { messageOf } from "../../core/base/errors";
 import type { Answers, ModelFolders, ModelThreadData, Question, Reply } from "./protocol";
 
 /** A thread that dies cannot wake the one that waits for it. */

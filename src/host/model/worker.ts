@@ -1,5 +1,5 @@
 import { parentPort, workerData, type MessagePort } from "node:worker_threads";
-import { messageOf } from "../../core/errors";
+import { messageOf } from "../../core/base/errors";
 import { loadEmbedder } from "./embedder";
 import type { Answers, ModelThreadData, Question, Reply } from "./protocol";
 

@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import { messageOf } from "../../core/errors";
-import { AGENT_WRITES } from "../../core/workspace";
-import type { ConfigEdit } from "../../host/agent-config";
-import { hasLauncher, installLauncher, LAUNCHER } from "../../host/launcher";
+import { messageOf } from "../../core/base/errors";
+import { AGENT_WRITES } from "../../core/ports/workspace";
+import type { ConfigEdit } from "../../host/user/agent-config";
+import { hasLauncher, installLauncher, LAUNCHER } from "../../host/user/launcher";
 import { provideDocuments } from "../workspace/documents";
 import { command, confirm, withoutLinks, type Services } from "../workspace/feature";
 import { commandInRoot } from "../workspace/targets";
@@ -25,7 +25,7 @@ export function startConnecting(services: Services): void {
   );
 
   commandInRoot(services, "connectAgent", async (root) => {
-    const { AGENTS, applyConnection, planConnection } = await import("../../host/agent-config");
+    const { AGENTS, applyConnection, planConnection } = await import("../../host/user/agent-config");
     const items = AGENTS.map((agent) => ({ label: agent }));
     const agent = (await vscode.window.showQuickPick(items, { placeHolder: "Which agent?" }))?.label;
     if (!agent) return;
@@ -40,7 +40,7 @@ export function startConnecting(services: Services): void {
   });
 
   command(services, "setAgentWrites", async () => {
-    const { readConfig, writeConfig } = await import("../../host/user-config");
+    const { readConfig, writeConfig } = await import("../../host/user/config");
     const now = readConfig().agentWrites;
     const items = AGENT_WRITES.map((value) => {
       const [label, detail] = MEANINGS[value];

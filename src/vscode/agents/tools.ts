@@ -1,9 +1,9 @@
 import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
-import { HoldfastError } from "../../core/errors";
-import { oneLine } from "../../core/text/plain";
-import type { Input, UseCase } from "../../core/use-cases";
-import { inWorktree } from "../../host/worktrees";
+import { HoldfastError } from "../../core/base/errors";
+import { oneLine } from "../../core/base/text/plain";
+import type { Input, UseCase } from "../../core/features/use-cases";
+import { inWorktree } from "../../host/git/worktrees";
 import type { Conversation, Perform } from "../../tools/tool";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";

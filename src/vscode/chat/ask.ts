@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import { Citations } from "../../core/chat/citations";
-import { buildMessages, packBudget, type Material } from "../../core/chat/prompt";
-import { HoldfastError, messageOf } from "../../core/errors";
-import { placeOfEvidence } from "../../core/evidence/evidence";
-import { shortId, type MemoryType } from "../../core/memories/vocabulary";
-import { fenced, toInlineMarkdown } from "../../core/text/markdown";
-import { capitalize, countMemories } from "../../core/text/plain";
+import { Citations } from "../../core/features/chat/citations";
+import { buildMessages, packBudget, type Material } from "../../core/features/chat/prompt";
+import { HoldfastError, messageOf } from "../../core/base/errors";
+import { placeOfEvidence } from "../../core/features/evidence/evidence";
+import { shortId, type MemoryType } from "../../core/model/memories/vocabulary";
+import { fenced, toInlineMarkdown } from "../../core/base/text/markdown";
+import { capitalize, countMemories } from "../../core/base/text/plain";
 import type { Root } from "../workspace/root";
 import type { Location } from "../workspace/roots";
 import { historyOf, resumedBy } from "./history";

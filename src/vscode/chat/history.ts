@@ -1,6 +1,6 @@
-import type { Turn } from "../../core/chat/prompt";
-import { shortId } from "../../core/memories/vocabulary";
-import { renderResumed } from "../../core/threads/render";
+import type { Turn } from "../../core/features/chat/prompt";
+import { shortId } from "../../core/model/memories/vocabulary";
+import { renderResumed } from "../../core/render/threads";
 import type { ChatTurn } from "./turn";
 
 const MOST_TURNS = 30;

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { shortId, typeName } from "../../core/memories/vocabulary";
-import { inert } from "../../core/text/plain";
+import { shortId, typeName } from "../../core/model/memories/vocabulary";
+import { inert } from "../../core/base/text/plain";
 import { provideDocuments } from "../workspace/documents";
 import { logged, withoutLinks, type Services } from "../workspace/feature";
 import { Reply } from "./reply";
@@ -12,7 +12,7 @@ export function startChat(services: Services): void {
     const explanation = await roots
       .find(query.get("root") ?? "")
       ?.call("explainMemory", { id: query.get("id") ?? "", repaint: true });
-    const { renderExplanation } = await import("../../core/terminal/explanation");
+    const { renderExplanation } = await import("../../core/render/terminal/explanation");
     return explanation ? inert(renderExplanation(explanation)) : "That folder is no longer open.";
   });
 

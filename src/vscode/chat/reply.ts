@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { marksOf } from "../../core/memories/describe";
-import type { Memory } from "../../core/memories/memory";
-import { shortId, typeName } from "../../core/memories/vocabulary";
-import { toInlineMarkdown, toMarkdown } from "../../core/text/markdown";
-import { capitalize } from "../../core/text/plain";
+import { marksOf } from "../../core/read/memories/describe";
+import type { Memory } from "../../core/model/memories/memory";
+import { shortId, typeName } from "../../core/model/memories/vocabulary";
+import { toInlineMarkdown, toMarkdown } from "../../core/base/text/markdown";
+import { capitalize } from "../../core/base/text/plain";
 import { actionLinks } from "../marks/card";
 import type { Root } from "../workspace/root";
 

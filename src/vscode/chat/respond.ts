@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { HoldfastError, messageOf } from "../../core/errors";
-import { oneLine } from "../../core/text/plain";
-import { THREAD_LIMITS } from "../../core/threads/checkpoint";
+import { HoldfastError, messageOf } from "../../core/base/errors";
+import { oneLine } from "../../core/base/text/plain";
+import { THREAD_LIMITS } from "../../core/model/checkpoint";
 import { withoutLinks, type Services } from "../workspace/feature";
 import { ask, review, showContext, task } from "./ask";
 import { remember, resume, search, supersede, why } from "./commands";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import type { Excerpt } from "../../core/chat/prompt";
-import { HoldfastError } from "../../core/errors";
-import { distinct } from "../../core/lists";
+import type { Excerpt } from "../../core/features/chat/prompt";
+import { HoldfastError } from "../../core/base/errors";
+import { distinct } from "../../core/base/lists";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import type { Location } from "../workspace/roots";

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { cautionsOf, staleAnchors } from "../../core/memories/describe";
-import type { Memory } from "../../core/memories/memory";
-import { typeName } from "../../core/memories/vocabulary";
-import { fenced, toInlineMarkdown, toMarkdown } from "../../core/text/markdown";
-import { age, capitalize, inert } from "../../core/text/plain";
+import { cautionsOf, staleAnchors } from "../../core/read/memories/describe";
+import type { Memory } from "../../core/model/memories/memory";
+import { typeName } from "../../core/model/memories/vocabulary";
+import { fenced, toInlineMarkdown, toMarkdown } from "../../core/base/text/markdown";
+import { age, capitalize, inert } from "../../core/base/text/plain";
 import { commandLink, type MemoryReference } from "../workspace/targets";
 
 /** A memory for a hover or a tooltip. It holds memory text, so it is never trusted. */

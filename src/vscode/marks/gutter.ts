@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { markedLines } from "../../core/matching/hover";
+import { markedLines } from "../../core/read/applicable/hover";
 import type { Services } from "../workspace/feature";
 import { showsMarks } from "./setting";
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { memoriesAt, type HoverMode } from "../../core/matching/hover";
-import { countMemories } from "../../core/text/plain";
+import { memoriesAt, type HoverMode } from "../../core/read/applicable/hover";
+import { countMemories } from "../../core/base/text/plain";
 import type { Services } from "../workspace/feature";
 import { actionLinks, actionsFor, memoryCard } from "./card";
 

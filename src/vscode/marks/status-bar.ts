@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { countMemories, oneLine } from "../../core/text/plain";
-import { describeWork } from "../../core/work/describe";
+import { countMemories, oneLine } from "../../core/base/text/plain";
+import { describeWork } from "../../core/features/work/describe";
 import { withoutIcons, type Services } from "../workspace/feature";
 
 /** The active file's memories, and the current task. Shown only in a workspace that has a store. */

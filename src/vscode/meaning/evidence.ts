@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { count } from "../../core/text/plain";
+import { count } from "../../core/base/text/plain";
 import { command, confirm, requireTrust, withoutIcons, withoutLinks, type Services } from "../workspace/feature";
 import { withProgress } from "../workspace/progress";
 import { rootFor } from "../workspace/targets";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { Cancelled } from "../../core/errors";
+import { Cancelled } from "../../core/base/errors";
 import { command, confirm, setContext, type Services } from "../workspace/feature";
 import { oneAtATime } from "../workspace/one-at-a-time";
 import { withProgress } from "../workspace/progress";
@@ -51,7 +51,7 @@ export async function hintAtMeaning({ context: { globalState } }: Services): Pro
 
 /** Also tells the palette. */
 async function isOn(): Promise<boolean> {
-  const { model } = (await import("../../host/user-config")).readConfig();
+  const { model } = (await import("../../host/user/config")).readConfig();
   setContext("meaningIsOn", !!model);
   return !!model;
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { guessType } from "../../core/memories/guess-type";
-import { isAlwaysPrivate, typeName } from "../../core/memories/vocabulary";
+import { guessType } from "../../core/analysis/words/guess-type";
+import { isAlwaysPrivate, typeName } from "../../core/model/memories/vocabulary";
 import { confirm, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { fieldOf, rootFor } from "../workspace/targets";

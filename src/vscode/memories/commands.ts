@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { staleAnchors } from "../../core/memories/describe";
-import { oneLine } from "../../core/text/plain";
+import { staleAnchors } from "../../core/read/memories/describe";
+import { oneLine } from "../../core/base/text/plain";
 import { approve, startProposalCommands } from "../review/proposals";
 import { startTaskCommands } from "../tasks/commands";
 import { writeLongText } from "../tasks/text";

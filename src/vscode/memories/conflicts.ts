@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { Relations } from "../../core/conflicts/detect";
-import { oneLine } from "../../core/text/plain";
+import type { Relations } from "../../core/read/conflicts/detect";
+import { oneLine } from "../../core/base/text/plain";
 import { withoutIcons } from "../workspace/feature";
 
 /** A loose likeness is not worth a question. */

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { HoldfastError } from "../../core/errors";
+import { HoldfastError } from "../../core/base/errors";
 import type { LongText } from "../tasks/text";
 import { reporting, type Services } from "../workspace/feature";
 import { tabsOf } from "../workspace/open-files";

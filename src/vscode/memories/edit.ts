@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { formatAnchor } from "../../core/anchors/anchor";
-import { typeName } from "../../core/memories/vocabulary";
-import { oneLine } from "../../core/text/plain";
-import type { Input } from "../../core/use-cases";
+import { formatAnchor } from "../../core/model/anchors/anchor";
+import { typeName } from "../../core/model/memories/vocabulary";
+import { oneLine } from "../../core/base/text/plain";
+import type { Input } from "../../core/features/use-cases";
 import { confirm, withoutIcons, type Services } from "../workspace/feature";
 import { menuOfParts } from "../workspace/parts";
 import type { Root } from "../workspace/root";

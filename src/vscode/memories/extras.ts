@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { NAMED_TTLS } from "../../core/lifecycle/expiry";
-import type { Metadata } from "../../core/memories/fields";
-import { readPair } from "../../core/memories/metadata-text";
-import { namespaceOf, PRIORITIES, type Priority } from "../../core/memories/vocabulary";
-import { capitalize } from "../../core/text/plain";
+import { NAMED_TTLS } from "../../core/read/memories/expiry";
+import type { Metadata } from "../../core/model/memories/fields";
+import { readPair } from "../../core/model/memories/metadata-text";
+import { namespaceOf, PRIORITIES, type Priority } from "../../core/model/memories/vocabulary";
+import { capitalize } from "../../core/base/text/plain";
 import { menuOfParts } from "../workspace/parts";
 
 const EXPIRIES = {

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { HoldfastError } from "../../core/errors";
-import { LIMITS } from "../../core/limits";
-import { MEMORY_TYPES, typeName, type MemoryType } from "../../core/memories/vocabulary";
-import { capitalize, count } from "../../core/text/plain";
+import { HoldfastError } from "../../core/base/errors";
+import { LIMITS } from "../../core/base/limits";
+import { MEMORY_TYPES, typeName, type MemoryType } from "../../core/model/memories/vocabulary";
+import { capitalize, count } from "../../core/base/text/plain";
 import { TYPE_ICONS } from "../trees/icons";
 import { withoutIcons } from "../workspace/feature";
 import { livePick } from "../workspace/live-pick";

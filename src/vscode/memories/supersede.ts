@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { oneLine } from "../../core/text/plain";
+import { oneLine } from "../../core/base/text/plain";
 import { confirm, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { pickMemory, type Target } from "../workspace/targets";

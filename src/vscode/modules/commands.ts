@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { HoldfastError } from "../../core/errors";
-import type { Module } from "../../core/modules/modules";
-import { countMemories } from "../../core/text/plain";
+import { HoldfastError } from "../../core/base/errors";
+import type { Module } from "../../core/features/modules/modules";
+import { countMemories } from "../../core/base/text/plain";
 import { offersHere } from "../memories/anchor-offers";
 import { guardingSecrets, pickAnchors } from "../memories/prompts";
 import { command, confirm, withoutIcons, type Services } from "../workspace/feature";

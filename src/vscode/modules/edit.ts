@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { MEMORY_TYPES, typeName } from "../../core/memories/vocabulary";
-import type { Module } from "../../core/modules/modules";
-import { countMemories, oneLine } from "../../core/text/plain";
-import type { Input } from "../../core/use-cases";
+import { MEMORY_TYPES, typeName } from "../../core/model/memories/vocabulary";
+import type { Module } from "../../core/features/modules/modules";
+import { countMemories, oneLine } from "../../core/base/text/plain";
+import type { Input } from "../../core/features/use-cases";
 import { guardingSecrets, pickAnchors } from "../memories/prompts";
 import { confirm, withoutIcons } from "../workspace/feature";
 import { menuOfParts } from "../workspace/parts";

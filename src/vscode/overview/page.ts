@@ -1,9 +1,9 @@
-import { shortId, typeName } from "../../core/memories/vocabulary";
-import type { Focus } from "../../core/overview/areas";
-import type { Overview } from "../../core/overview/overview";
-import type { Decision } from "../../core/overview/timeline";
-import { html, toHtml, type Html } from "../../core/text/html";
-import { capitalize, count, countMemories, localTime, oneLine } from "../../core/text/plain";
+import { shortId, typeName } from "../../core/model/memories/vocabulary";
+import type { Focus } from "../../core/features/overview/areas";
+import type { Overview } from "../../core/features/overview/overview";
+import type { Decision } from "../../core/features/overview/timeline";
+import { html, toHtml, type Html } from "../../core/base/text/html";
+import { capitalize, count, countMemories, localTime, oneLine } from "../../core/base/text/plain";
 import { commandLink } from "../workspace/targets";
 import { legend, picture } from "./picture";
 

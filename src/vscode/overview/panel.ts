@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { Focus } from "../../core/overview/areas";
+import type { Focus } from "../../core/features/overview/areas";
 import { command, type Services } from "../workspace/feature";
 import { createPage } from "../workspace/page";
 import { rootFor } from "../workspace/targets";

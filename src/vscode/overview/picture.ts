@@ -1,7 +1,7 @@
-import type { Focus } from "../../core/overview/areas";
-import type { Overview, Tile } from "../../core/overview/overview";
-import { html, type Html } from "../../core/text/html";
-import { count, countMemories } from "../../core/text/plain";
+import type { Focus } from "../../core/features/overview/areas";
+import type { Overview, Tile } from "../../core/features/overview/overview";
+import { html, type Html } from "../../core/base/text/html";
+import { count, countMemories } from "../../core/base/text/plain";
 
 /** The treemap, and the rules that place its tiles. They hold only numbers, since the page allows no style attribute. */
 export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => string): { map: Html; style: string } {

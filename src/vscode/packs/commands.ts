@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/packs/explain";
-import { fenced } from "../../core/text/markdown";
+import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/features/packs/explain";
+import { fenced } from "../../core/base/text/markdown";
 import { provideDocuments } from "../workspace/documents";
 import { command, confirm, requireTrust, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";

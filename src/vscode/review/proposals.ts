@@ -1,4 +1,4 @@
-import { countMemories, count } from "../../core/text/plain";
+import { countMemories, count } from "../../core/base/text/plain";
 import type { Drafts } from "../memories/drafts";
 import { guardingSecrets } from "../memories/prompts";
 import { command, confirm, requireTrust, type Services } from "../workspace/feature";

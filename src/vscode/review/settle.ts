@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { ReviewItem } from "../../core/review/item";
-import { oneLine } from "../../core/text/plain";
+import type { ReviewItem } from "../../core/features/review/item";
+import { oneLine } from "../../core/base/text/plain";
 import { confirm, withoutIcons, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { commandInRoot, fieldOf } from "../workspace/targets";

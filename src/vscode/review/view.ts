@@ -1,10 +1,10 @@
 import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
-import type { ReviewItem } from "../../core/review/item";
-import type { Problem } from "../../core/store";
-import { gistOf } from "../../core/text/heading";
-import { toMarkdown } from "../../core/text/markdown";
-import { count, oneLine } from "../../core/text/plain";
+import type { ReviewItem } from "../../core/features/review/item";
+import type { Problem } from "../../core/ports/store";
+import { gistOf } from "../../core/base/text/heading";
+import { toMarkdown } from "../../core/base/text/markdown";
+import { count, oneLine } from "../../core/base/text/plain";
 import { createTree, groupNode, moreNode, type Tree, type TreeNode } from "../trees/tree";
 import { setContext, type Services } from "../workspace/feature";
 import { oneAtATime } from "../workspace/one-at-a-time";

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
-import { placeOfEvidence, type Evidence } from "../../core/evidence/evidence";
+import { placeOfEvidence, type Evidence } from "../../core/features/evidence/evidence";
 import { withoutIcons } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 

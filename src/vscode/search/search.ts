@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { formatAnchor } from "../../core/anchors/anchor";
-import type { Memory } from "../../core/memories/memory";
-import { isEmpty } from "../../core/objects";
-import type { Result } from "../../core/search/search";
+import { formatAnchor } from "../../core/model/anchors/anchor";
+import type { Memory } from "../../core/model/memories/memory";
+import { isEmpty } from "../../core/base/objects";
+import type { Result } from "../../core/read/search/search";
 import { hintAtMeaning } from "../meaning/model";
 import { command, reporting, withoutIcons, type Services } from "../workspace/feature";
 import { livePick } from "../workspace/live-pick";
@@ -25,7 +25,7 @@ export function startSearch(services: Services): void {
 }
 
 async function itemsFor({ roots }: Services, text: string) {
-  const { readFilterWords } = await import("../../core/search/filter-words");
+  const { readFilterWords } = await import("../../core/analysis/words/filter-words");
   const { evidenceItem } = await import("./evidence-item");
   const { query, filter } = readFilterWords(text);
   const perRoot = roots.withStores.map(async (root) => {

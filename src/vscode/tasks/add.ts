@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { LIBRARIES } from "../../core/namespaces/library";
-import { capitalize, oneLine } from "../../core/text/plain";
-import type { WorkKind } from "../../core/work/fields";
+import { LIBRARIES } from "../../core/read/memories/library";
+import { capitalize, oneLine } from "../../core/base/text/plain";
+import type { WorkKind } from "../../core/model/work/fields";
 import { finishAdding } from "../memories/add";
 import { offersHere, PROJECT_WIDE } from "../memories/anchor-offers";
 import type { Drafts } from "../memories/drafts";

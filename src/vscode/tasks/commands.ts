@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { count, oneLine } from "../../core/text/plain";
-import { actionsOn, type TaskAction } from "../../core/work/actions";
-import type { Work } from "../../core/work/present";
+import { count, oneLine } from "../../core/base/text/plain";
+import { actionsOn, type TaskAction } from "../../core/features/work/actions";
+import type { Work } from "../../core/features/work/present";
 import type { Drafts } from "../memories/drafts";
 import { guardingSecrets } from "../memories/prompts";
 import { command, confirm, requireTrust, withoutIcons, withoutLinks, type Services } from "../workspace/feature";

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { oneLine } from "../../core/text/plain";
-import type { Input } from "../../core/use-cases";
-import { statusName } from "../../core/work/describe";
-import { WORK_STATUSES } from "../../core/work/fields";
+import { oneLine } from "../../core/base/text/plain";
+import type { Input } from "../../core/features/use-cases";
+import { statusName } from "../../core/features/work/describe";
+import { WORK_STATUSES } from "../../core/model/work/fields";
 import { offersHere } from "../memories/anchor-offers";
 import type { Drafts } from "../memories/drafts";
 import { askPriority } from "../memories/extras";

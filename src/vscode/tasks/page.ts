@@ -1,8 +1,8 @@
-import { html, toHtml, type Html } from "../../core/text/html";
-import { oneLine } from "../../core/text/plain";
-import { actionsOn, type TaskAction } from "../../core/work/actions";
-import { describeActivity, describeWork } from "../../core/work/describe";
-import type { Detailed, Work } from "../../core/work/present";
+import { html, toHtml, type Html } from "../../core/base/text/html";
+import { oneLine } from "../../core/base/text/plain";
+import { actionsOn, type TaskAction } from "../../core/features/work/actions";
+import { describeActivity, describeWork } from "../../core/features/work/describe";
+import type { Detailed, Work } from "../../core/features/work/present";
 import { command, type Services } from "../workspace/feature";
 import { buttons, createPage, when } from "../workspace/page";
 import { commandLink } from "../workspace/targets";

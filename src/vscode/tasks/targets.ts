@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { HoldfastError } from "../../core/errors";
-import { describeWork } from "../../core/work/describe";
-import type { Work } from "../../core/work/present";
+import { HoldfastError } from "../../core/base/errors";
+import { describeWork } from "../../core/features/work/describe";
+import type { Work } from "../../core/features/work/present";
 import { withoutIcons, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { fieldOf, rootFor } from "../workspace/targets";

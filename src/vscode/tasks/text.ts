@@ -1,4 +1,4 @@
-import { LIMITS } from "../../core/limits";
+import { LIMITS } from "../../core/base/limits";
 import type { Drafts } from "../memories/drafts";
 import { askText, guardingSecrets } from "../memories/prompts";
 import { confirm } from "../workspace/feature";

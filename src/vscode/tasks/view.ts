@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import { LIBRARIES, type Library } from "../../core/namespaces/library";
-import { toMarkdown } from "../../core/text/markdown";
-import { oneLine } from "../../core/text/plain";
-import { actionsOn, type TaskAction } from "../../core/work/actions";
-import { describeWork } from "../../core/work/describe";
-import type { Work } from "../../core/work/present";
+import { LIBRARIES, type Library } from "../../core/read/memories/library";
+import { toMarkdown } from "../../core/base/text/markdown";
+import { oneLine } from "../../core/base/text/plain";
+import { actionsOn, type TaskAction } from "../../core/features/work/actions";
+import { describeWork } from "../../core/features/work/describe";
+import type { Work } from "../../core/features/work/present";
 import { createTree, groupNode, memoryNode, moreNode, SEARCH, type Tree, type TreeNode } from "../trees/tree";
 import { setContext, type Services } from "../workspace/feature";
 import { oneAtATime } from "../workspace/one-at-a-time";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { count } from "../../core/text/plain";
-import type { Exported } from "../../host/export-files";
+import { count } from "../../core/base/text/plain";
+import type { Exported } from "../../host/files/export-files";
 import type { Services } from "../workspace/feature";
 import { withProgress } from "../workspace/progress";
 import { commandInRoot } from "../workspace/targets";
@@ -9,8 +9,8 @@ const NAMES = { copilot: "Copilot", cursor: "Cursor", claude: "Claude Code", cli
 
 export function startExport(services: Services): void {
   commandInRoot(services, "export", async (root) => {
-    const { DIALECTS, RULE_FORMATS } = await import("../../core/exports/dialects");
-    const { MIRROR } = await import("../../host/export-files");
+    const { DIALECTS, RULE_FORMATS } = await import("../../core/features/export/dialects");
+    const { MIRROR } = await import("../../host/files/export-files");
     const items = [
       ...RULE_FORMATS.map((format) => ({
         label: NAMES[format],

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { typeName } from "../../core/memories/vocabulary";
-import type { RuleChange, RulesImported } from "../../core/rules/import";
-import { gistOf, splitHeading } from "../../core/text/heading";
-import { count, countMemories, oneLine } from "../../core/text/plain";
+import { typeName } from "../../core/model/memories/vocabulary";
+import type { RuleChange, RulesImported } from "../../core/features/import/rules";
+import { gistOf, splitHeading } from "../../core/base/text/heading";
+import { count, countMemories, oneLine } from "../../core/base/text/plain";
 import { TYPE_ICONS } from "../trees/icons";
 import { withoutIcons, type Services } from "../workspace/feature";
 import { whileReading, withProgress } from "../workspace/progress";

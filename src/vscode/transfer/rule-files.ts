@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { sourceAt, TOOL_NAMES } from "../../core/rules/discover";
+import { sourceAt, TOOL_NAMES } from "../../core/analysis/rules/discover";
 import { setContext, type Services } from "../workspace/feature";
 
 const MOST_FOUND = 500;

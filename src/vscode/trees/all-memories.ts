@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { attempt, HoldfastError } from "../../core/errors";
-import { parseTime } from "../../core/memories/as-of";
-import type { Group, Grouping } from "../../core/memories/list";
-import { capitalize, oneLine } from "../../core/text/plain";
+import { attempt, HoldfastError } from "../../core/base/errors";
+import { parseTime } from "../../core/read/memories/as-of";
+import type { Group, Grouping } from "../../core/read/memories/list";
+import { capitalize, oneLine } from "../../core/base/text/plain";
 import { announceRuleFiles } from "../transfer/rule-files";
 import { command, logged, setContext, withoutLinks, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";

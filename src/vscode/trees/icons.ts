@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { staleAnchors } from "../../core/memories/describe";
-import type { Memory } from "../../core/memories/memory";
-import type { MemoryType } from "../../core/memories/vocabulary";
+import { staleAnchors } from "../../core/read/memories/describe";
+import type { Memory } from "../../core/model/memories/memory";
+import type { MemoryType } from "../../core/model/memories/vocabulary";
 
 export const TYPE_ICONS: Record<MemoryType, string> = {
   constraint: "shield",

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { cautionsOf, marksOf, staleAnchors } from "../../core/memories/describe";
-import type { Memory } from "../../core/memories/memory";
-import { typeName } from "../../core/memories/vocabulary";
-import { gistOf } from "../../core/text/heading";
-import { oneLine } from "../../core/text/plain";
+import { cautionsOf, marksOf, staleAnchors } from "../../core/read/memories/describe";
+import type { Memory } from "../../core/model/memories/memory";
+import { typeName } from "../../core/model/memories/vocabulary";
+import { gistOf } from "../../core/base/text/heading";
+import { oneLine } from "../../core/base/text/plain";
 import { memoryCard } from "../marks/card";
 import { logged, type Services } from "../workspace/feature";
 import type { MemoryReference } from "../workspace/targets";

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { Cancelled, HoldfastError, messageOf } from "../../core/errors";
-import type { Extracted } from "../../core/extraction/extract";
-import type { Find } from "../../core/extraction/passages";
-import { count } from "../../core/text/plain";
+import { Cancelled, HoldfastError, messageOf } from "../../core/base/errors";
+import type { Extracted } from "../../core/features/extraction/extract";
+import type { Find } from "../../core/analysis/extraction/passages";
+import { count } from "../../core/base/text/plain";
 import type { Services } from "../workspace/feature";
 import { withProgress, type Job } from "../workspace/progress";
 import type { Root } from "../workspace/root";
@@ -82,7 +82,7 @@ async function pickModel(): Promise<vscode.LanguageModelChat | undefined> {
 
 /** Of a conversation that is too long for the model, the end is sent, because that is where things are settled. */
 async function askModel(model: vscode.LanguageModelChat, conversation: string, token: vscode.CancellationToken) {
-  const { extractionPrompt } = await import("../../core/extraction/model");
+  const { extractionPrompt } = await import("../../core/analysis/extraction/model");
   let [source, reply] = [conversation, ""];
   try {
     while (

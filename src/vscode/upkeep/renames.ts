@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { count } from "../../core/text/plain";
+import { count } from "../../core/base/text/plain";
 import { confirm, reporting, type Services } from "../workspace/feature";
 
 /** A rename in the editor takes its anchors along. One that crosses into another store cannot. */

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { Restorable } from "../../core/recovery/restore";
-import { age, count } from "../../core/text/plain";
+import type { Restorable } from "../../core/features/recovery/restore";
+import { age, count } from "../../core/base/text/plain";
 import { confirm, withoutIcons, type Services } from "../workspace/feature";
 import { whileReading, withProgress } from "../workspace/progress";
 import { commandInRoot } from "../workspace/targets";

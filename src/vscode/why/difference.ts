@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from "diff";
-import type { Difference } from "../../core/memories/history";
-import { html, toHtml, type Html } from "../../core/text/html";
-import { showValue } from "../../core/text/plain";
+import type { Difference } from "../../core/read/memories/history";
+import { html, toHtml, type Html } from "../../core/base/text/html";
+import { showValue } from "../../core/base/text/plain";
 
 export function difference({ field, before, after }: Difference): Html {
   if (field === "content" && typeof after === "string") {

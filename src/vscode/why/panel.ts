@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { oneLine } from "../../core/text/plain";
+import { oneLine } from "../../core/base/text/plain";
 import { command, type Services } from "../workspace/feature";
 import { createPage } from "../workspace/page";
 import { fieldOf, targetFor, type MemoryReference } from "../workspace/targets";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { Cancelled, HoldfastError, messageOf } from "../../core/errors";
-import { oneLine } from "../../core/text/plain";
+import { Cancelled, HoldfastError, messageOf } from "../../core/base/errors";
+import { oneLine } from "../../core/base/text/plain";
 import type { OpenFiles } from "./open-files";
 import type { Roots } from "./roots";
 import type { Staleness } from "./staleness";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../core/errors";
+import { messageOf } from "../../core/base/errors";
 import { withoutIcons } from "./feature";
 
 export interface LivePickOptions {

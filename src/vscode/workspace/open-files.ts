@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../core/errors";
-import { shifted } from "../../core/following/shift";
-import type { Applicable } from "../../core/matching/applicable";
-import type { FileView } from "../../core/views/file";
+import { messageOf } from "../../core/base/errors";
+import { shifted } from "../../core/analysis/anchors/shift";
+import type { Applicable } from "../../core/read/applicable/applicable";
+import type { FileView } from "../../core/features/views/file";
 import type { Root } from "./root";
 import type { Roots } from "./roots";
 

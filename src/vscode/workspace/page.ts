@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import * as vscode from "vscode";
-import { html, type Html } from "../../core/text/html";
-import { age, localTime } from "../../core/text/plain";
+import { html, type Html } from "../../core/base/text/html";
+import { age, localTime } from "../../core/base/text/plain";
 import { logged, type Services } from "./feature";
 import { oneAtATime } from "./one-at-a-time";
 import type { Root } from "./root";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { Cancelled } from "../../core/errors";
-import type { Following } from "../../host/worker-client";
+import { Cancelled } from "../../core/base/errors";
+import type { Following } from "../../host/worker/client";
 
 /** Most work is over sooner than this, and shows nothing. */
 const QUIET_MS = 400;

@@ -1,10 +1,10 @@
 import { isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
-import { Cancelled } from "../../core/errors";
-import type { Input, Result, UseCase } from "../../core/use-cases";
-import { findWorkspaceRoot, hasMemories, realFolder } from "../../host/locate";
-import type { Following, WorkerClient } from "../../host/worker-client";
-import type { Command, Unsaved } from "../../host/worker-protocol";
+import { Cancelled } from "../../core/base/errors";
+import type { Input, Result, UseCase } from "../../core/features/use-cases";
+import { findWorkspaceRoot, hasMemories, realFolder } from "../../host/git/locate";
+import type { Following, WorkerClient } from "../../host/worker/client";
+import type { Command, Unsaved } from "../../host/worker/protocol";
 
 /** One open folder, and the store that serves it. The store may belong to a folder above. */
 export class Root {

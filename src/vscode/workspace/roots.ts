@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { attempt, HoldfastError } from "../../core/errors";
-import { WorkerClient } from "../../host/worker-client";
+import { attempt, HoldfastError } from "../../core/base/errors";
+import { WorkerClient } from "../../host/worker/client";
 import { withoutLinks } from "./feature";
 import { Root } from "./root";
 import { watchRoot } from "./watch";

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import { HoldfastError } from "../../core/errors";
-import { distinct } from "../../core/lists";
-import { marksOf } from "../../core/memories/describe";
-import type { Memory } from "../../core/memories/memory";
-import { typeName } from "../../core/memories/vocabulary";
-import { gistOf } from "../../core/text/heading";
+import { HoldfastError } from "../../core/base/errors";
+import { distinct } from "../../core/base/lists";
+import { marksOf } from "../../core/read/memories/describe";
+import type { Memory } from "../../core/model/memories/memory";
+import { typeName } from "../../core/model/memories/vocabulary";
+import { gistOf } from "../../core/base/text/heading";
 import { iconOf } from "../trees/icons";
 import { command, requireTrust, withoutIcons, type Services } from "./feature";
 import { livePick } from "./live-pick";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../core/errors";
-import type { Command } from "../../host/worker-protocol";
+import { messageOf } from "../../core/base/errors";
+import type { Command } from "../../host/worker/protocol";
 import type { Root } from "./root";
 
 /** A checkout or a build touches many files, and they are taken together. */

@@ -1,5 +1,5 @@
 import { Minimatch } from "minimatch";
-import { recordedOn } from "../../../src/core/matching/applicable";
+import { recordedOn } from "../../../src/core/read/applicable/applicable";
 import { openSession } from "../../../src/host/session";
 import { percentile } from "./figures";
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { fileNameOf, serializeChange } from "../../../src/core/changes/change";
+import { fileNameOf, serializeChange } from "../../../src/core/model/changes/change";
 import { openSession } from "../../../src/host/session";
 import { timed } from "./figures";
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { inject, onTestFinished } from "vitest";
 import { Model } from "../../../src/host/model/model";
-import { writeConfig } from "../../../src/host/user-config";
+import { writeConfig } from "../../../src/host/user/config";
 
 export const MODEL_SCRIPT = resolve("dist/model.js");
 export const modelFolders = inject("modelFolders");

@@ -5,7 +5,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { runCli } from "../../../src/cli/run";
 import { openSession } from "../../../src/host/session";
-import { loadEngine } from "../../../src/store/database";
+import { loadEngine } from "../../../src/store/sql/database";
 
 export const BUILT_CLI = resolve("dist/cli.js");
 

@@ -1,0 +1,59 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { createRequire, wrap } from "node:module";
+import { dirname, join } from "node:path";
+import { cachedDataVersionTag } from "node:v8";
+import { Script } from "node:vm";
+import { bestEffort, lstat, namesIn, writeAtomically } from "../../disk/files";
+import { cacheFolder } from "../../host/user/cache-folder";
+
+// Compiling the CLI takes a third of its start, so V8's bytecode is kept between runs. From Node 22 on,
+// `module.enableCompileCache` does the same.
+
+/** By then a server has mostly answered its first call, and the code for that is in the cache too. */
+const SAVE_AFTER_MS = 5000;
+const CHECKSUM_BYTES = 32;
+const KEEP_MS = 30 * 86_400_000;
+
+/**
+ * Runs a CommonJS bundle. V8 checks only the length of its text, so `key` must differ whenever that text does. It also
+ * refuses bytecode that was saved under other flags, so `restoreFlags` must undo any that are set after this call.
+ */
+export function runCompiled(path: string, key: string, restoreFlags?: () => void): void {
+  const folder = bestEffort(() => join(cacheFolder(), "code"));
+  const file = folder && join(folder, `${key}-${process.arch}-${cachedDataVersionTag()}`);
+  const cachedData = file ? bestEffort(() => read(file)) : undefined;
+  const script = new Script(wrap(readFileSync(path, "utf8")), { filename: path, cachedData });
+  let isSaved = cachedData !== undefined && !script.cachedDataRejected;
+  const save = () => {
+    if (!file || isSaved) return;
+    isSaved = true;
+    restoreFlags?.();
+    bestEffort(() => write(file, script));
+  };
+  process.once("exit", save);
+  setTimeout(save, SAVE_AFTER_MS).unref();
+  const module = { exports: {} };
+  const run = script.runInThisContext() as (...scope: unknown[]) => void;
+  run(module.exports, createRequire(path), module, path, dirname(path));
+}
+
+/** V8 trusts the bytes, and crashes on damaged ones, so they are stored after their checksum. */
+function read(file: string): Buffer | undefined {
+  const stored = readFileSync(file);
+  const code = stored.subarray(CHECKSUM_BYTES);
+  return checksumOf(code).equals(stored.subarray(0, CHECKSUM_BYTES)) ? code : undefined;
+}
+
+function checksumOf(code: Buffer): Buffer {
+  return createHash("sha256").update(code).digest();
+}
+
+function write(file: string, script: Script): void {
+  const folder = dirname(file);
+  const code = script.createCachedData();
+  mkdirSync(folder, { recursive: true });
+  writeAtomically(file, Buffer.concat([checksumOf(code), code]), folder, false);
+  for (const old of namesIn(folder).map((name) => join(folder, name)))
+    if (Date.now() - (lstat(old)?.mtimeMs ?? Infinity) > KEEP_MS) rmSync(old);
+}

@@ -1,0 +1,52 @@
+import { dayVerified } from "../../model/memories/standing";
+import { hashContent } from "../../model/memories/fields";
+import type { StoredMemory } from "../../model/memories/memory";
+import { wordsOf } from "./words";
+
+// The index only says which memories have a term. What else BM25 needs is spelled in further terms.
+
+/** A longer memory ranks as one of this many words. */
+const LONGEST = 511;
+
+/** The term stands twice or more in the text. */
+export const repeated = (term: string) => `§${term}`;
+/** The term stands in an anchor. */
+export const inAnchor = (term: string) => `¶${term}`;
+
+/** What ranking and the commonest filters need to know of a memory, so that only the best hits have to be read. */
+export interface Facts extends Pick<StoredMemory, "priority" | "confidence"> {
+  /** In words, without the stop words. */
+  length: number;
+  dayVerified: number;
+  /** Orders equal scores, in the same way in every clone. */
+  tiebreak: number;
+  isRetired: boolean;
+  isProposal: boolean;
+  hasTimeLimit: boolean;
+  isForOneAgent: boolean;
+}
+
+/** What the index holds for a memory. */
+export function documentOf(memory: StoredMemory): { terms: string[]; facts: Facts } {
+  const { title, content, tags, anchors, priority, confidence } = memory;
+  const words = wordsOf([title, title, content, ...tags].join("\n"));
+  const terms = new Set<string>();
+  for (const { term } of words) terms.add(terms.has(term) ? repeated(term) : term);
+  // An extension says little about the subject.
+  const places = anchors
+    .filter(({ path }) => !path.startsWith("!"))
+    .map(({ path, symbol = "" }) => `${path.replace(/\.\w+$/, "")} ${symbol}`);
+  for (const { term, kind } of wordsOf(places.join(" "))) if (kind !== "stop") terms.add(inAnchor(term));
+  const facts = {
+    priority,
+    confidence,
+    length: Math.min(LONGEST, words.filter(({ kind }) => kind !== "stop").length),
+    dayVerified: dayVerified(memory),
+    tiebreak: parseInt(hashContent(content).slice(0, 7), 16),
+    isRetired: memory.status === "deprecated",
+    isProposal: memory.proposal !== undefined,
+    hasTimeLimit: memory.ttl !== null,
+    isForOneAgent: memory.namespace.startsWith("agent/"),
+  };
+  return { terms: [...terms], facts };
+}

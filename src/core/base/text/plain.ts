@@ -1,0 +1,70 @@
+import { MEMORY_TYPES, typeName, type MemoryType } from "../../model/memories/vocabulary";
+
+// Control characters drive terminals, and direction overrides make text read as other than it is.
+const UNSAFE = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069\u2028\u2029]/gu;
+
+/** Text with each character that could act, rather than be read, spelled out. */
+export function inert(text: string): string {
+  return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** JSON that is as safe to print as it is to parse. */
+export function inertJson(value: unknown, indent?: number): string {
+  return inert(JSON.stringify(value, null, indent));
+}
+
+export function oneLine(text: string, maxLength = Infinity): string {
+  const line = inert(text).replace(/\s+/g, " ").trim();
+  return line.length > maxLength
+    ? `${line
+        .slice(0, maxLength - 1)
+        .toWellFormed()
+        .trimEnd()}…`
+    : line;
+}
+
+export function capitalize(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${amount.toLocaleString("en-US")} ${amount === 1 ? singular : plural}`;
+}
+
+export function countMemories(amount: number): string {
+  return count(amount, "memory", "memories");
+}
+
+/** "2 constraints, 1 gotcha". */
+export function countByType(memories: { type: MemoryType }[]): string {
+  return MEMORY_TYPES.map((type) => [type, memories.filter((memory) => memory.type === type).length] as const)
+    .filter(([, amount]) => amount > 0)
+    .map(([type, amount]) => count(amount, typeName(type)))
+    .join(", ");
+}
+
+const UNITS = [
+  ["year", 365 * 86_400],
+  ["month", 30 * 86_400],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+export function age(time: string, now = new Date()): string {
+  const seconds = (now.getTime() - Date.parse(time)) / 1000;
+  const unit = UNITS.find(([, length]) => seconds >= length);
+  return unit ? `${count(Math.floor(seconds / unit[1]), unit[0])} ago` : "just now";
+}
+
+/** "2026-03-31 14:05", in local time. */
+export function localTime(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+}
+
+/** A field's value as a person reads it. */
+export function showValue(value: unknown): string {
+  if (value === null || value === undefined) return "nothing";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

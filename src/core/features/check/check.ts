@@ -1,0 +1,139 @@
+import { formatAnchor, isExclusion, type Anchor } from "../../model/anchors/anchor";
+import { rootFolderOf } from "../../model/anchors/glob";
+import { globAnchors, matchingAnchors } from "../../model/anchors/match";
+import { foldCase } from "../../model/anchors/path";
+import { commitInBatches } from "../../write/commit";
+import { isCurrent } from "../../model/fold/memory-record";
+import { compareText } from "../../model/fold/order";
+import { isExpired } from "../../read/memories/expiry";
+import { firstWhere } from "../../base/lists";
+import { sharedView, twinsOf } from "../../read/memories/lookup";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { present } from "../../read/memories/present";
+import { byPriority, isWarning } from "../../model/memories/vocabulary";
+import type { Store } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
+import { lostPlaces } from "../../read/following/arrivals";
+import { follow, followAll, type Followed } from "../../read/following/follow";
+import { recapture, replaceAnchors } from "../../write/memories/reanchor";
+
+export interface CheckInput {
+  /** A git revision. Only what this branch has touched since it left that one is checked. */
+  since?: string;
+  /** Records the anchors that moved. */
+  fix?: boolean;
+  /** Leaves out all that is private, for a report that others will read. */
+  sharedOnly?: boolean;
+}
+
+export interface CheckedAnchor extends Followed {
+  memoryId: string;
+  content: string;
+  /** The anchor as it was recorded. */
+  was: string;
+}
+
+export interface CheckResult {
+  /** Every anchor that is not fresh. */
+  anchors: CheckedAnchor[];
+  /** With `since`: the constraints and gotchas on the files that were touched. */
+  memories?: (Memory & { files: string[] })[];
+  /** With `fix`: how many moved anchors were recorded. */
+  fixed?: number;
+}
+
+export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInput): CheckResult {
+  const { store, files, git } = workspace;
+  const touched = since === undefined ? undefined : touchedFinder(git.touchedSince(since), files.ignoreCase);
+  const isInScope = (...places: Anchor[]) => !touched || places.some((place) => touched([place]).length > 0);
+  // This asks git about all the lost places at once, which following them would do one by one.
+  lostPlaces(workspace);
+
+  const followed = store
+    .list({})
+    .memories.flatMap((memory) => (sharedOnly ? (sharedView(store, memory) ?? []) : memory))
+    .filter((memory) => memory.status !== "deprecated" && !isExpired(workspace, memory))
+    // One file's anchors are followed together, while it is at hand.
+    .sort((a, b) => compareText(a.anchors[0]?.path ?? "", b.anchors[0]?.path ?? ""))
+    .map((memory, done, all) => {
+      workspace.progress("following anchors", done, all.length);
+      return { memory, places: followAll(workspace, memory.anchors) };
+    });
+  const anchors = followed.flatMap(({ memory: { id, content }, places }) =>
+    places
+      .filter(({ stored, now }) => now.state !== "fresh" && isInScope(stored, now))
+      .map(({ stored, now }): CheckedAnchor => ({ memoryId: id, ...now, was: formatAnchor(stored), content })),
+  );
+  anchors.sort((a, b) => compareText(a.path, b.path) || (a.startLine ?? 0) - (b.startLine ?? 0));
+  const result: CheckResult = { anchors };
+
+  if (touched) {
+    const viaModules = pinnedFiles(workspace, touched, sharedOnly);
+    const warnings = followed.filter(
+      ({ memory }) => isWarning(memory.type) && present(workspace, memory).status !== "candidate",
+    );
+    result.memories = warnings.flatMap(({ memory, places }) => {
+      const now = places.map((place) => place.now);
+      const onFiles = [...new Set([...touched(now), ...(viaModules.get(memory.id) ?? [])])];
+      if (onFiles.length === 0) return [];
+      const shown = present(workspace, memory, now);
+      return [{ ...(sharedOnly ? withoutPrivateRivals(store, shown) : shown), files: onFiles }];
+    });
+    result.memories.sort((a, b) => byPriority(a, b) || compareText(a.createdAt, b.createdAt));
+  }
+  if (!fix) return result;
+
+  const moved = anchors.filter(({ state }) => state === "moved");
+  const groups = [...new Set(moved.map(({ content }) => content))].map((content) =>
+    replaceAnchors(twinsOf(store, content).filter(isCurrent), (anchor) => {
+      const now = follow(workspace, anchor);
+      return now.state === "moved" && isInScope(anchor, now) ? recapture(workspace, anchor, now) : anchor;
+    }),
+  );
+  commitInBatches(workspace, groups);
+  return { ...result, fixed: moved.length };
+}
+
+function withoutPrivateRivals(store: Store, memory: Memory): Memory {
+  const isShared = (id: string) => store.memory(id)?.private === false;
+  return {
+    ...memory,
+    conflictsWith: memory.conflictsWith.filter(({ id }) => isShared(id)),
+    disputedWith: memory.disputedWith.filter(isShared),
+  };
+}
+
+type TouchedFinder = (anchors: Anchor[]) => string[];
+
+/** Finds the touched files that some anchors apply to. A branch can touch thousands, so most are ruled out by prefix. */
+function touchedFinder(touched: string[], ignoreCase: boolean): TouchedFinder {
+  const sorted = touched.map((file) => ({ file, key: foldCase(file) })).sort((a, b) => compareText(a.key, b.key));
+  const startingWith = (prefix: string) => {
+    const from = (bound: string) => firstWhere(sorted.length, (index) => (sorted[index]?.key ?? "") >= bound);
+    return sorted.slice(from(prefix), from(`${prefix}\uffff`)).map(({ file }) => file);
+  };
+  return (anchors) => {
+    const prefixes = anchors.map((anchor) =>
+      isExclusion(anchor) ? "" : foldCase(anchor.kind === "glob" ? rootFolderOf(anchor.path) : anchor.path),
+    );
+    return [...new Set(prefixes.flatMap(startingWith))].filter(
+      (file) => matchingAnchors(anchors, file, ignoreCase).length > 0,
+    );
+  };
+}
+
+/** For each pinned memory, the touched files for which its module is on. */
+function pinnedFiles({ store }: Workspace, touched: TouchedFinder, sharedOnly = false): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const { id, fields } of store.modules().filter((module) => module.fields.workflowStages.length === 0)) {
+    const files = touched(globAnchors(fields.filePatterns));
+    if (files.length === 0) continue;
+    const hasSharedPin = ({ content }: StoredMemory) =>
+      twinsOf(store, content).some(
+        ({ journal, pins }) => journal === "shared" && pins.some(({ module }) => module === id),
+      );
+    for (const memory of store.pinned(id))
+      if (!sharedOnly || hasSharedPin(memory)) found.set(memory.id, [...(found.get(memory.id) ?? []), ...files]);
+  }
+  return found;
+}

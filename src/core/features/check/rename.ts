@@ -1,0 +1,58 @@
+import { foldCase } from "../../model/anchors/path";
+import { commitInBatches, type Step } from "../../write/commit";
+import { isCurrent } from "../../model/fold/memory-record";
+import { replacing, sameValue } from "../../model/fold/registers";
+import { distinct } from "../../base/lists";
+import { twinsOf } from "../../read/memories/lookup";
+import type { Workspace } from "../../ports/workspace";
+import { replaceAnchors } from "../../write/memories/reanchor";
+
+export interface Rename {
+  from: string;
+  to: string;
+}
+
+/**
+ * Takes anchors and module patterns along with renamed files and folders, in one change. Snapshots stay as they
+ * are, so code that had changed still says so.
+ */
+export function recordRenames(workspace: Workspace, { renames }: { renames: Rename[] }): { changed: number } {
+  const { store } = workspace;
+  const ids = renames.flatMap(({ from }) =>
+    ["", "./", "!", "!./"].flatMap((sign) => store.anchorsUnder(sign + foldCase(from))),
+  );
+  const memories = distinct(
+    ids.flatMap(({ memoryId }) => store.memory(memoryId) ?? []),
+    ({ id }) => id,
+  );
+  const anchorSteps = memories.map(({ content }) =>
+    replaceAnchors(twinsOf(store, content).filter(isCurrent), (anchor) => ({
+      ...anchor,
+      path: renamed(anchor.path, renames, anchor.kind === "glob"),
+    })),
+  );
+  const moduleSteps = store.modules().map(({ id, fields, heads }): Step[] => {
+    const filePatterns = fields.filePatterns.map((pattern) => renamed(pattern, renames, true));
+    if (sameValue(filePatterns, fields.filePatterns)) return [];
+    return [
+      {
+        journal: "shared",
+        operation: { op: "module.update", id, set: { filePatterns }, replaces: replacing(heads, ["filePatterns"]) },
+      },
+    ];
+  });
+  const groups = [...anchorSteps, ...moduleSteps].filter((steps) => steps.length > 0);
+  // Nothing but paths is new, so what was allowed before is allowed again.
+  commitInBatches(workspace, groups, { allowSecret: true });
+  return { changed: groups.length };
+}
+
+function renamed(text: string, renames: Rename[], isGlob: boolean): string {
+  const [, sign = "", path = text] = (isGlob && /^(!?)(?:\.\/)?(.*)$/s.exec(text)) || [];
+  // A pattern with no slash is rooted nowhere.
+  const rename =
+    isGlob && !text.includes("/") ? undefined : renames.find(({ from }) => `${path}/`.startsWith(`${from}/`));
+  if (!rename) return text;
+  const now = rename.to + path.slice(rename.from.length);
+  return sign + (isGlob && !now.includes("/") ? `./${now}` : now);
+}

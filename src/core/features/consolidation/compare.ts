@@ -1,0 +1,159 @@
+import { isExclusion } from "../../model/anchors/anchor";
+import { mostAlike } from "../../read/conflicts/detect";
+import { contradiction, DEFAULT_THRESHOLD, LOWEST_THRESHOLD, repetition } from "../../analysis/conflicts/judge";
+import { inOrderOfAge } from "../../read/conflicts/links";
+import { neighboursOf, withNeighbours } from "../../read/conflicts/neighbours";
+import { distinct } from "../../base/lists";
+import { detailsSchema } from "../../write/memories/details";
+import type { StoredMemory } from "../../model/memories/memory";
+import { validate } from "../../base/validate";
+import type { FindingsCache, Workspace } from "../../ports/workspace";
+import type { Findings } from "../../model/findings";
+import { differInSpecifics } from "../../analysis/conflicts/specifics";
+
+/** Higher than for a hint on writing, because a merge retires memories. */
+const NEAR_DUPLICATE = 0.7;
+/** Fifty copies of one rule must all be found, and each finds only some of the others. */
+const CANDIDATES = 24;
+
+/** A share of what a memory scores against itself. */
+const LEAST_LIKENESS = 0.22;
+
+/** Each look by meaning reads every vector, which suits a merge but not a whole new store. */
+const MOST_BY_MEANING = 50;
+
+/** Saving costs as much as the store is large, so steps that follow each other closely share one. */
+const SAVE_MS = 2000;
+
+export interface Comparing {
+  /** It stops after this long, and the next call goes on from there. */
+  milliseconds?: number;
+  conflictThreshold?: number;
+}
+
+/** A comparison that goes on from step to step, for as long as the store and the saved findings stay as they are. */
+interface Pass {
+  versions: { id: string; mark: string }[];
+  /** The next to be compared is the last. */
+  pending: Pass["versions"];
+  total: number;
+  done: Set<string>;
+  found: Pick<Findings, "threshold" | "conflicts" | "repeats">;
+  saved?: Findings;
+  savedAt: number;
+}
+
+const passes = new WeakMap<FindingsCache, Pass>();
+
+/**
+ * Compares the memories that are new to this working tree with the rest, newest first. That finds the pairs that no
+ * single write saw: those that meet in a merge, an import or a restore. Returns how many are still to be compared.
+ */
+export function compareNewcomers(
+  workspace: Workspace,
+  { milliseconds = Infinity, conflictThreshold }: Comparing,
+): number {
+  const { findings: cache } = workspace;
+  const pass = passFor(workspace, validate(detailsSchema.shape.conflictThreshold, conflictThreshold));
+  if (!pass) return 0;
+  const { pending, total, done } = pass;
+  const deadline = performance.now() + milliseconds;
+  for (let next = pending.at(-1); next; next = performance.now() > deadline ? undefined : pending.at(-1)) {
+    workspace.progress("comparing memories", total - pending.length, total);
+    compareOne(workspace, next.id, pass);
+    done.add(next.mark);
+    pending.pop();
+  }
+  if (pending.length === 0 || performance.now() - pass.savedAt > SAVE_MS) save(cache, pass);
+  if (pending.length === 0) passes.delete(cache);
+  return pending.length;
+}
+
+/** Undefined when the saved findings are complete. */
+function passFor({ store, findings: cache }: Workspace, wanted?: number): Pass | undefined {
+  const versions = store.remember("versions", () => store.currentVersionMarks());
+  const known = passes.get(cache);
+  if (known && known.saved === cache.read()) {
+    const { threshold } = known.found;
+    if (known.versions === versions && (wanted ?? threshold) === threshold) return known;
+    save(cache, known);
+  }
+  passes.delete(cache);
+
+  const saved = cache.read();
+  const threshold = wanted ?? saved?.threshold ?? DEFAULT_THRESHOLD;
+  const done = new Set(saved?.compared);
+  const pending = versions.filter(({ mark }) => !done.has(mark)).reverse();
+  if (pending.length === 0 && done.size === versions.length && threshold === (saved?.threshold ?? threshold))
+    return undefined;
+  // A memory that has left, as on another branch, is compared again when it returns.
+  const unchanged = new Set(versions.filter(({ mark }) => done.has(mark)).map(({ id }) => id));
+  const stands = ([a, b]: [string, string, ...unknown[]]) => unchanged.has(a) && unchanged.has(b);
+  const found = {
+    threshold,
+    conflicts: saved?.conflicts.filter(stands) ?? [],
+    repeats: saved?.repeats.filter(stands) ?? [],
+  };
+  const pass = { versions, pending, total: pending.length, done, found, saved, savedAt: -Infinity };
+  passes.set(cache, pass);
+  return pass;
+}
+
+function compareOne(workspace: Workspace, id: string, { total, found }: Pass): void {
+  const memory = workspace.store.memory(id);
+  if (!memory) return;
+  const byWords = mostAlike(workspace, memory.content, {}, CANDIDATES, LEAST_LIKENESS);
+  const neighbours = total <= MOST_BY_MEANING ? neighboursOf(workspace, memory.content, {}) : [];
+  for (const other of withNeighbours(byWords, neighbours)) {
+    if (other.id === id || areFromOneFile(memory, other)) continue;
+    const [old, fresh] = inOrderOfAge(memory, other);
+    const { score = 0 } = contradiction(old, fresh, workspace.files.ignoreCase) ?? {};
+    if (score >= LOWEST_THRESHOLD) found.conflicts.push([old.id, fresh.id, score]);
+    else if (areNearDuplicates(old, fresh)) found.repeats.push([old.id, fresh.id]);
+  }
+}
+
+function save(cache: FindingsCache, pass: Pass): void {
+  const { versions, done, found } = pass;
+  const keyOf = ([a, b]: [string, string, ...unknown[]]) => a + b;
+  pass.saved = {
+    version: 1,
+    threshold: found.threshold,
+    compared: versions.map(({ mark }) => mark).filter((mark) => done.has(mark)),
+    conflicts: distinct(found.conflicts, keyOf),
+    repeats: distinct(found.repeats, keyOf),
+  };
+  pass.savedAt = performance.now();
+  cache.write(pass.saved);
+}
+
+/** Whoever wrote a rule file meant all of its rules. */
+function areFromOneFile({ provenance: a }: StoredMemory, { provenance: b }: StoredMemory): boolean {
+  return a.tool !== undefined && b.tool !== undefined && a.file === b.file;
+}
+
+/** Anchors are left aside: one rule that was written for several places is still one rule. */
+export function areNearDuplicates(a: StoredMemory, b: StoredMemory): boolean {
+  const exclusions = ({ anchors }: StoredMemory) =>
+    anchors
+      .filter(isExclusion)
+      .map(({ path }) => path)
+      .sort()
+      .join();
+  if (
+    a.namespace !== b.namespace ||
+    a.project !== b.project ||
+    a.private !== b.private ||
+    exclusions(a) !== exclusions(b)
+  )
+    return false;
+  const [left, right] = [
+    { content: a.content, anchors: [] },
+    { content: b.content, anchors: [] },
+  ];
+  if ((repetition(left, right, false)?.score ?? 0) < NEAR_DUPLICATE) return false;
+  const against = [contradiction(left, right, false), contradiction(right, left, false)];
+  return (
+    against.every((finding) => (finding?.score ?? 0) < LOWEST_THRESHOLD) && !differInSpecifics(a.content, b.content)
+  );
+}

@@ -1,0 +1,66 @@
+import { commitInBatches, type Step } from "../../write/commit";
+import type { ProposalRecord, Request } from "../../model/fold/proposal-record";
+import { LIMITS } from "../../base/limits";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { present } from "../../read/memories/present";
+import type { Store } from "../../ports/store";
+import { writingAs, type Workspace } from "../../ports/workspace";
+import { compareNewcomers, type Comparing } from "./compare";
+import type { Findings } from "../../model/findings";
+import { duplicateGroups } from "./groups";
+import { mergeRequest, versionOf } from "../../write/memories/merge";
+
+export interface Consolidated {
+  /** The new proposals. */
+  proposals: Memory[];
+  /** With a time limit: the memories that are still to be compared. Nothing is proposed until there are none. */
+  remaining: number;
+  /** Whether the conflicts or duplicates that are known may differ from before. */
+  changed: boolean;
+}
+
+/** Proposes one merged memory for each group of near-duplicates. It changes nothing that is shared. */
+export function consolidate(workspace: Workspace, input: Comparing): Consolidated {
+  const { store, findings } = workspace;
+  const summaryOf = (read?: Findings) => JSON.stringify({ ...read, compared: undefined });
+  const before = findings.read();
+  const remaining = compareNewcomers(workspace, input);
+  const changed = findings.read() !== before && summaryOf(findings.read()) !== summaryOf(before);
+  if (remaining > 0) return { proposals: [], remaining, changed };
+
+  const groups = duplicateGroups(workspace);
+  const waiting = store.mergeProposals().filter(({ state }) => state === "waiting");
+  const outdated = waiting.filter((proposal) => isOutdated(store, proposal, groups));
+  const room = Math.max(0, LIMITS.waitingProposals - store.countWaiting() + outdated.length);
+  const fresh = groups.filter((group) => !waiting.some((proposal) => standsFor(proposal, group))).slice(0, room);
+  const ids = proposeMerges(workspace, fresh, outdated);
+  const proposals = ids.flatMap((id) => store.proposal(id) ?? []).map(({ memory }) => present(workspace, memory));
+  return { proposals, remaining, changed };
+}
+
+/** Returns the proposals' ids. */
+export function proposeMerges(workspace: Workspace, groups: StoredMemory[][], withdrawn: ProposalRecord[] = []) {
+  const requests = groups
+    .flatMap((group) => mergeRequest(workspace.store, group) ?? [])
+    .map((request): Request => ({ op: "proposal.create", id: workspace.newId(), ...request }));
+  const closings = withdrawn.map(({ id }) => ({ op: "proposal.close", id, outcome: "withdrawn" }) as const);
+  commitInBatches(
+    writingAs(workspace, { kind: "consolidation" }),
+    [...closings, ...requests].map((operation): Step[] => [{ journal: "personal", operation }]),
+  );
+  return requests.map(({ id }) => id);
+}
+
+/** Whether a proposal is for exactly these memories, as they are now. */
+export function standsFor({ request }: ProposalRecord, group: StoredMemory[]): boolean {
+  return request.basedOn === versionOf(group);
+}
+
+/** One whose memories are merely absent is kept, because they may be on another branch. */
+function isOutdated(store: Store, proposal: ProposalRecord, groups: StoredMemory[][]): boolean {
+  const members = (proposal.request.targets ?? []).map((id) => store.memory(id));
+  if (members.some((member) => member?.status === "deprecated")) return true;
+  if (groups.some((group) => standsFor(proposal, group))) return false;
+  const isRegrouped = groups.flat().some(({ id }) => proposal.request.targets?.includes(id));
+  return isRegrouped || members.every((member) => member !== undefined);
+}

@@ -1,0 +1,63 @@
+import { linkedTo } from "../../read/conflicts/links";
+import { compareText } from "../../model/fold/order";
+import { isExpired } from "../../read/memories/expiry";
+import { LIMITS } from "../../base/limits";
+import type { StoredMemory } from "../../model/memories/memory";
+import { wordsOf } from "../../analysis/words/words";
+import type { Workspace } from "../../ports/workspace";
+import { areNearDuplicates } from "./compare";
+import { neighboursIn } from "../../model/findings";
+import { anchorKey } from "../../model/anchors/anchor";
+import { differInSpecifics } from "../../analysis/conflicts/specifics";
+
+/** A change holds each member's supersession, and a reviewer must be able to read them. */
+const LARGEST_GROUP = 100;
+
+/** The groups of near-duplicates. Each starts with its fullest wording, and every member is close to that one. */
+export function duplicateGroups(workspace: Workspace): StoredMemory[][] {
+  const { store, findings } = workspace;
+  const neighbours = neighboursIn(findings.read()?.repeats ?? []);
+  const refused = store.mergeProposals().filter(({ state }) => state === "rejected");
+  const areKeptApart = (a: StoredMemory, b: StoredMemory) =>
+    refused.some(({ request: { targets = [] } }) => targets.includes(a.id) && targets.includes(b.id)) ||
+    linkedTo(store, a.content).get(b.id) === "compatible";
+
+  const groups: StoredMemory[][] = [];
+  const visited = new Set<string>();
+  for (const start of [...neighbours.keys()].sort()) {
+    if (visited.has(start)) continue;
+    const connected = new Set([start]);
+    for (const id of connected) {
+      visited.add(id);
+      neighbours.get(id)?.forEach((next) => connected.add(next));
+    }
+    const left = new Set(
+      [...connected]
+        .flatMap((id) => store.memory(id) ?? [])
+        .filter((memory) => connected.has(memory.id) && memory.status !== "deprecated" && !isExpired(workspace, memory))
+        .map((memory) => ({ memory, size: new Set(wordsOf(memory.content).map(({ term }) => term)).size }))
+        .sort(
+          (a, b) => b.size - a.size || compareText(a.memory.createdAt + a.memory.id, b.memory.createdAt + b.memory.id),
+        )
+        .map(({ memory }) => memory),
+    );
+    for (const lead of left) {
+      left.delete(lead);
+      const group = [lead];
+      for (const other of left) {
+        if (!areNearDuplicates(lead, other) || !hasRoom([...group, other])) continue;
+        if (group.some((member) => areKeptApart(member, other) || differInSpecifics(member.content, other.content)))
+          continue;
+        group.push(other);
+        left.delete(other);
+      }
+      if (group.length > 1) groups.push(group);
+    }
+  }
+  return groups;
+}
+
+function hasRoom(group: StoredMemory[]): boolean {
+  const anchors = new Set(group.flatMap((memory) => memory.anchors.map(anchorKey)));
+  return group.length <= LARGEST_GROUP && anchors.size <= LIMITS.anchors;
+}

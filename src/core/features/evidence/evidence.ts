@@ -1,0 +1,98 @@
+import * as z from "zod";
+import { HoldfastError } from "../../base/errors";
+import { distinct } from "../../base/lists";
+import { clearness } from "../../read/relevance/clearness";
+import { describeHit, findHits, foundBy } from "../../read/search/hybrid";
+import { validate } from "../../base/validate";
+import type { EvidenceFiles, Workspace } from "../../ports/workspace";
+import { ChunkIndex } from "./chunk-index";
+import type { Chunk } from "../../analysis/chunks";
+
+// Evidence is long material that the user points at. It is read where it lies, and no journal holds any of it.
+
+export interface Evidence extends Chunk {
+  /** Relative to the workspace, or absolute. */
+  path: string;
+  score: number;
+  foundBy: ("words" | "meaning")[];
+  reasons: string[];
+}
+
+const searchSchema = z.object({
+  query: z.string(),
+  limit: z.int("must be a whole number").min(1, "must be at least 1").default(10),
+  /** Leaves out what only shares a word with a long question. */
+  onlyClear: z.boolean().optional(),
+});
+
+const indexes = new WeakMap<EvidenceFiles, ChunkIndex>();
+
+/** The paths are absolute. Either all are added, or none. */
+export function addEvidence(workspace: Workspace, { paths }: { paths: string[] }) {
+  const { evidence } = workspace;
+  for (const [done, path] of paths.entries()) {
+    workspace.progress("reading sources", done, paths.length);
+    const { files, skipped } = survey(evidence, path);
+    if (files === 0)
+      throw new HoldfastError("invalid", `${path} gives no text. ${skipped[0]?.reason ?? "No file is there."}`);
+  }
+  for (const path of paths) evidence.add(path);
+  return listEvidence(workspace);
+}
+
+export function removeEvidence(workspace: Workspace, { paths }: { paths: string[] }) {
+  const { evidence } = workspace;
+  const unknown = paths.find((path) => !evidence.sources().includes(evidence.nameOf(path)));
+  if (unknown !== undefined) throw new HoldfastError("not-found", `${unknown} was not added as evidence.`);
+  for (const path of paths) evidence.remove(path);
+  return listEvidence(workspace);
+}
+
+export function listEvidence({ evidence }: Workspace) {
+  return { sources: evidence.sources().map((path) => ({ path, ...survey(evidence, path) })) };
+}
+
+function survey(evidence: EvidenceFiles, source: string) {
+  const all = evidence.filesIn(source);
+  const skipped = all.flatMap((file) => {
+    const text = file.read();
+    return typeof text === "string" ? [] : [{ path: file.path, reason: text.message }];
+  });
+  return { files: all.length - skipped.length, skipped };
+}
+
+export function searchEvidence(workspace: Workspace, input: z.input<typeof searchSchema>): { evidence: Evidence[] } {
+  const { query, limit, onlyClear } = validate(searchSchema, input);
+  const index = indexOfEvidence(workspace);
+  const { concepts, hits } = findHits(workspace.meaning, "evidence", index, query);
+  hits.sort((a, b) => b.score - a.score);
+  const found = (onlyClear ? hits.filter(clearness(concepts)) : hits).flatMap((hit) => {
+    const chunk = index.chunks[hit.document];
+    return chunk ? [{ hit, chunk }] : [];
+  });
+  // A log says the same thing many times.
+  const best = distinct(found, ({ chunk }) => chunk.hash).slice(0, limit);
+  return {
+    evidence: best.map(({ hit, chunk: { path, startLine, endLine, text } }) => ({
+      ...{ path, startLine, endLine, text },
+      score: Number(hit.score.toPrecision(4)),
+      foundBy: foundBy(hit),
+      reasons: [describeHit(hit)],
+    })),
+  };
+}
+
+export function indexOfEvidence({ evidence }: Pick<Workspace, "evidence">): ChunkIndex {
+  const files = distinct(
+    evidence.sources().flatMap((source) => evidence.filesIn(source)),
+    ({ path }) => path,
+  );
+  const known = indexes.get(evidence);
+  const index = known?.isOf(files) ? known : new ChunkIndex(files, known);
+  indexes.set(evidence, index);
+  return index;
+}
+
+export function placeOfEvidence({ path, startLine, endLine }: Evidence): string {
+  return `${path}:${startLine}${endLine > startLine ? `-${endLine}` : ""}`;
+}

@@ -1,0 +1,76 @@
+import * as z from "zod";
+import { isDeeperThan, parseJson } from "../../model/changes/read";
+import { redactFile } from "../../model/changes/redact";
+import { compareText } from "../../model/fold/order";
+import { rowOf, speakingRecords } from "../../model/fold/row";
+import { sharedView, twinsOf } from "../../read/memories/lookup";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { Store } from "../../ports/store";
+import { inertJson } from "../../base/text/plain";
+import type { Workspace } from "../../ports/workspace";
+import { isChangeLine, memoryLineSchema } from "../../model/jsonl";
+
+const privateLineSchema = z.union([
+  z.object({ private: z.literal(true) }),
+  z.object({ journal: z.literal("personal") }),
+]);
+
+export interface ExportOptions {
+  includePrivate?: boolean;
+  /** Writes the changes themselves, from which memories, modules and history all come back. */
+  history?: boolean;
+}
+
+export function exportJsonl(workspace: Workspace, options: ExportOptions): { text: string; count: number } {
+  const lines = options.history ? changeLines(workspace, options) : memoryLines(workspace, options);
+  return { text: lines.map((line) => `${inertJson(line)}\n`).join(""), count: lines.length };
+}
+
+/** Why a new export may not replace a file with this text, if it may not. */
+export function objectionToReplacing(
+  text: string,
+  { history, includePrivate }: ExportOptions,
+  count: number,
+): string | undefined {
+  if (text.trim() === "") return undefined;
+  const first = parseJson(text.split("\n", 1)[0] ?? "");
+  if (!isChangeLine(first) && !memoryLineSchema.safeParse(first).data?.provenance) return "is not an export";
+  const losesPrivate = !includePrivate && text.split("\n").some(isPrivateLine);
+  return count === 0 || losesPrivate || (isChangeLine(first) && !history)
+    ? "holds more than this export would"
+    : undefined;
+}
+
+function isPrivateLine(line: string): boolean {
+  return /"private":true|"journal":"personal"/.test(line) && privateLineSchema.safeParse(parseJson(line)).success;
+}
+
+/** Oldest first, retired memories included, so that chains of supersession survive. */
+function memoryLines({ store }: Workspace, { includePrivate }: ExportOptions): StoredMemory[] {
+  const rows = store.list({ includeSuperseded: true }).memories.reverse();
+  return rows.flatMap((row) => (includePrivate ? wholeLines(store, row) : sharedLines(store, row)));
+}
+
+function sharedLines(store: Store, row: StoredMemory): StoredMemory[] {
+  const memory = sharedView(store, row);
+  const successor = store.memory(memory?.supersededBy ?? "");
+  return memory ? [{ ...memory, supersededBy: (successor && sharedView(store, successor)?.id) ?? null }] : [];
+}
+
+/** What was privately added to a shared memory gets a line of its own, or an import would share it. */
+function wholeLines(store: Store, row: StoredMemory): StoredMemory[] {
+  const records = row.private ? [] : speakingRecords(twinsOf(store, row.content));
+  const own = rowOf(records.filter(({ journal }) => journal === "personal"))?.memory;
+  if (!own) return [row];
+  return [...sharedLines(store, row), { ...own, supersededBy: store.memory(own.supersededBy ?? "")?.id ?? null }];
+}
+
+function changeLines({ journal, store }: Workspace, { includePrivate }: ExportOptions) {
+  const forgotten = store.forgottenIds();
+  return journal
+    .files()
+    .filter((file) => includePrivate || file.journal === "shared")
+    .sort((a, b) => compareText(a.name, b.name))
+    .map(({ journal, name, text }) => ({ journal, name, change: parseJson(redactFile(text, forgotten) ?? text) }))
+    .filter(({ change }) => change !== undefined && !isDeeperThan(change, 100));
+}

@@ -1,0 +1,144 @@
+import { formatAnchor, isExclusion, isInFile } from "../../model/anchors/anchor";
+import { globAnchors } from "../../model/anchors/match";
+import { compareText } from "../../model/fold/order";
+import { isCurrent } from "../../model/fold/memory-record";
+import { isExpired } from "../../read/memories/expiry";
+import { groupBy } from "../../base/lists";
+import { hashContent } from "../../model/memories/fields";
+import { sharedView, twinsOf } from "../../read/memories/lookup";
+import type { StoredMemory } from "../../model/memories/memory";
+import { byPriority, MEMORY_TYPES, reaches, shortId, typeName } from "../../model/memories/vocabulary";
+import { anchorEdits, importedAs } from "../../read/sources/imported";
+import { fileReadBy } from "../../read/sources/readers";
+import { listItem, toCompactMarkdown } from "../../base/text/markdown";
+import { capitalize, oneLine } from "../../base/text/plain";
+import type { Workspace } from "../../ports/workspace";
+import { DIALECTS, patternsOf, type RuleFormat } from "./dialects";
+import { markerFor } from "./marker";
+
+export const FILE_PREFIX = "holdfast-";
+
+/** Cline users know the memory bank as a rule that is always on, so tasks are put to it in that way. */
+const TASK_RULES = `# Tasks
+
+- Before you work on a task, load its context: call \`holdfast_get_task\`, or run \`holdfast context --task <id>\`.
+- Do what its stage asks. Record plans and notes, and advance it, with \`holdfast_update_task\`.
+- Stop at a review stage, such as PLAN_REVIEW or CODE_REVIEW, and tell the user. Never approve a task yourself.
+`;
+
+/** A tool's rule files, one for each set of places. They are the same in every clone, unless an idle limit has run out in one. */
+export function renderRuleFiles(
+  workspace: Workspace,
+  { format }: { format: RuleFormat },
+): { name: string; text: string }[] {
+  const dialect = DIALECTS[format];
+  const wanted = exportable(workspace).filter(
+    (memory) =>
+      !isOnRequest(workspace, memory) &&
+      !fileReadBy(workspace, format, memory, "shared") &&
+      !(memory.project && memory.anchors.length === 0) &&
+      dialect.agents.some((agent) => reaches(memory.namespace, agent)),
+  );
+  const scopes = groupBy(wanted, (memory) => JSON.stringify(scopeOf(workspace, memory)));
+  const files = Array.from(scopes, ([scope, memories]) => {
+    const patterns = JSON.parse(scope) as string[];
+    const slug =
+      (patterns[0] ?? "")
+        .toLowerCase()
+        .match(/[a-z0-9]+/g)
+        ?.join("-")
+        .slice(0, 40) ?? "files";
+    const fields = dialect.frontMatter(patterns.map((pattern) => dialect.escape(pattern)));
+    const parts = [
+      fields.length > 0 && `---\n${fields.join("\n")}\n---`,
+      markerFor(format),
+      "# Team memories",
+      ...sections(memories, false),
+    ];
+    return {
+      name: `${FILE_PREFIX}${patterns.length > 0 ? `${slug}-${hashContent(scope).slice(0, 6)}` : "project"}${dialect.extension}`,
+      text: `${parts.filter(Boolean).join("\n\n")}\n`,
+    };
+  });
+  if (format === "cline") files.push({ name: `${FILE_PREFIX}tasks.md`, text: `${markerFor(format)}\n\n${TASK_RULES}` });
+  return files.sort((a, b) => compareText(a.name, b.name));
+}
+
+/** The current shared memories as one page for people. */
+export function renderMirror(workspace: Workspace): { text: string } {
+  return {
+    text: `${[markerFor("markdown"), "# Team memories", ...sections(exportable(workspace), true)].join("\n\n")}\n`,
+  };
+}
+
+function exportable(workspace: Workspace): StoredMemory[] {
+  const { store } = workspace;
+  return store
+    .list({})
+    .memories.flatMap((memory, done, all) => {
+      workspace.progress("reading memories", done, all.length);
+      return sharedView(store, memory) ?? [];
+    })
+    .filter(
+      (memory) => memory.status !== "deprecated" && memory.status !== "candidate" && !isExpired(workspace, memory),
+    )
+    .sort(
+      (a, b) =>
+        byPriority(a, b) ||
+        compareText(a.createdAt, b.createdAt) ||
+        (a.provenance.line ?? 0) - (b.provenance.line ?? 0) ||
+        compareText(a.id, b.id),
+    );
+}
+
+/** In an export it would load unasked, unless a person has since said where it applies. */
+function isOnRequest({ store }: Workspace, { content, provenance }: StoredMemory): boolean {
+  return (
+    provenance.onRequest === true &&
+    twinsOf(store, content)
+      .filter((record) => record.journal === "shared" && isCurrent(record))
+      .every(({ id, provenance: { onRequest } }) => onRequest && anchorEdits(importedAs(store, id)).added.length === 0)
+  );
+}
+
+/** Its anchors, and the patterns of the modules that it is pinned to. None means everywhere. */
+function scopeOf({ store }: Workspace, { anchors, content }: StoredMemory): string[] {
+  const own = anchors.filter((anchor) => !isExclusion(anchor));
+  const pins =
+    own.length > 0 && store.modules().length > 0
+      ? twinsOf(store, content).flatMap((record) => (record.journal === "shared" ? record.pins : []))
+      : [];
+  const modules = store
+    .modules()
+    .filter(({ id, fields }) => fields.workflowStages.length === 0 && pins.some(({ module }) => module === id));
+  const viaModules = modules
+    .flatMap(({ fields }) => globAnchors(fields.filePatterns))
+    .filter((anchor) => !isExclusion(anchor));
+  const patterns = [...new Set([...own, ...viaModules].flatMap(patternsOf))].sort();
+  return patterns.some((pattern) => /^\*\*(\/\*)?$/.test(pattern)) ? [] : patterns;
+}
+
+function sections(memories: StoredMemory[], isMirror: boolean): string[] {
+  return MEMORY_TYPES.flatMap((type) => {
+    const items = memories.filter((memory) => memory.type === type).map((memory) => itemOf(memory, isMirror));
+    return items.length > 0 ? [`## ${capitalize(typeName(type))}s\n\n${items.join("\n")}`] : [];
+  });
+}
+
+function itemOf(memory: StoredMemory, isMirror: boolean): string {
+  const { id, title, content, anchors, priority, tags, provenance, createdAt } = memory;
+  const places = anchors.filter((anchor) => !isExclusion(anchor) && (isMirror || isInFile(anchor))).map(formatAnchor);
+  const exceptions = anchors.filter(isExclusion).map(({ path }) => path.slice(1));
+  const code = (names: string[]) => names.map((name) => `\`${oneLine(name).replaceAll("`", "'")}\``).join(", ");
+  const notes = [
+    places.length > 0 && `at ${code(places)}`,
+    exceptions.length > 0 && `not in ${code(exceptions)}`,
+    isMirror && tags.length > 0 && `tagged ${code(tags)}`,
+    isMirror && `${oneLine(provenance.author ?? "someone")}, ${createdAt.slice(0, 10)}`,
+  ].filter(Boolean);
+  const marks = priority === "normal" ? "" : priority;
+  const text = toCompactMarkdown(`${title ? `${title}: ` : ""}${content}`, true).replace(/^[*_]/, "\\$&");
+  const tail =
+    notes.length > 0 ? `${text.endsWith("```") ? "\n" : " "}${toCompactMarkdown(`(${notes.join("; ")})`, true)}` : "";
+  return listItem(`[${shortId(id)}]${marks && ` **${marks}:**`} ${text}${tail}`).slice(0, -1);
+}

@@ -1,0 +1,168 @@
+import { workspacePath } from "../../model/anchors/path";
+import { commitInBatches, type Step } from "../../write/commit";
+import { credentialIn } from "../../model/changes/credentials";
+import { byWords, detect } from "../../read/conflicts/detect";
+import { attempt, HoldfastError } from "../../base/errors";
+import { foldProposal, keyOf, wordingKey, type Request } from "../../model/fold/proposal-record";
+import { LIMITS } from "../../base/limits";
+import { groupBy } from "../../base/lists";
+import { parseAnchors } from "../../write/memories/details";
+import { contentSchema } from "../../model/memories/fields";
+import type { Memory } from "../../model/memories/memory";
+import { present } from "../../read/memories/present";
+import { getThread, listThreads } from "../threads/threads";
+import { writingAs, type Workspace } from "../../ports/workspace";
+import { hasComments } from "../../analysis/extraction/comment-syntax";
+import { findInComments } from "../../analysis/extraction/comments";
+import { findInCommits } from "./commits";
+import { findInReply } from "../../analysis/extraction/model";
+import type { Find } from "../../analysis/extraction/passages";
+import { findInTalk, readTranscript } from "../../analysis/extraction/talk";
+
+const MOST_COMMITS = 2000;
+/** A comment that is repeated in more places is a header, and not about any of them. */
+const MOST_COPIES = 20;
+
+export interface ExtractInput {
+  /** What `readComments` found. It comes all at once, so that one comment in many files is one proposal. */
+  comments?: Find[];
+  commits?: boolean;
+  threads?: boolean;
+  transcripts?: { path: string; text: string }[];
+  dryRun?: boolean;
+}
+
+export interface Extracted {
+  proposals: Memory[];
+  /** Found before, or in the store already. */
+  known: number;
+  /** Left for a later run, because Review is full. */
+  deferred: number;
+}
+
+/** The files, in these folders if any are given, whose comments can be read. What git ignores is not among them. */
+export function listExtractable(
+  { files }: Workspace,
+  input: { within?: string[]; from?: string },
+): { files: string[] } {
+  const places = input.within?.map((path) => workspacePath(files, path, input.from)) ?? [];
+  const absent = places.find((path) => path !== "" && !files.kindOf(path));
+  if (absent) throw new HoldfastError("not-found", `There is no file or folder ${absent}.`);
+  const isWithin = (file: string) => places.some((path) => path === "" || file === path || file.startsWith(`${path}/`));
+  return { files: files.list().filter((file) => hasComments(file) && (places.length === 0 || isWithin(file))) };
+}
+
+export function readComments(workspace: Workspace, { files }: { files: string[] }): Find[] {
+  return files.flatMap((file) => findInComments(file, workspace.files.read(file) ?? ""));
+}
+
+/** Proposes what the sources say by rule, with no model. */
+export function extract(workspace: Workspace, input: ExtractInput): Extracted {
+  const { git } = workspace;
+  const isThere = finder(workspace);
+  const finds = [
+    ...(input.comments ?? []),
+    ...(input.commits ? findInCommits(git.commits(MOST_COMMITS), isThere) : []),
+    ...(input.threads ? findInThreads(workspace, isThere) : []),
+    ...(input.transcripts ?? []).flatMap(({ path, text }) =>
+      findInTalk(readTranscript(text), { foundIn: "transcript", file: path }, isThere),
+    ),
+  ];
+  return proposeFinds(workspace, finds, input.dryRun);
+}
+
+/** Proposes what a model found in a conversation, as far as the conversation bears it out. */
+export function extractFromReply(
+  workspace: Workspace,
+  input: { reply: string; source: string },
+): Extracted & { dropped: number } {
+  const { finds, dropped } = findInReply(input.reply, input.source, finder(workspace));
+  return { ...proposeFinds(workspace, finds), dropped };
+}
+
+function findInThreads(workspace: Workspace, isThere: (path: string) => boolean): Find[] {
+  const finished = listThreads(workspace).threads.filter((thread) => thread.finished);
+  return finished.flatMap(({ id }) =>
+    getThread(workspace, { id }).thread.checkpoints.flatMap(({ progress = "", files }) =>
+      findInTalk(readTranscript(progress), { foundIn: "thread", thread: id }, isThere).map((find) =>
+        find.anchors.length > 0
+          ? find
+          : {
+              ...find,
+              anchors: files
+                .filter(isThere)
+                .slice(0, 5)
+                .map((file) => `./${file}`),
+            },
+      ),
+    ),
+  );
+}
+
+/** Whether a path is a file that git does not ignore, or a folder of such files. */
+function finder({ files }: Workspace): (path: string) => boolean {
+  let listed: Set<string> | undefined;
+  return (path) =>
+    (listed ??= new Set(files.list())).has(path) ||
+    (path.includes("/") &&
+      files.kindOf(path) === "folder" &&
+      files.list().some((file) => file.startsWith(path.replace(/\/?$/, "/"))));
+}
+
+function proposeFinds(workspace: Workspace, finds: Find[], dryRun = false): Extracted {
+  const { store } = workspace;
+  const quotes = finds.length > 0 ? store.quotes() : new Set();
+  const copies = groupBy(finds, ({ content }) => wordingKey(content));
+  const requests = [...copies.values()].flatMap((same) => requestFor(workspace, same) ?? []);
+  const fresh = requests.filter(
+    (request) =>
+      !quotes.has(request.origin?.provenance?.quote) &&
+      store.recordsWithContent(request.set.content).length + store.proposalsLike(keyOf(request)).length === 0,
+  );
+  const taken = fresh
+    .slice(0, Math.max(0, LIMITS.waitingProposals - store.countWaiting()))
+    .map((request, done, all): Request => {
+      workspace.progress("looking for contradictions", done, all.length);
+      const { id, set, add } = request;
+      const { conflicts } = detect(
+        byWords(workspace),
+        { id, journal: "personal", content: set.content, anchors: add?.anchors ?? [] },
+        {},
+      );
+      const links = conflicts.map((conflict) => ({ to: conflict.id, kind: "conflicts" as const }));
+      return links.length > 0 ? { ...request, add: { ...add, links } } : request;
+    });
+  const extractor = writingAs(workspace, { kind: "extraction" });
+  commitInBatches(
+    extractor,
+    taken.map((operation): Step[] => [{ journal: "personal", operation }]),
+    { dryRun },
+  );
+  const change = { id: "", clock: 0, time: workspace.now().toISOString(), ...extractor.writer() };
+  const proposals = taken.flatMap(
+    (operation, position) => foldProposal([{ journal: "personal", change, position, operation }]) ?? [],
+  );
+  return {
+    proposals: proposals.map(({ memory }) => present(workspace, memory)),
+    known: requests.length - fresh.length,
+    deferred: fresh.length - taken.length,
+  };
+}
+
+/** One proposal for all the places that say the same. */
+function requestFor(workspace: Workspace, same: Find[]): Request | undefined {
+  const [first] = same;
+  const content = contentSchema.safeParse(first?.content).data;
+  if (!first || !content || same.length > MOST_COPIES || credentialIn(`${content} ${first.source.quote}`))
+    return undefined;
+  const anchors = attempt(() => parseAnchors(workspace, same.flatMap((find) => find.anchors).slice(0, LIMITS.anchors)));
+  if (anchors instanceof HoldfastError) return undefined;
+  return {
+    op: "proposal.create",
+    id: workspace.newId(),
+    action: "add",
+    set: { type: first.type, content },
+    add: { anchors },
+    origin: { provenance: { source: "extraction", ...first.source } },
+  };
+}

@@ -1,0 +1,182 @@
+import { anchorKey, type StoredAnchor } from "../../model/anchors/anchor";
+import { parseAnchor } from "../../read/anchors/parse";
+import { storedAnchorSchema, type AnchorInput } from "../../model/anchors/schema";
+import type { JournalName } from "../../model/changes/change";
+import type { Step } from "../../write/commit";
+import { refuseCredentials } from "../../model/changes/credentials";
+import { byWords, detect } from "../../read/conflicts/detect";
+import { attempt, HoldfastError } from "../../base/errors";
+import { isDeleted, isRetired, provenanceOf } from "../../model/fold/memory-record";
+import { speakingRecords } from "../../model/fold/row";
+import { captureIfThere } from "../../read/following/capture";
+import { distinct } from "../../base/lists";
+import { creation, enforceAnchorLimit, type Draft } from "../../write/memories/details";
+import { editSteps } from "../../write/memories/edit";
+import { idSchema } from "../../model/memories/fields";
+import { twinsOf } from "../../read/memories/lookup";
+import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
+import { nonEmpty } from "../../base/objects";
+import type { Workspace } from "../../ports/workspace";
+import type { MemoryLine } from "../../model/jsonl";
+
+/** A larger import is a migration, and comparing each of its memories with the store would take minutes. */
+const MOST_COMPARED = 1000;
+
+export interface NumberedLine {
+  path: string;
+  line: number;
+  memory: MemoryLine;
+}
+
+export type Skip = (place: { path: string; line: number }, reason: string) => void;
+
+interface Newcomer extends NumberedLine {
+  id: string;
+  journal: JournalName;
+  draft: Draft;
+}
+
+/** The steps for each memory that the store lacks. A memory that it has gains only new anchors and tags. */
+export function planImport(
+  workspace: Workspace,
+  lines: NumberedLine[],
+  options: { allowSecret?: boolean },
+  skip: Skip,
+) {
+  const { store } = workspace;
+  const writer = provenanceOf(workspace.writer());
+  const newcomers = new Map<string, Newcomer>();
+  /** What each id in the file is called in the store. */
+  const placed = new Map<string, { id: string; journal: JournalName }>();
+  const taken = new Set<string>();
+  const topUps: Step[][] = [];
+
+  const place = (numbered: NumberedLine): string | undefined => {
+    const { memory, path, line } = numbered;
+    const journal = memory.private || isAlwaysPrivate(memory.namespace ?? "") ? "personal" : "shared";
+    const draft = draftOf(workspace, memory, memory.provenance ?? { ...writer, source: "import", file: path, line });
+    if (journal === "shared" && !options.allowSecret) refuseCredentials(draft);
+    const ownId = idSchema.safeParse(memory.id).data;
+    const remember = (as: { id: string; journal: JournalName }) => memory.id && placed.set(memory.id, as);
+
+    if (ownId && store.forgottenIds().has(ownId)) return "It was forgotten.";
+    const record = ownId ? store.record(ownId) : undefined;
+    const twins = speakingRecords(
+      twinsOf(store, memory.content).filter((twin) => journal === "personal" || twin.journal === journal),
+    );
+    const known = record ?? twins[0];
+    if (known) {
+      remember(known);
+      if (!record && known.journal === journal)
+        topUps.push(editSteps(twins, { addAnchors: draft.anchors, addTags: draft.tags }));
+      return isDeleted(known)
+        ? `It was deleted. Restore ${shortId(known.id)} instead.`
+        : `It is here already, as ${shortId(known.id)}${isRetired(known) ? ", which is retired" : ""}.`;
+    }
+    const earlier = newcomers.get(journal + memory.content);
+    if (earlier) {
+      remember(earlier);
+      mergeInto(earlier.draft, draft);
+      return `It repeats line ${earlier.line}${earlier.path === path ? "" : ` of ${earlier.path}`}.`;
+    }
+    const id = ownId && !taken.has(ownId) ? ownId : workspace.newId();
+    taken.add(id);
+    remember({ id, journal });
+    newcomers.set(journal + memory.content, { ...numbered, id, journal, draft });
+    return undefined;
+  };
+
+  for (const [done, numbered] of lines.entries()) {
+    workspace.progress("reading memories", done, lines.length);
+    const reason = attempt(() => place(numbered));
+    if (reason) skip(numbered, reason instanceof HoldfastError ? reason.message : reason);
+  }
+  const compared = [...newcomers.values()].filter(
+    ({ memory }) => !memory.supersededBy && memory.status !== "deprecated",
+  );
+  const flags = (compared.length > MOST_COMPARED ? [] : compared)
+    .map(
+      ({ id, journal, draft }) =>
+        detect(byWords(workspace), { id, journal, content: draft.fields.content, anchors: draft.anchors ?? [] }, {})
+          .steps,
+    )
+    .filter((steps) => steps.length > 0);
+  const groups = [
+    ...topUps.filter((steps) => steps.length > 0),
+    ...creations([...newcomers.values()], placed),
+    ...flags.flat().map((step) => [step]),
+  ];
+  return { groups, created: newcomers.size, inConflict: flags.length };
+}
+
+/** A successor comes before what it supersedes, so that no change of a large import waits for a later one. */
+function creations(newcomers: Newcomer[], placed: Map<string, { id: string; journal: JournalName }>): Step[][] {
+  const waiting = new Map(newcomers.map((newcomer) => [newcomer.id, newcomer]));
+  const successorOf = ({ memory }: Newcomer) => placed.get(memory.supersededBy ?? "");
+  const groups: Step[][] = [];
+  for (const start of waiting.values()) {
+    const chain = new Set([start]);
+    for (const member of chain) {
+      const next = waiting.get(successorOf(member)?.id ?? "");
+      if (next) chain.add(next);
+    }
+    for (const newcomer of [...chain].reverse()) {
+      const { id, journal, draft, memory } = newcomer;
+      const by = successorOf(newcomer);
+      const steps: Step[] = [{ journal, operation: creation(id, draft) }];
+      if (by && !waiting.has(by.id) && (journal === "personal" || by.journal === "shared")) {
+        steps.push({ journal, operation: { op: "memory.supersede", id, by: by.id } });
+      } else if (memory.supersededBy || memory.status === "deprecated") {
+        steps.push({ journal, operation: { op: "memory.deprecate", id } });
+      }
+      waiting.delete(id);
+      groups.push(steps);
+    }
+  }
+  return groups;
+}
+
+function draftOf(workspace: Workspace, line: MemoryLine, provenance: MemoryLine["provenance"]): Draft {
+  const {
+    type,
+    content,
+    title,
+    confidence,
+    priority,
+    namespace,
+    ttl,
+    createdAt,
+    updatedAt,
+    deprecatedAt,
+    lastVerified,
+  } = line;
+  const status = line.status === "deprecated" ? null : line.status;
+  return {
+    fields: {
+      type,
+      content,
+      ...nonEmpty({ title, status, confidence, priority, namespace, ttl, project: line.project }),
+    },
+    anchors: anchorsOf(workspace, line.anchors ?? []),
+    tags: line.tags ?? [],
+    metadata: line.metadata ?? {},
+    origin: nonEmpty({ provenance, createdAt, updatedAt, deprecatedAt, lastVerified }),
+  };
+}
+
+/** An exported anchor brings its own snapshot. Any other is recorded now, or kept as it is if its code is not here. */
+function anchorsOf(workspace: Workspace, inputs: AnchorInput[]): StoredAnchor[] {
+  enforceAnchorLimit(inputs.length);
+  const anchors = inputs.map((input) => {
+    const exported = typeof input === "object" && input.snapshot ? storedAnchorSchema.safeParse(input).data : undefined;
+    return exported ?? captureIfThere(workspace, parseAnchor(workspace.files, input));
+  });
+  return distinct(anchors, anchorKey);
+}
+
+function mergeInto(draft: Draft, repeat: Draft): void {
+  const anchors = distinct([...(draft.anchors ?? []), ...(repeat.anchors ?? [])], anchorKey);
+  enforceAnchorLimit(anchors.length);
+  draft.anchors = anchors;
+  draft.tags = [...(draft.tags ?? []), ...(repeat.tags ?? [])];
+}

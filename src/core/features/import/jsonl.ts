@@ -1,0 +1,92 @@
+import { commitInBatches } from "../../write/commit";
+import { isDeeperThan, parseJson } from "../../model/changes/read";
+import { attempt, HoldfastError } from "../../base/errors";
+import { validate } from "../../base/validate";
+import { writingAs, type Workspace } from "../../ports/workspace";
+import { importChanges } from "./jsonl-changes";
+import { planImport, type NumberedLine } from "./jsonl-memories";
+import { isChangeLine, memoryLineSchema, withKnownKeys } from "../../model/jsonl";
+
+export interface ImportInput {
+  /** The path is relative to the workspace, or a bare name for a file from outside it. */
+  files: { path: string; text: string }[];
+  dryRun?: boolean;
+  allowSecret?: boolean;
+}
+
+export interface Skipped {
+  path: string;
+  reason: string;
+}
+
+export interface Imported {
+  /** How many memories are new. */
+  imported: number;
+  skipped: Skipped[];
+  /** How many of the new memories may contradict one that was there, if any do. */
+  inConflict?: number;
+}
+
+/** Imports memories from JSONL or a JSON array, and backups. A line that cannot be used is named, and does not stop the rest. */
+export function importJsonl(workspace: Workspace, { files, ...options }: ImportInput): Imported {
+  const memories: NumberedLine[] = [];
+  const changes: { path: string; line: number; json: unknown }[] = [];
+  const skipped: (Skipped & { line: number })[] = [];
+  const skip = ({ path, line }: { path: string; line: number }, reason: string) =>
+    void skipped.push({ path, line, reason });
+
+  for (const { path, text } of files) {
+    const whole = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
+    // No line of JSONL is an array, so the lines of a broken one are not tried one by one.
+    if (whole === undefined && /^\s*\[/.test(text) && parseJson(text.trim().split("\n")[0] ?? "") === undefined) {
+      const { line, reason } = faultInArray(text);
+      skip({ path, line }, reason);
+      continue;
+    }
+    // In an array, an item's number stands for its line.
+    const items = whole === undefined ? text.split(/\r\n?|\n/) : itemsOf(whole);
+    items.forEach((source, index) => {
+      if (whole === undefined && String(source).trim() === "") return;
+      const place = { path, line: index + 1 };
+      const json = whole === undefined ? parseJson(String(source)) : source;
+      if (json === undefined) return skip(place, "It is not JSON. Each line must be one whole JSON object.");
+      if (isDeeperThan(json, 24)) return skip(place, "It is nested too deeply.");
+      if (isChangeLine(json)) return void changes.push({ ...place, json });
+      const memory = attempt(() => validate(memoryLineSchema, withKnownKeys(json)));
+      if (memory instanceof HoldfastError) skip(place, memory.message);
+      else memories.push({ ...place, memory });
+    });
+  }
+  const [firstFault] = skipped;
+  if (firstFault && memories.length + changes.length === 0) {
+    const { path, line, reason } = firstFault;
+    throw new HoldfastError("invalid", `Nothing could be imported. ${path}, line ${line}: ${reason}`);
+  }
+
+  const restored = importChanges(workspace, changes, options, skip);
+  const { groups, created, inConflict } = planImport(workspace, memories, options, skip);
+  commitInBatches(writingAs(workspace, { kind: "import" }), groups, { dryRun: options.dryRun, allowSecret: true });
+  const order = (path: string) => files.findIndex((file) => file.path === path);
+  skipped.sort((a, b) => order(a.path) - order(b.path) || a.line - b.line);
+  return {
+    imported: restored + created,
+    ...(inConflict > 0 && { inConflict }),
+    skipped: skipped.map(({ path, line, reason }) => ({ path, reason: `line ${line}: ${reason}` })),
+  };
+}
+
+function faultInArray(text: string): { line: number; reason: string } {
+  const comma = text.replace(/"(?:[^"\\\n]|\\.)*"/g, '""').split(/,\s*[\]}]/);
+  return comma.length > 1
+    ? {
+        line: comma[0]?.split("\n").length ?? 1,
+        reason: "It is not valid JSON: remove the comma before the closing bracket.",
+      }
+    : { line: 1, reason: "It starts as a JSON array, but is not valid JSON." };
+}
+
+/** An array, what `list --json` prints, or one memory. */
+function itemsOf(json: unknown): unknown[] {
+  const list: unknown = typeof json === "object" && json !== null && "memories" in json ? json.memories : json;
+  return Array.isArray(list) ? list : [json];
+}

@@ -1,0 +1,143 @@
+import type { StoredAnchor } from "../../model/anchors/anchor";
+import { parseAnchor } from "../../read/anchors/parse";
+import { credentialIn } from "../../model/changes/credentials";
+import { attempt, HoldfastError } from "../../base/errors";
+import { isCurrent, isRetired } from "../../model/fold/memory-record";
+import { captureIfThere } from "../../read/following/capture";
+import { distinct } from "../../base/lists";
+import { enforceAnchorLimit } from "../../write/memories/details";
+import { contentSchema } from "../../model/memories/fields";
+import { wordsOf } from "../../analysis/words/words";
+import { splitHeading } from "../../base/text/heading";
+import { validate } from "../../base/validate";
+import type { Workspace } from "../../ports/workspace";
+import { essenceOf, importedAs, placeKey, ruleId, type Imported } from "../../read/sources/imported";
+import type { ReadFile, Reading } from "./read-rules";
+import type { Rule } from "../../analysis/rules/rule";
+
+/** The share of their words that two rules must have in common for one to be the other reworded. */
+const SAME_RULE = 0.5;
+/** Less will do for a rule that has the other's place: the same heading, and the same line. */
+const SAME_PLACE = 0.25;
+
+/** A rule in a file, and what the store has of it. */
+export interface Matched extends Omit<Rule, "anchors"> {
+  id: string;
+  file: ReadFile;
+  anchors: StoredAnchor[];
+  /** It was imported as it reads now. */
+  known?: Imported;
+  /** It was imported in other words, or from a file that has gone. */
+  earlier?: Imported;
+}
+
+/** Pairs the rules in the files with those that were imported before. `gone` are the ones left over. */
+export function matchRules(workspace: Workspace, reading: Reading, allowSecret = false) {
+  const { store } = workspace;
+  const refused: Reading["skipped"] = [];
+  const captured = new Map<string, StoredAnchor>();
+  const rules = reading.files.flatMap((file, done) => {
+    workspace.progress("matching files", done, reading.files.length);
+    const matched = file.rules.flatMap((rule) => {
+      const result = attempt(() => identify(workspace, file, rule, allowSecret, captured));
+      if (!(result instanceof HoldfastError)) return result ?? [];
+      refused.push({ path: file.path, reason: `line ${rule.line}: ${result.message}` });
+      return [];
+    });
+    return distinct(matched, ({ id }) => id);
+  });
+
+  const present = new Set(rules.map(({ id }) => id));
+  const troubled = new Set(refused.map(({ path }) => path));
+  const absent = store
+    .importedRules()
+    .filter(({ id, path }) => !present.has(id) && reading.covers(path))
+    .flatMap(({ id }) => importedAs(store, id) ?? [])
+    .filter(({ record, isOverruled }) => isOverruled || !isRetired(record));
+  const gone = new Set(absent);
+  const pairs = rules
+    .filter(({ known }) => !known)
+    .flatMap((rule) =>
+      absent.map((old) => ({ rule, old, score: likeness(rule, old) })).filter(({ score }) => score > 0),
+    );
+  for (const { rule, old } of pairs.sort((a, b) => b.score - a.score))
+    if (!rule.earlier && gone.delete(old)) rule.earlier = old;
+  return {
+    rules,
+    refused,
+    gone: [...gone].filter(
+      ({ record, isOverruled }) => !isOverruled && isCurrent(record) && !troubled.has(record.provenance.file ?? ""),
+    ),
+  };
+}
+
+function identify(
+  workspace: Workspace,
+  file: ReadFile,
+  rule: Rule,
+  allowSecret: boolean,
+  captured: Map<string, StoredAnchor>,
+): Matched | undefined {
+  const { store } = workspace;
+  const content = validate(contentSchema, rule.content);
+  const credential = allowSecret || file.isPrivate ? undefined : credentialIn(content);
+  if (credential) throw new HoldfastError("credential", `It looks like it holds ${credential}.`);
+  enforceAnchorLimit(rule.anchors.length);
+  const anchors = rule.anchors.map((input) => {
+    const key = JSON.stringify(input);
+    const anchor = captured.get(key) ?? captureIfThere(workspace, parseAnchor(workspace.files, input));
+    captured.set(key, anchor);
+    return anchor;
+  });
+  const isWanted = rule.status !== "deprecated" && file.successors.length === 0;
+  for (let round = 0; ; round++) {
+    const id = ruleId(file.path, content, round);
+    if (store.forgottenIds().has(id)) return undefined;
+    const known = importedAs(store, id);
+    const hasReturned =
+      known &&
+      !known.isOverruled &&
+      isRetired(known.record) &&
+      (isWanted || store.record(ruleId(file.path, content, round + 1)));
+    // A record that another one superseded stays so, also when it is imported without that one.
+    const isBySuccessor = known?.record.supersessions.some(
+      ({ by }) => store.record(by)?.provenance.file !== file.path && file.tool === "adr",
+    );
+    if (!hasReturned || isBySuccessor)
+      return { ...rule, id, file, content, anchors: distinct(anchors, placeKey), known };
+  }
+}
+
+function likeness(rule: Matched, old: Imported): number {
+  const { file, line } = old.record.provenance;
+  if (rule.content === old.content) return 3;
+  // Private words cannot succeed a shared memory without being shared.
+  if (rule.file.isPrivate && old.record.journal === "shared" && !old.isOverruled) return 0;
+  const [before, after] = [partsOf(old, file ?? ""), partsOf(rule, rule.file.path)];
+  if (before.essence === after.essence) return file === rule.file.path ? 2.5 : 2;
+  if (file !== rule.file.path) return 0;
+  if (rule.file.tool === "adr") return 2;
+  const shared = [...after.terms].filter((term) => before.terms.has(term)).length;
+  const share = (2 * shared) / (before.terms.size + after.terms.size);
+  const hasHeading = before.heading === after.heading;
+  const least = hasHeading && line === rule.line ? SAME_PLACE : hasHeading ? SAME_RULE : 0.7;
+  return share >= least ? share + Number(hasHeading) / 10 : 0;
+}
+
+const parts = new WeakMap<object, { heading: string; essence: string; terms: Set<string> }>();
+
+function partsOf(rule: { content: string }, path: string) {
+  let found = parts.get(rule);
+  if (!found) {
+    const { heading, body } = splitHeading(rule.content);
+    parts.set(
+      rule,
+      (found = {
+        heading,
+        essence: essenceOf(rule.content, path),
+        terms: new Set(wordsOf(body).flatMap(({ kind, term }) => (kind === "stop" ? [] : [term]))),
+      }),
+    );
+  }
+  return found;
+}

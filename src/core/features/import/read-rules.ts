@@ -1,0 +1,179 @@
+import { posix } from "node:path";
+import { workspacePath } from "../../model/anchors/path";
+import { attempt, HoldfastError } from "../../base/errors";
+import { isGenerated } from "../export/marker";
+import { compareText } from "../../model/fold/order";
+import { hashContent } from "../../model/memories/fields";
+import { capitalize } from "../../base/text/plain";
+import type { Workspace, WorkspaceFiles } from "../../ports/workspace";
+import { objectionTo, reasonToPassOver, sourceAt, sourceIfNamed } from "../../analysis/rules/discover";
+import { splitFrontMatter } from "../../analysis/rules/front-matter";
+import { inferType } from "../../analysis/rules/infer-type";
+import { resolveClaims } from "../../analysis/decision-records/chains";
+import { readRecord, type DecisionRecord } from "../../analysis/decision-records/records";
+import type { Rule, SourceFile } from "../../analysis/rules/rule";
+import { scopeOf } from "../../analysis/rules/scope";
+import { splitRules } from "../../analysis/rules/split";
+import { readTour } from "./tours";
+
+const LARGEST_RULE_FILE = 1024 * 1024;
+/** The start of the path that a file from outside the workspace is known by. */
+const OUTSIDE = /^<outside \w+>\//;
+
+export interface ReadFile extends SourceFile {
+  rules: Rule[];
+  /** Git would not share the text, so its rules are not shared either. */
+  isPrivate: boolean;
+  /** For a decision record, the paths of those that supersede it. */
+  successors: string[];
+}
+
+export interface Reading {
+  files: ReadFile[];
+  skipped: { path: string; reason: string }[];
+  notes: { path: string; note: string }[];
+  /** Whether rules that came from a path would have been seen if they were still there. */
+  covers: (path: string) => boolean;
+}
+
+export interface Sources {
+  /** Files and folders in the workspace. Without them and `outside`, all that can be found. */
+  paths?: string[];
+  /** Files from outside the workspace, under their bare names. Only a hash of `folder` is kept, to tell them apart. */
+  outside?: { path: string; text: string; folder?: string }[];
+  from?: string;
+}
+
+/** The rule files and decision records that git does not ignore. */
+export function findRuleFiles({ files }: Workspace): { files: SourceFile[] } {
+  return {
+    files: files
+      .list()
+      .flatMap((path) => sourceAt(path) ?? [])
+      .sort((a, b) => compareText(a.path, b.path)),
+  };
+}
+
+export function readSources(workspace: Workspace, { paths, outside = [], from }: Sources): Reading {
+  const { files, git } = workspace;
+  const places = paths?.map((path) => workspacePath(files, path, from)) ?? (outside.length > 0 ? [] : [""]);
+  const isAsked = (path: string) =>
+    places.some((place) => place === "" || place === path || path.startsWith(`${place}/`));
+  const all = findRuleFiles(workspace).files;
+  const named = places.filter((place) => files.kindOf(place) === "file" && !all.some(({ path }) => path === place));
+  const sources = [
+    ...all.filter(({ path }) => isAsked(path)),
+    ...named.map((path) => sourceIfNamed(path) ?? guessSource(path, files.read(path))),
+  ];
+  const isIgnored = (path: string) =>
+    git.ignored().some((entry) => entry === path || (entry.endsWith("/") && path.startsWith(entry)));
+  const skipped = passedOver(workspace).filter(({ path }) => isAsked(path) && !named.includes(path));
+
+  const read: ReadFile[] = [];
+  const records: DecisionRecord[] = [];
+  const failed = new Set<string>();
+  const inputs = [
+    ...sources.map((source) => ({ source, text: undefined })),
+    ...outside.map(({ path, text, folder = "" }) => {
+      const source = sourceIfNamed(path) ?? guessSource(path, text);
+      return { source: { ...source, path: `<outside ${hashContent(folder).slice(0, 6)}>/${path}` }, text };
+    }),
+  ];
+  for (const [done, { source, text: given }] of inputs.entries()) {
+    workspace.progress("reading files", done, inputs.length);
+    const { path } = source;
+    const real = given === undefined ? (files.realPath(path) ?? path) : path;
+    const isHiddenLink = real !== path && (isIgnored(real) || /^\.git\/|\.local\.md$/i.test(real));
+    const isPrivate =
+      given !== undefined || isHiddenLink || /\.local\.md$/i.test(path) || (named.includes(path) && isIgnored(path));
+    const rules = attempt(() => {
+      if (isHiddenLink && !places.includes(path))
+        throw new HoldfastError(
+          "invalid",
+          `It is a link to ${real}, which is not shared. Name it to import its rules as private memories.`,
+        );
+      const objection = places.includes(path) && source.tool !== "adr" ? undefined : objectionTo(source);
+      if (objection) throw new HoldfastError("invalid", objection);
+      const text = given ?? textOf(files, source, sources);
+      if (text.length > LARGEST_RULE_FILE)
+        throw new HoldfastError("limit", "It is over the limit of 1 MB for a rule file.");
+      if (isGenerated(text)) throw new HoldfastError("invalid", "Holdfast exported it.");
+      if (source.tool !== "adr")
+        return source.tool === "codetour" ? readTour(files, source, text) : readRules(source, text);
+      const record = readRecord(path, text);
+      records.push(record);
+      return [record.rule];
+    });
+    if (rules instanceof HoldfastError) {
+      failed.add(path);
+      skipped.push({ path, reason: rules.message });
+      continue;
+    }
+    read.push({ ...source, rules, isPrivate, successors: [] });
+    if (rules.length === 0) skipped.push({ path, reason: "It holds no rules of its own." });
+  }
+
+  const { successors, notes } = resolveClaims(records);
+  for (const file of read) file.successors = [...(successors.get(file.path) ?? [])];
+  for (const { path, oddStatus } of records)
+    if (oddStatus)
+      notes.push({ path, note: `Its status "${oddStatus.slice(0, 60)}" is not known, so it is a candidate.` });
+  const covers = (path: string) =>
+    read.some((file) => file.path === path) ||
+    (!OUTSIDE.test(path) && isAsked(path) && !failed.has(path) && !files.kindOf(path));
+  return { files: read, skipped, notes, covers };
+}
+
+/** The rule files, and the ignored folders of them, that are imported only when they are named. */
+function passedOver({ files, git }: Workspace): Reading["skipped"] {
+  // Git lists an ignored folder as a whole, so it is judged by the name that a rule file in it would have.
+  const ignored = git
+    .ignored()
+    .filter(
+      (path) => sourceAt(path) ?? sourceAt(`${path}rules/x.md`) ?? (path.endsWith("rules/") && sourceAt(`${path}x.md`)),
+    )
+    .filter((path) => !/^\.(github|claude)\/$/.test(path) || files.kindOf(`${path}rules`))
+    .map((path) => ({ path, reason: "Git ignores it. Name a file to import its rules as private memories." }));
+  const doubtful = files.list().flatMap((path) => {
+    const reason = reasonToPassOver(path);
+    return reason && sourceIfNamed(path) ? [{ path, reason: `${reason} Name it to import it.` }] : [];
+  });
+  return [...ignored, ...doubtful];
+}
+
+function guessSource(path: string, text = ""): SourceFile {
+  const isRecord =
+    /^#+ *(decision( outcome)?|entscheidung)\s*$/im.test(text) && /^\W*(status|context|kontext)\b/im.test(text);
+  return { path, tool: isRecord ? "adr" : "agents", base: "" };
+}
+
+function textOf(files: WorkspaceFiles, { path, base }: SourceFile, all: SourceFile[]): string {
+  const real = files.realPath(path);
+  if (real === undefined) throw new HoldfastError("invalid", "It is a link that is broken or leaves the workspace.");
+  if (real !== path && all.some((other) => other.path === real && other.base === base))
+    throw new HoldfastError("invalid", `It is a link to ${real}.`);
+  const text = files.read(path);
+  if (text === undefined) throw new HoldfastError("invalid", "It is not text, is very large, or cannot be read.");
+  return text;
+}
+
+function readRules(source: SourceFile, text: string): Rule[] {
+  const { fields, body } = splitFrontMatter(text);
+  if (/^\s*---[ \t]*\n(?:.*\n){0,4}?(globs|applyTo|paths):/.test(body))
+    throw new HoldfastError("invalid", "Its front matter has no closing ---, so its scope cannot be told.");
+  const { condition, ...scope } = scopeOf(source, fields);
+  // A rule that applies everywhere and has no title says what it is about only in its file's name.
+  const name = posix
+    .basename(source.path)
+    .replace(/\..*/, "")
+    .replace(/^\d+[-_]/, "")
+    .replace(/[-_]/g, " ");
+  const title = /^# /m.test(body.replace(/^```[^]*?^```/gm, "")) ? "" : capitalize(name);
+  return splitRules(body, title, condition).map(({ line, heading, text: rule }) => ({
+    line,
+    type: inferType(heading, rule),
+    content: heading ? `${heading}:\n${rule}` : rule,
+    priority: /\b(CRITICAL|IMPORTANT)\b/.test(rule) ? "important" : undefined,
+    ...scope,
+  }));
+}

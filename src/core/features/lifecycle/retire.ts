@@ -1,0 +1,44 @@
+import * as z from "zod";
+import { commit, type Step } from "../../write/commit";
+import { isRetired } from "../../model/fold/memory-record";
+import { nonEmpty } from "../../base/objects";
+import { validate } from "../../base/validate";
+import type { Workspace } from "../../ports/workspace";
+import { reasonSchema } from "../../model/memories/fields";
+import { findMemories, twinsOf } from "../../read/memories/lookup";
+import type { Memory } from "../../model/memories/memory";
+import { getMemories, present } from "../../read/memories/present";
+
+const deprecationSchema = z.object({
+  ids: z.array(z.string()),
+  reason: reasonSchema.optional(),
+  allowSecret: z.boolean().optional(),
+});
+
+/** Retires memories without a successor. They stay in the store, and apply to nothing. */
+export function deprecateMemories(
+  workspace: Workspace,
+  input: z.input<typeof deprecationSchema>,
+): { memories: Memory[] } {
+  const { ids, reason, allowSecret } = validate(deprecationSchema, input);
+  const memories = findMemories(workspace.store, ids);
+  const steps = memories
+    .flatMap((memory) => twinsOf(workspace.store, memory.content))
+    .filter((record) => !isRetired(record))
+    .map(({ id, journal }): Step => ({
+      journal,
+      operation: { op: "memory.deprecate", id, ...nonEmpty({ reason: reason || null }) },
+    }));
+  commit(workspace, steps, { allowSecret });
+  return getMemories(workspace, memories);
+}
+
+/** Takes memories out of the store, and returns them as they were. The journal keeps them, so they can be restored. */
+export function deleteMemories(workspace: Workspace, { ids }: { ids: string[] }): { memories: Memory[] } {
+  const memories = findMemories(workspace.store, ids).map((memory) => present(workspace, memory));
+  const steps = memories
+    .flatMap((memory) => twinsOf(workspace.store, memory.content))
+    .map(({ id, journal }): Step => ({ journal, operation: { op: "memory.delete", id } }));
+  commit(workspace, steps);
+  return { memories };
+}

@@ -1,0 +1,49 @@
+import { commit, type Step } from "../../write/commit";
+import { linkedTo, linkStep } from "../../read/conflicts/links";
+import { HoldfastError } from "../../base/errors";
+import { isCurrent } from "../../model/fold/memory-record";
+import { rowOf } from "../../model/fold/row";
+import type { Workspace } from "../../ports/workspace";
+import { creation } from "../../write/memories/details";
+import { findMemories, twinsOf } from "../../read/memories/lookup";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { getMemories } from "../../read/memories/present";
+import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
+
+/** Shares private memories as they read now, under the same ids. Their earlier wordings stay private. */
+export function shareMemories(
+  workspace: Workspace,
+  input: { ids: string[]; allowSecret?: boolean },
+): { memories: Memory[] } {
+  const memories = findMemories(workspace.store, input.ids);
+  const steps = memories
+    .filter((memory) => memory.private)
+    .flatMap((memory) => [
+      sharing(workspace, memory),
+      // Its links were personal, and stop counting once it is shared.
+      ...[...linkedTo(workspace.store, memory.content)].flatMap(([to, kind]) => {
+        const other = workspace.store.memory(to);
+        const isShared = memories.some(({ id }) => id === to);
+        return other
+          ? [linkStep({ ...memory, journal: "shared" }, { ...other, private: other.private && !isShared }, kind)]
+          : [];
+      }),
+    ]);
+  commit(workspace, steps, { allowSecret: input.allowSecret });
+  return getMemories(workspace, memories);
+}
+
+function sharing({ store }: Workspace, memory: StoredMemory): Step {
+  const { id, type, content, title, status, confidence, priority, namespace, ttl, project, tags, metadata } = memory;
+  if (isAlwaysPrivate(namespace)) {
+    throw new HoldfastError("invalid", `Memory ${shortId(id)} is in ${namespace}, which is always private.`);
+  }
+  if (status === "deprecated")
+    throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it is not shared.`);
+  const fields = { type, content, title, status, confidence, priority, namespace, ttl, project };
+  const row = rowOf(twinsOf(store, content).filter(isCurrent));
+  return {
+    journal: "shared",
+    operation: creation(id, { fields, anchors: row?.memory.anchors, tags, metadata, pins: row?.pins }),
+  };
+}

@@ -1,0 +1,63 @@
+import * as z from "zod";
+import type { StoredAnchor } from "../../model/anchors/anchor";
+import { anchorInputSchema } from "../../model/anchors/schema";
+import { commit, type Step } from "../../write/commit";
+import { HoldfastError } from "../../base/errors";
+import { speakingRecords } from "../../model/fold/row";
+import { follow, type Followed } from "../../read/following/follow";
+import { recapture, replaceAnchors } from "../../write/memories/reanchor";
+import { validate } from "../../base/validate";
+import type { Workspace } from "../../ports/workspace";
+import { parseAnchors } from "../../write/memories/details";
+import { editSteps } from "../../write/memories/edit";
+import { findMemories, twinsOf } from "../../read/memories/lookup";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { getMemories } from "../../read/memories/present";
+import { shortId } from "../../model/memories/vocabulary";
+import { VERIFYING } from "../../model/memories/standing";
+
+const inputSchema = z.object({
+  ids: z.array(z.string()),
+  /** If given, these take the place of the anchors that are missing. An empty list just drops those. */
+  anchors: z.array(anchorInputSchema).optional(),
+  from: z.string().optional(),
+});
+
+/** Records that memories are still true of the code as it is now. */
+export function verifyMemories(workspace: Workspace, input: z.input<typeof inputSchema>): { memories: Memory[] } {
+  const { ids, anchors, from } = validate(inputSchema, input);
+  const memories = findMemories(workspace.store, ids);
+  const added = parseAnchors(workspace, anchors, from);
+  commit(
+    workspace,
+    memories.flatMap((memory) => verification(workspace, memory, (missing) => (anchors ? undefined : missing), added)),
+  );
+  return getMemories(workspace, memories);
+}
+
+/**
+ * The steps that verify a memory. `replaceMissing` says what becomes of each missing anchor, in that anchor's own
+ * journal. `addAnchors` go to the memory as a whole, and so are shared if it is.
+ */
+export function verification(
+  workspace: Workspace,
+  { id, content, status, confidence }: StoredMemory,
+  replaceMissing: (anchor: StoredAnchor, now: Followed) => StoredAnchor | undefined,
+  addAnchors: StoredAnchor[] = [],
+): Step[] {
+  if (status === "deprecated")
+    throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it cannot be verified.`);
+  const records = speakingRecords(twinsOf(workspace.store, content));
+  const raised = Math.max(
+    confidence,
+    Math.min(VERIFYING.ceiling, Math.round((confidence + VERIFYING.gain) * 1e6) / 1e6),
+  );
+  return [
+    ...replaceAnchors(records, (anchor) => {
+      const now = follow(workspace, anchor);
+      return now.state === "missing" ? replaceMissing(anchor, now) : recapture(workspace, anchor, now);
+    }),
+    ...editSteps(records, { fields: { confidence: raised }, addAnchors }),
+    ...records.map((record): Step => ({ journal: record.journal, operation: { op: "memory.verify", id: record.id } })),
+  ];
+}

@@ -1,0 +1,126 @@
+import * as z from "zod";
+import { parseGlob } from "../../read/anchors/parse";
+import type { Operation } from "../../model/changes/change";
+import { commit } from "../../write/commit";
+import { HoldfastError } from "../../base/errors";
+import type { ModuleRecord } from "../../model/fold/module-record";
+import { replacing, sameValue } from "../../model/fold/registers";
+import { shortId } from "../../model/memories/vocabulary";
+import { defined } from "../../base/objects";
+import type { Store } from "../../ports/store";
+import { validate } from "../../base/validate";
+import type { Workspace } from "../../ports/workspace";
+import { moduleFieldsSchema, selectorsOf, type ModuleFields } from "../../model/modules/fields";
+
+export interface Module {
+  id: string;
+  name: string;
+  description: string;
+  priority: number;
+  selectors: ReturnType<typeof selectorsOf>;
+  /** The ids of its current pinned members, in order. */
+  pins: string[];
+  createdAt: string;
+  updatedAt: string;
+}
+
+const fieldsSchema = moduleFieldsSchema
+  .extend({ filePatterns: z.array(z.string()), from: z.string(), allowSecret: z.boolean() })
+  .partial();
+const additionSchema = fieldsSchema.extend({ name: moduleFieldsSchema.shape.name });
+const updateSchema = fieldsSchema.extend({ module: z.string() });
+
+export function listModules({ store }: Workspace): { modules: Module[] } {
+  return { modules: store.modules().map((record) => presentModule(store, record)) };
+}
+
+export function getModule({ store }: Workspace, { module }: { module: string }): { module: Module } {
+  return { module: presentModule(store, findModule(store, module)) };
+}
+
+export function addModule(workspace: Workspace, input: z.input<typeof additionSchema>): { module: Module } {
+  const given = validate(additionSchema, input);
+  const id = workspace.newId();
+  return write(
+    workspace,
+    { op: "module.create", id, set: { ...parseFields(workspace, given), name: given.name } },
+    given,
+  );
+}
+
+/** A selector that is given replaces the one there was. */
+export function updateModule(workspace: Workspace, input: z.input<typeof updateSchema>): { module: Module } {
+  const { module, ...given } = validate(updateSchema, input);
+  const { id, fields, heads, concurrentEdits } = findModule(workspace.store, module);
+  const before: Record<string, unknown> = fields;
+  const changed = Object.entries(parseFields(workspace, given, id)).filter(
+    ([field, value]) => !sameValue(before[field], value) || concurrentEdits.some((edit) => edit.field === field),
+  );
+  if (changed.length === 0) return getModule(workspace, { module: id });
+  const set = Object.fromEntries(changed);
+  return write(workspace, { op: "module.update", id, set, replaces: replacing(heads, Object.keys(set)) }, given);
+}
+
+/** Its members stay, as memories of their own. */
+export function deleteModule(workspace: Workspace, input: { module: string }): { module: Module } {
+  const { module } = getModule(workspace, input);
+  commit(workspace, [{ journal: "shared", operation: { op: "module.delete", id: module.id } }]);
+  return { module };
+}
+
+/** By name, in any letter case, or by id. Two branches can each create a module of one name. */
+export function findModule(store: Store, nameOrId: string): ModuleRecord {
+  const modules = store.modules();
+  const byName = modules.filter((module) => hasName(module, nameOrId));
+  const start = nameOrId.trim().toLowerCase();
+  const found = byName.length > 0 ? byName : modules.filter(({ id }) => start.length >= 4 && id.startsWith(start));
+  if (found[0] && found.length === 1) return found[0];
+  if (found.length > 1) {
+    const ids = found.map(({ id }) => shortId(id)).join(", ");
+    throw new HoldfastError("invalid", `More than one module is "${nameOrId}". Use an id: ${ids}.`);
+  }
+  const names = modules
+    .slice(0, 10)
+    .map(({ fields }) => fields.name)
+    .join(", ");
+  throw new HoldfastError("not-found", `No module is named "${nameOrId}".${names && ` There are: ${names}.`}`);
+}
+
+function hasName(module: ModuleRecord, name: string): boolean {
+  return module.fields.name.toLowerCase() === name.trim().normalize("NFC").toLowerCase();
+}
+
+export function currentMembers(store: Store, moduleId: string) {
+  return store.pinned(moduleId).filter((memory) => memory.status !== "deprecated");
+}
+
+function presentModule(store: Store, { id, fields, createdAt, updatedAt }: ModuleRecord): Module {
+  const { name, description, priority } = fields;
+  const pins = currentMembers(store, id).map((memory) => memory.id);
+  return { id, name, description, priority, selectors: selectorsOf(fields), pins, createdAt, updatedAt };
+}
+
+function parseFields(
+  workspace: Workspace,
+  given: z.output<typeof fieldsSchema>,
+  ownId?: string,
+): Partial<ModuleFields> {
+  const { from, allowSecret, filePatterns, ...fields } = given;
+  const { name } = fields;
+  if (name !== undefined && workspace.store.modules().some((other) => other.id !== ownId && hasName(other, name))) {
+    throw new HoldfastError("invalid", `A module named "${name}" exists already.`);
+  }
+  return defined({
+    ...fields,
+    filePatterns: filePatterns?.map((pattern) => parseGlob(workspace.files, pattern.trim(), from)),
+  });
+}
+
+function write(
+  workspace: Workspace,
+  operation: Operation,
+  { allowSecret }: { allowSecret?: boolean },
+): { module: Module } {
+  commit(workspace, [{ journal: "shared", operation }], { allowSecret });
+  return getModule(workspace, { module: operation.id });
+}

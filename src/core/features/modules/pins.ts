@@ -1,0 +1,83 @@
+import * as z from "zod";
+import { commit, type Step } from "../../write/commit";
+import { HoldfastError } from "../../base/errors";
+import { isCurrent } from "../../model/fold/memory-record";
+import { rowOf, speakingRecords } from "../../model/fold/row";
+import { editSteps, type Edit } from "../../write/memories/edit";
+import { findMemory, twinsOf } from "../../read/memories/lookup";
+import type { StoredMemory } from "../../model/memories/memory";
+import { shortId } from "../../model/memories/vocabulary";
+import type { Store } from "../../ports/store";
+import { validate } from "../../base/validate";
+import type { Workspace } from "../../ports/workspace";
+import { currentMembers, findModule, getModule, type Module } from "./modules";
+
+// A pin belongs to the memory and not to the module, so a private memory's pins are private too.
+
+const pinSchema = z.object({
+  module: z.string(),
+  id: z.string(),
+  /** Counts from 1. Without it, a new member goes last and an old one stays where it is. */
+  position: z.int("must be a whole number").min(1, "counts from 1").optional(),
+});
+
+/** Pins a memory to a module, or moves it there. */
+export function pinMemory(workspace: Workspace, input: z.input<typeof pinSchema>): { module: Module } {
+  const { store } = workspace;
+  const { module, id, position } = validate(pinSchema, input);
+  const moduleId = findModule(store, module).id;
+  const memory = findMemory(store, id);
+  if (memory.status === "deprecated") {
+    throw new HoldfastError("invalid", `Memory ${shortId(memory.id)} is retired, so it cannot be pinned.`);
+  }
+  const members = currentMembers(store, moduleId);
+  const place = members.findIndex((member) => member.id === memory.id);
+  const others = members.filter((member) => member.id !== memory.id);
+  const wanted = Math.min(position === undefined ? (place < 0 ? Infinity : place) : position - 1, others.length);
+  // A shared memory is placed among the shared pins alone, so that its position says nothing of private ones.
+  const placed = (some: StoredMemory[]) => some.flatMap((member) => placeOf(store, member, moduleId, memory.private));
+  const moves = placesBetween(memory, placed(others.slice(0, wanted)), placed(others.slice(wanted)));
+  const steps = (wanted === place ? [] : moves).flatMap((move) =>
+    edit(store, move.memory, { addPins: [{ module: moduleId, position: move.position }] }),
+  );
+  commit(workspace, steps);
+  return getModule(workspace, { module: moduleId });
+}
+
+export function unpinMemory(workspace: Workspace, input: { module: string; id: string }): { module: Module } {
+  const { id, fields } = findModule(workspace.store, input.module);
+  const memory = findMemory(workspace.store, input.id);
+  const steps = edit(workspace.store, memory, { removePins: [id] });
+  if (steps.length === 0) {
+    throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} is not pinned to "${fields.name}".`);
+  }
+  commit(workspace, steps);
+  return getModule(workspace, { module: id });
+}
+
+interface Place {
+  memory: StoredMemory;
+  position: number;
+}
+
+function placeOf(store: Store, memory: StoredMemory, moduleId: string, withPrivate: boolean): Place[] {
+  const records = twinsOf(store, memory.content).filter(({ journal }) => withPrivate || journal === "shared");
+  const pin = rowOf(records.filter(isCurrent))?.pins.find(({ module }) => module === moduleId);
+  return pin ? [{ memory, position: pin.position }] : [];
+}
+
+/** A move writes one pin, so moves on two branches both hold. Only followers that a merge left tied move with it. */
+function placesBetween(memory: StoredMemory, before: Place[], after: Place[]): Place[] {
+  const low = before.at(-1)?.position ?? (after[0] ? after[0].position - 2 : -1);
+  const tied = after.filter((place) => place.position <= low && place.memory.private === memory.private);
+  const moving = [memory, ...tied.map((place) => place.memory)];
+  const high = after.find((place) => place.position > low)?.position ?? low + moving.length + 1;
+  return moving.map((mover, index) => ({
+    memory: mover,
+    position: low + ((high - low) * (index + 1)) / (moving.length + 1),
+  }));
+}
+
+function edit(store: Store, memory: StoredMemory, pins: Edit): Step[] {
+  return editSteps(speakingRecords(twinsOf(store, memory.content)), pins);
+}

@@ -1,0 +1,74 @@
+import { isExclusion, type Anchor } from "../../model/anchors/anchor";
+import { rootFolderOf } from "../../model/anchors/glob";
+import { matchingAnchors } from "../../model/anchors/match";
+import { foldCase } from "../../model/anchors/path";
+import { compareText } from "../../model/fold/order";
+import { followAll } from "../../read/following/follow";
+import { firstWhere } from "../../base/lists";
+import type { MemoryOutline } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
+
+/** Looking for a renamed file is slow, so only this many memories that reach no file are followed. */
+const MOST_FOLLOWED = 500;
+
+/** For each anchored memory, the numbers of the areas where it applies. Memories with the same anchors share one set. */
+export function reachesOf(workspace: Workspace, outlines: MemoryOutline[], areas: { files: string[] }[]) {
+  const { store, files } = workspace;
+  const reachOf = reachFinder(
+    areas.map((area) => area.files),
+    files.ignoreCase,
+  );
+  let anywhere: typeof reachOf | undefined;
+  const isLost = (anchors: Anchor[]) =>
+    (anywhere ??= reachFinder([files.list()], files.ignoreCase))(anchors).size === 0;
+  const known = new Map<string, { reached: Set<number>; isLost: boolean }>();
+  const reaches = new Map<MemoryOutline, Set<number>>();
+  let followed = 0;
+  for (const outline of outlines.filter(({ anchors }) => anchors.length > 0)) {
+    const { id, anchors, status } = outline;
+    const key = anchors.map(({ path }) => path).join("\0");
+    let found = known.get(key);
+    if (!found) {
+      const reached = reachOf(anchors);
+      known.set(key, (found = { reached, isLost: reached.size === 0 && isLost(anchors) }));
+    }
+    const lost = found.isLost && status !== "deprecated" && followed++ < MOST_FOLLOWED && store.memory(id);
+    reaches.set(outline, lost ? reachOf(followAll(workspace, lost.anchors).map(({ now }) => now)) : found.reached);
+  }
+  return reaches;
+}
+
+/**
+ * Finds the groups of files, by their number, in which some anchors apply to a file. It tries only the files that
+ * start and end as an anchor does, and one match settles a group.
+ */
+function reachFinder(groups: string[][], ignoreCase: boolean): (anchors: Anchor[]) => Set<number> {
+  const files = groups
+    .flatMap((members, group) => members.map((path) => ({ path, key: foldCase(path), group, runEnd: 0 })))
+    .sort((a, b) => compareText(a.key, b.key));
+  for (let index = files.length - 1; index >= 0; index--) {
+    const [file, next] = [files[index], files[index + 1]];
+    if (file) file.runEnd = next?.group === file.group ? next.runEnd : index + 1;
+  }
+  const from = (bound: string) => firstWhere(files.length, (index) => (files[index]?.key ?? "") >= bound);
+
+  return (anchors) => {
+    const reached = new Set<number>();
+    const included = anchors.filter((anchor) => !isExclusion(anchor));
+    for (const [start, end] of included.length > 0 ? included.map(endsOf) : [["", ""] as const]) {
+      for (let index = from(start), last = from(`${start}\uffff`); index < last; index++) {
+        const file = files[index];
+        if (!file) break;
+        if (reached.has(file.group)) index = file.runEnd - 1;
+        else if (file.key.endsWith(end) && matchingAnchors(anchors, file.path, ignoreCase).length > 0)
+          reached.add(file.group);
+      }
+    }
+    return reached;
+  };
+}
+
+function endsOf({ kind, path }: Anchor): [start: string, end: string] {
+  const folded = foldCase(path);
+  return kind === "glob" ? [rootFolderOf(folded), /[^*?{}/]*$/.exec(folded)?.[0] ?? ""] : [folded, ""];
+}

@@ -1,0 +1,96 @@
+import { compareText } from "../../model/fold/order";
+import { compareSupersessions } from "../../model/fold/supersessions";
+import { isExpired } from "../../read/memories/expiry";
+import { currentVersions, twinsOf } from "../../read/memories/lookup";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { MemoryOutline, Store } from "../../ports/store";
+import { gistOf } from "../../base/text/heading";
+import { oneLine } from "../../base/text/plain";
+import { segmentsOf } from "../../base/text/segments";
+import type { Workspace } from "../../ports/workspace";
+
+const MOST_DECISIONS = 25;
+const MOST_REPLACED = 5;
+const LONGEST_TEXT = 240;
+
+export interface Decision {
+  id: string;
+  text: string;
+  /** When it was written, or took another's place if that was later. A decision record's own date has no time of day. */
+  time: string;
+  /** Whoever imported a decision record is not its author. */
+  author?: string;
+  state: "current" | "candidate" | "deprecated" | "expired";
+  /** What it superseded, and what those had, nearest first. */
+  replaced: { id: string; text: string; time: string; author?: string; reason?: string }[];
+  /** It goes back further, as its Why page shows. */
+  hasEarlier: boolean;
+}
+
+/** The latest decisions among some memories. One that was superseded is under its successor. */
+export function timelineOf(workspace: Workspace, outlines: MemoryOutline[]) {
+  const { store } = workspace;
+  const dated = outlines.flatMap(({ id, decided }) => (decided === null ? [] : { id, decided }));
+  const latest = new Map<string, StoredMemory>();
+  for (const { id } of dated.sort((a, b) => compareText(b.decided, a.decided))) {
+    if (latest.size > MOST_DECISIONS) break;
+    for (const memory of lastVersions(store, id)) latest.set(memory.id, memory);
+  }
+  const decisions = [...latest.values()].slice(0, MOST_DECISIONS).map((memory) => describe(workspace, memory));
+  return {
+    decisions: decisions.sort((a, b) => compareText(b.time, a.time)),
+    hasOlder: latest.size > MOST_DECISIONS,
+  };
+}
+
+/** On one line a block of code can only be a span. */
+export function summaryOf({ title, content }: StoredMemory): string {
+  const parts = segmentsOf(title ?? gistOf(content)).map(({ kind, text }) =>
+    kind === "prose" ? text : kind === "code" ? `\`${text}\`` : ` \`${oneLine(text).replaceAll("`", "'")}\` `,
+  );
+  const line = oneLine(parts.join(""), LONGEST_TEXT);
+  const isCutInSpan = line.endsWith("…") && line.split("`").length % 2 === 0;
+  return isCutInSpan ? `${line}\`` : line;
+}
+
+/** A line of supersessions can also end in a deprecated memory, or in one that was deleted. */
+function lastVersions(store: Store, id: string): StoredMemory[] {
+  const current = currentVersions(store, id);
+  if (current.length > 0) return current;
+  const line = new Map<string, StoredMemory>();
+  for (let next = store.memory(id); next && !line.has(next.id); next = store.memory(next.supersededBy ?? ""))
+    line.set(next.id, next);
+  return [...line.values()].slice(-1);
+}
+
+function describe(workspace: Workspace, memory: StoredMemory): Decision {
+  const { store } = workspace;
+  const replaced: Decision["replaced"] = [];
+  const reached = new Map([[memory.id, memory]]);
+  for (const { content, provenance } of reached.values()) {
+    if (replaced.length > MOST_REPLACED) break;
+    const links = twinsOf(store, content).flatMap(({ id }) => store.predecessors(id));
+    for (const { old: oldId, time, change, reason } of links.sort(compareSupersessions).reverse()) {
+      const earlier = store.memory(oldId);
+      if (earlier?.status !== "deprecated" || reached.has(earlier.id)) continue;
+      reached.set(earlier.id, earlier);
+      const old = { id: earlier.id, text: summaryOf(earlier) };
+      // An import gives a reason for all but the supersessions that the records state themselves.
+      if (change.source.kind === "import" && provenance.tool === "adr" && !reason)
+        replaced.push({ ...old, time: provenance.decidedAt ?? time });
+      else replaced.push({ ...old, time, author: change.author.name, reason: reason && oneLine(reason, LONGEST_TEXT) });
+    }
+  }
+  const { id, status, createdAt, provenance } = memory;
+  const tookOver = replaced[0]?.time ?? createdAt;
+  return {
+    id,
+    text: summaryOf(memory),
+    time: provenance.decidedAt ?? (tookOver > createdAt ? tookOver : createdAt),
+    author: provenance.tool === "adr" ? "decision record" : provenance.author,
+    state:
+      status === "deprecated" || status === "candidate" ? status : isExpired(workspace, memory) ? "expired" : "current",
+    replaced: replaced.slice(0, MOST_REPLACED),
+    hasEarlier: replaced.length > MOST_REPLACED,
+  };
+}

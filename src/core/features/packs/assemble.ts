@@ -1,0 +1,117 @@
+import * as z from "zod";
+import type { Evidence } from "../evidence/evidence";
+import { countUses } from "../../read/memories/expiry";
+import { typeSchema } from "../../model/memories/fields";
+import { validate } from "../../base/validate";
+import { findWork } from "../../read/work/lookup";
+import type { Workspace } from "../../ports/workspace";
+import { candidatesFor, followed, type Candidate } from "../../read/relevance/candidates";
+import { withEvidence } from "./evidence";
+import { DEFAULT_BUDGET, isForWantOfRoom } from "./explain";
+import { Fitting } from "./fit";
+import { renderPack } from "./render";
+import { fitBriefing, needsOf } from "./task";
+
+/**
+ * For how many budgets answers are read. A task reaches further, because the patterns among them go in first. The far
+ * reach is for when the best answers were too long or not allowed in, and left more than a share of the budget empty.
+ */
+const REACH = { usual: 1, forTask: 4, far: 16 };
+const SPARE_SHARE = 0.1;
+
+const inputSchema = z.object({
+  files: z.array(z.string()).optional(),
+  question: z.string().optional(),
+  stage: z.string().optional(),
+  modules: z.array(z.string()).optional(),
+  budget: z.int("must be a whole number of tokens").min(1, "must be at least 1").default(DEFAULT_BUDGET),
+  selection: z.object({ file: z.string(), startLine: z.int(), endLine: z.int() }).optional(),
+  /** An id or a title. Its briefing goes first, and its files, words and stage are added to the request. */
+  task: z.string().optional(),
+  /** Also gives the notes and plans of agents that nobody has approved. */
+  withDrafts: z.boolean().optional(),
+  types: z.array(typeSchema).optional(),
+  /** It reaches no model, so it counts as no use. */
+  preview: z.boolean().optional(),
+  reader: z.string().optional(),
+  from: z.string().optional(),
+});
+
+export interface Pack {
+  markdown: string;
+  /** In the o200k encoding. Never more than the budget. */
+  tokens: number;
+  /** Memories, and with a task also the parts of its briefing, under the ids of the task and what it is in. */
+  included: { id: string; reason: string }[];
+  omitted: { id: string; reason: string }[];
+  /** The supporting material that follows the memories, if there is any. */
+  evidence?: Evidence[];
+  /** The included and the omitted memories themselves, for a front end that shows them. Only the included are sure to have their anchors followed. */
+  memories: Candidate[];
+}
+
+/** Fits what is relevant into a budget. A memory that does not fit is skipped, never cut, and does not stop the rest. */
+export function assemblePack(workspace: Workspace, input: z.input<typeof inputSchema>): Pack {
+  const { budget, preview, withDrafts, types: wanted, ...given } = validate(inputSchema, input);
+  const task = given.task === undefined ? undefined : findWork(workspace.store, given.task, "task");
+  const needs = task && needsOf(workspace, task);
+  const request = needs
+    ? {
+        ...given,
+        task: task.id,
+        files: [...(given.files ?? []), ...needs.files],
+        question: `${given.question ?? ""}\n${needs.question}`,
+      }
+    : given;
+  const choose = (reach: number) => {
+    const { candidates, nearMisses, unreadAt } = candidatesFor(workspace, request, reach * budget);
+    const briefing = task && fitBriefing(workspace, task, roomBeside(workspace, candidates, budget), withDrafts);
+    const opening = briefing?.markdown ?? "";
+    const fitting = new Fitting(workspace, budget - (opening ? workspace.countTokens(opening) : 0), request.reader);
+    const isWanted = ({ type }: Candidate) => wanted?.includes(type) ?? true;
+    fitting.offer(candidates.slice(0, unreadAt).filter(isWanted));
+    const mayLackAnswers = unreadAt !== undefined && fitting.room > budget * SPARE_SHARE;
+    fitting.offer(candidates.slice(unreadAt ?? candidates.length).filter(isWanted));
+    return { candidates, nearMisses, briefing, opening, fitting, mayLackAnswers };
+  };
+  const first = choose(task ? REACH.forTask : REACH.usual);
+  const { candidates, nearMisses, briefing, opening, fitting } = first.mayLackAnswers ? choose(REACH.far) : first;
+  const { chosen, omitted } = fitting;
+
+  // Tokens can merge or split where two parts meet, so the whole has the last word.
+  let markdown = opening + renderPack(chosen);
+  let tokens = workspace.countTokens(markdown);
+  while (chosen.length > 0 && tokens > budget) {
+    omitted.unshift({ id: chosen.pop()?.id ?? "", reason: "does not fit in the budget" });
+    markdown = opening + renderPack(chosen);
+    tokens = workspace.countTokens(markdown);
+  }
+  omitted.push(...nearMisses.map(({ id, reasons }) => ({ id, reason: `only ${reasons.join()} in the question` })));
+  // Evidence never takes room that a memory could have had.
+  const isFull = wanted !== undefined || omitted.some(isForWantOfRoom);
+  const { markdown: whole, evidence } = withEvidence(
+    workspace,
+    markdown,
+    isFull ? "" : (request.question ?? ""),
+    budget,
+  );
+  if (!preview) countUses(workspace, chosen);
+  const shown = new Map(chosen.map((memory) => [memory.id, memory]));
+  const included = chosen.map(({ id, reasons }) => ({ id, reason: reasons.join("; ") }));
+  return {
+    markdown: whole,
+    tokens: whole === markdown ? tokens : workspace.countTokens(whole),
+    ...(evidence.length > 0 && { evidence }),
+    included: [...(briefing?.included ?? []), ...included],
+    omitted: [...(briefing?.omitted ?? []), ...omitted],
+    memories: [...candidates, ...nearMisses].map((memory) => shown.get(memory.id) ?? memory),
+  };
+}
+
+/** For a briefing. A long one leaves room for the critical memories. */
+function roomBeside(workspace: Workspace, candidates: Candidate[], budget: number): number {
+  const critical = candidates.filter(({ priority }) => priority === "critical");
+  if (critical.length === 0) return budget;
+  const tokens = workspace.countTokens(renderPack(critical.map((memory) => followed(workspace, memory))));
+  return Math.floor(budget - Math.min(budget / 2, tokens));
+}

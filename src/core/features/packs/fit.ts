@@ -1,0 +1,76 @@
+import { fileReadBy } from "../../read/sources/readers";
+import type { Workspace } from "../../ports/workspace";
+import { followed, type Candidate } from "../../read/relevance/candidates";
+import { entryOf, headingOf, TITLE } from "./render";
+
+const LEAST_PREFIX_TOKENS = 4;
+const MOST_MISSES = 10;
+
+/** Takes candidates in turn while there is room. One that does not fit is skipped, and does not stop the rest. */
+export class Fitting {
+  readonly chosen: Candidate[] = [];
+  readonly omitted: { id: string; reason: string }[] = [];
+  /**
+   * The lengths of those that were counted and did not fit. Once they are many, hundreds more like them are not counted.
+   * A length says much about tokens only within one script.
+   */
+  private readonly misses = new Map<number, number[]>();
+  private readonly headings = new Set<string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    /** In tokens. */
+    public room: number,
+    private readonly reader = "",
+  ) {}
+
+  offer(candidates: Candidate[]): void {
+    for (const candidate of candidates) {
+      const objection = this.objectionTo(candidate) ?? this.doubtAbout(candidate.content);
+      if (!objection && this.hasRoomForWordsOf(candidate.content) && this.take(followed(this.workspace, candidate)))
+        continue;
+      this.omitted.push({ id: candidate.id, reason: objection ?? `does not fit in the ${this.room} tokens left` });
+    }
+  }
+
+  private take(memory: Candidate): boolean {
+    const heading = headingOf(memory);
+    const before = (this.chosen.length === 0 ? TITLE : "") + (this.headings.has(heading) ? "" : heading);
+    const tokens = this.workspace.countTokens(before + entryOf(memory));
+    if (tokens > this.room) {
+      const script = scriptOf(memory.content);
+      this.misses.set(script, [...(this.misses.get(script) ?? []), memory.content.length]);
+      return false;
+    }
+    this.room -= tokens;
+    this.headings.add(heading);
+    this.chosen.push(memory);
+    return true;
+  }
+
+  private doubtAbout(content: string): string | undefined {
+    const misses = this.misses.get(scriptOf(content)) ?? [];
+    const isNoShorter = misses.length >= MOST_MISSES && content.length >= Math.min(...misses);
+    return isNoShorter ? `probably does not fit in the ${this.room} tokens left` : undefined;
+  }
+
+  /** Each word is at least one token, as are the dash and the parts of the id before them. */
+  private hasRoomForWordsOf(content: string): boolean {
+    const { room } = this;
+    const word = /\S+/g;
+    let tokens = LEAST_PREFIX_TOKENS;
+    while (tokens <= room && word.test(content)) tokens++;
+    return tokens <= room;
+  }
+
+  private objectionTo(memory: Candidate): string | undefined {
+    if (memory.status === "candidate") return "is a candidate, which applies to nothing yet";
+    const file = fileReadBy(this.workspace, this.reader, memory);
+    return file && `is in ${file}, which ${this.reader} reads by itself`;
+  }
+}
+
+/** Its bytes for each character: 1 is Latin, 2 is Cyrillic, Greek or Arabic, and 3 is East Asian or Indic. */
+function scriptOf(text: string): number {
+  return Math.round(Buffer.byteLength(text) / text.length);
+}

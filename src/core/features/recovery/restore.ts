@@ -1,0 +1,161 @@
+import type { Change } from "../../model/changes/change";
+import { commitInBatches, type Step } from "../../write/commit";
+import { readChange, wordingsIn } from "../../model/changes/read";
+import { redactFile } from "../../model/changes/redact";
+import { ambiguousId, HoldfastError } from "../../base/errors";
+import { compareText } from "../../model/fold/order";
+import { distinct } from "../../base/lists";
+import type { Store } from "../../ports/store";
+import { oneLine } from "../../base/text/plain";
+import type { WorkKind } from "../../model/work/fields";
+import { deletedWork } from "../work/remove";
+import type { ChangeFile, Workspace } from "../../ports/workspace";
+
+export interface Restorable {
+  /** Of the memory, the module or the change. */
+  id: string;
+  kind: "memory" | "module" | WorkKind | "change";
+  summary: string;
+  /** When it was deleted, or when the change was written. */
+  time: string;
+  /** A change that a commit or another worktree holds is not lost: it is on another branch, or was reverted. */
+  elsewhere: boolean;
+}
+
+type Candidate = Restorable & { steps?: Step[]; more?: Step[][]; file?: ChangeFile };
+
+/** Deleted memories and modules, and the changes written here whose files are gone or damaged. Newest first. */
+export function listRestorable(workspace: Workspace): { restorable: Restorable[] } {
+  return { restorable: candidates(workspace).map(describe) };
+}
+
+/** Brings back what the ids name. `lost` adds every change that is nowhere else. */
+export function restore(workspace: Workspace, input: { ids: string[]; lost?: boolean }): { restored: Restorable[] } {
+  const all = candidates(workspace);
+  const lost = input.lost ? all.filter(({ kind, elsewhere }) => kind === "change" && !elsewhere) : [];
+  const picked = [...new Set([...input.ids.flatMap((id) => candidatesWithId(all, id)), ...lost])];
+  for (const { file } of picked) if (file) workspace.journal.put(file);
+  workspace.store.catchUp();
+  commitInBatches(
+    workspace,
+    picked.flatMap(({ steps, more = [] }) => (steps ? [steps, ...more] : [])),
+  );
+  return { restored: picked.map(describe) };
+}
+
+function candidatesWithId(all: Candidate[], prefix: string): Candidate[] {
+  const start = prefix.trim().toLowerCase();
+  const found = all.filter(
+    ({ id, steps }) => id.startsWith(start) || steps?.some(({ operation }) => operation.id.startsWith(start)),
+  );
+  if (start !== "" && found.length === 1) return found;
+  throw found.length === 0
+    ? new HoldfastError("not-found", `Nothing that can be restored has the id ${prefix}.`)
+    : ambiguousId(prefix);
+}
+
+function candidates(workspace: Workspace): Candidate[] {
+  const items = deletedItems(workspace.store);
+  // A project's memories come back with it, and would apply to nothing without it.
+  const inItems = new Set(items.flatMap(({ more = [] }) => more.flat().map(({ operation }) => operation.id)));
+  const all = [
+    ...deletedMemories(workspace.store).filter(({ id }) => !inItems.has(id)),
+    ...deletedModules(workspace.store),
+    ...items,
+    ...missingChanges(workspace),
+  ];
+  return all.sort((a, b) => compareText(b.time, a.time));
+}
+
+function deletedMemories(store: Store): Candidate[] {
+  const deleted = store.deletedRecords();
+  return distinct(deleted, ({ fields }) => fields.content).map((lead) => {
+    const twins = store.recordsWithContent(lead.fields.content).filter(({ deletions }) => deletions.length > 0);
+    return {
+      id: lead.id,
+      kind: "memory",
+      summary: oneLine(lead.fields.content, 100),
+      time: lead.deletions.at(-1)?.time ?? lead.updatedAt,
+      elsewhere: false,
+      steps: twins.map(({ id, journal, deletions }) => ({
+        journal,
+        operation: { op: "memory.restore", id, undoes: deletions.map((change) => change.id) },
+      })),
+    };
+  });
+}
+
+function deletedModules(store: Store): Candidate[] {
+  return store.deletedModules().map(({ id, fields, deletions, updatedAt }) => ({
+    id,
+    kind: "module",
+    summary: fields.name,
+    time: updatedAt,
+    elsewhere: false,
+    steps: [
+      { journal: "shared", operation: { op: "module.restore", id, undoes: deletions.map((change) => change.id) } },
+    ],
+  }));
+}
+
+function deletedItems(store: Store): Candidate[] {
+  return deletedWork(store).map(
+    ({ record: { id, kind, fields, deletions, updatedAt }, summary, groups: [steps, ...more] }) => ({
+      id,
+      kind,
+      summary: summary ? `${fields.name}, with ${summary}` : fields.name,
+      time: deletions.at(-1)?.time ?? updatedAt,
+      elsewhere: false,
+      steps,
+      more,
+    }),
+  );
+}
+
+function missingChanges(workspace: Workspace): Candidate[] {
+  const { journal, store, git } = workspace;
+  const present = new Map(
+    journal
+      .files()
+      .filter((file) => file.journal === "shared")
+      .map((file) => [file.name, file.text]),
+  );
+  const isIntact = (text?: string) => {
+    const reading = text === undefined ? undefined : readChange(text);
+    return reading !== undefined && ("change" in reading || reading.problem === "newer");
+  };
+  const missing = journal
+    .copies()
+    .filter(({ name, text }) => present.get(name) !== text && !isIntact(present.get(name)));
+  const elsewhere = missing.length > 0 ? git.changesElsewhere() : new Set();
+  // A discarded edit is often of a memory whose creation was discarded too.
+  const discarded = new Map(missing.flatMap(({ text }) => wordingsIn(text)).map(({ id, content }) => [id, content]));
+  const contentOf = (id: string) =>
+    store.forgottenIds().has(id) ? undefined : (store.record(id)?.fields.content ?? discarded.get(id));
+  return missing.flatMap((copy, done): Candidate[] => {
+    workspace.progress("reading changes", done, missing.length);
+    const file = { ...copy, text: redactFile(copy.text, store.forgottenIds()) ?? copy.text };
+    const reading = readChange(file.text);
+    if (!("change" in reading)) return [];
+    const { id, time } = reading.change;
+    const summary = summarize(reading.change, contentOf);
+    return [
+      { id, kind: "change", summary, time, elsewhere: elsewhere.has(file.name) && !present.has(file.name), file },
+    ];
+  });
+}
+
+function summarize({ operations }: Change, contentOf: (id: string) => string | undefined): string {
+  const [first] = operations;
+  if (!first) return "an empty change";
+  const [subject = "", verb = ""] = first.op.split(".");
+  const set = "set" in first ? first.set : undefined;
+  const text = set && "content" in set ? set.content : set && "name" in set ? set.name : contentOf(first.id);
+  const others = operations.slice(1).filter(({ op }) => op !== "work.log").length;
+  const more = others > 0 ? ` (and ${others} more)` : "";
+  return `${verb === "create" ? "add" : verb} ${"kind" in first ? first.kind : subject}${text ? `: ${oneLine(text, 80)}` : ""}${more}`;
+}
+
+function describe({ id, kind, summary, time, elsewhere }: Candidate): Restorable {
+  return { id, kind, summary, time, elsewhere };
+}

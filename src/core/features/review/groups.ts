@@ -1,0 +1,24 @@
+import { groupBy } from "../../base/lists";
+import { shortId } from "../../model/memories/vocabulary";
+import type { ReviewItem } from "./item";
+
+const TITLES: Record<Exclude<ReviewItem["kind"], "proposal">, string> = {
+  conflict: "Possible conflicts",
+  "concurrent-edit": "Left open by a merge",
+  dispute: "Left open by a merge",
+  cycle: "Left open by a merge",
+  task: "Tasks",
+  stale: "Code has changed",
+  expired: "Expired",
+  duplicate: "Near-duplicates",
+  unverified: "Long unverified",
+};
+
+/** In the order of their first items. Proposals go by agent and thread, so that a looping agent is one group. */
+export function groupsOf(items: ReviewItem[]): { title: string; items: ReviewItem[] }[] {
+  return Array.from(groupBy(items, titleOf), ([title, members]) => ({ title, items: members }));
+}
+
+function titleOf({ kind, agent = "an agent", thread }: ReviewItem): string {
+  return kind === "proposal" ? `Proposed by ${agent}${thread ? `, thread ${shortId(thread)}` : ""}` : TITLES[kind];
+}

@@ -1,0 +1,55 @@
+import { commit, type Step } from "../../write/commit";
+import { hashContent } from "../../model/memories/fields";
+import type { Priority } from "../../model/memories/vocabulary";
+import type { Workspace } from "../../ports/workspace";
+
+/** What misleads people now comes before what merely waits. */
+export const KINDS = [
+  "conflict",
+  "dispute",
+  "cycle",
+  "concurrent-edit",
+  "task",
+  "stale",
+  "proposal",
+  "expired",
+  "duplicate",
+  "unverified",
+] as const;
+
+/** Something for a person to decide. */
+export interface ReviewItem {
+  /** A proposal's own id. For the rest it changes when the choices do, so a choice made on an old list is refused. */
+  id: string;
+  kind: (typeof KINDS)[number];
+  /** That of the memories at stake. A proposal's own claim does not count. */
+  priority: Priority;
+  memoryId?: string;
+  taskId?: string;
+  /** The memory or module that it is about. */
+  subject: string;
+  summary: string;
+  /** Who made a proposal: an agent, "extraction" or "consolidation". */
+  agent?: string;
+  thread?: string;
+  choices: Choice[];
+}
+
+export interface Choice {
+  label: string;
+  detail: string;
+  needsComment?: boolean;
+}
+
+export interface OpenItem extends ReviewItem {
+  choices: (Choice & { take: (workspace: Workspace, comment?: string) => unknown })[];
+}
+
+export function itemId(...parts: string[]): string {
+  return hashContent(parts.join(" ")).slice(0, 32);
+}
+
+/** The steps of a choice repeat text that is in their journal already. */
+export function writing(steps: () => Step[]): OpenItem["choices"][number]["take"] {
+  return (workspace) => commit(workspace, steps(), { allowSecret: true });
+}

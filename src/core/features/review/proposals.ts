@@ -1,0 +1,66 @@
+import { formatAnchor } from "../../model/anchors/anchor";
+import { openConflictsOf } from "../../read/conflicts/links";
+import { standsFor } from "../consolidation/consolidate";
+import type { ProposalRecord } from "../../model/fold/proposal-record";
+import { describeProposal, proposerOf } from "../../read/memories/describe";
+import { highestOf, shortId } from "../../model/memories/vocabulary";
+import { effectsOf, revivalIn } from "../../write/proposals/compare";
+import { approveProposals, rejectProposals } from "../../write/proposals/decide";
+import { oneLine, showValue } from "../../base/text/plain";
+import type { Workspace } from "../../ports/workspace";
+import type { OpenItem } from "./item";
+
+export function proposalItems(workspace: Workspace): OpenItem[] {
+  const { store } = workspace;
+  // Consolidation replaces such a merge. Until it does, the memories are listed as near-duplicates.
+  const isOutdated = (proposal: ProposalRecord) =>
+    proposal.request.action === "merge" &&
+    !standsFor(proposal, proposal.request.targets?.flatMap((id) => store.memory(id) ?? []) ?? []);
+  return store
+    .waitingProposals()
+    .filter((proposal) => !isOutdated(proposal))
+    .map((proposal) => {
+      const { id, memory, request } = proposal;
+      return {
+        id,
+        kind: "proposal",
+        priority: highestOf(request.targets?.flatMap((target) => workspace.store.memory(target) ?? []) ?? []),
+        memoryId: id,
+        subject: memory.content,
+        summary: summaryOf(workspace, proposal),
+        agent: proposerOf(memory.provenance),
+        thread: memory.provenance.thread,
+        choices: [
+          {
+            label: "Approve",
+            detail: request.private ? "it stays private" : "it is shared with the team",
+            take: () => approveProposals(workspace, { ids: [id] }),
+          },
+          { label: "Reject", detail: "it does not come back", take: () => rejectProposals(workspace, { ids: [id] }) },
+        ],
+      };
+    });
+}
+
+/** All that a person who approves from the list alone must have seen. */
+function summaryOf(workspace: Workspace, proposal: ProposalRecord): string {
+  const { memory, request } = proposal;
+  const effects = effectsOf(workspace.store, proposal);
+  const changes = (request.action === "merge" ? [] : effects.flatMap(({ differences }) => differences)).map(
+    ({ field, before, after }) =>
+      field === "content"
+        ? `was "${oneLine(showValue(before), 80)}"`
+        : `${after === undefined ? "removes" : before === undefined ? "adds" : "sets"} ${field} ${oneLine(showValue(after ?? before), 60)}`,
+  );
+  const place =
+    memory.anchors.length > 0 ? `on ${oneLine(memory.anchors.map(formatAnchor).join(", "), 200)}` : "project-wide";
+  const facts = [
+    ...(request.action === "add" || request.action === "merge" ? [place] : changes),
+    request.action === "add" && memory.priority !== "normal" && memory.priority,
+    ...effects.map(({ id, caution }) => caution && `${shortId(id)} ${caution}`),
+    request.action === "merge" && request.reason,
+    revivalIn(workspace.store, request),
+    ...openConflictsOf(workspace, memory).map(({ id }) => `may conflict with ${shortId(id)}`),
+  ];
+  return `${describeProposal(memory)}: ${facts.filter(Boolean).join("; ") || "nothing"}`;
+}

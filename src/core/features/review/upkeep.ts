@@ -1,0 +1,167 @@
+import { anchorKey, formatAnchor, type Anchor } from "../../model/anchors/anchor";
+import { commit, type Step } from "../../write/commit";
+import { linkStep } from "../../read/conflicts/links";
+import { NARROWING, narrows } from "../../write/memories/merge";
+import { proposeMerges, standsFor } from "../consolidation/consolidate";
+import { duplicateGroups } from "../consolidation/groups";
+import { suspectsIn } from "../../read/following/stale";
+import { DAY, isExpired } from "../../read/memories/expiry";
+import { daysUnverified, HALF_LIFE_DAYS } from "../../model/memories/standing";
+import { verification, verifyMemories } from "../lifecycle/verify";
+import { staleAnchors } from "../../read/memories/describe";
+import { parseAnchors } from "../../write/memories/details";
+import type { StoredMemory } from "../../model/memories/memory";
+import { presentFollowed } from "../../read/memories/present";
+import { deprecateMemories } from "../lifecycle/retire";
+import { updateMemory } from "../../write/proposals/propose";
+import { PRIORITIES, shortId } from "../../model/memories/vocabulary";
+import { approveProposals } from "../../write/proposals/decide";
+import { age, count } from "../../base/text/plain";
+import type { Workspace } from "../../ports/workspace";
+import { itemId, writing, type OpenItem } from "./item";
+
+/** A year after a large import every memory is due, and nobody reads such a list. The rest follow as these are settled. */
+const MOST_UNVERIFIED = 200;
+
+export function staleItems(workspace: Workspace): OpenItem[] {
+  const { store } = workspace;
+  return suspectsIn(store).flatMap((id): OpenItem[] => {
+    const stored = store.memory(id);
+    const memory = stored && presentFollowed(workspace, stored);
+    const stale = memory && !memory.expired ? staleAnchors(memory) : [];
+    if (!stored || !memory || stale.length === 0) return [];
+    const places = stale.map(
+      (anchor) => `${formatAnchor(anchor)} ${anchor.state === "changed" ? "has changed" : "is missing"}`,
+    );
+    return [
+      aboutOne("stale", stored, places.join(", "), [
+        stillTrue(workspace, stored, memory.anchors, stale),
+        deprecation(id),
+      ]),
+    ];
+  });
+}
+
+/** Verifies a memory. A missing anchor that makes it stale goes to the nearest place, and any other is dropped. */
+function stillTrue(
+  workspace: Workspace,
+  memory: StoredMemory,
+  anchors: Anchor[],
+  stale: Anchor[],
+): OpenItem["choices"][number] {
+  const lost = anchors.filter(({ state }) => state === "missing");
+  const homes = new Map<string, string>();
+  for (const anchor of lost.filter((each) => stale.includes(each))) {
+    const home = nearestPlace(workspace, anchor.path);
+    if (home !== undefined) homes.set(anchorKey(anchor), home);
+  }
+  const rehome = (_: Anchor, now: Anchor) => {
+    const home = homes.get(anchorKey(now));
+    return home === undefined ? undefined : parseAnchors(workspace, [`./${home}`])[0];
+  };
+  const moving =
+    homes.size > 0
+      ? `it is anchored to ${[...new Set(homes.values())].join(", ")}`
+      : lost.length === anchors.length
+        ? "it applies project-wide"
+        : "the missing anchor is dropped";
+  return {
+    label: "Still true",
+    detail: lost.length > 0 ? moving : "it is anchored to the code as it is now",
+    take: () => commit(workspace, verification(workspace, memory, rehome)),
+  };
+}
+
+/** The file of some missing code, or else the closest folder above it that is still there. */
+function nearestPlace({ files }: Workspace, path: string): string | undefined {
+  const segments = path.split("/").filter(Boolean);
+  return segments.map((_, index) => segments.slice(0, index + 1).join("/")).findLast((place) => files.kindOf(place));
+}
+
+export function expiredItems(workspace: Workspace): OpenItem[] {
+  return workspace.store
+    .list({ hasTimeLimit: true })
+    .memories.filter((memory) => isExpired(workspace, memory))
+    .map((memory) => {
+      const { id } = memory;
+      return aboutOne("expired", memory, "It has expired, and applies to nothing", [
+        { label: "Renew", detail: "its time starts again", take: () => verifyMemories(workspace, { ids: [id] }) },
+        deprecation(id),
+        {
+          label: "Keep for good",
+          detail: "it no longer expires",
+          take: () => updateMemory(workspace, { id, ttl: "never" }),
+        },
+      ]);
+    });
+}
+
+export function unverifiedItems(workspace: Workspace): OpenItem[] {
+  const now = workspace.now();
+  const unverifiedSince = new Date(now.getTime() - (HALF_LIFE_DAYS - 1) * DAY).toISOString();
+  return PRIORITIES.toReversed()
+    .flatMap((priority) => workspace.store.list({ priority, unverifiedSince }, MOST_UNVERIFIED).memories)
+    .filter((memory) => daysUnverified(memory, now) >= HALF_LIFE_DAYS && !isExpired(workspace, memory))
+    .slice(0, MOST_UNVERIFIED)
+    .map((memory) => {
+      const { id, lastVerified, createdAt } = memory;
+      const summary = lastVerified
+        ? `Last verified ${age(lastVerified, now)}`
+        : `Written ${age(createdAt, now)}, and never verified`;
+      return aboutOne("unverified", memory, summary, [
+        { label: "Still true", detail: "it is verified", take: () => verifyMemories(workspace, { ids: [id] }) },
+        deprecation(id),
+      ]);
+    });
+}
+
+/** The groups for which consolidation has not made a proposal yet. */
+export function duplicateItems(workspace: Workspace): OpenItem[] {
+  const waiting = workspace.store.mergeProposals().filter(({ state }) => state === "waiting");
+  return duplicateGroups(workspace).flatMap((group): OpenItem[] => {
+    const [lead, ...others] = group;
+    if (!lead || waiting.some((proposal) => standsFor(proposal, group))) return [];
+    const proposed = () => ({ ids: proposeMerges(workspace, [group]) });
+    const named = others.length > 3 ? count(others.length, "other") : others.map(({ id }) => shortId(id)).join(" and ");
+    const item = aboutOne(
+      "duplicate",
+      lead,
+      `It says nearly the same as ${named}${narrows(group) ? `; ${NARROWING}` : ""}`,
+      [
+        {
+          label: "Merge",
+          detail: "one memory supersedes them all",
+          take: () => approveProposals(workspace, proposed()),
+        },
+        { label: "Keep apart", detail: "nobody is asked again", take: writing(() => keepingApart(group)) },
+      ],
+    );
+    return [{ ...item, id: itemId(...group.map(({ id, updatedAt }) => id + updatedAt)) }];
+  });
+}
+
+function keepingApart(group: StoredMemory[]): Step[] {
+  return group.flatMap((memory, place) =>
+    group
+      .slice(place + 1)
+      .map((other) => linkStep({ ...memory, journal: memory.private ? "personal" : "shared" }, other, "compatible")),
+  );
+}
+
+function aboutOne(
+  kind: OpenItem["kind"],
+  memory: StoredMemory,
+  summary: string,
+  choices: OpenItem["choices"],
+): OpenItem {
+  const { id, content, priority, updatedAt } = memory;
+  return { id: itemId(kind, id, updatedAt), kind, memoryId: id, subject: content, summary, priority, choices };
+}
+
+function deprecation(id: string): OpenItem["choices"][number] {
+  return {
+    label: "Deprecate",
+    detail: "it no longer holds",
+    take: (workspace) => deprecateMemories(workspace, { ids: [id] }),
+  };
+}

@@ -1,0 +1,61 @@
+import { HoldfastError } from "../../base/errors";
+import { distinct } from "../../base/lists";
+import { currentVersions } from "../../read/memories/lookup";
+import type { Memory } from "../../model/memories/memory";
+import { presentFollowed } from "../../read/memories/present";
+import type { Workspace } from "../../ports/workspace";
+import type { Checkpoint } from "../../model/checkpoint";
+import { wordingOf } from "./save";
+import { getThread, listThreads, summarize, type ThreadSummary } from "./threads";
+
+const OTHERS_LISTED = 5;
+
+export interface Resumed {
+  thread: ThreadSummary;
+  checkpoint: Checkpoint;
+  /** The memories that the thread had used by then, and that no longer stand as they did. */
+  changed: Changed[];
+  /** When no thread was named: the next most recent. */
+  others: ThreadSummary[];
+}
+
+export interface Changed {
+  id: string;
+  fate: "superseded" | "deprecated" | "expired" | "edited" | "rejected" | "gone";
+  /** What holds in its place. */
+  current: Memory[];
+}
+
+/** Picks a thread up at a checkpoint. Without a thread it is the latest, and so is the checkpoint. */
+export function resumeThread(workspace: Workspace, input: { thread?: string; checkpoint?: number }): Resumed {
+  const [latest, ...others] = input.thread === undefined ? listThreads(workspace).threads : [];
+  const asked = input.thread ?? latest?.id;
+  if (asked === undefined) throw new HoldfastError("not-found", "There is no thread to resume.");
+  const { id, checkpoints } = getThread(workspace, { id: asked }).thread;
+  const place = checkpoints.findLastIndex(({ number }) => number === (input.checkpoint ?? number));
+  const [checkpoint, last] = [checkpoints[place], checkpoints.at(-1)];
+  if (!checkpoint || !last) {
+    const range = last ? `Its checkpoints are 1 to ${last.number}.` : "Its files cannot be read.";
+    throw new HoldfastError("not-found", `That thread has no such checkpoint. ${range}`);
+  }
+  const used = checkpoints.slice(0, place + 1).flatMap(({ memories }) => memories);
+  return {
+    thread: summarize(id, last, checkpoints.length),
+    checkpoint,
+    changed: distinct(used.reverse(), (memory) => memory.id).flatMap((memory) => fateOf(workspace, memory) ?? []),
+    others: others.slice(0, OTHERS_LISTED),
+  };
+}
+
+function fateOf(workspace: Workspace, { id, wording }: Checkpoint["memories"][number]): Changed | undefined {
+  const { store } = workspace;
+  const stored = store.memory(id);
+  const proposal = store.record(id) ? undefined : store.proposal(id);
+  if (proposal) return proposal.state === "rejected" ? { id, fate: "rejected", current: [] } : undefined;
+  const current = currentVersions(store, id).map((memory) => presentFollowed(workspace, memory));
+  const live = current.filter(({ expired }) => !expired);
+  if (!stored || stored.status === "deprecated")
+    return { id, fate: current.length > 0 ? "superseded" : stored ? "deprecated" : "gone", current: live };
+  if (live.length === 0) return { id, fate: "expired", current: [] };
+  return wordingOf(stored.content) === wording ? undefined : { id, fate: "edited", current };
+}

@@ -1,0 +1,68 @@
+import { parseJson } from "../../model/changes/read";
+import { ambiguousId, HoldfastError } from "../../base/errors";
+import { compareText } from "../../model/fold/order";
+import { DAY } from "../../read/memories/expiry";
+import { idPrefix } from "../../read/memories/lookup";
+import type { Workspace } from "../../ports/workspace";
+import { checkpointSchema, THREAD_LIMITS, type Checkpoint } from "../../model/checkpoint";
+
+export interface Thread {
+  id: string;
+  /** Oldest first. */
+  checkpoints: Checkpoint[];
+}
+
+export interface ThreadSummary {
+  id: string;
+  goal: string;
+  agent?: string;
+  checkpoints: number;
+  updatedAt: string;
+  finished: boolean;
+}
+
+/** Newest first. */
+export function listThreads(workspace: Workspace): { threads: ThreadSummary[] } {
+  const threads = workspace.threads.list().flatMap(({ id, count }) => {
+    const latest = checkpointsIn(workspace, id, 3).at(-1);
+    return latest ? [summarize(id, latest, count)] : [];
+  });
+  return { threads: threads.sort((a, b) => compareText(b.updatedAt, a.updatedAt)) };
+}
+
+export function getThread(workspace: Workspace, { id }: { id: string }): { thread: Thread } {
+  const whole = findThread(workspace, id);
+  return { thread: { id: whole, checkpoints: checkpointsIn(workspace, whole) } };
+}
+
+export function deleteThreads(workspace: Workspace, { ids }: { ids: string[] }): { deleted: string[] } {
+  const deleted = [...new Set(ids.map((id) => findThread(workspace, id)))];
+  for (const id of deleted) workspace.threads.remove(id);
+  return { deleted };
+}
+
+export function findThread({ threads }: Workspace, prefix: string): string {
+  const start = idPrefix(prefix);
+  const [thread, other] = threads.list().filter(({ id }) => id.startsWith(start));
+  if (!thread) throw new HoldfastError("not-found", `No thread has the id ${prefix}. It may have been pruned.`);
+  if (other) throw ambiguousId(prefix);
+  return thread.id;
+}
+
+/** A file that cannot be read is passed over: a thread is short-term, and the rest of it still serves. */
+export function checkpointsIn({ threads }: Workspace, id: string, last?: number): Checkpoint[] {
+  return threads.read(id, last).flatMap((text) => checkpointSchema.safeParse(parseJson(text)).data ?? []);
+}
+
+export function summarize(id: string, { goal = "", agent, time, finished = false }: Checkpoint, checkpoints: number) {
+  return { id, goal, agent, checkpoints, updatedAt: time, finished };
+}
+
+export function pruneThreads(workspace: Workspace): void {
+  const oldest = workspace.now().getTime() - THREAD_LIMITS.idleDays * DAY;
+  workspace.threads
+    .list()
+    .sort((a, b) => b.updatedAt - a.updatedAt)
+    .filter(({ updatedAt }, place) => place >= THREAD_LIMITS.threads || updatedAt < oldest)
+    .forEach(({ id }) => workspace.threads.remove(id));
+}

@@ -1,0 +1,153 @@
+import { workingDiff } from "./chat/requests";
+import { consolidate } from "./consolidation/consolidate";
+import { addEvidence, listEvidence, removeEvidence, searchEvidence } from "./evidence/evidence";
+import { renderMirror, renderRuleFiles } from "./export/rule-files";
+import { extract, extractFromReply, listExtractable, readComments } from "./extraction/extract";
+import { symbolAround } from "../read/following/capture";
+import { check } from "./check/check";
+import { recordRenames } from "./check/rename";
+import { promoteMemories } from "./lifecycle/promote";
+import { memoriesFor } from "../read/applicable/applicable";
+import { previewAnchor } from "../read/anchors/preview";
+import { asOf } from "../read/memories/as-of";
+import { markSeen } from "../read/memories/expiry";
+import { explainMemory } from "./why/explain";
+import { forgetMemories } from "./lifecycle/forget";
+import { groupMemories, listMemories, listPinned } from "../read/memories/list";
+import { getMemory } from "../read/memories/present";
+import { deleteMemories, deprecateMemories } from "./lifecycle/retire";
+import { shareMemories } from "./lifecycle/share";
+import { verifyMemories } from "./lifecycle/verify";
+import { addModule, deleteModule, getModule, listModules, updateModule } from "./modules/modules";
+import { pinMemory, unpinMemory } from "./modules/pins";
+import { listLibrary } from "../read/memories/library";
+import { getProfile } from "../read/memories/profile";
+import { getOverview } from "./overview/overview";
+import { approveProposals, rejectProposals } from "../write/proposals/decide";
+import { addMemory, supersedeMemory, updateMemory } from "../write/proposals/propose";
+import { diagnose } from "./recovery/doctor";
+import { listRestorable, restore } from "./recovery/restore";
+import { listReview, settle } from "./review/review";
+import { findStale } from "../read/following/stale";
+import { importRules } from "./import/rules";
+import { findRuleFiles } from "./import/read-rules";
+import { searchMemories } from "../read/search/search";
+import { resumeThread } from "./threads/resume";
+import { saveCheckpoint } from "./threads/save";
+import { deleteThreads, getThread, listThreads } from "./threads/threads";
+import { exportJsonl } from "./export/jsonl";
+import { importJsonl } from "./import/jsonl";
+import { viewFile } from "./views/file";
+import { viewPack } from "./views/pack";
+import { findReviewItem, viewReview } from "./views/review";
+import { viewContents, viewLibrary, viewPinned, viewRestorable } from "./views/store";
+import { addWork, describeWorkspace, updateWork } from "./work/edit";
+import { getCurrentTask, getWork, listWork } from "./work/present";
+import { advanceTask, approveTask, discardDrafts, logOnTask, sendBackTask, setCurrentTask } from "./work/progress";
+import { deleteWork } from "./work/remove";
+import { listWorkflows } from "./work/workflows";
+import type { Workspace } from "../ports/workspace";
+
+/** All that a front end can do. Inputs and results are plain data, so they can cross a thread. */
+const useCases = {
+  addMemory,
+  updateMemory,
+  supersedeMemory,
+  deprecateMemories,
+  deleteMemories,
+  shareMemories,
+  forgetMemories,
+  verifyMemories,
+  promoteMemories,
+  getProfile,
+  getMemory,
+  listMemories,
+  listPinned,
+  groupMemories,
+  explainMemory,
+  getOverview,
+  markSeen,
+  memoriesFor,
+  previewAnchor,
+  symbolAround,
+  check,
+  recordRenames,
+  searchMemories,
+  assemblePack: viewPack,
+  addEvidence,
+  removeEvidence,
+  listEvidence,
+  searchEvidence,
+  workingDiff,
+  listModules,
+  getModule,
+  addModule,
+  updateModule,
+  deleteModule,
+  pinMemory,
+  unpinMemory,
+  findRuleFiles,
+  importRules,
+  renderRuleFiles,
+  renderMirror,
+  importJsonl,
+  exportJsonl,
+  approveProposals,
+  rejectProposals,
+  consolidate,
+  listExtractable,
+  readComments,
+  extract,
+  extractFromReply,
+  findStale,
+  listReview,
+  settle,
+  addWork,
+  updateWork,
+  deleteWork,
+  listWork,
+  getWork,
+  describeWorkspace,
+  logOnTask,
+  advanceTask,
+  approveTask,
+  sendBackTask,
+  discardDrafts,
+  getCurrentTask,
+  setCurrentTask,
+  listWorkflows,
+  listLibrary,
+  saveCheckpoint,
+  resumeThread,
+  listThreads,
+  getThread,
+  deleteThreads,
+  listRestorable,
+  restore,
+  diagnose,
+  viewFile,
+  viewReview,
+  findReviewItem,
+  viewContents,
+  viewPinned,
+  viewLibrary,
+  viewRestorable,
+};
+
+export type UseCase = keyof typeof useCases;
+export type Input<Name extends UseCase> =
+  Parameters<(typeof useCases)[Name]> extends [unknown, infer Given] ? Given & object : object;
+export type Result<Name extends UseCase> = ReturnType<(typeof useCases)[Name]>;
+
+const table: { [Name in UseCase]: (workspace: Workspace, input: Input<Name>) => Result<Name> } = useCases;
+
+/** Catches up with the journals, then runs a use case, on today's store or on that of an earlier time. */
+export function perform<Name extends UseCase>(
+  workspace: Workspace,
+  name: Name,
+  input: Input<Name>,
+  time?: string,
+): Result<Name> {
+  workspace.store.catchUp();
+  return table[name](time === undefined ? workspace : asOf(workspace, time), input);
+}

@@ -1,0 +1,39 @@
+import { diagnose } from "../recovery/doctor";
+import { groupsOf } from "../review/groups";
+import type { ReviewItem } from "../review/item";
+import { listReview } from "../review/review";
+import type { Problem } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
+
+const MOST_IN_A_GROUP = 100;
+const MOST_ITEMS = 500;
+
+export interface ReviewView {
+  /** `proposalIds` names all of a group of proposals, also those that were left out. */
+  groups: { title: string; items: ReviewItem[]; total: number; proposalIds: string[] }[];
+  problems: Problem[];
+  /** Of items and problems. */
+  total: number;
+}
+
+/** The first of what needs a person. The rest follow as these are settled. */
+export function viewReview(workspace: Workspace): ReviewView {
+  const { items } = listReview(workspace, { quick: true });
+  const { problems } = diagnose(workspace);
+  const groups = groupsOf(items).slice(0, MOST_ITEMS);
+  const room = Math.min(MOST_IN_A_GROUP, Math.floor(MOST_ITEMS / groups.length));
+  return {
+    groups: groups.map(({ title, items: members }) => ({
+      title,
+      items: members.slice(0, items.length > MOST_ITEMS ? room : MOST_IN_A_GROUP),
+      total: members.length,
+      proposalIds: members.filter(({ kind }) => kind === "proposal").map(({ id }) => id),
+    })),
+    problems: problems.slice(0, MOST_IN_A_GROUP),
+    total: items.length + problems.length,
+  };
+}
+
+export function findReviewItem(workspace: Workspace, { id }: { id?: string }): { item?: ReviewItem } {
+  return { item: listReview(workspace, { quick: true }).items.find((item) => item.id === id) };
+}

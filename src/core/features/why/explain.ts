@@ -1,0 +1,111 @@
+import { HoldfastError } from "../../base/errors";
+import { successionsOf, type MemoryRecord } from "../../model/fold/memory-record";
+import { compareSupersessions, type Supersession } from "../../model/fold/supersessions";
+import { rowOf } from "../../model/fold/row";
+import { effectsOf, type Effect } from "../../write/proposals/compare";
+import { findMemoryOrProposal } from "../../read/proposals/lookup";
+import type { Store } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
+import { countUses } from "../../read/memories/expiry";
+import { explainStanding } from "./lifecycle";
+import { historyOf, type HistoryItem } from "../../read/memories/history";
+import { twinsOf } from "../../read/memories/lookup";
+import type { Memory } from "../../model/memories/memory";
+import { presentFollowed } from "../../read/memories/present";
+import { reaches } from "../../model/memories/vocabulary";
+
+export interface Explanation {
+  memory: Memory;
+  /** Its status and confidence, in plain words. */
+  standing: string[];
+  /** In this clone. */
+  uses: number;
+  history: HistoryItem[];
+  /** Every supersession before and after this memory, oldest first. */
+  chain: ChainLink[];
+  /** The names of the modules that it is pinned to. */
+  modules: string[];
+  /** For a proposal, what approving it would do to the memories that it changes. */
+  effects?: Effect[];
+}
+
+export interface ChainLink {
+  old: ChainMember;
+  by: ChainMember;
+  time: string;
+  author: string;
+  reason?: string;
+}
+
+export interface ChainMember {
+  id: string;
+  /** Null once the memory is deleted or forgotten. */
+  content: string | null;
+  current: boolean;
+}
+
+interface ExplainInput {
+  id: string;
+  /** The agent that is asking. */
+  reader?: string;
+  /** It is shown again, which is no further use. */
+  repaint?: boolean;
+}
+
+/** Answers "why do we believe this?". */
+export function explainMemory(workspace: Workspace, { id, reader, repaint }: ExplainInput): Explanation {
+  const { store } = workspace;
+  const memory = findMemoryOrProposal(store, id);
+  if (reader !== undefined && !reaches(memory.namespace, reader))
+    throw new HoldfastError("not-found", `Memory ${id} is only for another agent.`);
+  if (!repaint) countUses(workspace, [memory]);
+  const proposal = memory.proposal && store.proposal(memory.id);
+  const twins = proposal ? [] : twinsOf(store, memory.content);
+  const pins = rowOf(twins)?.pins ?? [];
+  const shown = presentFollowed(workspace, memory);
+  const history = historyOf(
+    store,
+    (proposal ? [proposal] : twins).map((record) => record.id),
+  );
+  return {
+    memory: shown,
+    standing: explainStanding(workspace, memory, shown, history),
+    uses: workspace.activity.uses(memory.id),
+    history,
+    effects: proposal && effectsOf(store, proposal),
+    chain: chainOf(store, twins),
+    modules: store
+      .modules()
+      .filter((module) => pins.some((pin) => pin.module === module.id))
+      .map(({ fields }) => fields.name),
+  };
+}
+
+function chainOf(store: Store, records: MemoryRecord[]): ChainLink[] {
+  const links = new Map<string, Supersession>();
+  const reached = new Set(records.map((record) => record.id));
+  for (const id of reached) {
+    const record = store.record(id);
+    for (const link of [...store.predecessors(id), ...(record ? successionsOf(record) : [])]) {
+      links.set(`${store.memory(link.old)?.id ?? link.old} ${link.by} ${link.time}`, link);
+      reached.add(link.old).add(link.by);
+    }
+  }
+  const member = (id: string): ChainMember => {
+    const memory = store.memory(id);
+    return {
+      id: memory?.id ?? id,
+      content: memory?.content ?? null,
+      current: !!memory && memory.status !== "deprecated",
+    };
+  };
+  // A merged memory can read as one that it superseded does, and the two are then one row.
+  const between = [...links.values()].filter(({ old, by }) => member(old).id !== member(by).id);
+  return between.sort(compareSupersessions).map(({ old, by, time, change, reason }) => ({
+    old: member(old),
+    by: member(by),
+    time,
+    author: change.author.name,
+    reason,
+  }));
+}

@@ -1,0 +1,175 @@
+import { attempt, HoldfastError } from "../../base/errors";
+import { compareText } from "../../model/fold/order";
+import type { Activity, WorkRecord } from "../../model/fold/work-record";
+import { byPriority, DEFAULT_PROJECT_ID } from "../../model/memories/vocabulary";
+import type { Workspace } from "../../ports/workspace";
+import { FIELDS_OF, type WorkFields, type WorkKind } from "../../model/work/fields";
+import {
+  ancestorsOf,
+  compareWork,
+  currentTask,
+  findTask,
+  findWork,
+  isOpen,
+  isPrivate,
+  liveWork,
+} from "../../read/work/lookup";
+import { findStage, stagesOf, type Stage } from "./workflows";
+
+/** A project, a milestone or a task as every front end receives it, with the fields of its kind. */
+export interface Work extends Partial<Omit<WorkFields, "status" | "name">> {
+  id: string;
+  kind: WorkKind;
+  title: string;
+  /** A task is "blocked" while one that it depends on is open, and "waiting" in a review stage. */
+  status: WorkFields["status"] | "blocked" | "waiting";
+  private: boolean;
+  createdAt: string;
+  updatedAt: string;
+  files?: string[];
+  dependsOn?: string[];
+  blockedBy?: string[];
+  guidance?: string;
+  /** It is in a review stage, which only a person can end. */
+  needsReview?: boolean;
+  /** How many of an agent's writes wait for approval. */
+  drafts?: number;
+  current?: boolean;
+}
+
+export interface Detailed {
+  item: Work;
+  /** Nearest first. */
+  within: Work[];
+  children: Work[];
+  dependencies: Work[];
+  stages: string[];
+  /** The latest. */
+  plan?: Activity;
+  /** `content` and `retired` tell of the memory that was recorded. */
+  activity: (Activity & { content?: string; retired?: boolean })[];
+}
+
+/** Reads each workflow, and which task is current, once for any number of items. */
+export function presenter(workspace: Workspace): (record: WorkRecord) => Work {
+  const { store } = workspace;
+  const current = currentTask(workspace)?.id;
+  const workflows = new Map<string, Stage[]>();
+  return (record) => {
+    const { id, kind, fields, createdAt, updatedAt, files, dependsOn } = record;
+    const own = Object.fromEntries(
+      FIELDS_OF[kind].filter((field) => field !== "name").map((field) => [field, fields[field]]),
+    );
+    const work: Work = {
+      id,
+      kind,
+      title: fields.name,
+      ...own,
+      status: fields.status,
+      private: isPrivate(record),
+      createdAt,
+      updatedAt,
+    };
+    if (kind !== "task") return work;
+    const stages = workflows.get(fields.workflow) ?? stagesOrNone(workspace, fields.workflow);
+    workflows.set(fields.workflow, stages);
+    const stage = findStage(stages, fields.stage);
+    const blockedBy = dependsOn
+      .flatMap((other) => liveWork(store, other) ?? [])
+      .filter(isOpen)
+      .map((other) => other.id);
+    const needsReview = isOpen(record) && stage?.review === true;
+    const status = !isOpen(record)
+      ? fields.status
+      : blockedBy.length > 0
+        ? "blocked"
+        : needsReview
+          ? "waiting"
+          : fields.status;
+    const drafts = record.activity.filter((each) => each.draft).length;
+    return {
+      ...work,
+      status,
+      files,
+      dependsOn,
+      blockedBy,
+      guidance: isOpen(record) ? stage?.guidance : undefined,
+      needsReview,
+      drafts,
+      current: id === current,
+    };
+  };
+}
+
+/** An item as it stands after a write. */
+export function presentById(workspace: Workspace, id: string): { item: Work } {
+  const record = workspace.store.work(id);
+  if (!record) throw new HoldfastError("not-found", `No project, milestone or task has the id ${id}.`);
+  return { item: presenter(workspace)(record) };
+}
+
+/** Open ones first, then by priority and age. Each comes with the parent that it is shown under. */
+export function listWork(workspace: Workspace, input: { kind?: WorkKind; includeClosed?: boolean }): { items: Work[] } {
+  const { store } = workspace;
+  const present = presenter(workspace);
+  const records = store
+    .allWork()
+    .filter(
+      (record) =>
+        record.id !== DEFAULT_PROJECT_ID &&
+        (input.kind ?? record.kind) === record.kind &&
+        (input.includeClosed === true || isOpen(record)),
+    );
+  const items = records
+    .sort(
+      (a, b) =>
+        Number(isOpen(b)) - Number(isOpen(a)) ||
+        byPriority(a.fields, b.fields) ||
+        compareText(a.createdAt + a.id, b.createdAt + b.id),
+    )
+    .map((record) => {
+      const line = ancestorsOf(store, record);
+      return { ...present(record), parent: line.at(-1)?.fields.parent === record.id ? null : (line[0]?.id ?? null) };
+    });
+  return { items };
+}
+
+/** Without an id, the current task. */
+export function getWork(workspace: Workspace, { id, kind }: { id?: string; kind?: WorkKind }): Detailed {
+  const record = id === undefined ? findTask(workspace) : findWork(workspace.store, id, ...(kind ? [kind] : []));
+  return detail(workspace, record);
+}
+
+export function detail(workspace: Workspace, record: WorkRecord): Detailed {
+  const { store } = workspace;
+  const present = presenter(workspace);
+  const activity = record.activity.flatMap((each): Detailed["activity"] => {
+    if (each.event !== "memory") return [each];
+    const memory = store.memory(each.memory ?? "");
+    return memory ? [{ ...each, content: memory.content, retired: memory.status === "deprecated" }] : [];
+  });
+  return {
+    item: present(record),
+    within: ancestorsOf(store, record).map(present),
+    children: store
+      .allWork()
+      .filter(({ fields }) => fields.parent === record.id)
+      .sort(compareWork)
+      .map(present),
+    dependencies: record.dependsOn.flatMap((id) => liveWork(store, id) ?? []).map(present),
+    stages: record.kind === "task" ? stagesOrNone(workspace, record.fields.workflow).map(({ name }) => name) : [],
+    plan: activity.findLast(({ event }) => event === "plan"),
+    activity,
+  };
+}
+
+export function getCurrentTask(workspace: Workspace): { task: Work | null } {
+  const task = currentTask(workspace);
+  return { task: task ? presenter(workspace)(task) : null };
+}
+
+/** A broken workflow stops a task from moving, and not from being read. */
+function stagesOrNone(workspace: Workspace, workflow: string): Stage[] {
+  const stages = attempt(() => stagesOf(workspace, workflow));
+  return stages instanceof HoldfastError ? [] : stages;
+}

@@ -1,0 +1,88 @@
+import { commitInBatches, type Step } from "../../write/commit";
+import { isDeleted } from "../../model/fold/memory-record";
+import type { WorkRecord } from "../../model/fold/work-record";
+import { twinsOf } from "../../read/memories/lookup";
+import type { Store } from "../../ports/store";
+import { count, countMemories } from "../../base/text/plain";
+import type { Workspace } from "../../ports/workspace";
+import { WORK_KINDS, type WorkKind } from "../../model/work/fields";
+import { descendantsOf, findWork } from "../../read/work/lookup";
+import { presenter, type Work } from "./present";
+
+export interface Removal {
+  item: Work;
+  /** What goes with it. */
+  items: Work[];
+  memories: { id: string; content: string }[];
+  /** "2 milestones, 5 tasks, 1 memory", or "" if nothing does. */
+  summary: string;
+}
+
+/** Deletes something with all that is in it. Restoring it brings all of that back. */
+export function deleteWork(workspace: Workspace, input: { id: string; kind?: WorkKind; dryRun?: boolean }): Removal {
+  const { store } = workspace;
+  const record = findWork(store, input.id, ...(input.kind ? [input.kind] : []));
+  const inside = descendantsOf(store, record);
+  const memories =
+    record.kind === "project" ? store.list({ project: record.id, includeSuperseded: true }).memories : [];
+  const present = presenter(workspace);
+  const removal = {
+    item: present(record),
+    items: inside.map(present),
+    memories: memories.map(({ id, content }) => ({ id, content })),
+    summary: summarize(inside, memories.length),
+  };
+  const groups: Step[][] = [
+    [{ journal: record.journal, operation: { op: "work.delete", id: record.id } }],
+    ...inside.map(({ id, journal }): Step[] => [{ journal, operation: { op: "work.delete", id, with: record.id } }]),
+    ...memories.map(({ content }) =>
+      twinsOf(store, content).map(({ id, journal }): Step => ({
+        journal,
+        operation: { op: "memory.delete", id, with: record.id },
+      })),
+    ),
+  ];
+  commitInBatches(workspace, groups, input);
+  return removal;
+}
+
+/** The deleted items that did not go with another that is still deleted, each with the steps that bring it back whole. */
+export function deletedWork(store: Store): { record: WorkRecord; summary: string; groups: Step[][] }[] {
+  const deleted = store.deletedWork();
+  const wentWith = ({ deletions }: WorkRecord, id: string) => deletions.every((deletion) => deletion.with === id);
+  return deleted
+    .filter((record) => !deleted.some(({ id }) => wentWith(record, id)))
+    .map((record) => {
+      const items = [record, ...deleted.filter((other) => wentWith(other, record.id))];
+      const memories = (record.kind === "project" ? store.deletedRecords() : []).filter(
+        (memory) =>
+          isDeleted(memory) &&
+          store
+            .history(memory.id)
+            .some(
+              ({ change, operation }) =>
+                operation.op === "memory.delete" &&
+                operation.with === record.id &&
+                memory.deletions.some(({ id }) => id === change.id),
+            ),
+      );
+      const undoing =
+        (op: "work.restore" | "memory.restore") =>
+        ({ id, journal, deletions }: Pick<WorkRecord, "id" | "journal" | "deletions">): Step[] => [
+          { journal, operation: { op, id, undoes: deletions.map((change) => change.id) } },
+        ];
+      return {
+        record,
+        summary: summarize(items.slice(1), memories.length),
+        groups: [...items.map(undoing("work.restore")), ...memories.map(undoing("memory.restore"))],
+      };
+    });
+}
+
+function summarize(items: WorkRecord[], memories: number): string {
+  const amounts = WORK_KINDS.map((kind) => [kind, items.filter((each) => each.kind === kind).length] as const);
+  return [
+    ...amounts.filter(([, amount]) => amount > 0).map(([kind, amount]) => count(amount, kind)),
+    ...(memories > 0 ? [countMemories(memories)] : []),
+  ].join(", ");
+}

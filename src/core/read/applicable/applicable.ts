@@ -1,0 +1,140 @@
+import { formatAnchor, isExclusion, isInFile, type Anchor } from "../../model/anchors/anchor";
+import { keysOfFile, PROJECT_WIDE_KEY } from "../../analysis/anchors/index-keys";
+import { matchingAnchors } from "../../model/anchors/match";
+import { workspacePath } from "../../model/anchors/path";
+import { compareText } from "../../model/fold/order";
+import { possibleArrivals } from "../following/arrivals";
+import { distinct } from "../../base/lists";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { present, presentFollowed } from "../memories/present";
+import { byPriority, isWarning } from "../../model/memories/vocabulary";
+import { withoutOldValues } from "../memories/profile";
+import type { Store } from "../../ports/store";
+import { currentTask, projectOf } from "../work/lookup";
+import type { Workspace } from "../../ports/workspace";
+import { contributions, type Situation } from "./modules";
+
+/** From the most specific to the least. */
+const SCOPES = ["lines", "file", "glob", "module", "project"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export interface Applicable extends Memory {
+  reasons: string[];
+  /** The most specific way in which it applies. */
+  scope: Scope;
+  /** The anchors through which it applies. */
+  matched: Anchor[];
+  /** The first module that contributes it. */
+  module?: string;
+}
+
+export interface FileQuery extends Situation {
+  /** The folder that a relative path starts from. */
+  from?: string;
+  /** The id of the task in hand, if that is not the current one. */
+  task?: string;
+}
+
+/** The memories that apply to a file, most important first. Without a file, those that apply anywhere. */
+export function memoriesFor(workspace: Workspace, query: FileQuery): { memories: Applicable[] } {
+  return { memories: applicableTo(workspace, query, true) };
+}
+
+/** Following anchors reads the working tree. Without `followsAll` it is done only for the file's own memories. */
+export function applicableTo(workspace: Workspace, query: FileQuery, followsAll: boolean): Applicable[] {
+  const { store, files } = workspace;
+  const file = query.file === undefined ? undefined : fileOrFolder(workspace, query.file, query.from);
+  const task = query.task === undefined ? currentTask(workspace) : store.work(query.task);
+  const project = task && projectOf(store, task);
+  const stage = query.stage ?? task?.fields.stage;
+  const found = new Map<string, Applicable>();
+  const ranks = new Map<string, [number, number]>();
+  const existing = file !== undefined && files.kindOf(file) ? file : undefined;
+  const include = (memory: StoredMemory, scope: Scope, reasons: string[]) => {
+    const entry: Applicable =
+      found.get(memory.id) ??
+      Object.assign(followsAll ? presentFollowed(workspace, memory, existing) : present(workspace, memory), {
+        reasons: new Array<string>(),
+        scope,
+        matched: [],
+      });
+    entry.reasons.push(...reasons);
+    found.set(memory.id, entry);
+    return entry;
+  };
+
+  const anchored: StoredMemory[] = [];
+  for (const row of file === undefined ? [] : candidatesFor(workspace, file)) {
+    const memory = presentFollowed(workspace, row, existing);
+    const matched = matchingAnchors(memory.anchors, file ?? "", files.ignoreCase).sort((a, b) => rankOf(a) - rankOf(b));
+    if (!matched[0]) continue;
+    anchored.push(row);
+    found.set(row.id, Object.assign(memory, { reasons: matched.map(reasonFor), scope: scopeOf(matched[0]), matched }));
+  }
+  for (const { memory, module, reason, rank } of contributions(workspace, { ...query, stage, file }, anchored)) {
+    const entry = include(memory, "module", [reason]);
+    if (entry.scope === "module" && !entry.module) ranks.set(entry.id, rank);
+    entry.module ??= module;
+  }
+  for (const memory of store.remember("project-wide", () => store.indexed([PROJECT_WIDE_KEY]))) {
+    if (!memory.project) include(memory, "project", ["applies project-wide"]);
+    else if (memory.project === project?.id) include(memory, "project", [`is for the project ${project.fields.name}`]);
+  }
+
+  const inForce = [...found.values()].filter(
+    ({ status, expired, project: own }) =>
+      !expired && !(task && own && own !== project?.id) && (status === "active" || status === "stable"),
+  );
+  return withoutOldValues(inForce).sort((a, b) => compareApplicable(a, b, ranks));
+}
+
+export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<string, [number, number]>): number {
+  const rank = (memory: Applicable, part: 0 | 1) => ranks?.get(memory.id)?.[part] ?? 0;
+  return (
+    byPriority(a, b) ||
+    Number(isWarning(b.type)) - Number(isWarning(a.type)) ||
+    SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope) ||
+    (a.scope === "module" ? rank(a, 0) - rank(b, 0) || rank(a, 1) - rank(b, 1) : 0) ||
+    b.weight - a.weight ||
+    compareText(a.createdAt, b.createdAt) ||
+    compareText(a.id, b.id)
+  );
+}
+
+/** Those that were anchored to the file, and those whose code may have come to it since. Either may be elsewhere now. */
+function candidatesFor(workspace: Workspace, file: string): StoredMemory[] {
+  const { store, files } = workspace;
+  const recorded = recordedOn(store, file, files.ignoreCase);
+  const arrivals = possibleArrivals(workspace, file);
+  return arrivals.length > 0 ? distinct([...recorded, ...arrivals], ({ id }) => id) : recorded;
+}
+
+/** The current memories whose anchors, as they were written, match a file. */
+export function recordedOn(store: Store, file: string, ignoreCase: boolean): StoredMemory[] {
+  return store.indexed(keysOfFile(file)).filter(({ anchors }) => matchingAnchors(anchors, file, ignoreCase).length > 0);
+}
+
+/** A folder stands for a file in it with no particular name. */
+function fileOrFolder({ files }: Workspace, input: string, from?: string): string {
+  const path = workspacePath(files, input, from);
+  return path === "" ? "*" : files.kindOf(path) === "folder" ? `${path}/*` : path;
+}
+
+function scopeOf(anchor: Anchor): Scope {
+  return isInFile(anchor) ? "lines" : anchor.kind === "path" ? "file" : "glob";
+}
+
+function rankOf(anchor: Anchor): number {
+  return SCOPES.indexOf(scopeOf(anchor));
+}
+
+function reasonFor(anchor: Anchor): string {
+  if (isExclusion(anchor)) return `applies to all files but ${anchor.path.slice(1)}`;
+  const { path, startLine, endLine, symbol } = anchor;
+  if (anchor.state === "missing" && isInFile(anchor)) return `was on ${formatAnchor(anchor)}`;
+  // A narrow view cuts the end off, so the place in the file comes before the file.
+  if (symbol !== undefined) return `on ${symbol} in ${path}`;
+  if (startLine !== undefined)
+    return `on ${startLine === endLine ? `line ${startLine}` : `lines ${startLine}-${endLine ?? ""}`} of ${path}`;
+  return `${anchor.kind === "glob" ? "matches" : "anchored to"} ${formatAnchor(anchor)}`;
+}

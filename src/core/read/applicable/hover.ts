@@ -1,0 +1,71 @@
+import { isInFile } from "../../model/anchors/anchor";
+import { staleAnchors } from "../memories/describe";
+import { isWarning } from "../../model/memories/vocabulary";
+import { usesOfTerm } from "../../analysis/words/glossary";
+import type { Applicable } from "./applicable";
+
+export type HoverMode = "focused" | "everywhere" | "off";
+
+export interface Spot {
+  /** From 1. */
+  line: number;
+  /** From 0. */
+  column: number;
+  lineText: string;
+}
+
+/** A hover on every line of a whole class would nag, so a symbol this long has one on its first line only. */
+const LONG_SYMBOL_LINES = 30;
+const IDENTIFIER = /^[@#$]?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|->|-|\?\.)[\p{L}\p{N}_$]+)*$/u;
+const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;
+
+/** Which of a file's memories belong in a hover at a spot. Only a memory's own anchors, or its term, put it in one. */
+export function memoriesAt(memories: Applicable[], spot: Spot, mode: HoverMode): Applicable[] {
+  if (mode === "off") return [];
+  return memories.filter((memory) => {
+    if (usesOfTerm(memory, spot.lineText).some(([start, end]) => start <= spot.column && spot.column <= end))
+      return true;
+    if (memory.matched.length === 0) return false;
+    if (mode === "everywhere") return true;
+    if (linesOf(memory).some(([start, end]) => start <= spot.line && spot.line <= end)) return true;
+    return (
+      warnsWholeFile(memory) && (spot.line === 1 || identifiersIn(memory.content).some((name) => isAt(name, spot)))
+    );
+  });
+}
+
+/** The lines that get a gutter mark, which is where a hover starts, and whether a memory there is stale. */
+export function markedLines(memories: Applicable[]): Map<number, boolean> {
+  const marks = new Map<number, boolean>();
+  for (const memory of memories) {
+    const lines = [...linesOf(memory).map(([start]) => start), ...(warnsWholeFile(memory) ? [1] : [])];
+    for (const line of lines) marks.set(line, marks.get(line) === true || staleAnchors(memory).length > 0);
+  }
+  return marks;
+}
+
+/** Code that is missing has no lines, and its old ones hold something else. It shows at the top of the file. */
+function linesOf({ matched }: Applicable): [start: number, end: number][] {
+  return matched.filter(isInFile).map(({ kind, startLine = 1, endLine = 1, state }) => {
+    if (state === "missing") return [1, 1];
+    return [startLine, kind === "symbol" && endLine - startLine >= LONG_SYMBOL_LINES ? startLine : endLine];
+  });
+}
+
+function warnsWholeFile({ type, matched, namespace }: Applicable): boolean {
+  return namespace !== "glossary" && isWarning(type) && matched.some((anchor) => !isInFile(anchor));
+}
+
+/** The names in backticks, a call's brackets aside. */
+function identifiersIn(content: string): string[] {
+  const spans = Array.from(content.matchAll(/`([^`\n]+)`/g), (match) => (match[1] ?? "").replace(/\(.*\)$/, "").trim());
+  return spans.filter((span) => IDENTIFIER.test(span));
+}
+
+function isAt(name: string, { lineText, column }: Spot): boolean {
+  let start = lineText.indexOf(name, Math.max(0, column - name.length));
+  for (; start >= 0 && start <= column; start = lineText.indexOf(name, start + 1)) {
+    if (!WORD_CHARACTER.test(lineText.charAt(start - 1) + lineText.charAt(start + name.length))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,97 @@
+import { literalPrefix, plainPatterns } from "../../model/anchors/glob";
+import { globAnchors, matchingAnchors } from "../../model/anchors/match";
+import { foldCase } from "../../model/anchors/path";
+import type { ModuleRecord } from "../../model/fold/module-record";
+import { distinct } from "../../base/lists";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { ModuleFields } from "../../model/modules/fields";
+import { findModule } from "../../features/modules/modules";
+import type { Store } from "../../ports/store";
+import { stageKey } from "../../model/work/stage-names";
+import type { Workspace } from "../../ports/workspace";
+
+export interface Situation {
+  file?: string;
+  stage?: string;
+  /** Modules asked for by name, which are on whatever their selectors say. */
+  modules?: string[];
+}
+
+export interface Contribution {
+  memory: StoredMemory;
+  module: string;
+  reason: string;
+  /** Orders by the module's priority, then by the pin's place. */
+  rank: [module: number, pin: number];
+}
+
+/** What the modules that are on contribute. `anchored` are the memories whose own anchors match the file. */
+export function contributions(workspace: Workspace, situation: Situation, anchored: StoredMemory[]): Contribution[] {
+  const { store } = workspace;
+  const asked = new Set(situation.modules?.map((name) => findModule(store, name).id));
+  return store.modules().flatMap((module, place) => {
+    const cause = asked.has(module.id)
+      ? "was asked for"
+      : causeOf(module.fields, situation, workspace.files.ignoreCase);
+    if (!cause) return [];
+    const { name } = module.fields;
+    const pinned = store.pinned(module.id);
+    const pinnedIds = new Set(pinned.map(({ id }) => id));
+    const contribution = (memory: StoredMemory, how: string, pin: number): Contribution => ({
+      memory,
+      module: name,
+      reason: `${how} module ${name}, which ${cause}`,
+      rank: [place, pin],
+    });
+    return [
+      ...pinned.map((memory, pin) => contribution(memory, "pinned to", pin)),
+      ...selected(workspace, module, anchored)
+        .filter(({ id }) => !pinnedIds.has(id))
+        .map((memory) => contribution(memory, "selected by", pinned.length)),
+    ];
+  });
+}
+
+function causeOf({ filePatterns, workflowStages }: ModuleFields, { file, stage }: Situation, ignoreCase: boolean) {
+  const causes: string[] = [];
+  if (filePatterns.length > 0) {
+    const [pattern] = file === undefined ? [] : matchingAnchors(globAnchors(filePatterns), file, ignoreCase);
+    if (!pattern) return undefined;
+    causes.push(`covers ${pattern.path}`);
+  }
+  if (workflowStages.length > 0) {
+    const current = workflowStages.find((name) => stage !== undefined && stageKey(name) === stageKey(stage));
+    if (!current) return undefined;
+    causes.push(`is on in stage ${current}`);
+  }
+  return causes.join(" and ");
+}
+
+function selected({ store, files }: Workspace, { id, fields }: ModuleRecord, anchored: StoredMemory[]): StoredMemory[] {
+  const { filePatterns, memoryTypes, minConfidence } = fields;
+  // With nothing to select by, a module is its pins. It would otherwise bring the whole store.
+  if (filePatterns.length === 0 && memoryTypes.length === 0 && minConfidence === null) return [];
+  const passes = ({ type, confidence }: StoredMemory) =>
+    (memoryTypes.length === 0 || memoryTypes.includes(type)) && confidence >= (minConfidence ?? 0);
+  const own = store.remember(`selected by ${id}`, () => {
+    if (filePatterns.length > 0) return anchoredWithin(store, fields, files.ignoreCase).filter(passes);
+    const types = memoryTypes.length > 0 ? [...new Set(memoryTypes)] : [undefined];
+    return types.flatMap((type) => store.list({ type, minConfidence: minConfidence ?? undefined }).memories);
+  });
+  return filePatterns.length > 0 ? distinct([...anchored.filter(passes), ...own], (memory) => memory.id) : own;
+}
+
+/** A folder or glob anchor counts when the patterns match its own text, as `src/**` does `src/api/*.ts`. */
+function anchoredWithin(store: Store, { filePatterns, memoryTypes }: ModuleFields, ignoreCase: boolean) {
+  const included = filePatterns.filter((pattern) => !pattern.startsWith("!"));
+  const prefixes = included.length > 0 ? included.flatMap(plainPatterns).map(literalPrefix) : [""];
+  const patterns = globAnchors(filePatterns);
+  const ids = [...new Set(prefixes)]
+    .flatMap((prefix) => store.anchorsUnder(foldCase(prefix), memoryTypes))
+    .filter(
+      ({ path }) =>
+        !path.startsWith("!") && matchingAnchors(patterns, path.replace(/\/$/, "/*"), ignoreCase).length > 0,
+    )
+    .map(({ memoryId }) => memoryId);
+  return store.memories([...new Set(ids)]);
+}

@@ -1,0 +1,105 @@
+import type { JournalName } from "../../model/changes/change";
+import type { Step } from "../../write/commit";
+import { NO_MEANING } from "../../ports/meaning";
+import type { MemoryFilter } from "../../model/memories/filter";
+import type { StoredMemory } from "../../model/memories/memory";
+import { parseQuery } from "../search/query";
+import { score } from "../search/rank";
+import { readMatches, topPlacings } from "../relevance/matches";
+import type { Workspace } from "../../ports/workspace";
+import { contradiction, DEFAULT_THRESHOLD, repetition, type Statement } from "../../analysis/conflicts/judge";
+import { linkedTo, linkStep } from "./links";
+import { neighboursOf, withNeighbours } from "./neighbours";
+import { rewording } from "../../analysis/conflicts/rewording";
+
+const CANDIDATES = 16;
+const MOST_LISTED = 5;
+
+export interface Related {
+  id: string;
+  score: number;
+  reason: string;
+  content: string;
+}
+
+export interface Relations {
+  /** Current memories that it may contradict. */
+  conflicts: Related[];
+  /** Current memories that it may repeat. */
+  similar: Related[];
+}
+
+export interface ConflictOptions {
+  conflictThreshold?: number;
+  /** The person has seen the conflicts, and wants both memories. */
+  keepBoth?: boolean;
+  /** An agent is also told of the proposals that it may repeat. */
+  agent?: string;
+}
+
+/** A memory that is being written. */
+interface Written extends Statement {
+  id: string;
+  journal: JournalName;
+}
+
+/**
+ * Compares a memory with those most like it, in words or in meaning. The steps record each conflict, so that it stays
+ * marked until a person settles it. Only the rules declare one, so a teammate without a model is shown it too.
+ * `leaving` is the content of a memory that the same write retires or rewords.
+ */
+export function detect(
+  workspace: Workspace,
+  written: Written,
+  options: ConflictOptions,
+  leaving?: string,
+): Relations & { steps: Step[] } {
+  const { store, files } = workspace;
+  const { conflictThreshold = DEFAULT_THRESHOLD, keepBoth } = options;
+  const links = linkedTo(store, store.memory(written.id)?.content ?? written.content, written.content);
+  const filter = { includeProposals: options.agent !== undefined, reader: options.agent };
+  const byWords = mostAlike(workspace, written.content, filter, CANDIDATES);
+  const neighbours = neighboursOf(workspace, written.content, filter, byWords);
+  const candidates = withNeighbours(byWords, neighbours).filter(
+    ({ id, content }) => content !== written.content && content !== leaving && links.get(id) !== "compatible",
+  );
+
+  const conflicts: Related[] = [];
+  const similar: Related[] = [];
+  for (const other of candidates) {
+    const { id, content } = other;
+    const against = contradiction(other, written, files.ignoreCase);
+    if (against && against.score > 0 && against.score >= conflictThreshold) {
+      if (!other.proposal) conflicts.push({ id, ...against, content });
+    } else {
+      const { closeness = 0 } = neighbours.find(({ memory }) => memory.id === id) ?? {};
+      const again =
+        repetition(other, written, files.ignoreCase) ?? rewording(other, written, closeness, files.ignoreCase);
+      if (again) similar.push({ id, ...again, content });
+    }
+  }
+  const best = (related: Related[]) => related.sort((a, b) => b.score - a.score).slice(0, MOST_LISTED);
+  const flagged = best(conflicts);
+  const steps = candidates
+    .filter(({ id }) => flagged.some((conflict) => conflict.id === id) && (keepBoth || !links.has(id)))
+    .map((other) => linkStep(written, other, keepBoth ? "compatible" : "conflicts"));
+  return { conflicts: flagged, similar: best(similar), steps };
+}
+
+/** For a write of many memories, which must not wait for each to be embedded. */
+export function byWords(workspace: Workspace): Workspace {
+  return { ...workspace, meaning: NO_MEANING };
+}
+
+/** The current memories that share the most words with a text, if they reach a `share` of the best one's score. */
+export function mostAlike(
+  workspace: Workspace,
+  content: string,
+  filter: MemoryFilter,
+  most: number,
+  share = 0,
+): StoredMemory[] {
+  const index = workspace.store.index(filter);
+  const scores = score(index, parseQuery(index, content, false));
+  return readMatches(index, topPlacings(workspace, scores, filter, most, share)).map(({ memory }) => memory);
+}

@@ -1,0 +1,71 @@
+import type { JournalName, Link } from "../../model/changes/change";
+import type { Step } from "../../write/commit";
+import { rivalsIn } from "../../model/findings";
+import { isExpired } from "../memories/expiry";
+import { hashContent } from "../../model/memories/fields";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { Store } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
+import { contradiction, LOWEST_THRESHOLD } from "../../analysis/conflicts/judge";
+
+export interface OpenConflict {
+  id: string;
+  reason: string;
+}
+
+/**
+ * What has been recorded between the memory with this content and others, by their ids. "Keep both" outweighs a flag
+ * for as long as both read as they did. `reworded` is the content that the memory is about to have.
+ */
+export function linkedTo(store: Store, content: string, reworded = content): Map<string, Link["kind"]> {
+  const links = new Map<string, Link["kind"]>();
+  for (const { to, kind, wordings } of store.linksOf(content)) {
+    const hasLapsed = kind === "compatible" && wordings !== wordingsOf(reworded, store.memory(to)?.content ?? "");
+    if (!hasLapsed && links.get(to) !== "compatible") links.set(to, kind);
+  }
+  return links;
+}
+
+/** The link goes on the private side if there is one, so that no shared change names a private memory. */
+export function linkStep(
+  own: { id: string; content: string; journal: JournalName },
+  other: Pick<StoredMemory, "id" | "content" | "private">,
+  kind: Link["kind"],
+): Step {
+  const [id, to] = other.private && own.journal === "shared" ? [other.id, own.id] : [own.id, other.id];
+  const link = { to, kind, ...(kind === "compatible" && { wordings: wordingsOf(own.content, other.content) }) };
+  return {
+    journal: other.private ? "personal" : own.journal,
+    operation: { op: "memory.update", id, add: { links: [link] } },
+  };
+}
+
+/** The flagged conflicts that nobody has settled. Retiring either memory, or rewording it, settles one too. */
+export function openConflictsOf(workspace: Workspace, memory: StoredMemory): OpenConflict[] {
+  const { store, files } = workspace;
+  if (memory.status === "deprecated") return [];
+  const findings = workspace.findings.read();
+  const suspects = memory.proposal?.conflicts ?? (findings && rivalsIn(findings).get(memory.id)) ?? [];
+  if (suspects.length === 0 && store.linksOf(memory.content).length === 0) return [];
+  const links = new Map<string, Link["kind"]>([
+    ...suspects.map((id) => [id, "conflicts"] as const),
+    ...(memory.proposal ? [] : linkedTo(store, memory.content)),
+  ]);
+  return [...links].flatMap(([id, kind]) => {
+    const other = kind === "conflicts" && id !== memory.id ? store.memory(id) : undefined;
+    if (!other || other.status === "deprecated" || isExpired(workspace, other)) return [];
+    const [old, fresh] = inOrderOfAge(memory, other);
+    const finding = contradiction(old, fresh, files.ignoreCase) ?? contradiction(fresh, old, files.ignoreCase);
+    // The writer's threshold is not known here, so the lowest stands in for it.
+    return finding && finding.score >= LOWEST_THRESHOLD ? [{ id, reason: finding.reason }] : [];
+  });
+}
+
+/** A pair is always judged in one order, so that both show a mark or neither does. */
+export function inOrderOfAge(a: StoredMemory, b: StoredMemory): [old: StoredMemory, fresh: StoredMemory] {
+  return a.createdAt + a.id < b.createdAt + b.id ? [a, b] : [b, a];
+}
+
+function wordingsOf(a: string, b: string): string {
+  return hashContent([a, b].sort().join("\0")).slice(0, 8);
+}

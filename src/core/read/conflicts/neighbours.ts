@@ -1,0 +1,56 @@
+import { isExpired } from "../memories/expiry";
+import { hashContent } from "../../model/memories/fields";
+import type { MemoryFilter } from "../../model/memories/filter";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { Workspace } from "../../ports/workspace";
+
+const MOST_NEIGHBOURS = 8;
+/** More are read than are kept, because some will be retired or expired. */
+const MOST_READ = 64;
+/** Further apart than this, two memories are seldom about one thing. */
+const LEAST_CLOSENESS = 0.4;
+const WAITED_FOR = 3;
+
+export interface Neighbour {
+  memory: StoredMemory;
+  closeness: number;
+}
+
+/**
+ * The current memories that are closest in meaning to a text, closest first, and none without a model. It waits for the
+ * vectors of a few `likely` ones and of the newest few, and passes over any other memory that has none yet.
+ */
+export function neighboursOf(
+  workspace: Workspace,
+  content: string,
+  filter: MemoryFilter,
+  likely: StoredMemory[] = [],
+): Neighbour[] {
+  const { store, meaning } = workspace;
+  if (!meaning.isOn) return [];
+  const index = store.index(filter);
+  const passages = index.passages();
+  const first = likely
+    .slice(0, WAITED_FOR)
+    .map((memory) => ({ hash: hashContent(memory.content), text: () => memory.content }));
+  // One-off commands embed nothing in the background, so each write catches up on those just before it.
+  const all = meaning.closeness(content, "memories", passages, [...first, ...passages.slice(0, WAITED_FOR)]);
+  const near: [document: number, closeness: number][] = [];
+  passages.forEach(({ document }, place) => {
+    const closeness = all?.[place] ?? NaN;
+    if (closeness >= LEAST_CLOSENESS) near.push([document, closeness]);
+  });
+  if (near.length === 0) return [];
+  const nearest = new Map(near.sort(([, a], [, b]) => b - a).slice(0, MOST_READ));
+  return [...index.memoriesOf(index.passing([...nearest.keys()], filter))]
+    .map(([document, memory]) => ({ memory, closeness: nearest.get(document) ?? 0 }))
+    .filter(({ memory }) => !isExpired(workspace, memory))
+    .sort((a, b) => b.closeness - a.closeness)
+    .slice(0, MOST_NEIGHBOURS);
+}
+
+/** The candidates that words found, and then those that only meaning did. */
+export function withNeighbours(candidates: StoredMemory[], neighbours: Neighbour[]): StoredMemory[] {
+  const known = new Set(candidates.map(({ id }) => id));
+  return [...candidates, ...neighbours.map(({ memory }) => memory).filter(({ id }) => !known.has(id))];
+}

@@ -1,0 +1,196 @@
+import {
+  anchorKey,
+  isExclusion,
+  isInFile,
+  isStale,
+  placeOf,
+  type Anchor,
+  type AnchorState,
+  type Snapshot,
+  type StoredAnchor,
+} from "../../model/anchors/anchor";
+import { rootFolderOf } from "../../model/anchors/glob";
+import { credentialIn } from "../../model/changes/credentials";
+import { codeDifference } from "../../analysis/code/difference";
+import { locate, type Sighting } from "../../analysis/code/locate";
+import type { Source } from "../../analysis/code/source";
+import { findSymbol, locateSymbol } from "../../analysis/code/symbols";
+import { distinct } from "../../base/lists";
+import type { Workspace } from "../../ports/workspace";
+import { EVERYWHERE, mayQuote } from "./capture";
+import { isThere, matchesAny } from "./presence";
+import { probesOf } from "../../analysis/code/probes";
+import { fileNow, folderNow } from "./whereabouts";
+import { holds, surveyOf } from "./survey";
+
+/** Code that this many files seem to have is not one piece of code that moved. */
+const MOST_FILES_TRIED = 12;
+const STATES: AnchorState[] = ["fresh", "moved", "changed", "missing"];
+
+/** An anchor as it stands in the working tree. */
+export interface Followed extends Anchor {
+  state: AnchorState;
+}
+
+type Found = Sighting & { path: string; symbol?: string };
+
+const atHome = new WeakMap<StoredAnchor, { stamp: string; now: Followed }>();
+const sightings = new WeakMap<Source, Map<string, Omit<Found, "path"> | undefined>>();
+
+/** Finds where an anchor is now. It writes nothing. `existing` is a file that is known to be there. */
+export function follow(workspace: Workspace, anchor: StoredAnchor, existing?: string): Followed {
+  if (isInFile(anchor)) return followAtHome(workspace, anchor);
+  const isGlob = anchor.kind === "glob";
+  const isFound = (path: string) => (isGlob ? matchesAny(workspace, path, existing) : isThere(workspace, path));
+  if (isExclusion(anchor) || isFound(anchor.path)) return { kind: anchor.kind, path: anchor.path, state: "fresh" };
+
+  const place = placeOf(anchor);
+  const folder = isGlob ? rootFolderOf(anchor.path) : anchor.path;
+  const home =
+    anchor.kind === "path"
+      ? homeOf(workspace, anchor)
+      : folder
+        ? folderNow(workspace, folder, anchor.snapshot)
+        : undefined;
+  const path = home && home + anchor.path.slice(folder.length);
+  return path && isFound(path) ? { ...place, path, state: "moved" } : { ...place, state: "missing" };
+}
+
+/** Two branches can each record one anchor's move. Anchors that lead to one place count once, in their best state. */
+export function followAll(
+  workspace: Workspace,
+  anchors: StoredAnchor[],
+  existing?: string,
+): { stored: StoredAnchor; now: Followed }[] {
+  const all = anchors.map((stored) => ({ stored, now: follow(workspace, stored, existing) }));
+  if (all.length < 2) return all;
+  const best = distinct(
+    all.toSorted((a, b) => STATES.indexOf(a.now.state) - STATES.indexOf(b.now.state)),
+    ({ now }) => anchorKey(now),
+  );
+  return all.filter((each) => best.includes(each));
+}
+
+/** Code that is unchanged in its own file stays where it was found, for as long as that file does. */
+function followAtHome(workspace: Workspace, anchor: StoredAnchor): Followed {
+  const stamp = workspace.files.stamp(anchor.path);
+  const known = atHome.get(anchor);
+  if (known && known.stamp === stamp) return known.now;
+  const now = followCode(workspace, anchor);
+  if (stamp !== undefined && now.path === anchor.path && !isStale(now)) atHome.set(anchor, { stamp, now });
+  return now;
+}
+
+function followCode(workspace: Workspace, anchor: StoredAnchor): Followed {
+  const { snapshot } = anchor;
+  const place = placeOf(anchor);
+  if (!snapshot?.hash) return followUnrecorded(workspace, place);
+  const home = workspace.files.kindOf(anchor.path) ? anchor.path : homeOf(workspace, anchor);
+  const local = home === undefined ? undefined : sight(workspace, anchor, snapshot, home, false);
+  // An edited lookalike without the old neighbours gives way to the very code in another file.
+  const isSettled = local && (local.same || (local.context >= 0.5 && local.symbol === anchor.symbol));
+  const abroad = isSettled ? undefined : searchAbroad(workspace, anchor, snapshot, home);
+  const found = abroad?.same ? abroad : (local ?? abroad);
+  if (!found) return { ...place, path: home ?? place.path, state: "missing", ...differenceOf(workspace, snapshot) };
+
+  const { path, startLine, endLine, symbol } = found;
+  const now = { ...place, path, startLine, endLine, ...(symbol !== undefined && { symbol }) };
+  const isCommentedOut = !snapshot.commented && surveyOf(workspace.files).source(path)?.isInComment(startLine);
+  if (!found.same || isCommentedOut) return { ...now, state: "changed", ...differenceOf(workspace, snapshot, found) };
+  return {
+    ...now,
+    state: path === place.path && startLine === place.startLine && endLine === place.endLine ? "fresh" : "moved",
+  };
+}
+
+/** A file that its content does not identify, such as an image, may still have gone with its folder. */
+function homeOf(workspace: Workspace, { path, snapshot }: StoredAnchor): string | undefined {
+  const own = fileNow(workspace, path, snapshot);
+  if (own !== undefined) return own;
+  const folder = path.slice(0, path.lastIndexOf("/") + 1);
+  const home = folder && !workspace.files.kindOf(folder) ? folderNow(workspace, folder) : undefined;
+  const moved = home && home + path.slice(folder.length);
+  return moved && workspace.files.kindOf(moved) ? moved : undefined;
+}
+
+/** An imported anchor whose code was not there to record. Nothing shows that it is the same, until it is verified. */
+function followUnrecorded({ files }: Workspace, place: Anchor): Followed {
+  const source = surveyOf(files).source(place.path);
+  const [declaration] = source && place.symbol !== undefined ? findSymbol(place.path, source, place.symbol) : [];
+  const { startLine, endLine } = place.symbol === undefined ? place : (declaration ?? {});
+  const fits =
+    startLine && endLine && source && endLine <= source.lines.length && source.spanOf({ startLine, endLine });
+  return fits ? { ...place, startLine, endLine, state: "changed" } : { ...place, state: "missing" };
+}
+
+function sight(
+  { files }: Workspace,
+  anchor: StoredAnchor,
+  snapshot: Snapshot,
+  path: string,
+  foreign: boolean,
+): Found | undefined {
+  const source = surveyOf(files).source(path);
+  if (!source) return undefined;
+  const known = sightings.get(source) ?? new Map<string, Omit<Found, "path"> | undefined>();
+  sightings.set(source, known);
+  const key = [anchorKey(anchor), foreign, snapshot.above, snapshot.after].join();
+  if (!known.has(key)) {
+    const { symbol } = anchor;
+    known.set(
+      key,
+      symbol === undefined ? locate(source, snapshot, foreign) : locateSymbol(path, source, symbol, snapshot, foreign),
+    );
+  }
+  const sighting = known.get(key);
+  return sighting && { ...sighting, path };
+}
+
+/** Code that left its file is believed to have moved only if one other file, which did not have it before, has it now. */
+function searchAbroad(
+  workspace: Workspace,
+  anchor: StoredAnchor,
+  snapshot: Snapshot,
+  home?: string,
+): Found | undefined {
+  const { elsewhere = [] } = snapshot;
+  const probes = probesOf(snapshot);
+  // A copy that has itself gone may be the one that turns up under a new name.
+  if (
+    probes.length === 0 ||
+    snapshot.twins ||
+    elsewhere.some((path) => path === EVERYWHERE || !workspace.files.kindOf(path))
+  )
+    return undefined;
+  const candidates = surveyOf(workspace.files)
+    .relatives(anchor.path)
+    .map(({ path, hashes }) => ({ path, hits: probes.filter((probe) => holds(hashes, probe)).length }))
+    .filter(({ path, hits }) => hits > 0 && path !== home && !elsewhere.includes(path));
+  const most = Math.max(0, ...candidates.map(({ hits }) => hits));
+  const likeliest = candidates.filter(({ hits }) => hits === most);
+  // One line in common, out of several, is too little to be worth a search.
+  const found =
+    likeliest.length > MOST_FILES_TRIED || most * 2 < probes.length
+      ? []
+      : likeliest.flatMap(({ path }) => sight(workspace, anchor, snapshot, path, true) ?? []);
+  const same = found.filter((each) => each.same);
+  const [best, second] = (same.length > 0 ? same : found).sort((a, b) => b.context - a.context);
+  return best && (!second || best.context - second.context >= 0.3) ? best : undefined;
+}
+
+/** A diff may be posted to a pull request, so it quotes no more of today's code than a snapshot would. */
+function differenceOf(workspace: Workspace, { code, tail }: Snapshot, found?: Found): Pick<Anchor, "diff"> {
+  if (code === undefined) return {};
+  const then = code.split("\n");
+  if (found && !mayQuote(workspace, found.path)) return {};
+  const lines = found ? (surveyOf(workspace.files).source(found.path)?.textOf(found).split("\n") ?? []) : [];
+  const now = credentialIn(lines.join("\n")) ? ["(not shown: it looks like it holds a credential)"] : lines;
+  if (tail === undefined) return { diff: codeDifference(then, now) };
+  const [end, rows] = [tail.split("\n"), now.filter((line) => line.trim())];
+  return {
+    diff: codeDifference(
+      [...then, "…", ...end],
+      found ? [...rows.slice(0, then.length), "…", ...rows.slice(-end.length)] : [],
+    ),
+  };
+}

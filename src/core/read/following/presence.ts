@@ -1,0 +1,40 @@
+import { matcherOf, rootFolderOf } from "../../model/anchors/glob";
+import type { Workspace } from "../../ports/workspace";
+import { surveyOf } from "./survey";
+
+// Whether what a path or a glob names is in the working tree. Every memory that is shown asks, so listing the tree is
+// the last resort.
+
+export function isThere({ files }: Workspace, path: string): boolean {
+  // Only presence is remembered, so that a file that has just come is seen at once.
+  const seen = surveyOf(files).remember("present", () => new Set<string>());
+  return seen.has(path) || (files.kindOf(path) !== undefined && seen.add(path).size > 0);
+}
+
+/** `existing` is a file that is known to be there. */
+export function matchesAny(workspace: Workspace, glob: string, existing?: string): boolean {
+  const { files, git } = workspace;
+  const survey = surveyOf(files);
+  const witness = survey.witnesses.get(glob);
+  if (witness !== undefined && (witness === existing || isThere(workspace, witness))) return true;
+  const matches = matcherOf(glob, files.ignoreCase);
+  const findIn = (candidates: string[], isCurrent = true) => {
+    const found = candidates.find((file) => matches(file) && (isCurrent || isThere(workspace, file)));
+    if (found !== undefined) survey.witnesses.set(glob, found);
+    return found !== undefined;
+  };
+  if (existing !== undefined && matches(existing)) return true;
+  const folder = rootFolderOf(glob);
+  if (folder && !isThere(workspace, folder)) return false;
+  return survey.remember(
+    `glob ${glob}`,
+    () =>
+      (folder !== "" && findIn(survey.remember(`sample ${folder}`, () => files.sampleOf(folder)))) ||
+      findIn(survey.lastListed, false) ||
+      findIn((survey.lastListed = files.list())) ||
+      // What git ignores is not listed file by file, so an ignored folder is taken on trust.
+      git
+        .ignored()
+        .some((entry) => (entry.endsWith("/") && folder.startsWith(entry)) || matches(entry.replace(/\/$/, "/*"))),
+  );
+}

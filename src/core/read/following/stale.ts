@@ -1,0 +1,64 @@
+import { isInFile, isStale } from "../../model/anchors/anchor";
+import { foldCase } from "../../model/anchors/path";
+import type { AnchorTarget, Store } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
+import { lostPlaces } from "./arrivals";
+import { follow, followAll } from "./follow";
+
+interface Search {
+  /** For each file whose anchored code was all there: its stamp, and the version of its anchors. */
+  sound: Map<string, string>;
+  /** The search that is under way, of which `next` targets are done. */
+  pass?: { targets: AnchorTarget[]; next: number; found: Set<string> };
+  suspects: string[];
+}
+
+const searches = new WeakMap<Store, Search>();
+
+/** The memories that had a changed or missing anchor when `findStale` last came to its end. */
+export function suspectsIn(store: Store): string[] {
+  return searches.get(store)?.suspects ?? [];
+}
+
+/**
+ * Looks at all that memories are anchored to, and reads only the memories where something differs. With a time limit it
+ * goes on where it left off, unless the store has changed, and tells how many places remain.
+ */
+export function findStale(workspace: Workspace, { milliseconds = Infinity }: { milliseconds?: number }) {
+  const { store } = workspace;
+  const search: Search = searches.get(store) ?? { sound: new Map(), suspects: [] };
+  searches.set(store, search);
+  const targets = store.anchorTargets();
+  const goesOn = search.pass?.targets === targets && milliseconds !== Infinity;
+  const pass = goesOn && search.pass ? search.pass : { targets, next: 0, found: new Set<string>() };
+  // This asks git about all the lost places at once, which following them would do one by one.
+  if (!goesOn) lostPlaces(workspace);
+  const deadline = performance.now() + milliseconds;
+  for (let target = targets[pass.next]; target; target = targets[pass.next]) {
+    for (const id of staleOn(workspace, target, search.sound)) pass.found.add(id);
+    pass.next++;
+    if (performance.now() > deadline) break;
+  }
+  const remaining = targets.length - pass.next;
+  search.pass = remaining > 0 ? pass : undefined;
+  if (remaining === 0) search.suspects = [...pass.found];
+  return { remaining };
+}
+
+function staleOn(workspace: Workspace, target: AnchorTarget, sound: Search["sound"]): string[] {
+  const { store, files } = workspace;
+  const { kind, path, version } = target;
+  const stamp = isInFile(target) && files.stamp(path);
+  const state = `${String(stamp)} ${version}`;
+  if (isInFile(target) ? sound.get(kind + path) === state : follow(workspace, target).state === "fresh") return [];
+
+  const ids = store.anchorsUnder(foldCase(path)).flatMap((anchor) => (anchor.path === path ? anchor.memoryId : []));
+  // They are sorted so that every clone lists them alike.
+  const followed = store.memories(ids.sort()).flatMap(({ id, anchors, proposal }) => {
+    const here = proposal ? [] : followAll(workspace, anchors).filter(({ stored }) => stored.path === path);
+    return here.map(({ now }) => ({ id, now }));
+  });
+  // Code that has gone to another file can change there.
+  if (stamp && followed.every(({ now }) => now.path === path && !isStale(now))) sound.set(kind + path, state);
+  return followed.flatMap(({ id, now }) => (isStale(now) ? id : []));
+}

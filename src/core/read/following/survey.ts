@@ -1,0 +1,160 @@
+import { posix } from "node:path";
+import { fileHashes } from "../../analysis/code/fingerprint";
+import { Source } from "../../analysis/code/source";
+import { compareText } from "../../model/fold/order";
+import { firstWhere, groupBy } from "../../base/lists";
+import { Memo } from "../../base/memo";
+import type { WorkspaceFiles } from "../../ports/workspace";
+
+const MOST_SOURCES = 40;
+const MOST_FILES_SEARCHED = 5000;
+const LONGEST_LAG_MS = 5000;
+const FAMILIES = [/^\.[cm]?[jt]sx?$/, /^\.(c|cc|cpp|cxx|h|hpp|mm?)$/, /^\.(java|kt)$/, /^\.(s?css|less)$/, /^\.ya?ml$/];
+
+const surveys = new WeakMap<WorkspaceFiles, Survey>();
+
+export function surveyOf(files: WorkspaceFiles): Survey {
+  const survey = surveys.get(files) ?? new Survey(files, () => files.epoch);
+  surveys.set(files, survey);
+  return survey;
+}
+
+interface Relative {
+  path: string;
+  hashes: Uint32Array;
+}
+
+type Parsed<T> = Map<string, { stamp: string; value?: T }>;
+
+/** What has been read of the working tree. A file is read again when its stamp moves. */
+class Survey {
+  /** For each glob, the file that it last matched. */
+  readonly witnesses = new Map<string, string>();
+  /** The list of files as it last was, which is a good place to look for a new one. */
+  lastListed: string[] = [];
+  private readonly answers = new Memo();
+  private version: unknown;
+  private readonly ofListing = new WeakMap<string[], Memo>();
+  private lagging?: Survey;
+
+  /** What is remembered holds for as long as `versionNow` gives the same. */
+  constructor(
+    private readonly files: WorkspaceFiles,
+    private readonly versionNow: () => unknown,
+    private readonly sources: Parsed<Source> = new Map(),
+    private readonly hashes: Parsed<Uint32Array> = new Map(),
+  ) {}
+
+  /**
+   * The same survey, except that it may miss the last few seconds' edits while no file comes or goes. That spares each
+   * of a run of writes a look at every file. A copy of some code that it misses counts as one made just after the write.
+   */
+  get recent(): Survey {
+    return (this.lagging ??= new Survey(this.files, laggingVersionOf(this.files), this.sources, this.hashes));
+  }
+
+  source(path: string): Source | undefined {
+    if (this.sources.size > MOST_SOURCES) this.sources.delete(this.sources.keys().next().value ?? "");
+    return this.parsed(this.sources, path, (text) => new Source(text, path));
+  }
+
+  /** The hashes of a file's lines, sorted. */
+  lineHashes(path: string): Uint32Array {
+    return this.parsed(this.hashes, path, fileHashes) ?? new Uint32Array();
+  }
+
+  /** The other files that code in this one could have gone to: those of its language, and the nearest if they are many. */
+  relatives(path: string): Relative[] {
+    const family = familyOf(path);
+    const all = this.rememberOfListing(`family ${family}`, (listed) =>
+      listed.filter((file) => familyOf(file) === family).sort(compareText),
+    );
+    const folder = all.length > MOST_FILES_SEARCHED ? posix.dirname(path) : "";
+    const [from, to] = this.rememberOfListing(`near ${family} ${folder}`, () => nearest(all, folder));
+    const known = this.remember(`relatives ${family}`, () => all.map((): Relative | undefined => undefined));
+    return all.slice(from, to).map((file, at) => (known[from + at] ??= { path: file, hashes: this.lineHashes(file) }));
+  }
+
+  /** The files with exactly these bytes. Only those of the right size are read. */
+  filesWithDigest(digest?: string): string[] {
+    if (!digest) return [];
+    const bySize = this.remember("sizes", () =>
+      groupBy(this.files.list().slice(0, 4 * MOST_FILES_SEARCHED), (file) => this.files.size(file)),
+    );
+    return (bySize.get(parseInt(digest)) ?? []).filter(
+      (file) => this.remember(`digest ${file}`, () => this.files.digest(file)) === digest,
+    );
+  }
+
+  /** Keeps an answer about the whole tree until the tree may have changed. The key must settle the answer's type. */
+  remember<T>(key: string, work: () => T): T {
+    const version = this.versionNow();
+    if (version !== this.version) this.answers.clear();
+    this.version = version;
+    return this.answers.get(key, work);
+  }
+
+  /** Keeps an answer that depends on the files' names alone. */
+  rememberOfListing<T>(key: string, work: (listed: string[]) => T): T {
+    const listed = this.files.list();
+    const memo = this.ofListing.get(listed) ?? new Memo();
+    this.ofListing.set(listed, memo);
+    return memo.get(key, () => work(listed));
+  }
+
+  private parsed<T>(cache: Parsed<T>, path: string, parse: (text: string) => T): T | undefined {
+    const stamp = this.files.stamp(path);
+    if (stamp === undefined) return undefined;
+    if (cache.get(path)?.stamp !== stamp) {
+      const text = this.files.read(path);
+      cache.set(path, { stamp, value: text === undefined ? undefined : parse(text) });
+    }
+    return cache.get(path)?.value;
+  }
+}
+
+/** A search for moved code asks this of every file, so it does without `firstWhere` and its callback. */
+export function holds(hashes: Uint32Array, hash: number): boolean {
+  let [low, high] = [0, hashes.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((hashes[middle] ?? 0) < hash) low = middle + 1;
+    else high = middle;
+  }
+  return hashes[low] === hash;
+}
+
+function familyOf(path: string): string {
+  const extension = posix.extname(path).toLowerCase();
+  return FAMILIES.find((family) => family.test(extension))?.source ?? extension;
+}
+
+/** It moves only along with the files' epoch, so that one long use case looks at the tree once. */
+function laggingVersionOf(files: WorkspaceFiles): () => unknown {
+  let version = { listing: [] as string[], until: 0 };
+  let epoch = -1;
+  return () => {
+    if (epoch !== files.epoch && (files.list() !== version.listing || performance.now() > version.until))
+      version = { listing: files.list(), until: performance.now() + LONGEST_LAG_MS };
+    epoch = files.epoch;
+    return version;
+  };
+}
+
+/** The stretch of a sorted list whose paths have most in common with a folder's. */
+function nearest(sorted: string[], folder: string): [from: number, to: number] {
+  let from = firstWhere(sorted.length, (at) => (sorted[at] ?? "") >= folder);
+  let to = from;
+  const closeness = (file?: string) => (file === undefined ? -1 : sharedLength(file, folder));
+  while (to - from < Math.min(sorted.length, MOST_FILES_SEARCHED)) {
+    if (closeness(sorted[from - 1]) > closeness(sorted[to])) from--;
+    else to++;
+  }
+  return [from, to];
+}
+
+function sharedLength(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

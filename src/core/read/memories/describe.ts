@@ -1,0 +1,104 @@
+import { isExclusion, isInFile, isStale, type Anchor } from "../../model/anchors/anchor";
+import type { Outcome } from "../../write/proposals/propose";
+import { oneLine } from "../../base/text/plain";
+import type { Provenance } from "../../model/memories/fields";
+import type { HistoryItem } from "./history";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { shortId, typeName } from "../../model/memories/vocabulary";
+
+const SOURCES: Partial<Record<string, string>> = {
+  editor: "in the editor",
+  cli: "on the command line",
+  import: "by import",
+  extraction: "by extraction",
+  consolidation: "by consolidation",
+};
+
+/** What a reader must know before trusting a memory. Every front end shows these words. */
+export function cautionsOf(memory: Memory): string[] {
+  const { proposal } = memory;
+  const retirement = memory.supersededBy
+    ? `superseded by ${shortId(memory.current ?? memory.supersededBy)}`
+    : "deprecated";
+  return [
+    proposal !== undefined && (proposal.state === "waiting" ? "proposal, not approved" : `${proposal.state} proposal`),
+    !proposal && memory.status === "deprecated" && retirement,
+    !proposal && memory.status === "candidate" && "candidate",
+    memory.expired && "expired",
+    memory.disputedWith.length > 0 && "disputed",
+    memory.conflictsWith.length > 0 &&
+      `conflicts with ${memory.conflictsWith.map(({ id }) => shortId(id)).join(" and ")}`,
+    ...new Set(
+      staleAnchors(memory).map((anchor) => (isInFile(anchor) ? `code ${anchor.state ?? ""}` : "no such files")),
+    ),
+  ].filter((caution) => caution !== false);
+}
+
+/** The anchors that put a current memory in doubt. A path or glob without files does only if all the anchors are lost. */
+export function staleAnchors({ anchors, status }: Memory): Anchor[] {
+  const hasFiles = anchors.some((anchor) => anchor.state !== "missing" && !isExclusion(anchor));
+  return status === "deprecated" ? [] : anchors.filter((anchor) => isStale(anchor) && (isInFile(anchor) || !hasFiles));
+}
+
+/** The cautions, then what else sets a memory apart. */
+export function marksOf(memory: Memory): string[] {
+  return [
+    ...cautionsOf(memory),
+    ...(memory.priority === "normal" ? [] : [memory.priority]),
+    ...(isPrivate(memory) ? ["private"] : []),
+  ];
+}
+
+/** A proposal is always personal. What its reader must know is whether approving it would share it. */
+export function isPrivate(memory: Memory): boolean {
+  return memory.proposal ? memory.proposal.staysPrivate === true : memory.private;
+}
+
+/** "in the editor, on main at 1a2b3c4". */
+export function describeSource(provenance: Provenance): string {
+  const { source, agent, thread, file, line, branch, commit, foundIn, decidedAt } = provenance;
+  const who = agent && `${agent}${thread ? ` in thread ${shortId(thread)}` : ""}`;
+  const known = source && (Object.hasOwn(SOURCES, source) ? SOURCES[source] : `through ${source}`);
+  const how = who ? (source === "agent" ? [`by the agent ${who}`] : [known, `as proposed by ${who}`]) : [known];
+  const place = [branch && `on ${branch}`, commit && `at ${commit.slice(0, 7)}`].filter(Boolean).join(" ");
+  const origin = file ? `from ${file}${line === undefined ? "" : `:${line}`}` : foundIn && `from a ${foundIn}`;
+  return [...how, origin, decidedAt && `dated ${decidedAt}`, place].filter(Boolean).join(", ");
+}
+
+/** An agent's name, "extraction" or "consolidation". */
+export function proposerOf({ agent, source }: Provenance): string | undefined {
+  return agent ?? source;
+}
+
+/** "Replaces 1a2b3c4d". */
+export function describeProposal({ proposal, type }: Pick<StoredMemory, "proposal" | "type">): string {
+  if (proposal?.action === "merge") return `Merges ${proposal.targets.length} near-duplicates`;
+  const targets = proposal?.targets.map(shortId).join(" and ");
+  if (!targets) return `A new ${typeName(type)}`;
+  return `${proposal?.action === "update" ? "Changes" : "Replaces"} ${targets}`;
+}
+
+/** What became of an agent's write, unless it was simply made. */
+export function describeOutcome({ proposal, memory }: Outcome): string | undefined {
+  if (!proposal) return undefined;
+  const id = shortId(proposal.id);
+  const verdict = memory.proposal?.verdict ? `, saying ${JSON.stringify(oneLine(memory.proposal.verdict, 300))}` : "";
+  if (proposal.state === "rejected")
+    return `Not stored: a person rejected this as proposal ${id}${verdict}. Do not propose it again.`;
+  const subject = memory.proposal
+    ? "It"
+    : `The team has this text already, as ${shortId(memory.id)}. What you add to it`;
+  const standing = proposal.repeated ? "was proposed already" : "is proposed";
+  return [
+    `${subject} ${standing} as ${id}, and waits for a person's review. Until it is approved, nothing changes for the team.`,
+    proposal.repeated && "To give it other details, update that proposal.",
+    proposal.caution && `Note that ${proposal.caution}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Who made a change. A proposal is not the person's, though it is in their folder. */
+export function actorOf(item: HistoryItem): string {
+  return (item.action === "proposed" ? proposerOf(item) : item.author) ?? "someone";
+}

@@ -1,0 +1,39 @@
+import type { StoredMemory } from "../../model/memories/memory";
+import type { Workspace } from "../../ports/workspace";
+
+export const DAY = 86_400_000;
+
+/** The days for which a memory holds after it was written or last verified. */
+export const NAMED_TTLS = { short: 7, medium: 90, never: null } as const;
+
+type Expirable = Pick<StoredMemory, "id" | "ttl" | "createdAt" | "updatedAt" | "lastVerified">;
+
+/** Computed on each read and never written, so that the passing of time changes no file. */
+export function isExpired(workspace: Workspace, memory: Expirable): boolean {
+  return memory.ttl !== null && (expiryOf(workspace, memory)?.time ?? Infinity) < workspace.now().getTime();
+}
+
+/** When the first of its limits is reached, in milliseconds. */
+export function expiryOf(workspace: Workspace, memory: Expirable): { time: number; limit: "age" | "idle" } | undefined {
+  const { maxAgeDays = Infinity, maxIdleDays } = memory.ttl ?? {};
+  const byAge = Date.parse(memory.lastVerified ?? memory.createdAt) + maxAgeDays * DAY;
+  const byIdling =
+    maxIdleDays === undefined
+      ? Infinity
+      : Math.max(Date.parse(memory.updatedAt), workspace.activity.lastSeen(memory.id).getTime()) + maxIdleDays * DAY;
+  if (byIdling < byAge) return { time: byIdling, limit: "idle" };
+  return byAge < Infinity ? { time: byAge, limit: "age" } : undefined;
+}
+
+/** Restarts the idle time of memories that were hovered. Looking revives none. */
+export function markSeen(workspace: Workspace, { ids }: { ids: string[] }): void {
+  for (const memory of ids.flatMap((id) => workspace.store.memory(id) ?? []))
+    if (memory.ttl?.maxIdleDays !== undefined && !isExpired(workspace, memory)) workspace.activity.markSeen(memory.id);
+}
+
+/** A use is a place in a pack, or an explicit open. */
+export function countUses(workspace: Workspace, memories: (Expirable & Pick<StoredMemory, "proposal">)[]): void {
+  workspace.activity.use(
+    memories.filter((memory) => !memory.proposal && !isExpired(workspace, memory)).map(({ id }) => id),
+  );
+}

@@ -1,0 +1,35 @@
+import { compareText } from "../../model/fold/order";
+import type { Memory } from "../../model/memories/memory";
+import { presentFollowed } from "./present";
+import { findWork, liveWork } from "../work/lookup";
+import type { Workspace } from "../../ports/workspace";
+
+/** The namespaces that are browsed by category, and what people call them. */
+export const LIBRARIES = { patterns: "Patterns", practices: "Best practices" } as const;
+export type Library = keyof typeof LIBRARIES;
+
+export interface Shelved extends Memory {
+  category: string;
+  /** Null for the whole workspace. */
+  projectName: string | null;
+}
+
+/** By category, then by title. With a project: its own, and those of the whole workspace. */
+export function listLibrary(
+  workspace: Workspace,
+  input: { namespace: Library; category?: string; project?: string },
+): { memories: Shelved[] } {
+  const { store } = workspace;
+  const project = input.project === undefined ? undefined : findWork(store, input.project, "project").id;
+  const memories = store
+    .list({ namespace: input.namespace })
+    .memories.map((memory) => ({
+      ...presentFollowed(workspace, memory),
+      category: String(memory.metadata.category ?? "General"),
+      projectName: memory.project && (liveWork(store, memory.project)?.fields.name ?? "a project that is not here"),
+    }))
+    .filter((memory) => (input.category ?? memory.category).toLowerCase() === memory.category.toLowerCase())
+    .filter((memory) => !project || !memory.project || memory.project === project);
+  const keyOf = ({ category, title, content }: Shelved) => `${category}\0${title ?? content}`.toLowerCase();
+  return { memories: memories.sort((a, b) => compareText(keyOf(a), keyOf(b))) };
+}

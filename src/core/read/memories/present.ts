@@ -1,0 +1,62 @@
+import { placeOf } from "../../model/anchors/anchor";
+import { openConflictsOf } from "../conflicts/links";
+import { followAll } from "../following/follow";
+import { statusByUse, weightOf } from "../../model/memories/standing";
+import { findMemoryOrProposal } from "../proposals/lookup";
+import type { Workspace } from "../../ports/workspace";
+import { rivalsOf } from "./disputes";
+import { isExpired } from "./expiry";
+import { currentVersions } from "./lookup";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+
+/** Adds what is computed on reading. Every memory that leaves the core passes through here. */
+export function present(workspace: Workspace, memory: StoredMemory, anchors = memory.anchors.map(placeOf)): Memory {
+  const { id, status, confidence, supersededBy, proposal } = memory;
+  // A pack presents hundreds, and naming each field is ten times as fast as a spread that is then added to.
+  const presented: Memory = {
+    id,
+    type: memory.type,
+    title: memory.title,
+    content: memory.content,
+    status: proposal ? status : statusByUse(status, confidence, () => workspace.activity.uses(id)),
+    confidence,
+    priority: memory.priority,
+    supersededBy,
+    anchors,
+    tags: memory.tags,
+    metadata: memory.metadata,
+    namespace: memory.namespace,
+    project: memory.project,
+    private: memory.private,
+    ttl: memory.ttl,
+    provenance: memory.provenance,
+    createdAt: memory.createdAt,
+    updatedAt: memory.updatedAt,
+    deprecatedAt: memory.deprecatedAt,
+    lastVerified: memory.lastVerified,
+    weight: weightOf(memory, workspace.now()),
+    expired: isExpired(workspace, memory),
+    conflictsWith: openConflictsOf(workspace, memory),
+    disputedWith: rivalsOf(workspace.store, id),
+  };
+  if (proposal) presented.proposal = proposal;
+  if (supersededBy) presented.current = currentVersions(workspace.store, id)[0]?.id;
+  return presented;
+}
+
+/** With its anchors as they stand in the working tree. */
+export function presentFollowed(workspace: Workspace, memory: StoredMemory, existing?: string): Memory {
+  return present(
+    workspace,
+    memory,
+    followAll(workspace, memory.anchors, existing).map(({ now }) => now),
+  );
+}
+
+export function getMemory(workspace: Workspace, { id }: { id: string }): { memory: Memory } {
+  return { memory: presentFollowed(workspace, findMemoryOrProposal(workspace.store, id)) };
+}
+
+export function getMemories(workspace: Workspace, memories: { id: string }[]): { memories: Memory[] } {
+  return { memories: memories.map(({ id }) => getMemory(workspace, { id }).memory) };
+}

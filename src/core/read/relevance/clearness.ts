@@ -1,0 +1,16 @@
+import type { Concept } from "../search/query";
+import type { Hit } from "../search/rank";
+
+/** A search may show what is a little closer than chance. What goes to a model unasked must be closer still. */
+const CLEAR_MARGIN = 0.05;
+
+/** Tells the hits that answer a question. One word in common with a long question is mostly chance. */
+export function clearness(concepts: Concept[]): (hit: Hit) => boolean {
+  const asked = concepts.filter(({ counts }) => counts).length;
+  return (hit) =>
+    (hit.margin ?? 0) >= CLEAR_MARGIN ||
+    (asked === 0
+      ? // A single character can be a whole word, where filler in English is never a subject.
+        hit.matched.some(({ word }) => /\p{sc=Han}|\p{sc=Hangul}/u.test(word))
+      : hit.words >= 2 || (hit.words === 1 && (asked <= 3 || hit.concepts >= 3)));
+}

@@ -1,0 +1,110 @@
+import { anchorKey, isInFile, type StoredAnchor } from "../../model/anchors/anchor";
+import { named } from "../../model/fold/entries";
+import { isDeleted, type MemoryRecord } from "../../model/fold/memory-record";
+import { compareEntries } from "../../model/fold/order";
+import { hashContent } from "../../model/memories/fields";
+import type { Store } from "../../ports/store";
+import { isNegated, splitHeading } from "../../base/text/heading";
+
+/** How many characters at the end of a rule's id depend only on its essence. */
+const ESSENCE_DIGITS = 12;
+
+/** A memory that came from a rule file, with what importing did to it told apart from what people did. */
+export interface Imported {
+  record: MemoryRecord;
+  /** The rule as it read in the file. */
+  content: string;
+  /** The last that an import gave it. */
+  status?: string;
+  type?: string;
+  anchors: StoredAnchor[];
+  /** An import deprecated or superseded it, whatever people did afterwards. */
+  wasRetired: boolean;
+  successors: string[];
+  /** A person reworded, retired or deleted it. */
+  isOverruled: boolean;
+}
+
+/** The same in every clone, so that two people who import one file make one memory. A rule that returns is a new `round`. */
+export function ruleId(path: string, content: string, round: number): string {
+  const own = hashContent(`rule\0${path}\0${content}\0${round}`).slice(0, 32 - ESSENCE_DIGITS);
+  return own + hashContent(`essence\0${essenceOf(content, path)}`).slice(0, ESSENCE_DIGITS);
+}
+
+/** The part of an id that stays when a rule gets another heading or file. Ids are all that is left of forgotten rules. */
+export function essenceKey(id: string): string {
+  return id.slice(-ESSENCE_DIGITS);
+}
+
+/** What a rule says, wherever it stands: without its heading, or a decision record's title and path. */
+export function essenceOf(content: string, path: string): string {
+  const link = `\nSee ${path}`;
+  if (content.endsWith(link)) return content.slice(0, -link.length).replace(/^.*\n(?=.{40})/, "");
+  const { heading, body } = splitHeading(content);
+  return `${isNegated(heading) ? "not\0" : ""}${body}`;
+}
+
+export function importedAs(store: Store, id: string): Imported | undefined {
+  // A rule's first wording is read first, since each inherits from the one before.
+  const line = new Set([id]);
+  for (const each of line) {
+    const earlier = store.predecessors(each).find(({ change, reason }) => change.source.kind === "import" && reason);
+    if (earlier) line.add(earlier.old);
+  }
+  return [...line].reduceRight<Imported | undefined>((earlier, each) => read(store, each, earlier), undefined);
+}
+
+/** What a rule inherited from people through `earlier` was written by an import, but did not come from its file. */
+function read(store: Store, id: string, earlier?: Imported): Imported | undefined {
+  const record = store.record(id);
+  if (!record) return undefined;
+  const entries = store
+    .history(id)
+    .filter(({ change }) => change.source.kind === "import")
+    .sort(compareEntries);
+  const writes = named(entries, "memory.create", "memory.update").map(({ operation }) => operation);
+  const anchors = new Map<string, StoredAnchor>();
+  for (const write of writes) {
+    if (write.op === "memory.update") write.remove?.anchors?.forEach((anchor) => anchors.delete(anchorKey(anchor)));
+    const given = write.add?.anchors ?? [];
+    const { added, removed } = anchorEdits(write.op === "memory.create" ? earlier : undefined);
+    for (const anchor of [...without(given, added), ...removed]) anchors.set(anchorKey(anchor), anchor);
+  }
+  const stated = (field: "status" | "type") => {
+    const write = writes.findLast(({ set }) => set?.[field] !== undefined);
+    const value = write?.set?.[field];
+    const isInherited = write?.op === "memory.create" && value === earlier?.record.fields[field];
+    return isInherited ? earlier?.[field] : value;
+  };
+  const content = writes[0]?.set?.content ?? record.fields.content;
+  const retirements = [...record.deprecations, ...record.supersessions];
+  return {
+    record,
+    content,
+    status: stated("status"),
+    type: stated("type"),
+    anchors: [...anchors.values()],
+    wasRetired: named(entries, "memory.deprecate", "memory.supersede").length > 0,
+    successors: named(entries, "memory.supersede").map(({ operation }) => operation.by),
+    isOverruled:
+      isDeleted(record) ||
+      record.fields.content !== content ||
+      retirements.some(({ change }) => change.source.kind !== "import"),
+  };
+}
+
+/** The anchors that people gave a rule, and those that they took from it. */
+export function anchorEdits(rule?: Imported): { added: StoredAnchor[]; removed: StoredAnchor[] } {
+  const [held, given] = [rule?.record.anchors ?? [], rule?.anchors ?? []];
+  return { added: without(held, given), removed: without(given, held) };
+}
+
+/** Lines drift, and are followed, so a place in a file counts as that file. */
+export function placeKey(anchor: StoredAnchor): string {
+  return `${isInFile(anchor) ? "code" : anchor.kind === "glob" ? "glob" : "path"} ${anchor.path.replace(/\/$/, "")}`;
+}
+
+export function without(anchors: StoredAnchor[], others: StoredAnchor[]): StoredAnchor[] {
+  const keys = new Set(others.map(placeKey));
+  return anchors.filter((anchor) => !keys.has(placeKey(anchor)));
+}

@@ -1,0 +1,25 @@
+import { formatAnchor } from "../../model/anchors/anchor";
+import { marksOf } from "../../read/memories/describe";
+import type { Memory } from "../../model/memories/memory";
+import { shortId, typeName } from "../../model/memories/vocabulary";
+
+/** A heading line and an indented body, so that no content can pass for another memory's heading. */
+export function renderMemory(memory: Memory, note = placeOf(memory)): string {
+  const marks = marksOf(memory);
+  const heading = `${shortId(memory.id)}  ${typeName(memory.type)}${marks.length > 0 ? `  [${marks.join(", ")}]` : ""}`;
+  const tags = memory.tags.map((tag) => `#${tag}`);
+  const body = [memory.title, memory.content, `→ ${[note, ...tags].join("  ")}`].filter(Boolean).join("\n");
+  return `${heading}\n${indent(body)}`;
+}
+
+export function indent(text: string): string {
+  return text.replace(/^(?=.)/gm, "  ");
+}
+
+export function placeOf(memory: Memory): string {
+  return (
+    memory.anchors
+      .map((anchor) => `${formatAnchor(anchor)}${anchor.state && anchor.state !== "fresh" ? ` (${anchor.state})` : ""}`)
+      .join(", ") || (memory.project ? `for project ${shortId(memory.project)}` : "project-wide")
+  );
+}

@@ -1,0 +1,86 @@
+import * as z from "zod";
+import { anchorKey } from "../../model/anchors/anchor";
+import type { JournalName } from "../../model/changes/change";
+import type { Step } from "../commit";
+import { detect } from "../../read/conflicts/detect";
+import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
+import { rowOf, speakingRecords } from "../../model/fold/row";
+import { validate } from "../../base/validate";
+import type { Workspace } from "../../ports/workspace";
+import { creation, detailsSchema, fieldsOf, parseAnchors, projectIn, type Approved, type Draft } from "./details";
+import { editSteps } from "./edit";
+import { isExpired } from "../../read/memories/expiry";
+import { contentSchema, typeSchema } from "../../model/memories/fields";
+import { twinsOf } from "../../read/memories/lookup";
+import type { Plan } from "./plan";
+import { isAlwaysPrivate, PRIORITIES } from "../../model/memories/vocabulary";
+
+const inputSchema = detailsSchema.extend({ type: typeSchema, content: contentSchema });
+
+export type AddInput = z.input<typeof inputSchema>;
+
+export function planAdd(workspace: Workspace, input: AddInput, approved?: Approved): Plan & { duplicate: boolean } {
+  const details = validate(inputSchema, input);
+  const journal = details.private || isAlwaysPrivate(details.namespace ?? "") ? "personal" : "shared";
+  const draft: Draft = {
+    fields: { ...fieldsOf(details), ...projectIn(workspace, details), type: details.type, content: details.content },
+    anchors: approved?.anchors ?? parseAnchors(workspace, details.anchors, details.from),
+    origin: approved?.origin,
+    tags: details.tags,
+    metadata: details.metadata,
+  };
+  const { id, steps, duplicate } = planAddition(workspace, journal, draft, approved?.id);
+  const stands = workspace.store.record(id);
+  const written = {
+    id,
+    journal: stands?.journal ?? journal,
+    content: details.content,
+    anchors: [...(stands?.anchors ?? []), ...(draft.anchors ?? [])],
+  };
+  const { steps: flags, ...relations } = detect(workspace, written, details);
+  // A private addition writes nothing shared, even when a shared memory stands for it.
+  return { id, steps, flags: written.journal === journal ? flags : [], relations, options: details, duplicate };
+}
+
+/** The steps that put a draft in a journal, and the id that stands for it afterwards. */
+export function planAddition(workspace: Workspace, journal: JournalName, draft: Draft, newId?: string) {
+  const current = twinsOf(workspace.store, draft.fields.content).filter((record) => !isRetired(record));
+  const own = speakingRecords(current.filter((record) => record.journal === journal));
+  const [lead] = own;
+  if (lead) return { id: lead.id, steps: topUp(workspace, lead, own, draft), duplicate: true };
+
+  // A private addition to a shared memory becomes a private twin, so its anchors and tags stay private.
+  const shared = journal === "personal" ? rowOf(current)?.memory : undefined;
+  if (shared && !addsTo(current, draft)) return { id: shared.id, steps: [], duplicate: true };
+  const id = newId ?? workspace.newId();
+  return { id, steps: [{ journal, operation: creation(id, draft) }], duplicate: shared !== undefined };
+}
+
+function topUp(workspace: Workspace, lead: MemoryRecord, records: MemoryRecord[], draft: Draft): Step[] {
+  const metadata = Object.entries(draft.metadata ?? {}).filter(([key]) => !Object.hasOwn(lead.metadata, key));
+  const { priority = "normal" } = draft.fields;
+  const steps = editSteps(records, {
+    fields: {
+      ...(PRIORITIES.indexOf(priority) > PRIORITIES.indexOf(lead.fields.priority) && { priority }),
+      // What is said of two projects, or of the workspace too, is no longer for one.
+      ...(lead.fields.project !== (draft.fields.project ?? null) && { project: null }),
+      ...(lead.fields.status === "candidate" && { status: "active" }),
+    },
+    addAnchors: draft.anchors,
+    addTags: draft.tags,
+    addPins: draft.pins?.filter((pin) => !lead.pins.some(({ module }) => module === pin.module)),
+    metadata: Object.fromEntries(metadata),
+  });
+  // Saying an expired thing again means that it still holds.
+  if (!isExpired(workspace, { ...lead, ttl: lead.fields.ttl })) return steps;
+  return [...steps, { journal: lead.journal, operation: { op: "memory.verify", id: lead.id } }];
+}
+
+function addsTo(records: MemoryRecord[], { anchors = [], tags = [], metadata = {} }: Draft): boolean {
+  const row = rowOf(records)?.memory;
+  return (
+    anchors.some((anchor) => !row?.anchors.some((held) => anchorKey(held) === anchorKey(anchor))) ||
+    tags.some((tag) => !row?.tags.includes(tag)) ||
+    Object.keys(metadata).some((key) => row?.metadata[key] === undefined)
+  );
+}

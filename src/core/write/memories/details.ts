@@ -1,0 +1,109 @@
+import * as z from "zod";
+import { anchorKey, type StoredAnchor } from "../../model/anchors/anchor";
+import { parseAnchor } from "../../read/anchors/parse";
+import { anchorInputSchema, type AnchorInput } from "../../model/anchors/schema";
+import type { MemoryFields, Operation, OperationNamed, Pin } from "../../model/changes/change";
+import { LOWEST_THRESHOLD } from "../../analysis/conflicts/judge";
+import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
+import { capture } from "../../read/following/capture";
+import { NAMED_TTLS } from "../../read/memories/expiry";
+import { enforceLimit, LIMITS } from "../../base/limits";
+import { distinct } from "../../base/lists";
+import { defined, isEmpty, nonEmpty } from "../../base/objects";
+import { findWork } from "../../read/work/lookup";
+import type { Workspace } from "../../ports/workspace";
+import * as field from "../../model/memories/fields";
+
+const THRESHOLD_RANGE = `must be from ${LOWEST_THRESHOLD} to 1`;
+
+/** What can be said about a memory besides its content, when adding, updating or superseding. */
+export const detailsSchema = z.object({
+  type: field.typeSchema.optional(),
+  title: field.nameSchema.nullable().optional(),
+  priority: field.prioritySchema.optional(),
+  confidence: field.confidenceSchema.optional(),
+  namespace: field.namespaceSchema.optional(),
+  anchors: z.array(anchorInputSchema).optional(),
+  tags: z.array(field.nameSchema).optional(),
+  metadata: field.metadataSchema.optional(),
+  /** An id or a name, or null for the whole workspace. */
+  project: z.string().nullable().optional(),
+  ttl: field.ttlNameSchema.optional(),
+  /** Null takes the limit off. */
+  maxAgeDays: field.daysSchema.nullable().optional(),
+  maxIdleDays: field.daysSchema.nullable().optional(),
+  private: z.boolean().optional(),
+  /** The folder, relative to the workspace, that relative anchors start from. */
+  from: z.string().optional(),
+  allowSecret: z.boolean().optional(),
+  dryRun: z.boolean().optional(),
+  conflictThreshold: z.number().min(LOWEST_THRESHOLD, THRESHOLD_RANGE).max(1, THRESHOLD_RANGE).optional(),
+  keepBoth: z.boolean().optional(),
+  /** With it, the write is a proposal, unless the user trusts agents. */
+  agent: field.nameSchema.optional(),
+  thread: field.nameSchema.optional(),
+});
+
+export type Details = z.output<typeof detailsSchema>;
+
+/** A memory that is about to be created. */
+export interface Draft {
+  fields: Pick<MemoryFields, "type" | "content"> & Partial<MemoryFields>;
+  metadata?: field.Metadata;
+  anchors?: StoredAnchor[];
+  tags?: string[];
+  pins?: Pin[];
+  origin?: OperationNamed<"memory.create">["origin"];
+}
+
+/** What an approved proposal brings that a person's input cannot. */
+export interface Approved extends Pick<Draft, "origin"> {
+  id: string;
+  /** With the code as the proposer saw it. */
+  anchors?: StoredAnchor[];
+}
+
+export function creation(id: string, { fields, metadata = {}, origin, ...members }: Draft): Operation {
+  const { type, content, title, ttl, project, ...rest } = fields;
+  const { status, confidence, priority, namespace } = { ...MEMORY_DEFAULTS, ...defined(rest) };
+  const set = {
+    type,
+    content,
+    status,
+    confidence,
+    priority,
+    namespace,
+    ...nonEmpty({ title, ttl, project, metadata }),
+  };
+  const add = nonEmpty({ anchors: members.anchors, tags: [...new Set(members.tags)], pins: members.pins });
+  return { op: "memory.create", id, set, ...nonEmpty({ add, origin }) };
+}
+
+export function parseAnchors(workspace: Workspace, inputs: AnchorInput[] = [], from = ""): StoredAnchor[] {
+  enforceAnchorLimit(inputs.length);
+  return distinct(
+    inputs.map((input) => capture(workspace, parseAnchor(workspace.files, input, from))),
+    anchorKey,
+  );
+}
+
+/** The project that the details name, as a field. */
+export function projectIn({ store }: Workspace, { project }: Pick<Details, "project">): Partial<MemoryFields> {
+  return project === undefined ? {} : { project: project ? findWork(store, project, "project").id : null };
+}
+
+export function enforceAnchorLimit(count: number): void {
+  enforceLimit("The memory", count, LIMITS.anchors, "anchors");
+}
+
+/** The fields that the details set, on top of the time limits that there were. */
+export function fieldsOf(details: Details, ttlBefore: field.Ttl | null = null): Partial<MemoryFields> {
+  const { type, title, priority, confidence, namespace, maxAgeDays, maxIdleDays } = details;
+  const named = details.ttl && {
+    maxAgeDays: NAMED_TTLS[details.ttl],
+    ...(details.ttl === "never" && { maxIdleDays: null }),
+  };
+  const limits = { ...named, ...defined({ maxAgeDays, maxIdleDays }) };
+  const ttl = Object.keys(limits).length === 0 ? undefined : nonEmpty({ ...ttlBefore, ...limits });
+  return defined({ type, title, priority, confidence, namespace, ttl: ttl && (isEmpty(ttl) ? null : ttl) });
+}

@@ -1,0 +1,70 @@
+import { anchorKey, placeOf, type StoredAnchor } from "../../model/anchors/anchor";
+import type { MemoryFields, Pin } from "../../model/changes/change";
+import type { Step } from "../commit";
+import { flattenFields, METADATA_PREFIX, type MemoryRecord } from "../../model/fold/memory-record";
+import { replacing, sameValue } from "../../model/fold/registers";
+import { distinct } from "../../base/lists";
+import { nonEmpty } from "../../base/objects";
+import { enforceAnchorLimit } from "./details";
+import type { Metadata } from "../../model/memories/fields";
+
+export interface Edit {
+  fields?: Partial<MemoryFields>;
+  /** Null removes a key. */
+  metadata?: Record<string, Metadata[string] | null>;
+  addAnchors?: StoredAnchor[];
+  removeAnchors?: StoredAnchor[];
+  addTags?: string[];
+  removeTags?: string[];
+  addPins?: Pin[];
+  /** Module ids. */
+  removePins?: string[];
+}
+
+/**
+ * The steps that make an edit true of a row, given the records that speak for it; none if it is true already.
+ * Each record is compared with itself or its own journal, so a shared step never depends on a private twin.
+ */
+export function editSteps(records: MemoryRecord[], edit: Edit): Step[] {
+  const [lead] = records;
+  const peers = records.filter((record) => record.journal === lead?.journal);
+  const removed = new Set(edit.removeAnchors?.map(anchorKey));
+  const kept = new Set(peers.flatMap((record) => record.anchors.map(anchorKey)).filter((key) => !removed.has(key)));
+  const anchors = distinct(edit.addAnchors ?? [], anchorKey).filter((anchor) => !kept.has(anchorKey(anchor)));
+  if (anchors.length > 0) enforceAnchorLimit(kept.size + anchors.length);
+  const tags = [...new Set(edit.addTags)].filter((tag) => !peers.some((record) => record.tags.includes(tag)));
+  const pins = edit.addPins?.filter((pin) => !lead?.pins.some((held) => sameValue(held, pin)));
+
+  return records.flatMap((record): Step[] => {
+    const set = changedFields(record, edit);
+    const add = record === lead ? nonEmpty({ anchors, tags, pins }) : {};
+    const remove = nonEmpty({
+      anchors: record.anchors.filter((anchor) => removed.has(anchorKey(anchor))).map(identityOf),
+      tags: record.tags.filter((tag) => edit.removeTags?.includes(tag)),
+      pins: edit.removePins?.filter((module) => record.pins.some((pin) => pin.module === module)),
+    });
+    const parts = nonEmpty({ set, replaces: replacing(record.heads, Object.keys(flattenFields(set))), add, remove });
+    if (Object.keys(parts).length === 0) return [];
+    return [{ journal: record.journal, operation: { op: "memory.update", id: record.id, ...parts } }];
+  });
+}
+
+/** A removal needs only what tells the anchor apart. */
+function identityOf(anchor: StoredAnchor): StoredAnchor {
+  const hash = anchor.snapshot?.hash;
+  return { ...placeOf(anchor), ...(hash !== undefined && { snapshot: { hash } }) };
+}
+
+/** Writing the value in force again still counts when it settles a concurrent edit. */
+function changedFields(record: MemoryRecord, { fields = {}, metadata = {} }: Edit) {
+  const current = flattenFields({ ...record.fields, metadata: record.metadata });
+  const changed = <T extends object>(values: T, prefix: string) =>
+    Object.fromEntries(
+      Object.entries(values).filter(
+        ([key, value]) =>
+          !sameValue(current[prefix + key], value) ||
+          record.concurrentEdits.some(({ field }) => field === prefix + key),
+      ),
+    ) as T;
+  return { ...changed(fields, ""), ...nonEmpty({ metadata: changed(metadata, METADATA_PREFIX) }) };
+}

@@ -1,0 +1,46 @@
+import type { Entry } from "../../model/changes/change";
+import { commit, type CommitOptions, type Step } from "../commit";
+import type { Relations } from "../../read/conflicts/detect";
+import { HoldfastError } from "../../base/errors";
+import { foldMemory } from "../../model/fold/memory-record";
+import { rowOf } from "../../model/fold/row";
+import { LIMITS } from "../../base/limits";
+import type { Workspace } from "../../ports/workspace";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { getMemory, presentFollowed } from "../../read/memories/present";
+
+/** A write that has been checked, and not yet made. */
+export interface Plan {
+  /** The memory that stands for it afterwards. */
+  id: string;
+  steps: Step[];
+  /** The steps that record its conflicts. */
+  flags: Step[];
+  relations: Relations;
+  options: CommitOptions;
+}
+
+export type Written = { memory: Memory } & Relations;
+
+/** Returns the memory as it is afterwards or, for a dry run, as it would be. */
+export function carryOut(workspace: Workspace, plan: Plan): Written {
+  commit(workspace, [...plan.steps, ...plan.flags], plan.options);
+  const memory = plan.options.dryRun
+    ? presentFollowed(workspace, foresee(workspace, plan))
+    : getMemory(workspace, plan).memory;
+  return { memory, ...plan.relations };
+}
+
+export function foresee(workspace: Workspace, { id, steps }: Plan): StoredMemory {
+  const change = {
+    id: workspace.newId(),
+    clock: LIMITS.clock,
+    time: workspace.now().toISOString(),
+    ...workspace.writer(),
+  };
+  const planned = steps.map((step, position): Entry => ({ ...step, change, position }));
+  const record = foldMemory([...workspace.store.history(id), ...planned.filter((entry) => entry.operation.id === id)]);
+  const row = rowOf(record ? [record] : []);
+  if (!row) throw new HoldfastError("not-found", `No memory has the id ${id}.`);
+  return row.memory;
+}

@@ -1,0 +1,34 @@
+import { anchorKey, placeOf, type Anchor, type StoredAnchor } from "../../model/anchors/anchor";
+import type { Step } from "../commit";
+import { attempt, HoldfastError } from "../../base/errors";
+import type { MemoryRecord } from "../../model/fold/memory-record";
+import { distinct } from "../../base/lists";
+import { editSteps } from "./edit";
+import type { Workspace } from "../../ports/workspace";
+import { capture } from "../../read/following/capture";
+import { follow, type Followed } from "../../read/following/follow";
+
+/** The anchors recorded afresh where they are now. One that is missing stays as it is. */
+export function refreshed(workspace: Workspace, anchors: StoredAnchor[]): StoredAnchor[] {
+  return distinct(
+    anchors.map((anchor) => recapture(workspace, anchor, follow(workspace, anchor))),
+    anchorKey,
+  );
+}
+
+export function recapture(workspace: Workspace, anchor: StoredAnchor, now: Followed): StoredAnchor {
+  const captured = now.state === "missing" ? anchor : attempt(() => capture(workspace, placeOf(now)));
+  return captured instanceof HoldfastError ? anchor : captured;
+}
+
+/** Replaces anchors record by record, so that each stays in its own journal. Undefined takes one off. */
+export function replaceAnchors(records: MemoryRecord[], replace: (anchor: StoredAnchor) => Anchor | undefined): Step[] {
+  return records.flatMap((record) => {
+    const pairs = record.anchors.map((before) => ({ before, after: replace(before) }));
+    const changed = pairs.filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
+    return editSteps([record], {
+      removeAnchors: changed.map(({ before }) => before),
+      addAnchors: changed.flatMap(({ after }) => after ?? []),
+    });
+  });
+}

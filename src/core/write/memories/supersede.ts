@@ -1,0 +1,138 @@
+import * as z from "zod";
+import type { JournalName } from "../../model/changes/change";
+import type { Step } from "../commit";
+import { detect } from "../../read/conflicts/detect";
+import { HoldfastError } from "../../base/errors";
+import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
+import { rowOf, type Row } from "../../model/fold/row";
+import { refreshed } from "./reanchor";
+import { LIBRARIES } from "../../read/memories/library";
+import { defined, nonEmpty } from "../../base/objects";
+import type { Store } from "../../ports/store";
+import { validate } from "../../base/validate";
+import type { Workspace } from "../../ports/workspace";
+import { planAddition } from "./add";
+import { detailsSchema, fieldsOf, parseAnchors, projectIn, type Approved, type Details, type Draft } from "./details";
+import { editSteps } from "./edit";
+import { contentSchema, reasonSchema } from "../../model/memories/fields";
+import { currentVersions, findMemory, namesPrivateTwin, twinsOf } from "../../read/memories/lookup";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { Plan } from "./plan";
+import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
+
+const inputSchema = detailsSchema.extend({
+  oldId: z.string(),
+  newId: z.string().optional(),
+  content: contentSchema.optional(),
+  reason: reasonSchema.optional(),
+});
+
+export type SupersedeInput = z.input<typeof inputSchema>;
+
+export function planSupersede(workspace: Workspace, input: SupersedeInput, approved?: Approved): Plan {
+  const { oldId, newId, content, reason, ...details } = validate(inputSchema, input);
+  const { store } = workspace;
+  const old = findMemory(store, oldId);
+  const named = newId === undefined ? undefined : findMemory(store, newId);
+  const text = named?.content ?? content;
+  if (text === undefined || (named && content !== undefined)) {
+    throw new HoldfastError("invalid", "Give either the new text or the id of the memory that replaces this one.");
+  }
+  if (text === old.content) throw new HoldfastError("invalid", "A memory cannot be superseded by its own text.");
+  refuseSecondSuccessor(store, old);
+
+  const twins = twinsOf(store, old.content);
+  const retiring = old.status === "deprecated" ? twins : twins.filter((record) => !isRetired(record));
+  const shared = retiring.filter((record) => record.journal === "shared");
+  const existing = named ?? rowOf(twinsOf(store, text).filter((record) => !isRetired(record)))?.memory;
+  const journal: JournalName = shared.length > 0 || existing?.private === false ? "shared" : "personal";
+  const meansPrivate = details.private || isAlwaysPrivate(details.namespace ?? "");
+  if (shared.length > 0 && (named?.private || meansPrivate)) {
+    throw new HoldfastError(
+      "invalid",
+      "A shared memory can only be superseded by a shared one. Share the new one first.",
+    );
+  }
+  if (journal === "shared" && meansPrivate) {
+    throw new HoldfastError("invalid", "The successor is a shared memory already, so it cannot be private.");
+  }
+  if (shared.length > 0 && !named && namesPrivateTwin(store, oldId)) {
+    const cause = `The team has this text too, as ${shortId(old.id)}, so its successor would be shared.`;
+    throw new HoldfastError("invalid", `${cause} Give that id to go on.`);
+  }
+  // Only what is in the successor's own journal is inherited, so nothing private is shared by the way.
+  const inherited = rowOf(journal === "shared" ? shared : retiring);
+  const own =
+    named || existing?.private === (journal === "personal")
+      ? rowOf(visibleIn(journal, twinsOf(store, text)))
+      : undefined;
+
+  const draft = {
+    ...successorDraft(workspace, text, details, { inherited, own: own?.memory, fallback: old }),
+    ...defined({ anchors: approved?.anchors, origin: approved?.origin }),
+  };
+  const addition = planAddition(workspace, journal, draft, approved?.id);
+  const successor = addition.duplicate ? store.record(addition.id) : undefined;
+  const steps: Step[] = [
+    ...addition.steps,
+    ...(successor
+      ? editSteps([successor], { fields: { ...fieldsOf(details), ...nonEmpty({ priority: draft.fields.priority }) } })
+      : []),
+    ...retiring.map((record): Step => ({
+      journal: record.journal,
+      operation: { op: "memory.supersede", id: record.id, by: addition.id, ...nonEmpty({ reason: reason || null }) },
+    })),
+  ];
+  const written = {
+    id: addition.id,
+    journal: successor?.journal ?? journal,
+    content: text,
+    anchors: draft.anchors ?? [],
+  };
+  const { steps: flags, ...relations } = detect(workspace, written, details, old.content);
+  return { id: addition.id, steps, flags, relations, options: details };
+}
+
+function refuseSecondSuccessor(store: Store, old: StoredMemory): void {
+  const [current] = old.status === "deprecated" ? currentVersions(store, old.id) : [];
+  if (!current) return;
+  const [was, is] = [shortId(old.id), shortId(current.id)];
+  throw new HoldfastError("invalid", `Memory ${was} is already superseded. Supersede the current one, ${is}.`);
+}
+
+function visibleIn(journal: JournalName, records: MemoryRecord[]): MemoryRecord[] {
+  return records.filter((record) => journal === "personal" || record.journal === "shared");
+}
+
+/** What is given comes first, then what an existing successor has of its own, then what the old memory had. */
+function successorDraft(
+  workspace: Workspace,
+  content: string,
+  details: Details,
+  { inherited, own, fallback }: { inherited?: Row; own?: StoredMemory; fallback: StoredMemory },
+): Draft {
+  const old = inherited?.memory;
+  const { type, namespace, ttl, project } = own ?? old ?? fallback;
+  const priority = own && own.priority !== "normal" ? own.priority : old?.priority;
+  const firstFilled = <T>(...lists: (T[] | undefined)[]) => lists.find((list) => list?.length);
+  return {
+    fields: {
+      type,
+      namespace,
+      ttl,
+      project,
+      priority,
+      title: own?.title ?? (Object.hasOwn(LIBRARIES, namespace) ? old?.title : undefined),
+      ...fieldsOf(details, ttl),
+      ...projectIn(workspace, details),
+      content,
+    },
+    anchors: details.anchors
+      ? parseAnchors(workspace, details.anchors, details.from)
+      : // The successor speaks of the code as it is now.
+        (firstFilled(own?.anchors) ?? refreshed(workspace, old?.anchors ?? [])),
+    tags: details.tags ?? firstFilled(own?.tags, old?.tags),
+    metadata: { ...old?.metadata, ...own?.metadata, ...details.metadata },
+    pins: inherited?.pins,
+  };
+}

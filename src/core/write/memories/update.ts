@@ -1,0 +1,112 @@
+import * as z from "zod";
+import { anchorKey, formatAnchor, type StoredAnchor } from "../../model/anchors/anchor";
+import { parseAnchor } from "../../read/anchors/parse";
+import type { Step } from "../commit";
+import { detect } from "../../read/conflicts/detect";
+import { attempt, HoldfastError } from "../../base/errors";
+import type { MemoryRecord } from "../../model/fold/memory-record";
+import { speakingRecords } from "../../model/fold/row";
+import { follow } from "../../read/following/follow";
+import { defined } from "../../base/objects";
+import { validate } from "../../base/validate";
+import type { Workspace } from "../../ports/workspace";
+import { detailsSchema, fieldsOf, parseAnchors, projectIn, type Details } from "./details";
+import { editSteps, type Edit } from "./edit";
+import { contentSchema, metadataEditsSchema, nameSchema } from "../../model/memories/fields";
+import { findMemory, namesPrivateTwin, twinsOf } from "../../read/memories/lookup";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { Plan } from "./plan";
+import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
+
+const inputSchema = detailsSchema.extend({
+  id: z.string(),
+  content: contentSchema.optional(),
+  /** The content that the person saw. If it has changed since, the two edits are concurrent and go to Review. */
+  basedOn: z.string().optional(),
+  metadata: metadataEditsSchema.optional(),
+  removeAnchors: z.array(z.string()).optional(),
+  removeTags: z.array(nameSchema).optional(),
+});
+
+export type UpdateInput = z.input<typeof inputSchema>;
+
+export function planUpdate(workspace: Workspace, input: UpdateInput): Plan {
+  const { store } = workspace;
+  const memory = findMemory(store, validate(inputSchema, input).id);
+  const { edit, details } = readUpdate(workspace, memory, input);
+  const { id, basedOn } = details;
+  if (!memory.private && (details.private || isAlwaysPrivate(details.namespace ?? ""))) {
+    throw new HoldfastError(
+      "invalid",
+      "A shared memory cannot become private. Add a private one, and delete this one.",
+    );
+  }
+  if (basedOn !== undefined && memory.status === "deprecated") {
+    throw new HoldfastError("invalid", "This memory was retired while you edited it. Add your text as a new memory.");
+  }
+  const onlyPrivate = namesPrivateTwin(store, id);
+  const twins = twinsOf(store, memory.content).filter(({ journal }) => !onlyPrivate || journal === "personal");
+  const plan = planEdit(workspace, memory, twins, edit, details);
+  const isConcurrent = basedOn !== undefined && basedOn !== memory.content;
+  return isConcurrent ? asConcurrent(plan) : plan;
+}
+
+/** The edit that an input asks of a memory. */
+export function readUpdate(workspace: Workspace, memory: StoredMemory, input: UpdateInput) {
+  const { content, metadata, removeAnchors = [], removeTags = [], ...details } = validate(inputSchema, input);
+  const absentTag = removeTags.find((tag) => !memory.tags.includes(tag));
+  if (absentTag) throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no tag "${absentTag}".`);
+  const edit = {
+    fields: { ...fieldsOf(details, memory.ttl), ...projectIn(workspace, details), ...defined({ content }) },
+    metadata,
+    addAnchors: parseAnchors(workspace, details.anchors, details.from),
+    removeAnchors: removeAnchors.flatMap((text) => anchorsNamed(workspace, memory, text, details.from)),
+    addTags: details.tags,
+    removeTags,
+  };
+  return { edit, details };
+}
+
+export function planEdit(
+  workspace: Workspace,
+  memory: StoredMemory,
+  twins: MemoryRecord[],
+  edit: Edit,
+  options: Details = {},
+): Plan {
+  const records = speakingRecords(twins);
+  const { id, journal } = records[0] ?? { id: memory.id, journal: "shared" };
+  const { fields: { content } = {}, addAnchors = [], removeAnchors = [] } = edit;
+  const removed = new Set(removeAnchors.map(anchorKey));
+  const anchors = [...memory.anchors.filter((anchor) => !removed.has(anchorKey(anchor))), ...addAnchors];
+  const saysOtherwise =
+    memory.status !== "deprecated" &&
+    (content !== undefined || options.keepBoth === true || addAnchors.length + removed.size > 0);
+  const { steps: flags, ...relations } = saysOtherwise
+    ? detect(workspace, { id, journal, content: content ?? memory.content, anchors }, options, memory.content)
+    : { steps: [], conflicts: [], similar: [] };
+  return { id, steps: editSteps(records, edit), flags, relations, options };
+}
+
+/** The text is tried as it stands first, because the file that it names may be gone. It may name the old place or the new. */
+function anchorsNamed(workspace: Workspace, memory: StoredMemory, text: string, from = ""): StoredAnchor[] {
+  const parsed = attempt(() => formatAnchor(parseAnchor(workspace.files, text, from)));
+  for (const name of [text, parsed, `${text}/`]) {
+    const anchors = memory.anchors.filter((anchor) =>
+      [anchor, follow(workspace, anchor)].some((place) => formatAnchor(place) === name),
+    );
+    if (anchors.length > 0) return anchors;
+  }
+  const held = memory.anchors.map(formatAnchor).join(", ") || "none";
+  throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no anchor "${text}". It has: ${held}.`);
+}
+
+/** The same write by someone who had not seen the content in force. */
+export function asConcurrent(plan: Plan): Plan {
+  return { ...plan, steps: plan.steps.map(withoutReplacingContent) };
+}
+
+function withoutReplacingContent(step: Step): Step {
+  if (step.operation.op !== "memory.update" || step.operation.set?.content === undefined) return step;
+  return { ...step, operation: { ...step.operation, replaces: { ...step.operation.replaces, content: [] } } };
+}

@@ -1,0 +1,19 @@
+import type * as z from "zod";
+import { HoldfastError } from "../../base/errors";
+import { detailsSchema } from "../memories/details";
+import { validate } from "../../base/validate";
+import { writingAs, type Workspace } from "../../ports/workspace";
+
+const byAgentSchema = detailsSchema.pick({ agent: true, thread: true });
+
+export type ByAgent = z.input<typeof byAgentSchema>;
+
+/** The workspace with the agent as its writer, if an agent is writing and may. */
+export function agentOf(workspace: Workspace, input: ByAgent): Workspace | undefined {
+  const { agent, thread } = validate(byAgentSchema, input);
+  if (agent === undefined) return undefined;
+  if (workspace.agentWrites() === "off") {
+    throw new HoldfastError("restricted", "The user has set agentWrites to off, so agents can only read.");
+  }
+  return writingAs(workspace, { kind: "agent", agent, thread });
+}

@@ -1,0 +1,100 @@
+import { planMerge, versionOf } from "../memories/merge";
+import { HoldfastError } from "../../base/errors";
+import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
+import type { Asked } from "../../model/fold/proposal-record";
+import { planAdd } from "../memories/add";
+import { hashContent, type Metadata, type Provenance } from "../../model/memories/fields";
+import { twinsOf } from "../../read/memories/lookup";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { Plan } from "../memories/plan";
+import { planSupersede } from "../memories/supersede";
+import { asConcurrent, planEdit } from "../memories/update";
+import { shortId } from "../../model/memories/vocabulary";
+import type { Store } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
+
+/** The write that a proposal asks for, against the store as it is now. */
+export function planApproval(workspace: Workspace, id: string, asked: Asked): Plan {
+  const { store } = workspace;
+  const { action, set, add, edit, reason, origin, successor, inherits = [] } = asked;
+  const targets = (asked.targets ?? []).map((target) => stillCurrent(store, id, target));
+  const [target] = targets;
+  if (target && edit) return planChange(workspace, id, target, { ...asked, edit });
+  if (target && successor)
+    return planSupersede(workspace, { oldId: target.id, newId: stillCurrent(store, id, successor).id, reason });
+
+  const { ttl, status, metadata: pairs = {}, ...fields } = set;
+  const metadata = Object.fromEntries(Object.entries(pairs).filter(([, value]) => value !== null)) as Metadata;
+  const { confidence } = MEMORY_DEFAULTS;
+  const { anchors = [], tags = [] } = add ?? {};
+  const given = { id, anchors, origin: origin && { provenance: provenanceFor(workspace, origin.provenance) } };
+  if (action === "merge") {
+    if (asked.basedOn !== versionOf(targets))
+      throw new HoldfastError(
+        "invalid",
+        `A memory has changed since proposal ${shortId(id)} was made. Consolidate again.`,
+      );
+    return planMerge(
+      workspace,
+      id,
+      { ...given, fields: { ...fields, ttl, confidence }, tags, metadata },
+      targets,
+      asked.private,
+    );
+  }
+  const details = {
+    ...fields,
+    ...(inherits.includes("ttl") ? {} : ttl),
+    confidence,
+    tags,
+    metadata,
+    private: asked.private,
+  };
+  if (!target) return planAdd(workspace, details, given);
+  // What the proposer left to be inherited is taken from the old memory as it is now.
+  const own = Object.fromEntries(Object.entries(details).filter(([name]) => !inherits.includes(name)));
+  const placed = inherits.includes("anchors") ? { ...given, anchors: undefined } : given;
+  return planSupersede(workspace, { ...own, oldId: target.id, reason }, placed);
+}
+
+function planChange(
+  workspace: Workspace,
+  id: string,
+  target: StoredMemory,
+  asked: Asked & Required<Pick<Asked, "edit">>,
+) {
+  const { set: { metadata, ...fields } = {}, add, remove } = asked.edit;
+  const records = twinsOf(workspace.store, target.content).filter(
+    ({ journal }) => !asked.private || journal === "personal",
+  );
+  if (records.length === 0)
+    throw new HoldfastError(
+      "invalid",
+      `Proposal ${shortId(id)} is private, and memory ${shortId(target.id)} is shared.`,
+    );
+  const plan = planEdit(workspace, target, records, {
+    fields,
+    metadata,
+    addAnchors: add?.anchors,
+    addTags: add?.tags,
+    removeAnchors: remove?.anchors,
+    removeTags: remove?.tags,
+  });
+  // If someone has reworded it meanwhile, both wordings go to Review.
+  return asked.basedOn === hashContent(target.content) ? plan : asConcurrent(plan);
+}
+
+/** A thread, a transcript or a conversation is personal, so the memory says only that it came from one. */
+function provenanceFor(workspace: Workspace, provenance: Provenance = {}): Provenance {
+  const { source, foundIn } = provenance;
+  const isPublic = foundIn === undefined || foundIn === "comment" || foundIn === "commit";
+  const { name, email } = workspace.writer().author;
+  return { author: name, email, ...(isPublic ? provenance : { source, foundIn }) };
+}
+
+function stillCurrent(store: Store, proposal: string, id: string): StoredMemory {
+  const memory = store.memory(id);
+  if (memory && memory.status !== "deprecated") return memory;
+  const fate = memory ? "has been retired since" : "is deleted, or not on this branch";
+  throw new HoldfastError("invalid", `Proposal ${shortId(proposal)} needs memory ${shortId(id)}, which ${fate}.`);
+}

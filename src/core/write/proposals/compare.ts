@@ -1,0 +1,61 @@
+import { formatAnchor } from "../../model/anchors/anchor";
+import { flattenFields } from "../../model/fold/memory-record";
+import type { Asked, ProposalRecord } from "../../model/fold/proposal-record";
+import { sameValue } from "../../model/fold/registers";
+import { hashContent } from "../../model/memories/fields";
+import { listDifferences, type Difference } from "../../read/memories/history";
+import { currentVersions, twinsOf } from "../../read/memories/lookup";
+import { shortId } from "../../model/memories/vocabulary";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { Store } from "../../ports/store";
+import { readingOf } from "./request";
+
+/** What approving a proposal would do to one memory, as that memory is now. */
+export interface Effect {
+  id: string;
+  /** Null when the memory is deleted, or not on this branch. */
+  content: string | null;
+  /** What a reviewer must know first. */
+  caution?: string;
+  differences: Difference[];
+}
+
+export function effectsOf(store: Store, { request, memory: proposed }: ProposalRecord): Effect[] {
+  const { targets = [], edit, basedOn, inherits = [], action } = request;
+  return targets.map((id, place) => {
+    const target = store.memory(id);
+    if (!target) return { id, content: null, caution: "is deleted, or not on this branch", differences: [] };
+    const isEdited =
+      action !== "merge" && place === 0 && basedOn !== undefined && basedOn !== hashContent(target.content);
+    const caution =
+      target.status === "deprecated" ? "has been retired since" : isEdited ? "has been edited since" : undefined;
+    const before = flattenFields(readingOf(target).set);
+    const after = flattenFields(edit ? edit.set : readingOf(proposed).set);
+    const fields = Object.entries(after)
+      .filter(([field, value]) => !sameValue(before[field], value))
+      .map(([field, value]): Difference => ({ field, before: before[field] ?? null, after: value }));
+    const [removed, added] = edit ? [edit.remove ?? {}, edit.add ?? {}] : [target, proposed];
+    const lists = [
+      ...listDifferences("anchor", anchorsOf(removed), anchorsOf(added)),
+      ...listDifferences("tag", removed.tags, added.tags),
+    ];
+    const isInherited = (field: string) => inherits.some((name) => name.replace(/s$/, "") === field.split(".")[0]);
+    const differences = [...fields, ...lists].filter(
+      // A merge only adds to what each memory has, which its own anchors and tags show.
+      ({ field, before: was }) => !isInherited(field) && (action !== "merge" || was !== undefined),
+    );
+    return { id: target.id, content: target.content, caution, differences };
+  });
+}
+
+/** Says so if a proposal would bring back a wording that was retired. */
+export function revivalIn(store: Store, { set }: Asked): string | undefined {
+  const retired = store.memory(twinsOf(store, set.content)[0]?.id ?? "");
+  if (retired?.status !== "deprecated") return undefined;
+  const [current] = currentVersions(store, retired.id);
+  return `this text was ${current ? `superseded by ${shortId(current.id)}` : "deprecated"}`;
+}
+
+function anchorsOf({ anchors = [] }: Partial<Pick<StoredMemory, "anchors">>): string[] {
+  return anchors.map(formatAnchor);
+}

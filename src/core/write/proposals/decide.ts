@@ -1,0 +1,116 @@
+import * as z from "zod";
+import { commitInBatches, type Step } from "../commit";
+import { refuseCredentials } from "../../model/changes/credentials";
+import { HoldfastError } from "../../base/errors";
+import { flattenFields } from "../../model/fold/memory-record";
+import type { ProposalRecord } from "../../model/fold/proposal-record";
+import { distinct } from "../../base/lists";
+import { proposerOf } from "../../read/memories/describe";
+import { reasonSchema } from "../../model/memories/fields";
+import type { Memory } from "../../model/memories/memory";
+import { getMemories, present } from "../../read/memories/present";
+import type { UpdateInput } from "../memories/update";
+import { shortId } from "../../model/memories/vocabulary";
+import { defined, isEmpty } from "../../base/objects";
+import type { Store } from "../../ports/store";
+import { validate } from "../../base/validate";
+import { liveWork } from "../../read/work/lookup";
+import { recordedDuring } from "../../features/work/progress";
+import { writingAs, type Workspace } from "../../ports/workspace";
+import { planApproval } from "./approval";
+import { requireWaiting } from "../../read/proposals/lookup";
+import { revise } from "./revise";
+
+const selectionSchema = z.object({
+  ids: z.array(z.string()).default([]),
+  /** Also every waiting proposal of this agent, or of one of its threads. */
+  byAgent: z.string().optional(),
+  inThread: z.string().optional(),
+});
+
+type Selection = z.input<typeof selectionSchema>;
+
+export interface Approval extends Selection {
+  /** Made to a single proposal as it is approved. */
+  edits?: Omit<UpdateInput, "id">;
+  allowSecret?: boolean;
+  from?: string;
+}
+
+/** Writes what each proposal shows, as the person's own change. If one cannot be approved, none is. */
+export function approveProposals(workspace: Workspace, input: Approval): { memories: Memory[] } {
+  const proposals = selected(workspace.store, input);
+  const edits = isEmpty(defined(input.edits ?? {})) ? undefined : input.edits;
+  if (edits && proposals.length !== 1) throw new HoldfastError("invalid", "Edit one proposal at a time.");
+  refuseRivals(proposals);
+  const plans = proposals.map((proposal) => {
+    const { id, request, memory } = proposal;
+    const approved = edits ? revise(workspace, proposal, { ...edits, from: input.from, id }) : request;
+    const plan = planApproval(workspace, id, approved);
+    const flags = [...plan.flags, ...recordedDuring(liveWork(workspace.store, request.task), plan)];
+    return { ...plan, flags, agent: memory.provenance.agent };
+  });
+  for (const { journal, operation } of input.allowSecret ? [] : plans.flatMap(({ steps }) => steps))
+    if (journal === "shared") refuseCredentials({ ...operation, remove: undefined });
+
+  // A change names one agent.
+  for (const agent of new Set(plans.map((plan) => plan.agent))) {
+    const groups = plans.filter((plan) => plan.agent === agent).map(({ steps, flags }) => [...steps, ...flags]);
+    commitInBatches(writingAs(workspace, { agent }), groups, { allowSecret: true });
+  }
+  close(workspace, proposals, "approved");
+  return getMemories(workspace, plans);
+}
+
+/** The same request is turned away from then on. */
+export function rejectProposals(workspace: Workspace, input: Selection & { reason?: string }): { memories: Memory[] } {
+  const { store } = workspace;
+  const proposals = selected(store, input);
+  close(workspace, proposals, "rejected", validate(reasonSchema.optional(), input.reason) || undefined);
+  return { memories: proposals.map(({ id, memory }) => present(workspace, store.proposal(id)?.memory ?? memory)) };
+}
+
+function selected(store: Store, input: Selection): ProposalRecord[] {
+  const { ids, byAgent, inThread } = validate(selectionSchema, input);
+  const isGroup = byAgent !== undefined || inThread !== undefined;
+  const group = (isGroup ? store.waitingProposals() : []).filter(
+    ({ memory: { provenance } }) =>
+      (byAgent === undefined || proposerOf(provenance) === byAgent) &&
+      (inThread === undefined || (inThread !== "" && provenance.thread?.startsWith(inThread))),
+  );
+  if (isGroup && group.length === 0) throw new HoldfastError("not-found", "No proposal from there is waiting.");
+  if (!isGroup && ids.length === 0) throw new HoldfastError("invalid", "Name the proposals, by id or by agent.");
+  return distinct([...ids.map((id) => requireWaiting(store, id)), ...group], ({ id }) => id);
+}
+
+/** Of two proposals that retire one memory, or write one of its fields, one would be lost. */
+function refuseRivals(proposals: ProposalRecord[]): void {
+  const claims = new Map<string, { id: string; fields?: string[] }[]>();
+  for (const { id, request } of proposals) {
+    const { targets = [], successor, edit } = request;
+    const own = edit && Object.keys(flattenFields(edit.set));
+    const claimed = [
+      ...targets.map((target) => [target, own] as const),
+      ...(successor ? [[successor, [] as string[]] as const] : []),
+    ];
+    for (const [memory, fields] of claimed) {
+      const earlier = claims.get(memory) ?? [];
+      const rival = earlier.find(
+        (other) => !fields || !other.fields || other.fields.some((name) => fields.includes(name)),
+      );
+      claims.set(memory, [...earlier, { id, fields }]);
+      if (!rival) continue;
+      const pair = `Proposals ${shortId(rival.id)} and ${shortId(id)}`;
+      throw new HoldfastError("invalid", `${pair} change the same memory. Decide on them one at a time.`);
+    }
+  }
+}
+
+function close(workspace: Workspace, proposals: ProposalRecord[], outcome: "approved" | "rejected", reason?: string) {
+  commitInBatches(
+    workspace,
+    proposals.map(({ id }): Step[] => [
+      { journal: "personal", operation: { op: "proposal.close", id, outcome, ...defined({ reason }) } },
+    ]),
+  );
+}

@@ -1,0 +1,132 @@
+import type { Operation } from "../../model/changes/change";
+import { commit } from "../commit";
+import { refuseCredentials } from "../../model/changes/credentials";
+import { HoldfastError } from "../../base/errors";
+import { foldProposal, keyOf, type Asked, type ProposalRecord, type Request } from "../../model/fold/proposal-record";
+import { sameValue } from "../../model/fold/registers";
+import { LIMITS } from "../../base/limits";
+import { planAdd, type AddInput } from "../memories/add";
+import { findMemory } from "../../read/memories/lookup";
+import type { Memory } from "../../model/memories/memory";
+import { carryOut, foresee, type Plan, type Written } from "../memories/plan";
+import { presentFollowed } from "../../read/memories/present";
+import { planSupersede, type SupersedeInput } from "../memories/supersede";
+import { planUpdate, type UpdateInput } from "../memories/update";
+import { entryReplacedBy } from "../../read/memories/profile";
+import { currentTask } from "../../read/work/lookup";
+import { recordedDuring } from "../../features/work/progress";
+import { writingAs, type Workspace } from "../../ports/workspace";
+import { agentOf, type ByAgent } from "./agent";
+import { revivalIn } from "./compare";
+import { findWaiting } from "../../read/proposals/lookup";
+import { requestFor, type Ask } from "./request";
+import { revise } from "./revise";
+
+const INHERITED = ["type", "priority", "namespace", "anchors", "tags", "metadata", "ttl", "project"] as const;
+
+export interface Outcome extends Written {
+  /** For an agent's write that was not made at once. `repeated` says that it had been proposed before. */
+  proposal?: { id: string; state: ProposalRecord["state"]; repeated: boolean; caution?: string };
+}
+
+/** Adds a memory. Content that is current already is not stored twice: that memory gains what it lacks. */
+export function addMemory(workspace: Workspace, input: AddInput): Outcome & { duplicate: boolean } {
+  const plan = planAdd(workspace, input);
+  const planned = input.namespace === undefined ? undefined : foresee(workspace, plan);
+  const replaced = planned?.private && entryReplacedBy(workspace.store, planned.namespace, planned);
+  if (replaced) return { ...supersedeMemory(workspace, { ...input, oldId: replaced.id }), duplicate: false };
+  // What an agent adds to a memory that exists is a change to that memory.
+  const existing = workspace.store.record(plan.id) && workspace.store.memory(plan.id);
+  const written = write(workspace, plan, input, () =>
+    existing ? { action: "update", targets: [plan.id] } : { action: "add" },
+  );
+  const memory = existing && written.proposal ? presentFollowed(workspace, existing) : written.memory;
+  return { ...written, memory, duplicate: plan.duplicate || written.proposal?.repeated === true };
+}
+
+/** Sets the fields that are given, and adds to or removes from the lists. */
+export function updateMemory(workspace: Workspace, input: UpdateInput): Outcome {
+  const waiting = findWaiting(workspace.store, input.id);
+  if (!waiting) {
+    const plan = planUpdate(workspace, input);
+    return write(workspace, plan, input, () => ({ action: "update", targets: [plan.id] }));
+  }
+  const request = revise(workspace, waiting, input);
+  const agent = agentOf(workspace, input);
+  // A person may be reading the proposal, so an agent's revision gets a new id, and a person's own does not.
+  const proposed = agent
+    ? propose(agent, request, input, waiting.id)
+    : record(workspace, [{ ...request, op: "proposal.create", id: waiting.id }], input.dryRun);
+  return { ...proposed, conflicts: [], similar: [] };
+}
+
+/** Retires a memory in favour of new text or of an existing memory, and returns the successor. */
+export function supersedeMemory(workspace: Workspace, input: SupersedeInput): Outcome {
+  const given = { ...input, ttl: input.ttl ?? input.maxAgeDays ?? input.maxIdleDays };
+  return write(workspace, planSupersede(workspace, input), input, () => ({
+    action: "supersede",
+    targets: [findMemory(workspace.store, input.oldId).id],
+    reason: input.reason,
+    inherits: INHERITED.filter((name) => given[name] === undefined),
+  }));
+}
+
+function write(workspace: Workspace, plan: Plan, input: ByAgent, ask: () => Ask): Outcome {
+  const agent = agentOf(workspace, input);
+  const logged = { ...plan, flags: [...plan.flags, ...recordedDuring(currentTask(workspace), plan)] };
+  if (!agent) return carryOut(workspace, logged);
+  const request = plan.steps.length > 0 && requestFor(workspace, plan, ask());
+  if (!request) return { memory: presentFollowed(workspace, foresee(workspace, plan)), ...plan.relations };
+  const isRejected = workspace.store.proposalsLike(keyOf(request)).some(({ state }) => state === "rejected");
+  if (workspace.agentWrites() === "review" || isRejected)
+    return { ...propose(agent, request, plan.options), ...plan.relations };
+  return carryOut(writingAs(agent, { thread: undefined }), logged);
+}
+
+function propose(
+  workspace: Workspace,
+  request: Asked,
+  { dryRun, allowSecret }: Plan["options"],
+  withdraws?: string,
+): Pick<Outcome, "memory" | "proposal"> {
+  const { store } = workspace;
+  const earlier = store
+    .proposalsLike(keyOf(request))
+    .find(
+      ({ id, state, request: { action, targets } }) =>
+        state === "rejected" ||
+        (state === "waiting" && id !== withdraws && action === request.action && sameValue(targets, request.targets)),
+    );
+  if (earlier) {
+    const { id, state, memory } = earlier;
+    return { memory: presentFollowed(workspace, memory), proposal: { id, state, repeated: true } };
+  }
+  if (!request.private && !allowSecret) refuseCredentials(request);
+  if (!withdraws) enforceRoom(workspace);
+  const withdrawal: Operation[] = withdraws ? [{ op: "proposal.close", id: withdraws, outcome: "withdrawn" }] : [];
+  const { memory } = record(
+    workspace,
+    [{ op: "proposal.create", id: workspace.newId(), ...request, revises: withdraws }, ...withdrawal],
+    dryRun,
+  );
+  return { memory, proposal: { id: memory.id, state: "waiting", repeated: false, caution: revivalIn(store, request) } };
+}
+
+function enforceRoom({ store }: Workspace): void {
+  if (store.countWaiting() < LIMITS.waitingProposals) return;
+  const limit = LIMITS.waitingProposals.toLocaleString("en-US");
+  throw new HoldfastError("limit", `At most ${limit} proposals may wait for review. A person must clear some first.`);
+}
+
+/** Writes the operations, and returns the proposal that the first one makes. */
+function record(workspace: Workspace, operations: [Request, ...Operation[]], dryRun = false): { memory: Memory } {
+  const [operation] = operations;
+  const steps = operations.map((each) => ({ journal: "personal" as const, operation: each }));
+  commit(workspace, steps, { dryRun });
+  const change = { id: operation.id, clock: 0, time: workspace.now().toISOString(), ...workspace.writer() };
+  const proposal = dryRun
+    ? foldProposal([{ journal: "personal", change, position: 0, operation }])
+    : workspace.store.proposal(operation.id);
+  if (!proposal) throw new HoldfastError("not-found", `No proposal has the id ${operation.id}.`);
+  return { memory: presentFollowed(workspace, proposal.memory) };
+}

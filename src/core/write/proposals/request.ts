@@ -1,0 +1,57 @@
+import { HoldfastError } from "../../base/errors";
+import type { Asked, Request } from "../../model/fold/proposal-record";
+import { hashContent } from "../../model/memories/fields";
+import { currentVersions } from "../../read/memories/lookup";
+import type { StoredMemory } from "../../model/memories/memory";
+import { foresee, type Plan } from "../memories/plan";
+import { shortId } from "../../model/memories/vocabulary";
+import { nonEmpty } from "../../base/objects";
+import { currentTask } from "../../read/work/lookup";
+import type { Workspace } from "../../ports/workspace";
+
+export type Ask = Pick<Request, "action" | "targets" | "reason" | "inherits">;
+
+/** A planned write, as a proposal records it. Undefined if it would change nothing that an agent may ask for. */
+export function requestFor(workspace: Workspace, plan: Plan, ask: Ask): Asked | undefined {
+  const { store } = workspace;
+  const memory = foresee(workspace, plan);
+  const edit = ask.action === "update" ? editIn(plan) : undefined;
+  if (ask.action === "update" && !edit) return undefined;
+  const before = store.memory(ask.targets?.[0] ?? "");
+  if (before?.status === "deprecated") {
+    const next = currentVersions(store, before.id).map(({ id }) => ` The current one is ${shortId(id)}.`);
+    throw new HoldfastError("invalid", `Memory ${shortId(before.id)} is retired.${next[0] ?? " Propose a new one."}`);
+  }
+  const links = plan.relations.conflicts.map(({ id }) => ({ to: id, kind: "conflicts" as const }));
+  const { set, add } = readingOf(memory);
+  return {
+    ...ask,
+    set,
+    ...nonEmpty({
+      add: nonEmpty({ ...add, links }),
+      edit,
+      task: currentTask(workspace)?.id,
+      successor: ask.action === "supersede" && store.record(plan.id) ? plan.id : undefined,
+      basedOn: before && hashContent(before.content),
+      private: memory.private || undefined,
+    }),
+  };
+}
+
+/** The fields and members with which a memory reads as it does. Its status and confidence are not a proposal's to set. */
+export function readingOf(memory: StoredMemory): Pick<Request, "set" | "add"> {
+  const { type, content, priority, namespace, title, ttl, project, metadata, anchors, tags } = memory;
+  return {
+    set: { type, content, priority, namespace, ...nonEmpty({ title, ttl, project, metadata }) },
+    add: nonEmpty({ anchors, tags }),
+  };
+}
+
+function editIn({ id, steps }: Plan): Request["edit"] {
+  const [update] = steps.flatMap(({ operation }) =>
+    operation.op === "memory.update" && operation.id === id ? [operation] : [],
+  );
+  const { status, confidence, ...set } = update?.set ?? {};
+  const edit = nonEmpty({ set, add: update?.add, remove: update?.remove });
+  return Object.keys(edit).length > 0 ? edit : undefined;
+}

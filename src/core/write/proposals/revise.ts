@@ -1,0 +1,62 @@
+import { anchorKey } from "../../model/anchors/anchor";
+import { HoldfastError } from "../../base/errors";
+import type { Asked, ProposalRecord, Request } from "../../model/fold/proposal-record";
+import { distinct } from "../../base/lists";
+import { enforceAnchorLimit } from "../memories/details";
+import { readUpdate, type UpdateInput } from "../memories/update";
+import { isAlwaysPrivate } from "../../model/memories/vocabulary";
+import { defined, isEmpty, nonEmpty } from "../../base/objects";
+import type { Workspace } from "../../ports/workspace";
+
+/** A proposal's request with an update made to it. */
+export function revise(
+  workspace: Workspace,
+  { request: { op, id, ...request }, memory }: ProposalRecord,
+  input: UpdateInput,
+): Asked {
+  const { edit, details } = readUpdate(workspace, memory, input);
+  const { confidence, ...fields } = edit.fields;
+  if (confidence !== undefined)
+    throw new HoldfastError("invalid", "A proposal's confidence cannot be set. Approve it, and then set it.");
+  const withFields = <T extends { metadata?: object }>(set: T) => ({
+    ...set,
+    ...fields,
+    ...nonEmpty({ metadata: { ...set.metadata, ...edit.metadata } }),
+  });
+  const removed = new Set(edit.removeAnchors.map(anchorKey));
+  const withMembers = (add: Request["add"] = {}) => ({
+    ...add,
+    anchors: distinct([...(add.anchors ?? []), ...edit.addAnchors], anchorKey).filter(
+      (anchor) => !removed.has(anchorKey(anchor)),
+    ),
+    tags: [...new Set([...(add.tags ?? []), ...(edit.addTags ?? [])])].filter((tag) => !edit.removeTags.includes(tag)),
+  });
+  const add = withMembers(request.add);
+  enforceAnchorLimit(add.anchors.length);
+  const before = request.edit;
+  const touched = [
+    ...Object.keys(fields),
+    ...(edit.addAnchors.length + removed.size > 0 ? ["anchors"] : []),
+    ...(edit.addTags || edit.removeTags.length > 0 ? ["tags"] : []),
+    ...(isEmpty(edit.metadata) ? [] : ["metadata"]),
+  ];
+  return {
+    ...request,
+    set: withFields(request.set),
+    add,
+    // Once it is edited, it is no longer the memory that exists.
+    successor: touched.length > 0 ? undefined : request.successor,
+    ...defined({
+      inherits: request.inherits?.filter((name) => !touched.includes(name)),
+      private: request.private ?? (details.private || isAlwaysPrivate(details.namespace ?? "") || undefined),
+      edit: before && {
+        set: withFields(before.set ?? {}),
+        add: withMembers(before.add),
+        remove: {
+          anchors: [...(before.remove?.anchors ?? []), ...edit.removeAnchors],
+          tags: [...(before.remove?.tags ?? []), ...edit.removeTags],
+        },
+      },
+    }),
+  };
+}

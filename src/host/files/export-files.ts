@@ -1,0 +1,101 @@
+import { mkdirSync, readFileSync, unlinkSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { HoldfastError } from "../../core/base/errors";
+import { DIALECTS, type RuleFormat } from "../../core/features/export/dialects";
+import { isGenerated } from "../../core/features/export/marker";
+import { FILE_PREFIX } from "../../core/features/export/rule-files";
+import { lstat, namesIn, storageError, writeAtomically } from "../../disk/files";
+import { STORE_FOLDER } from "../../store/layout";
+import { pathInside, realPathOf } from "./workspace-files";
+
+export const MIRROR = "HOLDFAST.md";
+
+export interface Exported {
+  /** The files that make up the export. */
+  files: string[];
+  /** Those that were missing, differed or are no longer wanted. With `check` they still are. */
+  outdated: string[];
+}
+
+interface Options {
+  /** An absolute path, in place of the usual one. */
+  out?: string;
+  /** Compares, and writes nothing. */
+  check?: boolean;
+}
+
+/** Makes a tool's folder hold these files, and no others of Holdfast's. */
+export function writeRuleFiles(
+  root: string,
+  format: RuleFormat,
+  files: { name: string; text: string }[],
+  { out, check }: Options,
+): Exported {
+  const { folder: usual, extension } = DIALECTS[format];
+  // Cline also takes a single file by that name, and then has another place for a folder.
+  const folder = out ?? inside(root, format === "cline" && lstat(join(root, usual))?.isFile() ? ".cline/rules" : usual);
+  const unwanted = namesIn(folder)
+    .filter(
+      (name) => name.startsWith(FILE_PREFIX) && name.endsWith(extension) && !files.some((file) => file.name === name),
+    )
+    .map((name) => join(folder, name))
+    .filter((path) => isGenerated(textAt(path) ?? ""));
+  return sync(
+    root,
+    files.map(({ name, text }) => ({ path: join(folder, name), text })),
+    unwanted,
+    check,
+  );
+}
+
+export function writeMirror(root: string, text: string, { out, check }: Options): Exported {
+  const path = out && lstat(out)?.isDirectory() ? join(out, MIRROR) : (out ?? join(root, MIRROR));
+  return sync(root, [{ path, text }], [], check);
+}
+
+/** `path` is relative to the workspace, if it is inside. */
+export function refuseJournal(path?: string): void {
+  if (path?.startsWith(`${STORE_FOLDER}/journal/`))
+    throw new HoldfastError("invalid", "The journal holds change files only. Choose another path.");
+}
+
+/** If one file is in the way, none is written. */
+function sync(root: string, wanted: { path: string; text: string }[], unwanted: string[], check = false): Exported {
+  const show = (path: string) => pathInside(root, path) ?? path;
+  for (const { path } of wanted) {
+    refuseJournal(show(path));
+    if (lstat(path) && !isGenerated(textAt(path) ?? ""))
+      throw new HoldfastError(
+        "invalid",
+        `${show(path)} exists and Holdfast did not write it, so nothing was exported.`,
+      );
+  }
+  // Git may have given the files other line ends.
+  const differing = wanted.filter(({ path, text }) => textAt(path)?.replaceAll("\r\n", "\n") !== text);
+  for (const { path, text } of check ? [] : differing) {
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      writeAtomically(path, text, dirname(path), true);
+    } catch (error) {
+      throw storageError(show(dirname(path)), error);
+    }
+  }
+  for (const path of check ? [] : unwanted) unlinkSync(path);
+  return {
+    files: wanted.map(({ path }) => show(path)),
+    outdated: [...differing.map(({ path }) => path), ...unwanted].map(show),
+  };
+}
+
+function textAt(path: string): string | undefined {
+  return lstat(path)?.isFile() ? readFileSync(path, "utf8") : undefined;
+}
+
+function inside(root: string, folder: string): string {
+  const path = resolve(root, folder);
+  if (pathInside(root, realPathOf(path)) !== undefined) return path;
+  throw new HoldfastError(
+    "invalid",
+    `${basename(folder)} is behind a link that leaves the workspace, so nothing was exported.`,
+  );
+}

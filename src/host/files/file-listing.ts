@@ -1,0 +1,81 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join, sep } from "node:path";
+import { bestEffort } from "../../disk/files";
+import { STORE_FOLDER } from "../../store/layout";
+import { Stamps } from "../../disk/stamps";
+import { isOutsideStore, type GitCommands } from "../git/git";
+import { findRepository } from "../git/locate";
+
+const MOST_FILES_WALKED = 200_000;
+const NEVER_WALKED = new Set([".git", "node_modules", STORE_FOLDER]);
+/** Git's settings can include files that are not among what is stamped. */
+const LONGEST_KEPT_MS = 60_000;
+
+/** A workspace's files, without the ignored ones. They are listed again only when a folder, or what is ignored, changed. */
+export class FileListing {
+  private known?: { files: string[]; stamps?: Stamps; until: number };
+
+  constructor(
+    private readonly root: string,
+    private readonly git: GitCommands,
+    private readonly isFolder: (path: string) => boolean,
+  ) {}
+
+  /** The same array for as long as it holds. */
+  current(): string[] {
+    const { known } = this;
+    const start = Date.now();
+    if (known && start < known.until && known.stamps?.hold()) return known.files;
+    // Git lists nothing in a folder that it ignores as a whole.
+    const { files: all, deleted } = this.git.listFiles();
+    const listed = all.filter(isOutsideStore);
+    const walked = listed.length > 0 ? undefined : this.walk([""]);
+    const fresh = walked?.files ?? listed;
+    const isSame = known?.files.length === fresh.length && fresh.every((file, place) => file === known.files[place]);
+    const files = isSame ? known.files : fresh;
+    // A command that lists once and ends has no use for stamps.
+    const stamps =
+      known && new Stamps(this.sourcesOf(files.concat(deleted.filter(isOutsideStore)), walked?.folders), start);
+    this.known = { files, stamps, until: start + LONGEST_KEPT_MS };
+    return files;
+  }
+
+  /** The files in some folders and below, nearest first. Each folder is "" or ends in `/`. */
+  walk(tops: string[], mostFolders = Infinity): { files: string[]; folders: string[] } {
+    const files: string[] = [];
+    const folders = [...tops];
+    for (const [place, folder] of folders.entries()) {
+      if (files.length > MOST_FILES_WALKED || place >= mostFolders) break;
+      for (const entry of bestEffort(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? []) {
+        if (entry.isFile() || (entry.isSymbolicLink() && !this.isFolder(folder + entry.name)))
+          files.push(folder + entry.name);
+        else if (entry.isDirectory() && !NEVER_WALKED.has(entry.name)) folders.push(`${folder}${entry.name}/`);
+      }
+    }
+    return { files, folders };
+  }
+
+  /** What must change for the list to. A folder that has no listed file yet is among it. */
+  private sourcesOf(files: string[], walked?: string[]): string[] {
+    const folders = new Set(walked ?? ["", ...this.walk(this.git.untrackedFolders()).folders]);
+    for (const file of files)
+      for (let end = file.lastIndexOf("/"); end > 0; end = file.lastIndexOf("/", end - 1))
+        if (folders.size === folders.add(file.slice(0, end + 1)).size) break;
+    const paths = [...folders].map((folder) => this.root + sep + folder);
+    const repository = findRepository(this.root);
+    if (!repository) return paths;
+    // A rule file can ignore itself, and so not be listed.
+    const rules = paths.map((folder) => `${folder}.gitignore`).filter((path) => existsSync(path));
+    return [
+      ...paths,
+      ...rules,
+      ...foldersBetween(repository.top, this.root).map((folder) => join(folder, ".gitignore")),
+      ...this.git.ignoreFiles(repository),
+      join(repository.gitFolder, "index"),
+    ];
+  }
+}
+
+function foldersBetween(top: string, folder: string): string[] {
+  return folder.length > top.length ? [folder, ...foldersBetween(top, join(folder, ".."))] : [top];
+}

@@ -1,0 +1,140 @@
+import { createHash } from "node:crypto";
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { Memo } from "../../core/base/memo";
+import type { WorkspaceFiles } from "../../core/ports/workspace";
+import { bestEffort } from "../../disk/files";
+import { Absences } from "./absences";
+import { decodeText } from "./decode";
+import { FileListing } from "./file-listing";
+import type { GitCommands } from "../git/git";
+
+const LARGEST_SOURCE_BYTES = 8 * 1024 * 1024;
+const MOST_FOLDERS_SAMPLED = 8;
+
+/** The files of a workspace, whose root is a real path. */
+export class DiskFiles implements WorkspaceFiles {
+  epoch = 0;
+  refreshedAt = 0;
+  private listed?: string[];
+  private readonly listing: FileListing;
+  private readonly absences: Absences;
+  private readonly insides = new Memo();
+  private readonly unsaved = new Map<string, { text: string; stamp: string }>();
+  private edits = 0;
+
+  constructor(
+    readonly root: string,
+    private readonly git: GitCommands,
+    readonly ignoreCase = process.platform === "win32" || process.platform === "darwin",
+  ) {
+    this.listing = new FileListing(root, git, (path) => this.kindOf(path) === "folder");
+    this.absences = new Absences(root, (path) => this.kindOf(path) !== undefined);
+  }
+
+  relative(absolutePath: string): string | undefined {
+    // "C:/x" is absolute only on Windows. Anywhere else it names no file of ours.
+    if (!isAbsolute(absolutePath)) return undefined;
+    return pathInside(this.root, resolve(absolutePath)) ?? pathInside(this.root, realPathOf(resolve(absolutePath)));
+  }
+
+  kindOf(path: string): "file" | "folder" | undefined {
+    const stats = this.stat(path);
+    return stats?.isDirectory() ? "folder" : stats?.isFile() ? "file" : undefined;
+  }
+
+  /** Drops what is known of the tree as a whole. */
+  refresh(): void {
+    this.epoch++;
+    this.refreshedAt = Date.now();
+    this.listed = undefined;
+    this.insides.clear();
+    this.git.refresh();
+  }
+
+  /** The editor's text of a file stands in for the one on disk, until it is taken away with null. */
+  setUnsaved(path: string, text: string | null): void {
+    if (text === null) this.unsaved.delete(path);
+    else this.unsaved.set(path, { text, stamp: `unsaved ${this.edits++}` });
+  }
+
+  realPath(path: string): string | undefined {
+    return bestEffort(() => pathInside(this.root, realpathSync.native(join(this.root, path))));
+  }
+
+  size(path: string): number | undefined {
+    return bestEffort(() => lstatSync(join(this.root, path)).size);
+  }
+
+  digest(path: string): string | undefined {
+    const stats = this.statToRead(path);
+    if (!stats?.isFile() || stats.size === 0 || stats.size > LARGEST_SOURCE_BYTES) return undefined;
+    return bestEffort(
+      () =>
+        `${stats.size} ${createHash("sha256")
+          .update(readFileSync(join(this.root, path)))
+          .digest("hex")
+          .slice(0, 12)}`,
+    );
+  }
+
+  stamp(path: string): string | undefined {
+    const stats = this.stat(path);
+    return stats?.isFile()
+      ? (this.unsaved.get(path)?.stamp ?? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`)
+      : undefined;
+  }
+
+  read(path: string): string | undefined {
+    const stats = this.statToRead(path);
+    if (!stats?.isFile() || stats.size > LARGEST_SOURCE_BYTES) return undefined;
+    const text = this.unsaved.get(path)?.text ?? bestEffort(() => decodeText(readFileSync(join(this.root, path))));
+    return text?.includes("\0") ? undefined : text;
+  }
+
+  list(): string[] {
+    return (this.listed ??= this.listing.current());
+  }
+
+  sampleOf(folder: string): string[] {
+    return this.kindOf(folder) === "folder" ? this.listing.walk([folder], MOST_FOLDERS_SAMPLED).files : [];
+  }
+
+  absent(paths: readonly string[]): string[] {
+    return this.absences.among(paths);
+  }
+
+  /** Undefined for a path that a link takes outside the workspace. */
+  private stat(path: string) {
+    return bestEffort(() => {
+      const [absolute, cut] = [join(this.root, path), path.lastIndexOf("/")];
+      const stats = lstatSync(absolute, { throwIfNoEntry: false });
+      if (!stats) return undefined;
+      // Resolving a path costs a look at each of its folders, which its siblings can share.
+      if (stats.isFile() && cut > 0) return this.isInside(path.slice(0, cut)) ? stats : undefined;
+      return this.realPath(path) === undefined ? undefined : stats.isSymbolicLink() ? statSync(absolute) : stats;
+    });
+  }
+
+  /** A folder may have become a link since it was resolved, so no read relies on that. */
+  private statToRead(path: string) {
+    return this.realPath(path) === undefined ? undefined : this.stat(path);
+  }
+
+  private isInside(folder: string): boolean {
+    return this.insides.get(folder, () => this.realPath(folder) !== undefined);
+  }
+}
+
+export function pathInside(root: string, path: string): string | undefined {
+  const inner = relative(root, path);
+  return inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner.replaceAll(sep, "/");
+}
+
+/** Resolves the links in as much of a path as exists. A workspace is often opened through one, as /tmp is on macOS. */
+export function realPathOf(path: string): string {
+  const parent = dirname(path);
+  return (
+    bestEffort(() => realpathSync.native(path)) ?? (parent === path ? path : join(realPathOf(parent), basename(path)))
+  );
+}

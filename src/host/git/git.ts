@@ -1,0 +1,214 @@
+import { resolve } from "node:path";
+import { HoldfastError } from "../../core/base/errors";
+import type { Commit, Git } from "../../core/ports/workspace";
+import { JournalScanner } from "../../store/journal/scanner";
+import { STORE_FOLDER } from "../../store/layout";
+import { decodeText } from "../files/decode";
+import { GitStatus } from "./status";
+
+const MOST_TEXTS = 5000;
+const MOST_COMMITS = 200;
+/** A store can have many more files than the code does. */
+const NOT_IGNORED = ["--exclude-standard", "--", ".", `:(exclude)${STORE_FOLDER}`];
+
+/** Questions about a working tree and its history. Each answer is the empty one when git is missing, fails or is not allowed. */
+export class GitCommands extends GitStatus implements Git {
+  private readonly answers = new Map<string, unknown>();
+  /** What became of each path that was asked about: its new name, or undefined if it was deleted. */
+  private history?: { head: string; asked: Set<string>; fates: Map<string, string | undefined> };
+
+  /** Whether a commit could pick the file up. */
+  couldCommit(absolutePath: string): boolean {
+    return this.spawn(["check-ignore", "--quiet", "--", absolutePath])?.status === 1;
+  }
+
+  /** The tracked and untracked files that are not ignored, and apart from them the tracked ones that are gone. */
+  listFiles(): { files: string[]; deleted: string[] } {
+    // Each entry starts with a letter and a space, and a deleted file has a second one with "R".
+    const entries = this.fields("ls-files", "-z", "-t", "--cached", "--others", "--deleted", ...NOT_IGNORED) ?? [];
+    const deleted = new Set(entries.filter((entry) => entry.startsWith("R")).map((entry) => entry.slice(2)));
+    const files = [...new Set(entries.map((entry) => entry.slice(2)))].filter((file) => !deleted.has(file));
+    return { files, deleted: [...deleted] };
+  }
+
+  /** The topmost folders that are neither tracked nor ignored, empty ones too, each with its `/`. */
+  untrackedFolders(): string[] {
+    const entries = this.fields("ls-files", "-z", "--others", "--directory", ...NOT_IGNORED) ?? [];
+    return entries.filter((entry) => entry.endsWith("/"));
+  }
+
+  changesElsewhere(): Set<string> {
+    const journal = `${STORE_FOLDER}/journal/`;
+    const options = [
+      "--all",
+      "--full-history",
+      "--no-renames",
+      "--diff-filter=A",
+      "--name-only",
+      "--relative",
+      "--format=",
+      "-z",
+    ];
+    const committed =
+      this.fields("log", ...options, "--", journal)?.map((path) => path.trim().slice(journal.length)) ?? [];
+    const prefix = this.run("rev-parse", "--show-prefix")?.trim() ?? "";
+    const worktrees = this.run("worktree", "list", "--porcelain")?.match(/(?<=^worktree ).+/gm) ?? [];
+    const others = worktrees.map((top) => resolve(top, prefix)).filter((root) => root !== this.root);
+    const inWorktrees = others.flatMap((root) => [
+      ...new JournalScanner({ base: root, path: resolve(root, journal) }).scan().keys(),
+    ]);
+    return new Set([...committed, ...inWorktrees]);
+  }
+
+  ignored(): string[] {
+    return this.once(
+      "ignored",
+      () => this.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory") ?? [],
+    );
+  }
+
+  uncommitted(): ReturnType<Git["uncommitted"]> {
+    return this.once("uncommitted", () => {
+      const changes = parseStatuses(this.fields("diff-index", "-z", "--name-status", "-M", "--relative", "HEAD"));
+      return {
+        added: [...changes.flatMap(({ to }) => to ?? []), ...this.untracked()],
+        deleted: changes.flatMap(({ from }) => from ?? []),
+        renamed: new Map(changes.flatMap(({ from, to }) => (from && to ? [[from, to]] : []))),
+      };
+    });
+  }
+
+  workingChanges(): ReturnType<Git["workingChanges"]> {
+    const changed = this.fields("diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD", "--") ?? [];
+    return { changed: changed.filter(isOutsideStore), untracked: this.untracked().filter(isOutsideStore) };
+  }
+
+  diffOf(path: string): string | undefined {
+    const options = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"];
+    return this.run("--literal-pathspecs", "diff", ...options, "HEAD", "--", path);
+  }
+
+  commits(most: number): Commit[] {
+    const options = [
+      "--no-merges",
+      "--no-renames",
+      "--no-show-signature",
+      "--name-only",
+      "--relative",
+      "--encoding=UTF-8",
+    ];
+    // No message or path is empty, so two NULs in a row can only start a commit.
+    const log = this.run("log", "-z", `--max-count=${most}`, ...options, "--format=%x00%x00%H %B", "--", ".") ?? "";
+    return log.split(/\0{2,}(?=[0-9a-f]{40,64} )/).flatMap((entry) => {
+      const [head = "", ...files] = entry.split("\0");
+      const [, id, message = ""] = /^(\w+) ([^]*)/.exec(head) ?? [];
+      return id
+        ? [
+            {
+              id,
+              message,
+              files: files.map((file) => file.replace(/^\n/, "")).filter((file) => file && isOutsideStore(file)),
+            },
+          ]
+        : [];
+    });
+  }
+
+  committedTexts(paths: string[]): Map<string, string> {
+    const asked = paths.filter((path) => !path.includes("\n")).slice(0, MOST_TEXTS);
+    const texts = new Map<string, string>();
+    let rest =
+      asked.length > 0
+        ? this.spawn(
+            ["cat-file", "--batch"],
+            asked.map((path) => `HEAD:./${path}`),
+          )?.stdout
+        : undefined;
+    for (const path of asked) {
+      if (!rest?.length) break;
+      const start = rest.indexOf("\n") + 1;
+      const size = /^\S+ \w+ (\d+)\n$/.exec(rest.toString("utf8", 0, start))?.[1];
+      if (size) texts.set(path, decodeText(rest.subarray(start, start + Number(size))));
+      rest = rest.subarray(size ? start + Number(size) + 1 : start);
+    }
+    return texts;
+  }
+
+  /** Two calls however many paths there are, and none again until there is a new commit: history can be long. */
+  renames(paths: string[]): Map<string, string> {
+    const head = this.once("head", () => this.head().commit);
+    if (this.history?.head !== head)
+      this.history = head === undefined ? undefined : { head, asked: new Set(), fates: new Map() };
+    const { asked, fates } = this.history ?? {};
+    if (!asked || !fates) return new Map();
+    const isIn = (file: string, path: string) => (path.endsWith("/") ? file.startsWith(path) : file === path);
+    const fresh = paths.filter((path) => !asked.has(path) && !fates.has(path));
+    if (fresh.length > 0) {
+      const deletions = this.spawn(
+        ["--literal-pathspecs", "log", "--format=%H", "--diff-filter=D", "--no-renames", "--stdin"],
+        ["HEAD", "--", ...fresh],
+      );
+      const commits = deletions?.stdout.toString().split("\n").filter(Boolean).slice(0, MOST_COMMITS) ?? [];
+      const options = [
+        "--no-walk=unsorted",
+        "--format=",
+        "-z",
+        "--name-status",
+        "-M",
+        "-l2000",
+        "--diff-filter=DR",
+        "--relative",
+        "--stdin",
+      ];
+      const output = commits.length > 0 ? this.spawn(["log", ...options], commits)?.stdout.toString() : undefined;
+      // The newest commit comes first, and has the last word on a path.
+      for (const { from, to } of parseStatuses(output?.split("\0").filter(Boolean))) {
+        if (from && !fates.has(from) && fresh.some((path) => isIn(from, path))) fates.set(from, to);
+      }
+      for (const path of fresh) asked.add(path);
+    }
+    return new Map(
+      [...fates].flatMap(([from, to]) => (to && paths.some((path) => isIn(from, path)) ? [[from, to]] : [])),
+    );
+  }
+
+  touchedSince(revision: string): string[] {
+    const base = revision.startsWith("-") ? undefined : this.run("merge-base", revision, "HEAD")?.trim();
+    if (!base) {
+      const hint = "It must be a revision that shares history with HEAD; a shallow clone may need to fetch more.";
+      throw new HoldfastError("invalid", `Git cannot tell what changed since "${revision}". ${hint}`);
+    }
+    const changed = this.fields("diff", "-z", "--name-only", "--no-renames", "--relative", base, "--") ?? [];
+    return [...changed, ...this.untracked()].filter(isOutsideStore);
+  }
+
+  /** Drops the answers that depend on the working tree. */
+  refresh(): void {
+    this.answers.clear();
+  }
+
+  private untracked(): string[] {
+    return this.fields("ls-files", "-z", "--others", "--exclude-standard") ?? [];
+  }
+
+  private once<T>(key: string, ask: () => T): T {
+    if (!this.answers.has(key)) this.answers.set(key, ask());
+    return this.answers.get(key) as T;
+  }
+}
+
+export function isOutsideStore(file: string): boolean {
+  return !file.split("/").includes(STORE_FOLDER);
+}
+
+/** The additions, deletions and renames in `--name-status -z` output. */
+function parseStatuses(fields: string[] = []): { from?: string; to?: string }[] {
+  const changes = [];
+  for (let index = 0; index < fields.length; index += 2) {
+    const [status, path] = [fields[index]?.trim()[0], fields[index + 1]];
+    if (status === "A") changes.push({ to: path });
+    if (status === "D") changes.push({ from: path });
+    if (status === "R") changes.push({ from: path, to: fields[++index + 1] });
+  }
+  return changes;
+}

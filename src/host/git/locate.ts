@@ -1,0 +1,90 @@
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { HoldfastError } from "../../core/base/errors";
+import { bestEffort } from "../../disk/files";
+import { STORE_FOLDER, type Place } from "../../store/layout";
+
+// Git's folders are found by reading them, not by running git, so this is quick and is allowed in Restricted Mode.
+
+export interface Repository {
+  /** The top of the working tree. */
+  top: string;
+  /** This worktree's own git folder. */
+  gitFolder: string;
+  /** The git folder that all worktrees share. */
+  commonFolder: string;
+}
+
+/**
+ * The nearest folder upward with a store, not looking past the git root. Without one, the CLI takes the git root and
+ * the editor takes the folder that was opened.
+ */
+export function findWorkspaceRoot(start: string, fallback: "git-root" | "start"): string {
+  const folder = realFolder(start);
+  const top = findRepository(folder)?.top;
+  for (const candidate of upwardFrom(folder)) {
+    if (isStore(join(candidate, STORE_FOLDER))) return candidate;
+    if (candidate === top) break;
+  }
+  return fallback === "git-root" ? (top ?? folder) : folder;
+}
+
+export function findRepository(folder: string): Repository | undefined {
+  for (const top of upwardFrom(folder)) {
+    const dotGit = join(top, ".git");
+    const stats = bestEffort(() => statSync(dotGit, { throwIfNoEntry: false }));
+    if (!stats) continue;
+    const pointer = stats.isFile() ? /^gitdir: (.+)/.exec(readLine(dotGit))?.[1] : undefined;
+    const gitFolder = pointer ? resolve(top, pointer) : dotGit;
+    if (!existsSync(join(gitFolder, "HEAD"))) continue;
+    return { top, gitFolder, commonFolder: resolve(gitFolder, readLine(join(gitFolder, "commondir"))) };
+  }
+  return undefined;
+}
+
+export function personalPlace(root: string, { top, commonFolder }: Repository): Place {
+  return { base: commonFolder, path: join(commonFolder, "holdfast", relative(top, root)) };
+}
+
+/** A file name that tells a worktree from the others of its repository. */
+export function worktreeName(repository?: Repository): string {
+  return repository && repository.gitFolder !== repository.commonFolder
+    ? `worktree-${basename(repository.gitFolder)}`
+    : "main";
+}
+
+/** Whether there is anything to show. A new worktree has personal memories before it has a store. */
+export function hasMemories(root: string): boolean {
+  if (isStore(join(root, STORE_FOLDER))) return true;
+  const repository = findRepository(root);
+  return (
+    !!repository &&
+    ["journal", "written", "evidence", "threads"].some((name) =>
+      existsSync(join(personalPlace(root, repository).path, name)),
+    )
+  );
+}
+
+export function realFolder(path: string): string {
+  const real = bestEffort(() => realpathSync.native(path));
+  if (real === undefined || !statSync(real).isDirectory())
+    throw new HoldfastError("invalid", `${path} is not a folder.`);
+  return real;
+}
+
+/** A link counts, so that it is reported instead of being passed over for a store further up. */
+function isStore(path: string): boolean {
+  const stats = bestEffort(() => lstatSync(path, { throwIfNoEntry: false }));
+  return !!stats && !stats.isFile();
+}
+
+export function readLine(path: string): string {
+  return existsSync(path) ? (bestEffort(() => readFileSync(path, "utf8").trim()) ?? "") : "";
+}
+
+function* upwardFrom(start: string): Generator<string> {
+  for (let folder = start; ; folder = dirname(folder)) {
+    yield folder;
+    if (dirname(folder) === folder) return;
+  }
+}

@@ -1,0 +1,88 @@
+import { existsSync, realpathSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
+import { join, resolve } from "node:path";
+import type { Author, Source } from "../../core/model/changes/change";
+import { bestEffort } from "../../disk/files";
+import { Stamps } from "../../disk/stamps";
+import { GitRunner } from "./runner";
+import { findRepository, readLine, type Repository } from "./locate";
+
+/** Git's settings can come from files that only git knows of, so no answer is kept for longer. */
+const LONGEST_KEPT_MS = 60_000;
+
+/** What every write asks of git. Running git takes longer than a write, so an answer is kept while its files are. */
+export class GitStatus extends GitRunner {
+  private readonly kept = new Map<string, { answer: unknown; stamps: Stamps; until: number }>();
+
+  author(): Author {
+    return this.keep("author", settingsFiles, () => {
+      const settings = this.fields("config", "-z", "--get-regexp", "^user\\.(name|email)$") ?? [];
+      const setting = (key: string) =>
+        settings.findLast((entry) => entry.startsWith(`${key}\n`))?.slice(key.length + 1) || undefined;
+      return {
+        name: setting("user.name") ?? bestEffort(() => userInfo().username) ?? "unknown",
+        email: setting("user.email"),
+      };
+    });
+  }
+
+  head(): Omit<Source, "kind"> {
+    const sources = ({ gitFolder, commonFolder }: Repository) => [
+      join(gitFolder, "HEAD"),
+      join(commonFolder, /^ref: (.+)/.exec(readLine(join(gitFolder, "HEAD")))?.[1] ?? "HEAD"),
+      join(commonFolder, "packed-refs"),
+      ...[gitFolder, commonFolder].map((folder) => join(folder, "reftable/tables.list")),
+    ];
+    return this.keep("head", sources, () => {
+      const [commit, name] = this.run("rev-parse", "HEAD", "--abbrev-ref", "HEAD")?.split("\n") ?? [];
+      // Before the first commit there is a branch, and nothing for rev-parse to find.
+      const branch = name ?? this.run("symbolic-ref", "--short", "--quiet", "HEAD")?.trim();
+      return { branch: branch === "HEAD" ? undefined : branch, commit };
+    });
+  }
+
+  tracks(path: string): boolean {
+    return this.keep(
+      `tracks ${path}`,
+      ({ gitFolder }) => [join(gitFolder, "index")],
+      () => (this.fields("ls-files", "-z", "--", `:(icase)${path}`)?.length ?? 0) > 0,
+    );
+  }
+
+  /** The files outside the working tree that decide what is ignored. */
+  ignoreFiles(repository: Repository): string[] {
+    const own = this.keep("ignore", settingsFiles, () => this.run("config", "--path", "core.excludesFile")?.trim());
+    const ignore = own ? resolve(repository.top, own) : join(userFolder(), "ignore");
+    return [
+      ...[ignore, join(repository.commonFolder, "info/exclude")].flatMap(withTarget),
+      ...settingsFiles(repository),
+    ];
+  }
+
+  /** The key must settle the answer's type. */
+  private keep<T>(key: string, sources: (repository: Repository) => string[], ask: () => T): T {
+    const known = this.kept.get(key);
+    if (known && Date.now() < known.until && known.stamps.hold()) return known.answer as T;
+    const repository = findRepository(this.root);
+    const stamps = new Stamps(repository ? sources(repository) : [join(this.root, ".git")]);
+    const answer = ask();
+    this.kept.set(key, { answer, stamps, until: Date.now() + LONGEST_KEPT_MS });
+    return answer;
+  }
+}
+
+function settingsFiles({ gitFolder, commonFolder }: Repository): string[] {
+  const users = [join(homedir(), ".gitconfig"), join(userFolder(), "config")];
+  const settings = [join(commonFolder, "config"), join(gitFolder, "config.worktree"), ...users].flatMap(withTarget);
+  // The branch can decide which settings are included.
+  return [...settings, join(gitFolder, "HEAD")];
+}
+
+function userFolder(): string {
+  return join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git");
+}
+
+/** People link these files to a repository of their own. */
+function withTarget(path: string): string[] {
+  return [...new Set([path, existsSync(path) ? realpathSync(path) : path])];
+}

@@ -1,0 +1,72 @@
+import type * as Patterns from "gpt-tokenizer/encodingParams/constants";
+import { readFileSync } from "node:fs";
+import { firstWhere } from "../../core/base/lists";
+import { Memo } from "../../core/base/memo";
+import { Vocabulary } from "./vocabulary";
+
+// The vocabulary and the pattern are gpt-tokenizer's. Its encoder takes 68 MB and a quarter of a second to load them,
+// and only a count is needed here.
+
+/** Above any place in a piece, so that a rank and a place fit in one number, which sorts by rank first. */
+const PLACES = 2 ** 30;
+
+let encoding: { vocabulary: Vocabulary; pattern: RegExp } | undefined;
+const counts = new Memo(20_000);
+const blocks = new Memo(500);
+
+/** No piece runs on from the end of a line into a list item or a heading. */
+const BLOCK_START = /(?<=\n)(?=[-#])/;
+const LONGEST_BLOCK_KEPT = 2000;
+
+/** In the o200k encoding. Text that spells a special token is counted as the plain text that it is. */
+export function countTokens(text: string): number {
+  // A pack counts each entry, and then the whole.
+  let total = 0;
+  for (const block of text.split(BLOCK_START))
+    total += block.length > LONGEST_BLOCK_KEPT ? countBlock(block) : blocks.get(block, () => countBlock(block));
+  return total;
+}
+
+function countBlock(text: string): number {
+  const { vocabulary, pattern } = (encoding ??= {
+    vocabulary: new Vocabulary(readFileSync(require.resolve("gpt-tokenizer/data/o200k_base.tiktoken"))),
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    pattern: (require("gpt-tokenizer/encodingParams/constants") as typeof Patterns).O200K_TOKEN_SPLIT_REGEX,
+  });
+  let total = 0;
+  for (const piece of text.match(pattern) ?? [])
+    total += counts.get(piece, () => countPiece(vocabulary, Buffer.from(piece)));
+  return total;
+}
+
+/** Byte pair encoding: the two neighbours that make the token of lowest rank are joined, until none make one. */
+function countPiece(vocabulary: Vocabulary, bytes: Buffer): number {
+  const { length } = bytes;
+  if (vocabulary.rankOf(bytes, 0, length) >= 0) return 1;
+  // A part is known by its first byte, and one that has been joined to the one before it ends at 0.
+  const ends = Array.from(bytes, (_, start) => start + 1);
+  const before = Array.from(bytes, (_, start) => start - 1);
+  const pairAt = (start: number) => {
+    const end = ends[start] ? ends[ends[start]] : undefined;
+    const rank = end === undefined ? -1 : vocabulary.rankOf(bytes, start, end);
+    return rank < 0 ? undefined : rank * PLACES + start;
+  };
+  const queue = ends.flatMap((_, start) => pairAt(start) ?? []).sort((a, b) => b - a);
+  let parts = length;
+  for (let pair = queue.pop(); pair !== undefined; pair = queue.pop()) {
+    const start = pair % PLACES;
+    if (pairAt(start) !== pair) continue;
+    const second = ends[start] ?? 0;
+    const end = ends[second] ?? 0;
+    [ends[start], ends[second], before[end]] = [end, 0, start];
+    parts--;
+    for (const next of [pairAt(start), pairAt(before[start] ?? -1)])
+      if (next !== undefined)
+        queue.splice(
+          firstWhere(queue.length, (place) => (queue[place] ?? 0) < next),
+          0,
+          next,
+        );
+  }
+  return parts;
+}

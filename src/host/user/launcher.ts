@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { DAY } from "../../core/read/memories/expiry";
+import { bestEffort, namesIn, storageError, writeAtomically } from "../../disk/files";
+
+// An extension's folder is renamed by each update, so agents start a script that stays put, and it runs a copy of the CLI.
+
+/** The CLI, and all that it loads from beside itself. */
+const FILES = [
+  "cli.js",
+  "program.js",
+  "o200k_base.tiktoken",
+  "sql-wasm.wasm",
+  "model.js",
+  "ort-wasm-simd-threaded.mjs",
+  "ort-wasm-simd-threaded.wasm",
+  "THIRD-PARTY-NOTICES.txt",
+];
+/** A server that is running loads parts of its copy late, so a copy outlives its replacement. */
+const KEEP_COPIES_MS = 30 * DAY;
+const IS_WINDOWS = process.platform === "win32";
+
+/** Below the home folder. It is not `.holdfast`, which would make a workspace of the home folder. */
+export const LAUNCHER = `.local/share/holdfast/bin/holdfast${IS_WINDOWS ? ".cmd" : ""}`;
+
+export function hasLauncher(home = homedir()): boolean {
+  return existsSync(join(home, LAUNCHER));
+}
+
+/** Makes the launcher run the CLI in `dist` on the editor's own Node, or on any Node once that is gone. */
+export function installLauncher(dist: string, home = homedir()): void {
+  const launcher = join(home, LAUNCHER);
+  const [bin, copies] = [join(launcher, ".."), join(launcher, "../../cli")];
+  try {
+    const version = createHash("sha256")
+      .update(readFileSync(join(dist, "cli.js")))
+      .digest("hex")
+      .slice(0, 12);
+    const copy = join(copies, version);
+    for (const folder of [bin, copy]) mkdirSync(folder, { recursive: true });
+    for (const name of FILES.filter((file) => !existsSync(join(copy, file))))
+      writeAtomically(join(copy, name), readFileSync(join(dist, name)), copy, true);
+    const text = script(process.execPath, join(copy, "cli.js"));
+    if (!existsSync(launcher) || readFileSync(launcher, "utf8") !== text) writeAtomically(launcher, text, bin, true);
+    chmodSync(launcher, 0o755);
+    if (Date.now() - statSync(copy).mtimeMs < KEEP_COPIES_MS) return;
+    for (const old of namesIn(copies).filter((name) => name !== version))
+      bestEffort(() => rmSync(join(copies, old), { recursive: true }));
+  } catch (error) {
+    throw storageError(bin, error);
+  }
+}
+
+function script(runtime: string, cli: string): string {
+  if (IS_WINDOWS) {
+    const [program, file] = [runtime, cli].map((path) => path.replaceAll("%", "%%"));
+    const lines = ["@echo off", "setlocal", "set ELECTRON_RUN_AS_NODE=1", `set "runtime=${program ?? ""}"`];
+    return [...lines, 'if not exist "%runtime%" set runtime=node', `"%runtime%" "${file ?? ""}" %*`, ""].join("\r\n");
+  }
+  const quote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+  const lines = ["#!/bin/sh", `runtime=${quote(runtime)}`, '[ -x "$runtime" ] || runtime=node'];
+  return [...lines, `ELECTRON_RUN_AS_NODE=1 exec "$runtime" ${quote(cli)} "$@"`, ""].join("\n");
+}

@@ -1,0 +1,35 @@
+import type { Store } from "../../core/ports/store";
+import type { Database } from "../sql/database";
+import { Ingest, type ArrivedFile } from "./ingest";
+import { refold } from "./refold";
+import { SqlStore } from "../sql/sql-store";
+
+/** The fold of the changes written up to a time, in a database of its own. What was forgotten since stays forgotten. */
+export class PastStore extends SqlStore {
+  constructor(database: Database, files: Iterable<ArrivedFile>, time: Date, forgotten: Set<string>) {
+    super(database);
+    database.transaction(() => {
+      const ingest = new Ingest(database, forgotten);
+      for (const file of files) {
+        if ("change" in file.reading && new Date(file.reading.change.time) <= time) ingest.add(file);
+      }
+      refold(database, ingest.finish());
+    });
+  }
+
+  catchUp(): void {
+    // The live store replaces this one when the journals change.
+  }
+
+  asOf(): Store {
+    return this;
+  }
+
+  problems() {
+    return [];
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}

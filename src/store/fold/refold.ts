@@ -1,0 +1,121 @@
+import { foldMemory, isDeleted, type MemoryRecord } from "../../core/model/fold/memory-record";
+import { foldModule } from "../../core/model/fold/module-record";
+import { foldProposal, type ProposalRecord } from "../../core/model/fold/proposal-record";
+import { rowOf, type Row } from "../../core/model/fold/row";
+import { voidCycles, type Supersession } from "../../core/model/fold/supersessions";
+import { foldWork } from "../../core/model/fold/work-record";
+import { hashContent } from "../../core/model/memories/fields";
+import type { Database } from "../sql/database";
+import { addRow, removeRow } from "../search/documents";
+import { PostingsWriter } from "../search/postings";
+import { selectProposals, writeProposal } from "../sql/proposals";
+import { readEntries, readRecord, readSupersessions, withVoids } from "../sql/records";
+import { linkSuccessors, writeModuleRow } from "../sql/rows";
+import { writeWorkRecord, writeWorkRows } from "../sql/work-rows";
+
+/** A large rebuild folds the later ids twice instead of holding them all in memory. */
+const RECORDS_HELD = 2000;
+
+export interface Refolded {
+  removedDocuments: number[];
+  /** No row went or changed, and no new one is contested, or tied to another by a supersession or a link. */
+  onlyAdded: boolean;
+}
+
+/** Folds some ids again, and whatever shares their content or their supersessions. Nothing else is read. */
+export function refold(database: Database, ids: Set<string>): Refolded {
+  const held = new Map<string, MemoryRecord>();
+  const linked = new Set<string>();
+  const hashes = new Set<string>();
+  const work: string[] = [];
+  for (const id of ids) {
+    const entries = readEntries(database, id);
+    writeModuleRow(database, id, foldModule(entries));
+    if (writeWorkRecord(database, id, foldWork(entries))) work.push(id);
+    writeProposal(database, id, foldProposal(entries), hashes);
+    const record = foldMemory(entries);
+    if (record && held.size < RECORDS_HELD) held.set(id, record);
+    const before = database.texts("DELETE FROM supersessions WHERE old_id = ? RETURNING new_id", id);
+    if (before.length > 0 || record?.supersessions.length) [id, ...before].forEach((end) => linked.add(end));
+    record?.supersessions.forEach((supersession) => insertSupersession(database, supersession));
+    writeRecord(database, id, record, hashes);
+  }
+  for (const id of settleCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
+
+  // All the old rows go first, because an id can move from one content to another.
+  const removedDocuments = [...hashes].flatMap((hash) => removeRow(database, hash));
+  const postings = new PostingsWriter(database);
+  const members = new Set(ids);
+  for (const hash of hashes) {
+    const twins = database
+      .texts("SELECT id FROM memory_records WHERE content_hash = ? AND NOT deleted", hash)
+      .flatMap((id) => withVoids(database, held.get(id)) ?? readRecord(database, id) ?? []);
+    const row = rowOf(twins) ?? selectProposals(database, "content_hash = ?", hash).map(rowOfProposal)[0];
+    if (row) addRow(database, postings, row, hash);
+    for (const twin of twins) members.add(twin.id);
+  }
+  postings.finish();
+  linkSuccessors(database, members);
+  if (work.length > 0) writeWorkRows(database, work);
+  return { removedDocuments, onlyAdded: removedDocuments.length + linked.size === 0 && !areTied(database, ids) };
+}
+
+function areTied(database: Database, ids: Set<string>): boolean {
+  const sql = `WITH given (id) AS (SELECT value FROM json_each(?))
+    SELECT 1 FROM given WHERE EXISTS (SELECT 1 FROM supersessions WHERE new_id = given.id)
+      OR EXISTS (SELECT 1 FROM record_links WHERE record_id = given.id OR other_id = given.id)
+      OR (SELECT contested OR deleted FROM memory_records WHERE id = given.id) LIMIT 1`;
+  return database.numbers(sql, JSON.stringify([...ids])).length > 0;
+}
+
+function rowOfProposal({ memory, ageKey }: ProposalRecord): Row {
+  return { memory, ageKey, pins: [] };
+}
+
+/** Adds to `hashes` the content that the id had and the content that it has. */
+function writeRecord(database: Database, id: string, record: MemoryRecord | undefined, hashes: Set<string>): void {
+  for (const hash of database.texts("DELETE FROM memory_records WHERE id = ? RETURNING content_hash", id))
+    hashes.add(hash);
+  if (!record) return;
+  const hash = hashContent(record.fields.content);
+  hashes.add(hash);
+  database.run(
+    "INSERT INTO memory_records VALUES (?, ?, ?, ?)",
+    id,
+    hash,
+    Number(isDeleted(record)),
+    Number(isContested(record)),
+  );
+  for (const { to, kind, wordings = "" } of record.links)
+    database.run("INSERT INTO record_links VALUES (?, ?, ?, ?)", id, to, kind, wordings);
+}
+
+/** Decides anew which supersessions are void among all that connect to these ids. Returns the ids that differ. */
+function settleCycles(database: Database, ids: Set<string>): Set<string> {
+  const connected = new Set(ids);
+  const stored = new Map<string, Supersession[]>();
+  for (const id of connected) {
+    const outgoing = readSupersessions(database, "old_id", id);
+    stored.set(id, outgoing);
+    for (const { by } of outgoing) connected.add(by);
+    for (const old of database.texts("SELECT old_id FROM supersessions WHERE new_id = ?", id)) connected.add(old);
+  }
+  const voids = voidCycles([...stored.values()].flat());
+  const differing = new Set<string>();
+  for (const [id, before] of stored) {
+    if (before.every((supersession) => supersession.void === voids.has(supersession))) continue;
+    differing.add(id);
+    database.run("DELETE FROM supersessions WHERE old_id = ?", id);
+    for (const supersession of before) insertSupersession(database, { ...supersession, void: voids.has(supersession) });
+  }
+  return differing;
+}
+
+function insertSupersession(database: Database, { void: isVoid, ...supersession }: Supersession): void {
+  const { old, by } = supersession;
+  database.run("INSERT INTO supersessions VALUES (?, ?, ?, ?)", old, by, JSON.stringify(supersession), Number(isVoid));
+}
+
+function isContested({ concurrentEdits, supersessions }: MemoryRecord): boolean {
+  return concurrentEdits.length > 0 || supersessions.some((supersession) => supersession.void);
+}

@@ -1,0 +1,108 @@
+import { lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileNameOf, serializeChange, type Change, type JournalName } from "../../core/model/changes/change";
+import { HoldfastError } from "../../core/base/errors";
+import { enforceSize, LIMITS } from "../../core/base/limits";
+import type { ChangeFile, Journal } from "../../core/ports/workspace";
+import { bestEffort, codeOf, readFile, storageError, sweep, writeAtomically } from "../../disk/files";
+import { discardImage } from "../sql/image";
+import { JournalScanner } from "./scanner";
+import { inside, isReachable, type Layout, type Place } from "../layout";
+
+/** "copies" holds this clone's copy of each shared change that was written here. */
+type Shelf = JournalName | "copies";
+
+type Around = Parameters<typeof writeAtomically>[4];
+
+/** The change files on disk. */
+export class JournalFiles implements Journal {
+  readonly scanners: Record<JournalName, JournalScanner>;
+  private readonly places: Record<Shelf, Place>;
+
+  constructor(private readonly layout: Layout) {
+    const { store, personal } = layout;
+    this.places = {
+      shared: inside(store, "journal"),
+      personal: inside(personal, "journal"),
+      copies: inside(personal, "written"),
+    };
+    this.scanners = {
+      shared: new JournalScanner(this.places.shared),
+      personal: new JournalScanner(this.places.personal),
+    };
+  }
+
+  append(journal: JournalName, change: Change): void {
+    const name = fileNameOf(change);
+    this.put({ journal, name, text: serializeChange(change) }, (rename) => this.scanners[journal].adding(name, rename));
+  }
+
+  put({ journal, name, text }: ChangeFile, around?: Around): void {
+    this.write(journal, name, text, true, around);
+    // A sandbox may keep `.git` read-only. The change itself is safe by now, so it is acknowledged all the same.
+    if (journal === "shared") bestEffort(() => this.write("copies", name, text, false));
+    // The first private write makes `.holdfast/` too, which is what marks this folder as the workspace.
+    else bestEffort(() => this.layout.make(this.layout.local));
+  }
+
+  files(): ChangeFile[] {
+    return [...this.readAll("shared"), ...this.readAll("personal")];
+  }
+
+  copies(): ChangeFile[] {
+    return this.readAll("copies");
+  }
+
+  rewrite(edit: (text: string) => string | undefined, shelves: Shelf[] = ["shared", "personal", "copies"]): void {
+    for (const shelf of shelves) {
+      for (const { name, text } of this.readAll(shelf)) {
+        const edited = edit(text);
+        if (edited !== undefined) this.write(shelf, name, edited, true);
+      }
+      const scratch = this.scratchFor(shelf);
+      if (isReachable(scratch)) sweep(scratch.path, 0);
+    }
+    if (shelves.includes("shared")) discardImage(this.layout);
+    for (const scanner of Object.values(this.scanners)) scanner.distrust();
+  }
+
+  /** Throws if the file is too large, or is not a regular file. */
+  read(shelf: Shelf, name: string): string {
+    const path = this.pathOf(shelf, name);
+    enforceSize("It", lstatSync(path).size, LIMITS.changeBytes);
+    return readFile(path).toString();
+  }
+
+  pathOf(shelf: Shelf, name: string): string {
+    return join(this.places[shelf].path, name);
+  }
+
+  private readAll(shelf: Shelf): ChangeFile[] {
+    const journal = shelf === "personal" ? "personal" : "shared";
+    return [...new JournalScanner(this.places[shelf]).scan().keys()].flatMap((name) => {
+      const text = bestEffort(() => this.read(shelf, name));
+      return text === undefined ? [] : [{ journal, name, text }];
+    });
+  }
+
+  private write(shelf: Shelf, name: string, text: string, sync: boolean, around?: Around): void {
+    const { layout } = this;
+    if (layout.options.readOnly) throw new HoldfastError("restricted", "Trust this workspace to change its memories.");
+    const folder = inside(this.places[shelf], dirname(name));
+    for (let triesLeft = 3; ; triesLeft--) {
+      try {
+        const scratch = layout.make(this.scratchFor(shelf));
+        layout.make(folder);
+        return writeAtomically(this.pathOf(shelf, name), text, scratch, sync, around);
+      } catch (error) {
+        // git removes empty folders, and forgetting sweeps temporary files, in the middle of another process's write.
+        if (codeOf(error) !== "ENOENT" || triesLeft === 0) throw storageError(layout.show(folder.path), error);
+      }
+    }
+  }
+
+  /** On the same file system as the shelf, and where git does not look. */
+  private scratchFor(shelf: Shelf): Place {
+    return inside(shelf === "shared" ? this.layout.local : this.layout.personal, "tmp");
+  }
+}

@@ -1,0 +1,43 @@
+import type { JournalName } from "../../core/model/changes/change";
+import { shortId } from "../../core/model/memories/vocabulary";
+import type { Problem } from "../../core/ports/store";
+import type { Database } from "../sql/database";
+import { linkBetween, lstat } from "../../disk/files";
+import { UNMET_NEEDS } from "../fold/ingest";
+import type { JournalFiles } from "./files";
+import { inside, type Layout } from "../layout";
+
+export const LINK_MESSAGE = "It is a symbolic link, which Holdfast does not follow.";
+
+export function fileProblems(database: Database, layout: Layout, files: JournalFiles): Problem[] {
+  return database
+    .rows<[JournalName, string, Problem["kind"] | null, string | null, string | null]>(
+      `SELECT journal, name, problem, message, (${UNMET_NEEDS}) FROM change_files file
+       WHERE waiting OR problem IS NOT NULL ORDER BY journal DESC, name`,
+    )
+    .map(([journal, name, problem, message, need]) => ({
+      kind: problem ?? "waiting",
+      path: layout.show(files.pathOf(journal, name)),
+      message: message ?? `It waits for ${shortId(need ?? "")}, a memory or module that this branch does not have.`,
+    }));
+}
+
+export function folderProblems(layout: Layout): Problem[] {
+  const { store, local, personal } = layout;
+  const places = [
+    inside(store, "journal"),
+    inside(local, "memory.db"),
+    inside(local, "tmp"),
+    inside(personal, "journal"),
+  ];
+  const links = new Set(places.flatMap(({ base, path }) => linkBetween(base, path) ?? []));
+  const problems = [...links].map((link): Problem => ({
+    kind: "link",
+    path: layout.show(link),
+    message: LINK_MESSAGE,
+  }));
+  if (!lstat(local.path) || !layout.options.isLocalTracked()) return problems;
+  const path = layout.show(local.path);
+  const message = `Git tracks files here, so Holdfast neither trusts nor updates them. Run: git rm -r --cached ${path}`;
+  return [...problems, { kind: "tracked", path, message }];
+}

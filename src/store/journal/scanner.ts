@@ -1,0 +1,179 @@
+import { randomInt } from "node:crypto";
+import { utimesSync, type Stats } from "node:fs";
+import { join, sep } from "node:path";
+import { bestEffort, lstat, namesIn } from "../../disk/files";
+import { isReachable, type Place } from "../layout";
+import { isSettled, signatureOf } from "../../disk/stamps";
+
+/** Looking at each file of a larger folder, whenever one comes, would cost more than the write itself. */
+export const MANY_FILES = 256;
+/** What was passed over is looked at when the store is saved, or at the first scan after this long. */
+const DOUBT_MS = 10_000;
+const BRIEF_MS = 1;
+/** More than can be written in a second. */
+const MARK_SECONDS = 1000;
+
+export const LINK_STAMP = "link";
+
+/** A month's folder, with its `/`, or "" for the journal's own. Its signature is given if that vouches for its files. */
+export interface KnownFolder {
+  folder: string;
+  signature?: string;
+  files: number;
+}
+
+interface Listing {
+  signature?: string;
+  /** Whether an equal signature proves that no entry came or went. */
+  settled: boolean;
+  /** By name. They are read from the database on first use. */
+  stamps?: Map<string, string>;
+  files: number;
+  subfolders: string[];
+  /** The files that were so new that git may still have been writing them. */
+  unfinished?: Set<string>;
+  /** Since when a shortcut may have hidden an edit. */
+  doubtedSince?: number;
+}
+
+type Differences = Map<string, string | undefined>;
+
+/** Finds the files of one journal that are new, edited or gone, and looks only into folders that changed. */
+export class JournalScanner {
+  private listings = new Map<string, Listing>();
+  private added: Differences = new Map();
+  private stampsIn: (folder: string) => Iterable<[name: string, stamp: string]> = () => [];
+
+  constructor(readonly place: Place) {}
+
+  /** Starts again from what a database holds. A folder that still has the signature given is not looked into for now. */
+  reset(known: KnownFolder[] = [], stampsIn: typeof this.stampsIn = () => []): void {
+    this.added = new Map();
+    this.stampsIn = stampsIn;
+    this.listings = new Map(
+      known.map(({ folder, signature, files }) => {
+        const isTaken = signature !== undefined && folder !== "";
+        return [
+          folder,
+          { files, subfolders: [], settled: isTaken, ...(isTaken && { signature, doubtedSince: Date.now() }) },
+        ];
+      }),
+    );
+  }
+
+  /** The folders whose files have all been looked at, and cannot change unseen. */
+  signatures(): [folder: string, signature: string][] {
+    return [...this.listings].flatMap(([folder, { signature, settled, doubtedSince }]) =>
+      signature && settled && doubtedSince === undefined ? [[folder, signature]] : [],
+    );
+  }
+
+  /** Makes the next scan look at every file, which is the only way to see one that was edited in place. */
+  distrust(): void {
+    for (const listing of this.listings.values()) listing.signature = undefined;
+  }
+
+  /** Makes the next scan look at the files that shortcuts have passed over. */
+  resolveDoubts(): void {
+    for (const listing of this.listings.values()) if (listing.doubtedSince !== undefined) listing.signature = undefined;
+  }
+
+  /** Runs the rename that adds a file of this process's own, so that the next scan need not find it the slow way. */
+  adding(name: string, rename: () => void): void {
+    const folder = name.slice(0, name.indexOf("/") + 1);
+    const path = join(this.place.path, folder);
+    const listing = this.listings.get(folder);
+    const start = performance.now();
+    const upToDate = listing?.signature === signatureOf(lstat(path));
+    rename();
+    if (!listing || !upToDate) return;
+    // Within one tick, another's file would leave the folder's time as it is. Once that is set back, any file moves it.
+    const mark = listing.files >= MANY_FILES ? markFor(listing.files) : undefined;
+    if (mark) bestEffort(() => utimesSync(path, mark / 1000, mark / 1000));
+    const wasBrief = performance.now() - start < BRIEF_MS;
+    const stats = lstat(path);
+    const stamp = mark && Math.abs((stats?.mtimeMs ?? 0) - mark) < 1 && stampOf(lstat(join(this.place.path, name)));
+    listing.signature = signatureOf(stats);
+    if (!stamp) return void (listing.settled = false);
+    this.added.set(name, stamp);
+    listing.stamps?.set(name.slice(folder.length), stamp);
+    listing.files++;
+    // Another's file can still have come around the rename, which is likely enough to look if that was held up.
+    listing.settled &&= wasBrief;
+    listing.doubtedSince ??= Date.now();
+  }
+
+  /** The new stamp of each file that differs from the last scan; undefined for one that is gone. */
+  scan(): Differences {
+    const differences = this.added;
+    this.added = new Map();
+    this.scanFolder("", isReachable(this.place), differences);
+    const present = new Set(this.listing("").subfolders);
+    for (const folder of new Set([...this.listings.keys(), ...present])) {
+      if (folder !== "") this.scanFolder(folder, present.has(folder), differences);
+    }
+    return differences;
+  }
+
+  private scanFolder(folder: string, reachable: boolean, differences: Differences): void {
+    const path = folder === "" ? this.place.path : this.place.path + sep + folder.slice(0, -1);
+    const listing = this.listing(folder);
+    const now = Date.now();
+    if (now - (listing.doubtedSince ?? now) > DOUBT_MS) listing.signature = undefined;
+    const stats = reachable ? lstat(path) : undefined;
+    const signature = signatureOf(stats);
+    if (listing.signature === signature && listing.settled) return;
+
+    const known = listing.stamps ?? new Map(this.stampsIn(folder));
+    const isSame = listing.signature === signature;
+    const namesOnly = isSame || (listing.signature !== undefined && known.size >= MANY_FILES);
+    const doubtedSince = isSame ? listing.doubtedSince : namesOnly ? (listing.doubtedSince ?? now) : undefined;
+    const found = differences.size;
+    const stamps = new Map<string, string>();
+    const subfolders: string[] = [];
+    const unfinished = new Set<string>();
+    for (const name of stats?.isDirectory() ? namesIn(path) : []) {
+      const before = known.get(name);
+      const isTaken = namesOnly && before !== undefined && !listing.unfinished?.has(name);
+      const file = isTaken ? undefined : lstat(path + sep + name);
+      const stamp = isTaken ? before : stampOf(file);
+      if (stamp === "folder" && folder === "") subfolders.push(`${name}/`);
+      if (stamp === undefined || stamp === "folder" || (stamp !== LINK_STAMP && !name.endsWith(".json"))) continue;
+      stamps.set(name, stamp);
+      if (!isSettled(file, now)) unfinished.add(name);
+      if (stamp !== before) differences.set(folder + name, stamp);
+    }
+    for (const name of known.keys()) if (!stamps.has(name)) differences.set(folder + name, undefined);
+    const settled = isSettled(stats, now) && unfinished.size === 0;
+    this.listings.set(folder, { signature, settled, stamps, files: stamps.size, subfolders, unfinished, doubtedSince });
+    // If no name came or went, what moved the folder's time was a file being replaced.
+    if (isSame || !namesOnly || differences.size > found) return;
+    this.listing(folder).signature = undefined;
+    this.scanFolder(folder, reachable, differences);
+  }
+
+  private listing(folder: string): Listing {
+    const listing = this.listings.get(folder) ?? { settled: false, stamps: new Map(), files: 0, subfolders: [] };
+    this.listings.set(folder, listing);
+    return listing;
+  }
+}
+
+/**
+ * A time in the last minutes that no other process picks. Git's untracked cache compares whole seconds, and would miss
+ * a new file if its folder were given the same one again, so each further file gives a later second.
+ */
+function markFor(files: number): number {
+  const second = Math.floor(Date.now() / 1000) - 3 - MARK_SECONDS + (files % MARK_SECONDS);
+  return 1000 * second + randomInt(1, 1000);
+}
+
+export function sizeIn(stamp: string): number {
+  return parseInt(stamp) || 0;
+}
+
+function stampOf(stats?: Stats): string | undefined {
+  if (!stats) return undefined;
+  if (stats.isSymbolicLink()) return LINK_STAMP;
+  return stats.isDirectory() ? "folder" : `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+}

@@ -1,0 +1,80 @@
+import { rmSync } from "node:fs";
+import { HoldfastError } from "../../core/base/errors";
+import type { Threads } from "../../core/ports/workspace";
+import { bestEffort, lstat, namesIn, storageError, writeAtomically } from "../../disk/files";
+import { inside, isReachable, readPlace, type Layout, type Place } from "../layout";
+
+const CHECKPOINT_NAME = /^\d{4}-(\d+)-[0-9a-f]{32}\.json$/;
+
+/** A folder for each thread in the personal folder, with one immutable file for each checkpoint. */
+export class ThreadFiles implements Threads {
+  private readonly folder: Place;
+
+  constructor(private readonly layout: Layout) {
+    this.folder = inside(layout.personal, "threads");
+  }
+
+  hasAny(): boolean {
+    return this.ids().length > 0;
+  }
+
+  list() {
+    return this.ids().flatMap((id) => {
+      const names = this.namesOf(id);
+      const updatedAt = Number(CHECKPOINT_NAME.exec(names.at(-1) ?? "")?.[1]);
+      return names.length > 0 ? [{ id, count: names.length, updatedAt }] : [];
+    });
+  }
+
+  read(id: string, last = Infinity): string[] {
+    return this.namesOf(id)
+      .slice(-last)
+      .flatMap((name) => readPlace(inside(this.folder, id, name))?.toString() ?? []);
+  }
+
+  append(id: string, checkpoint: { id: string; number: number; time: string }, text: string): void {
+    const name = `${String(checkpoint.number).padStart(4, "0")}-${Date.parse(checkpoint.time)}-${checkpoint.id}.json`;
+    this.write(id, name, text);
+  }
+
+  remove(id: string): void {
+    this.requireTrust();
+    const place = inside(this.folder, id);
+    if (isReachable(place)) rmSync(place.path, { recursive: true, force: true });
+  }
+
+  rewrite(edit: (text: string) => string | undefined): void {
+    for (const { id } of this.list()) {
+      for (const name of this.namesOf(id)) {
+        const edited = edit(readPlace(inside(this.folder, id, name))?.toString() ?? "");
+        if (edited !== undefined) this.write(id, name, edited);
+      }
+    }
+  }
+
+  private ids(): string[] {
+    return isReachable(this.folder) ? namesIn(this.folder.path).filter((id) => /^[0-9a-f]{32}$/.test(id)) : [];
+  }
+
+  private namesOf(id: string): string[] {
+    const { path } = inside(this.folder, id);
+    const names = bestEffort(() => (lstat(path)?.isDirectory() ? namesIn(path) : []));
+    return names?.filter((name) => CHECKPOINT_NAME.test(name)).sort() ?? [];
+  }
+
+  private write(id: string, name: string, text: string): void {
+    this.requireTrust();
+    const { layout } = this;
+    const folder = inside(this.folder, id);
+    try {
+      layout.make(folder);
+      writeAtomically(inside(folder, name).path, text, layout.make(inside(layout.personal, "tmp")), true);
+    } catch (error) {
+      throw storageError(layout.show(folder.path), error);
+    }
+  }
+
+  private requireTrust(): void {
+    if (this.layout.options.readOnly) throw new HoldfastError("restricted", "Trust this workspace to change threads.");
+  }
+}

@@ -1,0 +1,135 @@
+import { isDeepStrictEqual } from "node:util";
+import { isInFile } from "../../core/model/anchors/anchor";
+import type { Row } from "../../core/model/fold/row";
+import { Memo } from "../../core/base/memo";
+import type { StoredMemory } from "../../core/model/memories/memory";
+import { documentOf } from "../../core/analysis/words/document";
+import type { Database } from "../sql/database";
+import { encodeFacts, FactTable } from "./fact-table";
+import { Postings, type PostingsWriter } from "./postings";
+import { writeMemoryRow } from "../sql/rows";
+import { selectDocuments } from "../sql/select-memories";
+
+// A document is a row as the search index knows it. What has been read of one stays true, so a write costs a process
+// only its own part.
+
+const MOST_WASTED = 2000;
+/** A cache that is too small for its store saves no memory: what it drops stays on the heap until a full collection. */
+const MOST_ROWS = 12_000;
+
+export function addRow(database: Database, postings: PostingsWriter, row: Row, hash: string): void {
+  const { terms, facts } = documentOf(row.memory);
+  database.run("UPDATE search_counter SET highest = highest + 1");
+  const document = highestDocument(database);
+  writeMemoryRow(database, row, hash, { document, facts: encodeFacts(facts) });
+  postings.add(document, terms);
+}
+
+export function highestDocument(database: Database): number {
+  return database.numbers("SELECT highest FROM search_counter")[0] ?? 0;
+}
+
+/** Documents that have gone keep their numbers and their postings. Much switching of branches makes most of them such. */
+export function isMostlyWaste(database: Database): boolean {
+  const [rows = 0] = database.numbers("SELECT count(*) FROM memory_items");
+  return highestDocument(database) > MOST_WASTED + 3 * rows;
+}
+
+/** Removes the row with this content, and all that hangs from it. Returns its document, if there was one. */
+export function removeRow(database: Database, hash: string): number[] {
+  const documents = database.numbers("SELECT rowid FROM memory_items WHERE content_hash = ?", hash);
+  if (documents.length > 0) database.run("DELETE FROM memory_items WHERE content_hash = ?", hash);
+  return documents;
+}
+
+/** One database's documents: their facts, their terms and their rows, each read on first use. */
+export class Documents {
+  private terms?: { facts: FactTable; postings: Postings };
+  private removed: number[] = [];
+  private isBehind = true;
+  private readonly rows = new Map<number, StoredMemory>();
+  private readonly byId = new Map<string, StoredMemory>();
+  private readonly parts = new Memo(MOST_ROWS);
+
+  constructor(private readonly database: Database) {}
+
+  /** The database has lost these documents, and may have new ones. */
+  changed(removed: number[]): void {
+    this.isBehind = true;
+    this.removed = this.removed.concat(removed);
+    for (const document of removed) this.drop(document);
+  }
+
+  /** The answer holds until the database changes. */
+  current(): { facts: FactTable; postings: Postings } {
+    const { database } = this;
+    const isFirst = !this.terms;
+    const terms = (this.terms ??= {
+      facts: new FactTable(database.rows<[Uint8Array]>("SELECT facts FROM search_snapshot")[0]?.[0]),
+      postings: new Postings(database),
+    });
+    if (!this.isBehind) return terms;
+    for (const document of this.removed.splice(0)) terms.facts.remove(document);
+    const known = terms.facts.highest;
+    const highest = highestDocument(database);
+    const sql = "SELECT '[' || group_concat(rowid || ',' || facts) || ']' FROM memory_items WHERE rowid > ?";
+    terms.facts.extend(highest, database.json<number>(sql, known));
+    terms.postings.catchUp(isFirst ? 0 : known, highest);
+    this.isBehind = false;
+    return terms;
+  }
+
+  /** A database is never saved without it. */
+  writeSnapshot(): void {
+    const { snapshot } = this.current().facts;
+    this.database.run("DELETE FROM search_snapshot");
+    this.database.run("INSERT INTO search_snapshot VALUES (?)", snapshot);
+  }
+
+  /** In the order given. */
+  memoriesOf(documents: readonly number[]): Map<number, StoredMemory> {
+    const missing = documents.filter((document) => !this.rows.has(document));
+    const read = new Map(missing.length > 0 ? selectDocuments(this.database, missing) : []);
+    const found = new Map<number, StoredMemory>();
+    for (const document of documents) {
+      const memory = this.rows.get(document) ?? read.get(document);
+      if (memory) found.set(document, memory);
+    }
+    // A retired row alone changes in place: it is pointed at its successor's row.
+    for (const [document, memory] of read) if (memory.status !== "deprecated") this.keep(document, memory);
+    if (this.rows.size > MOST_ROWS)
+      for (const oldest of [...this.rows.keys()].slice(0, -0.9 * MOST_ROWS)) this.drop(oldest);
+    return found;
+  }
+
+  /** The row with this id, if it has been read and is no proposal's. */
+  kept(id: string): StoredMemory | undefined {
+    return this.byId.get(id);
+  }
+
+  private keep(document: number, memory: StoredMemory): void {
+    this.shareParts(memory);
+    this.rows.set(document, memory);
+    if (!memory.proposal) this.byId.set(memory.id, memory);
+  }
+
+  /** Over a third of a row is mostly the same as in others: who wrote it, the snapshot of its file, and empty lists. */
+  private shareParts(memory: StoredMemory): void {
+    const shared = <T>(key: string, part: T) => {
+      const known = this.parts.get(key, () => part);
+      return isDeepStrictEqual(known, part) ? known : part;
+    };
+    const { anchors, provenance, tags, metadata, createdAt } = memory;
+    if (anchors[0] && !isInFile(anchors[0])) memory.anchors = shared(anchors[0].path, anchors);
+    memory.provenance = shared(provenance.commit ?? "", provenance);
+    if (tags.length === 0) memory.tags = shared("\0tags", tags);
+    if (Object.keys(metadata).length === 0) memory.metadata = shared("\0metadata", metadata);
+    if (memory.updatedAt === createdAt) memory.updatedAt = createdAt;
+  }
+
+  private drop(document: number): void {
+    const memory = this.rows.get(document);
+    if (memory) this.byId.delete(memory.id);
+    this.rows.delete(document);
+  }
+}

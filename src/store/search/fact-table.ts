@@ -1,0 +1,101 @@
+import { PRIORITIES } from "../../core/model/memories/vocabulary";
+import type { Facts } from "../../core/analysis/words/document";
+
+const WIDTH = 6;
+const [FLAGS, LENGTH, PRIORITY, CONFIDENCE, DAY_VERIFIED, TIEBREAK] = [0, 1, 2, 3, 4, 5];
+const [PRESENT, RETIRED, PROPOSAL, TIME_LIMIT, ONE_AGENT] = [1, 2, 4, 8, 16];
+
+/** As text that is ready to be joined into a JSON array, because SQLite is slow to print numbers. */
+export function encodeFacts(facts: Facts): string {
+  const flags =
+    PRESENT |
+    (facts.isRetired ? RETIRED : 0) |
+    (facts.isProposal ? PROPOSAL : 0) |
+    (facts.hasTimeLimit ? TIME_LIMIT : 0) |
+    (facts.isForOneAgent ? ONE_AGENT : 0);
+  const { length, priority, confidence, dayVerified, tiebreak } = facts;
+  return [flags, length, PRIORITIES.indexOf(priority), confidence, dayVerified, tiebreak].join();
+}
+
+/** Every document's facts, as numbers in one array. */
+export class FactTable {
+  highest: number;
+  readonly approved = { count: 0, length: 0 };
+  readonly proposed = { count: 0, length: 0 };
+  private numbers: Float64Array;
+  private readonly decoded: (Facts | undefined)[] = [];
+
+  constructor(snapshot?: Uint8Array) {
+    this.numbers = snapshot ? new Float64Array(snapshot.slice().buffer) : new Float64Array(WIDTH);
+    this.highest = this.numbers.length / WIDTH - 1;
+    for (let document = 1; document <= this.highest; document++) this.count(document, 1);
+  }
+
+  get snapshot(): Uint8Array {
+    return new Uint8Array(this.numbers.buffer, 0, (this.highest + 1) * WIDTH * Float64Array.BYTES_PER_ELEMENT);
+  }
+
+  /** `encoded` has each new document's number, and then its facts. */
+  extend(highest: number, encoded: number[]): void {
+    if ((highest + 1) * WIDTH > this.numbers.length) {
+      const old = this.numbers;
+      this.numbers = new Float64Array((highest + 1000) * WIDTH);
+      this.numbers.set(old);
+    }
+    this.highest = highest;
+    for (let start = 0; start < encoded.length; start += 1 + WIDTH) {
+      const document = encoded[start] ?? 0;
+      this.numbers.set(encoded.slice(start + 1, start + 1 + WIDTH), document * WIDTH);
+      this.count(document, 1);
+    }
+  }
+
+  remove(document: number): void {
+    if (document > this.highest) return;
+    this.count(document, -1);
+    this.numbers[document * WIDTH + FLAGS] = 0;
+  }
+
+  lengthOf(document: number): number {
+    return this.at(document, LENGTH);
+  }
+
+  /** Those that have not gone. */
+  present(documents: readonly number[], withProposals: boolean): number[] {
+    const asked = withProposals ? PRESENT : PRESENT | PROPOSAL;
+    return documents.filter((document) => (this.at(document, FLAGS) & asked) === PRESENT);
+  }
+
+  of(document: number): Facts {
+    // Filling it out of order would turn the array into a slow dictionary.
+    while (this.decoded.length <= this.highest) this.decoded.push(undefined);
+    return (this.decoded[document] ??= this.decode(document));
+  }
+
+  private decode(document: number): Facts {
+    const flags = this.at(document, FLAGS);
+    return {
+      priority: PRIORITIES[this.at(document, PRIORITY)] ?? "normal",
+      confidence: this.at(document, CONFIDENCE),
+      length: this.at(document, LENGTH),
+      dayVerified: this.at(document, DAY_VERIFIED),
+      tiebreak: this.at(document, TIEBREAK),
+      isRetired: (flags & RETIRED) > 0,
+      isProposal: (flags & PROPOSAL) > 0,
+      hasTimeLimit: (flags & TIME_LIMIT) > 0,
+      isForOneAgent: (flags & ONE_AGENT) > 0,
+    };
+  }
+
+  private at(document: number, field: number): number {
+    return this.numbers[document * WIDTH + field] ?? 0;
+  }
+
+  private count(document: number, sign: 1 | -1): void {
+    const flags = this.at(document, FLAGS);
+    if (flags === 0) return;
+    const total = flags & PROPOSAL ? this.proposed : this.approved;
+    total.count += sign;
+    total.length += sign * this.lengthOf(document);
+  }
+}

@@ -1,0 +1,73 @@
+import { renameSync, rmSync } from "node:fs";
+import type { Shelf } from "../../core/ports/meaning";
+import { hashContent } from "../../core/model/memories/fields";
+import type { Store } from "../../core/ports/store";
+import { bestEffort, namesIn } from "../../disk/files";
+import { inside, isReachable, type Layout, type Place } from "../layout";
+import { VectorFile } from "./vector-file";
+
+/**
+ * `local/vectors/<shelf>-<model>-<era>`. Much of a text can be guessed from its vector, so each `forget` starts a new era,
+ * into which only the vectors of the memories that are left are carried.
+ */
+export class Vectors {
+  private readonly folder: Place;
+  private readonly files = new Map<string, VectorFile>();
+  private forgotten?: ReadonlySet<string>;
+  private era = "";
+
+  constructor(private readonly layout: Layout) {
+    this.folder = inside(layout.local, "vectors");
+  }
+
+  file(shelf: Shelf, model: string): VectorFile {
+    const name = `${shelf}-${model}-${this.era}`;
+    const { layout, folder } = this;
+    // Vectors that a repository has planted could steer a search.
+    const file = this.files.get(name) ?? new VectorFile(layout, folder, name, !layout.options.isLocalTracked());
+    this.files.set(name, file);
+    file.catchUp();
+    return file;
+  }
+
+  drop(shelf: Shelf): void {
+    this.files.clear();
+    for (const name of this.names().filter((each) => each.startsWith(shelf)))
+      bestEffort(() => rmSync(inside(this.folder, name).path));
+  }
+
+  /** It needs no model, because a memory may be forgotten while none is on. */
+  dropForgotten(store: Store): void {
+    const forgotten = store.forgottenIds();
+    if (forgotten === this.forgotten) return;
+    this.forgotten = forgotten;
+    const era = hashContent([...forgotten].sort().join()).slice(0, 8);
+    if (era === this.era) return;
+    this.era = era;
+    this.files.clear();
+    const { layout, folder } = this;
+    const names = this.names();
+    for (const name of names.filter((each) => /^\w+-\w+-\w+$/.test(each) && !each.endsWith(era))) {
+      const next = name.replace(/\w+$/, era);
+      if (name.startsWith("evidence-"))
+        bestEffort(() => renameSync(inside(folder, name).path, inside(folder, next).path));
+      else if (!names.includes(next)) {
+        const old = new VectorFile(layout, folder, name);
+        old.catchUp();
+        old.keepOnly(
+          store
+            .index({ includeProposals: true })
+            .passages()
+            .map(({ hash }) => hash),
+          next,
+        );
+      }
+      bestEffort(() => rmSync(inside(folder, name).path));
+    }
+  }
+
+  private names(): string[] {
+    const { layout, folder } = this;
+    return isReachable(folder) && layout.mayKeepCaches() ? (bestEffort(() => namesIn(folder.path)) ?? []) : [];
+  }
+}
