@@ -1,11 +1,11 @@
-import type { Related } from "../core/read/conflicts/detect";
-import { describeOutcome } from "../core/read/memories/describe";
+import { oneLine } from "../core/base/text/plain";
+import type { Module } from "../core/features/modules/modules";
 import type { Memory } from "../core/model/memories/memory";
 import { shortId } from "../core/model/memories/vocabulary";
-import type { Module } from "../core/features/modules/modules";
-import type { Outcome } from "../core/write/proposals/propose";
+import type { Related } from "../core/read/conflicts/detect";
+import { describeOutcome } from "../core/render/outcome";
 import { indent, renderMemory } from "../core/render/terminal/memory";
-import { oneLine } from "../core/base/text/plain";
+import type { Outcome } from "../core/write/proposals/propose";
 
 /** A memory that was just written, and what it may contradict or repeat. */
 export function renderWritten(verb: string, outcome: Outcome, dryRun = false): string {

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { metadataSchema, typeSchema } from "../core/model/memories/fields";
-import { DEFAULT_BUDGET, isForWantOfRoom } from "../core/features/packs/explain";
-import { entryOf } from "../core/features/packs/render";
-import { renderExplanation } from "../core/render/terminal/explanation";
 import { countMemories, oneLine } from "../core/base/text/plain";
+import { DEFAULT_BUDGET, isForWantOfRoom } from "../core/features/packs/pack";
+import { entryOf } from "../core/features/packs/render";
+import { metadataSchema, typeSchema } from "../core/model/memories/fields";
+import { renderExplanation } from "../core/render/terminal/explanation";
 import { defineTool, listOf, quoted } from "./tool";
 
 const LARGEST_BUDGET = 8000;

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import type { Related } from "../core/read/conflicts/detect";
 import { HoldfastError } from "../core/base/errors";
-import { describeOutcome } from "../core/read/memories/describe";
-import { metadataSchema, prioritySchema, typeSchema } from "../core/model/memories/fields";
-import { shortId } from "../core/model/memories/vocabulary";
-import type { Outcome } from "../core/write/proposals/propose";
 import { toCompactMarkdown } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
+import { metadataSchema, prioritySchema, typeSchema } from "../core/model/memories/fields";
+import { shortId } from "../core/model/memories/vocabulary";
+import type { Related } from "../core/read/conflicts/detect";
+import { describeOutcome } from "../core/render/outcome";
+import type { Outcome } from "../core/write/proposals/propose";
 import { defineTool, listOf, quoted, type Reply } from "./tool";
 
 const MOST_DETAILS = 20;

@@ -1,6 +1,7 @@
 import type { Command } from "@commander-js/extra-typings";
+import { DEFAULT_BUDGET } from "../../core/features/packs/pack";
 import { STATUSES } from "../../core/model/memories/vocabulary";
-import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/features/packs/explain";
+import { explainPack, summarizePack } from "../../core/render/pack";
 import { renderExplanation } from "../../core/render/terminal/explanation";
 import { placeOf, renderMemory } from "../../core/render/terminal/memory";
 import type { Invocation, Program } from "../invocation";

@@ -30,3 +30,8 @@ export function firstWhere(length: number, test: (index: number) => boolean): nu
 export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
+
+/** The same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

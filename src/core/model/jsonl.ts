@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { anchorInputSchema } from "./anchors/schema";
-import { NAMED_TTLS } from "../read/memories/expiry";
 import * as field from "./memories/fields";
+import { NAMED_TTLS } from "./memories/fields";
 
 const time = field.timeSchema.nullish();
 const foreignId = z.union([z.string(), z.number().transform(String)]).nullish();

@@ -1,7 +1,5 @@
 import { enforceLimit, enforceSize, LIMITS } from "../base/limits";
 import { validate } from "../base/validate";
-import { refusePersonal } from "../read/work/lookup";
-import type { Workspace } from "../ports/workspace";
 import {
   changeSchema,
   FORMAT,
@@ -9,14 +7,11 @@ import {
   type Change,
   type JournalName,
   type Operation,
+  type Step,
 } from "../model/changes/change";
 import { refuseCredentials } from "../model/changes/credentials";
-
-/** An operation, and the journal that it belongs in. */
-export interface Step {
-  journal: JournalName;
-  operation: Operation;
-}
+import type { Workspace } from "../ports/workspace";
+import { refusePersonal } from "../read/work/lookup";
 
 export interface CommitOptions {
   /** Shares text even though it looks like a credential. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { DAY } from "../../core/read/memories/expiry";
+import { DAY } from "../../core/base/time";
 import { bestEffort, namesIn, storageError, writeAtomically } from "../../disk/files";
 
 // An extension's folder is renamed by each update, so agents start a script that stays put, and it runs a copy of the CLI.

@@ -1,11 +1,11 @@
+import { compareText } from "../../core/base/lists";
+import { defined } from "../../core/base/objects";
 import { placeOf } from "../../core/model/anchors/anchor";
 import { foldCase } from "../../core/model/anchors/path";
-import { compareText } from "../../core/model/fold/order";
-import { BANDS } from "../../core/model/memories/standing";
 import type { MemoryFilter } from "../../core/model/memories/filter";
 import type { StoredMemory } from "../../core/model/memories/memory";
+import { BANDS } from "../../core/model/memories/standing";
 import { namespaceOf } from "../../core/model/memories/vocabulary";
-import { defined } from "../../core/base/objects";
 import type { Database, SqlValue } from "./database";
 
 /** One JSON value a row crosses from WebAssembly far quicker than twenty columns do. */

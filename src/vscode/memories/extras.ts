@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
-import { NAMED_TTLS } from "../../core/read/memories/expiry";
-import type { Metadata } from "../../core/model/memories/fields";
+import { capitalize } from "../../core/base/text/plain";
+import { NAMED_TTLS, type Metadata } from "../../core/model/memories/fields";
 import { readPair } from "../../core/model/memories/metadata-text";
 import { namespaceOf, PRIORITIES, type Priority } from "../../core/model/memories/vocabulary";
-import { capitalize } from "../../core/base/text/plain";
 import { menuOfParts } from "../workspace/parts";
 
 const EXPIRIES = {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import { DEFAULT_BUDGET, explainPack, summarizePack } from "../../core/features/packs/explain";
 import { fenced } from "../../core/base/text/markdown";
+import { DEFAULT_BUDGET } from "../../core/features/packs/pack";
+import { explainPack, summarizePack } from "../../core/render/pack";
 import { provideDocuments } from "../workspace/documents";
 import { command, confirm, requireTrust, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";

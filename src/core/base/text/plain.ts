@@ -1,5 +1,3 @@
-import { MEMORY_TYPES, typeName, type MemoryType } from "../../model/memories/vocabulary";
-
 // Control characters drive terminals, and direction overrides make text read as other than it is.
 const UNSAFE = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069\u2028\u2029]/gu;
 
@@ -33,14 +31,6 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
 
 export function countMemories(amount: number): string {
   return count(amount, "memory", "memories");
-}
-
-/** "2 constraints, 1 gotcha". */
-export function countByType(memories: { type: MemoryType }[]): string {
-  return MEMORY_TYPES.map((type) => [type, memories.filter((memory) => memory.type === type).length] as const)
-    .filter(([, amount]) => amount > 0)
-    .map(([type, amount]) => count(amount, typeName(type)))
-    .join(", ");
 }
 
 const UNITS = [

@@ -1,20 +1,19 @@
+import { compareText, firstWhere } from "../../base/lists";
 import { formatAnchor, isExclusion, type Anchor } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import { globAnchors, matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
-import { commitInBatches } from "../../write/commit";
 import { isCurrent } from "../../model/fold/memory-record";
-import { compareText } from "../../model/fold/order";
-import { isExpired } from "../../read/memories/expiry";
-import { firstWhere } from "../../base/lists";
-import { sharedView, twinsOf } from "../../read/memories/lookup";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { present } from "../../read/memories/present";
 import { byPriority, isWarning } from "../../model/memories/vocabulary";
 import type { Store } from "../../ports/store";
 import type { Workspace } from "../../ports/workspace";
 import { lostPlaces } from "../../read/following/arrivals";
 import { follow, followAll, type Followed } from "../../read/following/follow";
+import { isExpired } from "../../read/memories/expiry";
+import { sharedView, twinsOf } from "../../read/memories/lookup";
+import { present } from "../../read/memories/present";
+import { commitInBatches } from "../../write/commit";
 import { recapture, replaceAnchors } from "../../write/memories/reanchor";
 
 export interface CheckInput {

@@ -1,10 +1,11 @@
+import { distinct } from "../../base/lists";
 import { foldCase } from "../../model/anchors/path";
-import { commitInBatches, type Step } from "../../write/commit";
+import type { Step } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
 import { replacing, sameValue } from "../../model/fold/registers";
-import { distinct } from "../../base/lists";
-import { twinsOf } from "../../read/memories/lookup";
 import type { Workspace } from "../../ports/workspace";
+import { twinsOf } from "../../read/memories/lookup";
+import { commitInBatches } from "../../write/commit";
 import { replaceAnchors } from "../../write/memories/reanchor";
 
 export interface Rename {

@@ -1,14 +1,15 @@
-import { commitInBatches, type Step } from "../../write/commit";
-import type { ProposalRecord, Request } from "../../model/fold/proposal-record";
 import { LIMITS } from "../../base/limits";
+import type { Step } from "../../model/changes/change";
+import type { Findings } from "../../model/findings";
+import type { ProposalRecord, Request } from "../../model/fold/proposal-record";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { present } from "../../read/memories/present";
 import type { Store } from "../../ports/store";
 import { writingAs, type Workspace } from "../../ports/workspace";
-import { compareNewcomers, type Comparing } from "./compare";
-import type { Findings } from "../../model/findings";
-import { duplicateGroups } from "./groups";
+import { present } from "../../read/memories/present";
+import { commitInBatches } from "../../write/commit";
 import { mergeRequest, versionOf } from "../../write/memories/merge";
+import { compareNewcomers, type Comparing } from "./compare";
+import { duplicateGroups } from "./groups";
 
 export interface Consolidated {
   /** The new proposals. */

@@ -1,14 +1,14 @@
-import { linkedTo } from "../../read/conflicts/links";
-import { compareText } from "../../model/fold/order";
-import { isExpired } from "../../read/memories/expiry";
-import { LIMITS } from "../../base/limits";
-import type { StoredMemory } from "../../model/memories/memory";
-import { wordsOf } from "../../analysis/words/words";
-import type { Workspace } from "../../ports/workspace";
-import { areNearDuplicates } from "./compare";
-import { neighboursIn } from "../../model/findings";
-import { anchorKey } from "../../model/anchors/anchor";
 import { differInSpecifics } from "../../analysis/conflicts/specifics";
+import { wordsOf } from "../../analysis/words/words";
+import { LIMITS } from "../../base/limits";
+import { compareText } from "../../base/lists";
+import { anchorKey } from "../../model/anchors/anchor";
+import { neighboursIn } from "../../model/findings";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { Workspace } from "../../ports/workspace";
+import { linkedTo } from "../../read/conflicts/links";
+import { isExpired } from "../../read/memories/expiry";
+import { areNearDuplicates } from "./compare";
 
 /** A change holds each member's supersession, and a reviewer must be able to read them. */
 const LARGEST_GROUP = 100;

@@ -1,14 +1,14 @@
 import * as z from "zod";
+import { compareText } from "../../base/lists";
+import { inertJson } from "../../base/text/plain";
 import { isDeeperThan, parseJson } from "../../model/changes/read";
 import { redactFile } from "../../model/changes/redact";
-import { compareText } from "../../model/fold/order";
 import { rowOf, speakingRecords } from "../../model/fold/row";
-import { sharedView, twinsOf } from "../../read/memories/lookup";
+import { isChangeLine, memoryLineSchema } from "../../model/jsonl";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { Store } from "../../ports/store";
-import { inertJson } from "../../base/text/plain";
 import type { Workspace } from "../../ports/workspace";
-import { isChangeLine, memoryLineSchema } from "../../model/jsonl";
+import { sharedView, twinsOf } from "../../read/memories/lookup";
 
 const privateLineSchema = z.union([
   z.object({ private: z.literal(true) }),

@@ -1,23 +1,22 @@
-import { anchorKey, type StoredAnchor } from "../../model/anchors/anchor";
-import { parseAnchor } from "../../read/anchors/parse";
-import { storedAnchorSchema, type AnchorInput } from "../../model/anchors/schema";
-import type { JournalName } from "../../model/changes/change";
-import type { Step } from "../../write/commit";
-import { refuseCredentials } from "../../model/changes/credentials";
-import { byWords, detect } from "../../read/conflicts/detect";
 import { attempt, HoldfastError } from "../../base/errors";
+import { distinct } from "../../base/lists";
+import { nonEmpty } from "../../base/objects";
+import { anchorKey, type StoredAnchor } from "../../model/anchors/anchor";
+import { storedAnchorSchema, type AnchorInput } from "../../model/anchors/schema";
+import type { JournalName, Step } from "../../model/changes/change";
+import { refuseCredentials } from "../../model/changes/credentials";
 import { isDeleted, isRetired, provenanceOf } from "../../model/fold/memory-record";
 import { speakingRecords } from "../../model/fold/row";
+import type { MemoryLine } from "../../model/jsonl";
+import { idSchema } from "../../model/memories/fields";
+import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
+import type { Workspace } from "../../ports/workspace";
+import { parseAnchor } from "../../read/anchors/parse";
+import { byWords, detect } from "../../read/conflicts/detect";
 import { captureIfThere } from "../../read/following/capture";
-import { distinct } from "../../base/lists";
+import { twinsOf } from "../../read/memories/lookup";
 import { creation, enforceAnchorLimit, type Draft } from "../../write/memories/details";
 import { editSteps } from "../../write/memories/edit";
-import { idSchema } from "../../model/memories/fields";
-import { twinsOf } from "../../read/memories/lookup";
-import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
-import { nonEmpty } from "../../base/objects";
-import type { Workspace } from "../../ports/workspace";
-import type { MemoryLine } from "../../model/jsonl";
 
 /** A larger import is a migration, and comparing each of its memories with the store would take minutes. */
 const MOST_COMPARED = 1000;

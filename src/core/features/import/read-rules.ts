@@ -1,19 +1,19 @@
 import { posix } from "node:path";
-import { workspacePath } from "../../model/anchors/path";
-import { attempt, HoldfastError } from "../../base/errors";
-import { isGenerated } from "../export/marker";
-import { compareText } from "../../model/fold/order";
-import { hashContent } from "../../model/memories/fields";
-import { capitalize } from "../../base/text/plain";
-import type { Workspace, WorkspaceFiles } from "../../ports/workspace";
+import { resolveClaims } from "../../analysis/decision-records/chains";
+import { readRecord, type DecisionRecord } from "../../analysis/decision-records/records";
 import { objectionTo, reasonToPassOver, sourceAt, sourceIfNamed } from "../../analysis/rules/discover";
 import { splitFrontMatter } from "../../analysis/rules/front-matter";
 import { inferType } from "../../analysis/rules/infer-type";
-import { resolveClaims } from "../../analysis/decision-records/chains";
-import { readRecord, type DecisionRecord } from "../../analysis/decision-records/records";
 import type { Rule, SourceFile } from "../../analysis/rules/rule";
 import { scopeOf } from "../../analysis/rules/scope";
 import { splitRules } from "../../analysis/rules/split";
+import { attempt, HoldfastError } from "../../base/errors";
+import { compareText } from "../../base/lists";
+import { capitalize } from "../../base/text/plain";
+import { hashContent } from "../../model/memories/fields";
+import type { Workspace, WorkspaceFiles } from "../../ports/workspace";
+import { workspacePath } from "../../read/anchors/workspace-path";
+import { isGenerated } from "../export/marker";
 import { readTour } from "./tours";
 
 const LARGEST_RULE_FILE = 1024 * 1024;

@@ -1,17 +1,17 @@
-import type { JournalName } from "../../model/changes/change";
-import { commitInBatches, type Step } from "../../write/commit";
+import type { Tool } from "../../analysis/rules/rule";
+import { nonEmpty } from "../../base/objects";
+import type { JournalName, Step } from "../../model/changes/change";
 import { isCurrent, isRetired, MEMORY_DEFAULTS, provenanceOf, successionsOf } from "../../model/fold/memory-record";
-import { creation } from "../../write/memories/details";
-import { editSteps } from "../../write/memories/edit";
 import type { Provenance } from "../../model/memories/fields";
 import { shortId, type MemoryType } from "../../model/memories/vocabulary";
-import { nonEmpty } from "../../base/objects";
 import type { Store } from "../../ports/store";
 import { writingAs, type Workspace } from "../../ports/workspace";
 import { anchorEdits, essenceKey, without, type Imported } from "../../read/sources/imported";
+import { commitInBatches } from "../../write/commit";
+import { creation } from "../../write/memories/details";
+import { editSteps } from "../../write/memories/edit";
 import { matchRules, type Matched } from "./match-rules";
 import { readSources, type Reading, type Sources } from "./read-rules";
-import type { Tool } from "../../analysis/rules/rule";
 
 const CANDIDATE_CONFIDENCE = 0.6;
 

@@ -1,17 +1,18 @@
-import { commit, type Step } from "../../write/commit";
+import { redactCheckpoint } from "../../analysis/redact-checkpoint";
+import { distinct } from "../../base/lists";
+import type { Step } from "../../model/changes/change";
 import { wordingsIn } from "../../model/changes/read";
 import { redactFile } from "../../model/changes/redact";
 import type { MemoryRecord } from "../../model/fold/memory-record";
 import type { ProposalRecord } from "../../model/fold/proposal-record";
 import { rowOf } from "../../model/fold/row";
-import { distinct } from "../../base/lists";
-import { findProposal } from "../../read/proposals/lookup";
+import type { Memory } from "../../model/memories/memory";
 import type { Store } from "../../ports/store";
-import { redactCheckpoint } from "../../analysis/redact-checkpoint";
 import type { Workspace } from "../../ports/workspace";
 import { findRecord } from "../../read/memories/lookup";
-import type { Memory } from "../../model/memories/memory";
 import { present } from "../../read/memories/present";
+import { findProposal } from "../../read/proposals/lookup";
+import { commit } from "../../write/commit";
 
 export interface Forgotten {
   /** As they were, with their text left out. */

@@ -1,13 +1,14 @@
 import * as z from "zod";
-import { commit, type Step } from "../../write/commit";
-import { isRetired } from "../../model/fold/memory-record";
 import { nonEmpty } from "../../base/objects";
 import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
+import type { Step } from "../../model/changes/change";
+import { isRetired } from "../../model/fold/memory-record";
 import { reasonSchema } from "../../model/memories/fields";
-import { findMemories, twinsOf } from "../../read/memories/lookup";
 import type { Memory } from "../../model/memories/memory";
+import type { Workspace } from "../../ports/workspace";
+import { findMemories, twinsOf } from "../../read/memories/lookup";
 import { getMemories, present } from "../../read/memories/present";
+import { commit } from "../../write/commit";
 
 const deprecationSchema = z.object({
   ids: z.array(z.string()),

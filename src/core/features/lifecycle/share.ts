@@ -1,14 +1,15 @@
-import { commit, type Step } from "../../write/commit";
-import { linkedTo, linkStep } from "../../read/conflicts/links";
 import { HoldfastError } from "../../base/errors";
+import type { Step } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
 import { rowOf } from "../../model/fold/row";
-import type { Workspace } from "../../ports/workspace";
-import { creation } from "../../write/memories/details";
-import { findMemories, twinsOf } from "../../read/memories/lookup";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { getMemories } from "../../read/memories/present";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
+import type { Workspace } from "../../ports/workspace";
+import { linkedTo, linkStep } from "../../read/conflicts/links";
+import { findMemories, twinsOf } from "../../read/memories/lookup";
+import { getMemories } from "../../read/memories/present";
+import { commit } from "../../write/commit";
+import { creation } from "../../write/memories/details";
 
 /** Shares private memories as they read now, under the same ids. Their earlier wordings stay private. */
 export function shareMemories(

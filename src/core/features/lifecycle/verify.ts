@@ -1,20 +1,21 @@
 import * as z from "zod";
+import { HoldfastError } from "../../base/errors";
+import { validate } from "../../base/validate";
 import type { StoredAnchor } from "../../model/anchors/anchor";
 import { anchorInputSchema } from "../../model/anchors/schema";
-import { commit, type Step } from "../../write/commit";
-import { HoldfastError } from "../../base/errors";
+import type { Step } from "../../model/changes/change";
 import { speakingRecords } from "../../model/fold/row";
-import { follow, type Followed } from "../../read/following/follow";
-import { recapture, replaceAnchors } from "../../write/memories/reanchor";
-import { validate } from "../../base/validate";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { VERIFYING } from "../../model/memories/standing";
+import { shortId } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
+import { follow, type Followed } from "../../read/following/follow";
+import { findMemories, twinsOf } from "../../read/memories/lookup";
+import { getMemories } from "../../read/memories/present";
+import { commit } from "../../write/commit";
 import { parseAnchors } from "../../write/memories/details";
 import { editSteps } from "../../write/memories/edit";
-import { findMemories, twinsOf } from "../../read/memories/lookup";
-import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { getMemories } from "../../read/memories/present";
-import { shortId } from "../../model/memories/vocabulary";
-import { VERIFYING } from "../../model/memories/standing";
+import { recapture, replaceAnchors } from "../../write/memories/reanchor";
 
 const inputSchema = z.object({
   ids: z.array(z.string()),

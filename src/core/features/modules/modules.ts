@@ -1,16 +1,16 @@
 import * as z from "zod";
-import { parseGlob } from "../../read/anchors/parse";
-import type { Operation } from "../../model/changes/change";
-import { commit } from "../../write/commit";
 import { HoldfastError } from "../../base/errors";
+import { defined } from "../../base/objects";
+import { validate } from "../../base/validate";
+import type { Operation } from "../../model/changes/change";
 import type { ModuleRecord } from "../../model/fold/module-record";
 import { replacing, sameValue } from "../../model/fold/registers";
-import { shortId } from "../../model/memories/vocabulary";
-import { defined } from "../../base/objects";
-import type { Store } from "../../ports/store";
-import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
 import { moduleFieldsSchema, selectorsOf, type ModuleFields } from "../../model/modules/fields";
+import type { Store } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
+import { parseGlob } from "../../read/anchors/parse";
+import { findModule, hasName } from "../../read/modules/lookup";
+import { commit } from "../../write/commit";
 
 export interface Module {
   id: string;
@@ -66,28 +66,6 @@ export function deleteModule(workspace: Workspace, input: { module: string }): {
   const { module } = getModule(workspace, input);
   commit(workspace, [{ journal: "shared", operation: { op: "module.delete", id: module.id } }]);
   return { module };
-}
-
-/** By name, in any letter case, or by id. Two branches can each create a module of one name. */
-export function findModule(store: Store, nameOrId: string): ModuleRecord {
-  const modules = store.modules();
-  const byName = modules.filter((module) => hasName(module, nameOrId));
-  const start = nameOrId.trim().toLowerCase();
-  const found = byName.length > 0 ? byName : modules.filter(({ id }) => start.length >= 4 && id.startsWith(start));
-  if (found[0] && found.length === 1) return found[0];
-  if (found.length > 1) {
-    const ids = found.map(({ id }) => shortId(id)).join(", ");
-    throw new HoldfastError("invalid", `More than one module is "${nameOrId}". Use an id: ${ids}.`);
-  }
-  const names = modules
-    .slice(0, 10)
-    .map(({ fields }) => fields.name)
-    .join(", ");
-  throw new HoldfastError("not-found", `No module is named "${nameOrId}".${names && ` There are: ${names}.`}`);
-}
-
-function hasName(module: ModuleRecord, name: string): boolean {
-  return module.fields.name.toLowerCase() === name.trim().normalize("NFC").toLowerCase();
 }
 
 export function currentMembers(store: Store, moduleId: string) {

@@ -1,16 +1,18 @@
 import * as z from "zod";
-import { commit, type Step } from "../../write/commit";
 import { HoldfastError } from "../../base/errors";
+import { validate } from "../../base/validate";
+import type { Step } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
 import { rowOf, speakingRecords } from "../../model/fold/row";
-import { editSteps, type Edit } from "../../write/memories/edit";
-import { findMemory, twinsOf } from "../../read/memories/lookup";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Store } from "../../ports/store";
-import { validate } from "../../base/validate";
 import type { Workspace } from "../../ports/workspace";
-import { currentMembers, findModule, getModule, type Module } from "./modules";
+import { findMemory, twinsOf } from "../../read/memories/lookup";
+import { findModule } from "../../read/modules/lookup";
+import { commit } from "../../write/commit";
+import { editSteps, type Edit } from "../../write/memories/edit";
+import { currentMembers, getModule, type Module } from "./modules";
 
 // A pin belongs to the memory and not to the module, so a private memory's pins are private too.
 

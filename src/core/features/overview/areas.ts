@@ -1,5 +1,5 @@
 import { treemap, treemapSquarify, hierarchy } from "d3-hierarchy";
-import { compareText } from "../../model/fold/order";
+import { compareText } from "../../base/lists";
 import { count } from "../../base/text/plain";
 
 /** The part of the repository that the picture shows. */

@@ -1,12 +1,11 @@
+import { compareText, firstWhere } from "../../base/lists";
 import { isExclusion, type Anchor } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import { matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
-import { compareText } from "../../model/fold/order";
-import { followAll } from "../../read/following/follow";
-import { firstWhere } from "../../base/lists";
 import type { MemoryOutline } from "../../ports/store";
 import type { Workspace } from "../../ports/workspace";
+import { followAll } from "../../read/following/follow";
 
 /** Looking for a renamed file is slow, so only this many memories that reach no file are followed. */
 const MOST_FOLLOWED = 500;

@@ -1,13 +1,13 @@
-import { compareText } from "../../model/fold/order";
-import { compareSupersessions } from "../../model/fold/supersessions";
-import { isExpired } from "../../read/memories/expiry";
-import { currentVersions, twinsOf } from "../../read/memories/lookup";
-import type { StoredMemory } from "../../model/memories/memory";
-import type { MemoryOutline, Store } from "../../ports/store";
+import { compareText } from "../../base/lists";
 import { gistOf } from "../../base/text/heading";
 import { oneLine } from "../../base/text/plain";
 import { segmentsOf } from "../../base/text/segments";
+import { compareSupersessions } from "../../model/fold/supersessions";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { MemoryOutline, Store } from "../../ports/store";
 import type { Workspace } from "../../ports/workspace";
+import { isExpired } from "../../read/memories/expiry";
+import { currentVersions, twinsOf } from "../../read/memories/lookup";
 
 const MOST_DECISIONS = 25;
 const MOST_REPLACED = 5;

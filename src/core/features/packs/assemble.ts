@@ -1,14 +1,13 @@
 import * as z from "zod";
-import type { Evidence } from "../evidence/evidence";
-import { countUses } from "../../read/memories/expiry";
-import { typeSchema } from "../../model/memories/fields";
 import { validate } from "../../base/validate";
-import { findWork } from "../../read/work/lookup";
+import { typeSchema } from "../../model/memories/fields";
 import type { Workspace } from "../../ports/workspace";
+import { countUses } from "../../read/memories/expiry";
 import { candidatesFor, followed, type Candidate } from "../../read/relevance/candidates";
+import { findWork } from "../../read/work/lookup";
 import { withEvidence } from "./evidence";
-import { DEFAULT_BUDGET, isForWantOfRoom } from "./explain";
 import { Fitting } from "./fit";
+import { DEFAULT_BUDGET, isForWantOfRoom, type Pack } from "./pack";
 import { renderPack } from "./render";
 import { fitBriefing, needsOf } from "./task";
 
@@ -36,19 +35,6 @@ const inputSchema = z.object({
   reader: z.string().optional(),
   from: z.string().optional(),
 });
-
-export interface Pack {
-  markdown: string;
-  /** In the o200k encoding. Never more than the budget. */
-  tokens: number;
-  /** Memories, and with a task also the parts of its briefing, under the ids of the task and what it is in. */
-  included: { id: string; reason: string }[];
-  omitted: { id: string; reason: string }[];
-  /** The supporting material that follows the memories, if there is any. */
-  evidence?: Evidence[];
-  /** The included and the omitted memories themselves, for a front end that shows them. Only the included are sure to have their anchors followed. */
-  memories: Candidate[];
-}
 
 /** Fits what is relevant into a budget. A memory that does not fit is skipped, never cut, and does not stop the rest. */
 export function assemblePack(workspace: Workspace, input: z.input<typeof inputSchema>): Pack {

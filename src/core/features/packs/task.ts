@@ -3,9 +3,9 @@ import { hasWildcard, rootFolderOf } from "../../model/anchors/glob";
 import { globAnchors, matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
 import type { WorkRecord } from "../../model/fold/work-record";
-import { briefingOf, renderPart } from "../work/briefing";
 import type { Workspace } from "../../ports/workspace";
-import type { Pack } from "./assemble";
+import { briefingOf, renderPart } from "../work/briefing";
+import type { Pack } from "./pack";
 
 /** A folder or a glob stands for this many of its files, besides those that memories are anchored to. */
 const SAMPLED_FILES = 10;

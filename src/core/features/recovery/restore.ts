@@ -1,15 +1,14 @@
-import type { Change } from "../../model/changes/change";
-import { commitInBatches, type Step } from "../../write/commit";
+import { ambiguousId, HoldfastError } from "../../base/errors";
+import { compareText, distinct } from "../../base/lists";
+import { oneLine } from "../../base/text/plain";
+import type { Change, Step } from "../../model/changes/change";
 import { readChange, wordingsIn } from "../../model/changes/read";
 import { redactFile } from "../../model/changes/redact";
-import { ambiguousId, HoldfastError } from "../../base/errors";
-import { compareText } from "../../model/fold/order";
-import { distinct } from "../../base/lists";
-import type { Store } from "../../ports/store";
-import { oneLine } from "../../base/text/plain";
 import type { WorkKind } from "../../model/work/fields";
-import { deletedWork } from "../work/remove";
+import type { Store } from "../../ports/store";
 import type { ChangeFile, Workspace } from "../../ports/workspace";
+import { commitInBatches } from "../../write/commit";
+import { deletedWork } from "../work/remove";
 
 export interface Restorable {
   /** Of the memory, the module or the change. */

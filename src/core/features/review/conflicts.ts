@@ -1,14 +1,14 @@
-import type { Step } from "../../write/commit";
-import { linkStep, openConflictsOf } from "../../read/conflicts/links";
+import { distinct } from "../../base/lists";
+import type { Step } from "../../model/changes/change";
 import { rivalsIn } from "../../model/findings";
 import { isCurrent } from "../../model/fold/memory-record";
-import { isExpired } from "../../read/memories/expiry";
-import { distinct } from "../../base/lists";
-import { twinsOf } from "../../read/memories/lookup";
 import type { StoredMemory } from "../../model/memories/memory";
 import { highestOf } from "../../model/memories/vocabulary";
 import type { Store } from "../../ports/store";
 import type { Workspace } from "../../ports/workspace";
+import { linkStep, openConflictsOf } from "../../read/conflicts/links";
+import { isExpired } from "../../read/memories/expiry";
+import { twinsOf } from "../../read/memories/lookup";
 import { itemId, writing, type OpenItem } from "./item";
 
 export function conflictItems(workspace: Workspace): OpenItem[] {

@@ -1,7 +1,8 @@
-import { commit, type Step } from "../../write/commit";
+import type { Step } from "../../model/changes/change";
 import { hashContent } from "../../model/memories/fields";
 import type { Priority } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
+import { commit } from "../../write/commit";
 
 /** What misleads people now comes before what merely waits. */
 export const KINDS = [

@@ -1,12 +1,11 @@
-import type { Operation } from "../../model/changes/change";
-import type { Step } from "../../write/commit";
+import { oneLine, showValue } from "../../base/text/plain";
+import type { Operation, Step } from "../../model/changes/change";
 import { isCurrent, isDeleted, METADATA_PREFIX, type MemoryRecord } from "../../model/fold/memory-record";
 import type { ModuleRecord } from "../../model/fold/module-record";
 import { replacing, type ConcurrentEdit } from "../../model/fold/registers";
-import { disputesIn, type Dispute } from "../../read/memories/disputes";
 import { highestOf } from "../../model/memories/vocabulary";
 import type { Store } from "../../ports/store";
-import { oneLine, showValue } from "../../base/text/plain";
+import { disputesIn, type Dispute } from "../../read/memories/disputes";
 import { oneOf } from "./conflicts";
 import { itemId, writing, type OpenItem } from "./item";
 import { workMergeItems } from "./work-merges";

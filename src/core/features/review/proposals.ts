@@ -1,13 +1,13 @@
-import { formatAnchor } from "../../model/anchors/anchor";
-import { openConflictsOf } from "../../read/conflicts/links";
-import { standsFor } from "../consolidation/consolidate";
-import type { ProposalRecord } from "../../model/fold/proposal-record";
-import { describeProposal, proposerOf } from "../../read/memories/describe";
-import { highestOf, shortId } from "../../model/memories/vocabulary";
-import { effectsOf, revivalIn } from "../../write/proposals/compare";
-import { approveProposals, rejectProposals } from "../../write/proposals/decide";
 import { oneLine, showValue } from "../../base/text/plain";
+import { formatAnchor } from "../../model/anchors/anchor";
+import type { ProposalRecord } from "../../model/fold/proposal-record";
+import { highestOf, shortId } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
+import { openConflictsOf } from "../../read/conflicts/links";
+import { describeProposal, proposerOf } from "../../read/memories/describe";
+import { effectsOf, revivalIn } from "../../write/proposals/compare";
+import { standsFor } from "../consolidation/consolidate";
+import { approveProposals, rejectProposals } from "../proposals/decide";
 import type { OpenItem } from "./item";
 
 export function proposalItems(workspace: Workspace): OpenItem[] {

@@ -1,15 +1,15 @@
 import * as z from "zod";
-import { workspacePath } from "../../model/anchors/path";
-import { serializeChange } from "../../model/changes/change";
-import { isDeeperThan } from "../../model/changes/read";
 import { HoldfastError } from "../../base/errors";
 import { enforceLimit } from "../../base/limits";
 import { distinct } from "../../base/lists";
-import { hashContent, idSchema, nameSchema } from "../../model/memories/fields";
-import { findMemoryOrProposal } from "../../read/proposals/lookup";
 import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
+import { serializeChange } from "../../model/changes/change";
+import { isDeeperThan } from "../../model/changes/read";
 import { checkpointSchema, notesSchema, THREAD_LIMITS, type Checkpoint } from "../../model/checkpoint";
+import { hashContent, idSchema, nameSchema } from "../../model/memories/fields";
+import type { Workspace } from "../../ports/workspace";
+import { workspacePath } from "../../read/anchors/workspace-path";
+import { findMemoryOrProposal } from "../../read/proposals/lookup";
 import { checkpointsIn, findThread, pruneThreads } from "./threads";
 
 const inputSchema = notesSchema.extend({

@@ -1,10 +1,10 @@
-import { parseJson } from "../../model/changes/read";
 import { ambiguousId, HoldfastError } from "../../base/errors";
-import { compareText } from "../../model/fold/order";
-import { DAY } from "../../read/memories/expiry";
-import { idPrefix } from "../../read/memories/lookup";
-import type { Workspace } from "../../ports/workspace";
+import { compareText } from "../../base/lists";
+import { DAY } from "../../base/time";
+import { parseJson } from "../../model/changes/read";
 import { checkpointSchema, THREAD_LIMITS, type Checkpoint } from "../../model/checkpoint";
+import type { Workspace } from "../../ports/workspace";
+import { idPrefix } from "../../read/memories/lookup";
 
 export interface Thread {
   id: string;

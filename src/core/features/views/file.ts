@@ -1,9 +1,9 @@
 import { isInFile } from "../../model/anchors/anchor";
+import { countByType } from "../../model/memories/vocabulary";
+import type { Workspace } from "../../ports/workspace";
 import { memoriesFor, type Applicable } from "../../read/applicable/applicable";
 import { particularTo, sectionsOf } from "../../read/applicable/sections";
 import { staleAnchors } from "../../read/memories/describe";
-import { countByType } from "../../base/text/plain";
-import type { Workspace } from "../../ports/workspace";
 
 // What the use cases in this folder return stays small however large the store is, so that it can cross to the editor's own thread.
 

@@ -1,5 +1,6 @@
-import { assemblePack, type Pack } from "../packs/assemble";
 import type { Workspace } from "../../ports/workspace";
+import { assemblePack } from "../packs/assemble";
+import type { Pack } from "../packs/pack";
 
 const MOST_OMITTED = 200;
 

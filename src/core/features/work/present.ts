@@ -1,9 +1,9 @@
 import { attempt, HoldfastError } from "../../base/errors";
-import { compareText } from "../../model/fold/order";
+import { compareText } from "../../base/lists";
 import type { Activity, WorkRecord } from "../../model/fold/work-record";
 import { byPriority, DEFAULT_PROJECT_ID } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
 import { FIELDS_OF, type WorkFields, type WorkKind } from "../../model/work/fields";
+import type { Workspace } from "../../ports/workspace";
 import {
   ancestorsOf,
   compareWork,

@@ -1,17 +1,17 @@
 import * as z from "zod";
-import type { JournalName, Operation } from "../../model/changes/change";
-import { commit, type Step } from "../../write/commit";
-import { refuseCredentials } from "../../model/changes/credentials";
 import { HoldfastError } from "../../base/errors";
-import { replacing } from "../../model/fold/registers";
-import { placeIn, type WorkRecord } from "../../model/fold/work-record";
 import { enforceLimit, LIMITS } from "../../base/limits";
 import { defined, nonEmpty } from "../../base/objects";
-import { agentOf } from "../../write/proposals/agent";
 import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
+import type { JournalName, Operation, Step } from "../../model/changes/change";
+import { refuseCredentials } from "../../model/changes/credentials";
+import { replacing } from "../../model/fold/registers";
+import { placeIn, type WorkRecord } from "../../model/fold/work-record";
 import { FIELDS_OF, longTextSchema, type Log } from "../../model/work/fields";
+import type { Workspace } from "../../ports/workspace";
 import { findTask, isOpen, isPrivate, refusePersonal } from "../../read/work/lookup";
+import { commit } from "../../write/commit";
+import { agentOf } from "../../write/proposals/agent";
 import { presentById, type Work } from "./present";
 import { findStage, stagesOf } from "./workflows";
 
@@ -119,14 +119,6 @@ export function setCurrentTask(workspace: Workspace, { id }: { id: string | null
   if (task && !isOpen(task)) throw new HoldfastError("invalid", `The task is ${task.fields.status}. Reopen it first.`);
   workspace.currentTask.write(task?.id);
   return { task: task ? presentById(workspace, task.id).item : null };
-}
-
-/** Notes in a task's feed that a memory was recorded during it, on the personal side if either is personal. */
-export function recordedDuring(task: WorkRecord | undefined, { id, steps }: { id: string; steps: Step[] }): Step[] {
-  const creation = steps.find(({ operation }) => operation.op === "memory.create" && operation.id === id);
-  if (!task || !creation) return [];
-  const journal = task.journal === "shared" ? creation.journal : "personal";
-  return [{ journal, operation: { op: "work.log", id: task.id, event: "memory", memory: id } }];
 }
 
 function placeOf(workspace: Workspace, task: WorkRecord) {

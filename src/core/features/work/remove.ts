@@ -1,12 +1,13 @@
-import { commitInBatches, type Step } from "../../write/commit";
+import { count, countMemories } from "../../base/text/plain";
+import type { Step } from "../../model/changes/change";
 import { isDeleted } from "../../model/fold/memory-record";
 import type { WorkRecord } from "../../model/fold/work-record";
-import { twinsOf } from "../../read/memories/lookup";
-import type { Store } from "../../ports/store";
-import { count, countMemories } from "../../base/text/plain";
-import type { Workspace } from "../../ports/workspace";
 import { WORK_KINDS, type WorkKind } from "../../model/work/fields";
+import type { Store } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
+import { twinsOf } from "../../read/memories/lookup";
 import { descendantsOf, findWork } from "../../read/work/lookup";
+import { commitInBatches } from "../../write/commit";
 import { presenter, type Work } from "./present";
 
 export interface Removal {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { storedAnchorSchema } from "../anchors/schema";
 import { LIMITS } from "../../base/limits";
+import { storedAnchorSchema } from "../anchors/schema";
 import * as field from "../memories/fields";
 import { moduleFieldsSchema } from "../modules/fields";
 import { logSchema, WORK_KINDS, workFieldsSchema } from "../work/fields";
@@ -169,4 +169,10 @@ export function serializeChange(change: unknown): string {
 export function fileNameOf({ time, id }: Pick<Change, "time" | "id">): string {
   const stamp = time.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
   return `${time.slice(0, 7)}/${stamp}-${id}.json`;
+}
+
+/** An operation, and the journal that it belongs in. */
+export interface Step {
+  journal: JournalName;
+  operation: Operation;
 }

@@ -1,3 +1,4 @@
+import { compareText } from "../../base/lists";
 import type { ChangeHeader, Entry } from "../changes/change";
 
 /** The logical clock comes first, so a wrong wall clock cannot put an effect before its cause. */
@@ -12,9 +13,4 @@ export function compareEntries(a: Entry, b: Entry): number {
     // Only a copied and edited file gets this far. The order must still not depend on which arrived first.
     compareText(JSON.stringify(a), JSON.stringify(b))
   );
-}
-
-/** The same in every locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }

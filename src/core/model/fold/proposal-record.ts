@@ -1,11 +1,12 @@
+import { compareText } from "../../base/lists";
+import { defined } from "../../base/objects";
 import { anchorKey } from "../anchors/anchor";
 import type { Entry, OperationNamed } from "../changes/change";
 import { hashContent, type Metadata } from "../memories/fields";
 import type { ProposalState, StoredMemory } from "../memories/memory";
-import { defined } from "../../base/objects";
 import { named } from "./entries";
 import { ageKeyOf, flattenFields, MEMORY_DEFAULTS, provenanceOf } from "./memory-record";
-import { compareEntries, compareText } from "./order";
+import { compareEntries } from "./order";
 
 const PROPOSAL_CONFIDENCE = 0.6;
 

@@ -1,10 +1,10 @@
+import { compareText, distinct } from "../../base/lists";
 import { anchorKey } from "../anchors/anchor";
 import type { Pin } from "../changes/change";
-import { distinct } from "../../base/lists";
 import type { StoredMemory } from "../memories/memory";
 import { highestOf, STATUSES } from "../memories/vocabulary";
 import { isRetired, successionsOf, type MemoryRecord } from "./memory-record";
-import { compareChanges, compareText } from "./order";
+import { compareChanges } from "./order";
 
 export interface Row {
   /** Its `supersededBy` is still a record's id, which may not be the id of the successor's row. */

@@ -1,5 +1,6 @@
+import { compareText } from "../../base/lists";
 import type { ChangeHeader } from "../changes/change";
-import { compareChanges, compareText } from "./order";
+import { compareChanges } from "./order";
 
 export interface Supersession {
   old: string;

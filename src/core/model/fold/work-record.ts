@@ -1,7 +1,8 @@
+import { compareText } from "../../base/lists";
 import type { ChangeHeader, Entry, JournalName } from "../changes/change";
 import { WORK_DEFAULTS, type Log, type WorkFields, type WorkKind } from "../work/fields";
 import { named, notUndone } from "./entries";
-import { compareEntries, compareText } from "./order";
+import { compareEntries } from "./order";
 import { foldRegisters, sameValue, type Registers } from "./registers";
 
 /** A project, a milestone or a task. */

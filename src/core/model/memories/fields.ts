@@ -97,3 +97,6 @@ export type Provenance = z.output<typeof provenanceSchema>;
 export function hashContent(content: string): string {
   return createHash("sha256").update(content).digest("hex");
 }
+
+/** The days for which a memory holds after it was written or last verified. */
+export const NAMED_TTLS = { short: 7, medium: 90, never: null } as const;

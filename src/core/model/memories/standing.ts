@@ -1,6 +1,6 @@
+import { DAY } from "../../base/time";
 import type { StoredMemory } from "./memory";
 import type { Status } from "./vocabulary";
-import { DAY } from "../../read/memories/expiry";
 
 // Promotion by use and decay are computed on each read, and never written.
 

@@ -1,3 +1,5 @@
+import { count } from "../../base/text/plain";
+
 /** In the order that people need them: what must not be done comes first. */
 export const MEMORY_TYPES = ["constraint", "gotcha", "decision", "style_rule", "learning"] as const;
 export const STATUSES = ["candidate", "active", "stable", "deprecated"] as const;
@@ -41,4 +43,12 @@ export function typeName(type: MemoryType): string {
 
 export function shortId(id: string): string {
   return id.slice(0, 8);
+}
+
+/** "2 constraints, 1 gotcha". */
+export function countByType(memories: { type: MemoryType }[]): string {
+  return MEMORY_TYPES.map((type) => [type, memories.filter((memory) => memory.type === type).length] as const)
+    .filter(([, amount]) => amount > 0)
+    .map(([type, amount]) => count(amount, typeName(type)))
+    .join(", ");
 }

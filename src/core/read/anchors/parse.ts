@@ -1,11 +1,12 @@
 import { HoldfastError } from "../../base/errors";
 import { enforceLimit, LIMITS } from "../../base/limits";
 import { validate } from "../../base/validate";
-import type { WorkspaceFiles } from "../../ports/workspace";
 import type { Anchor } from "../../model/anchors/anchor";
 import { checkGlob, hasWildcard } from "../../model/anchors/glob";
-import { checkPath, workspacePath } from "../../model/anchors/path";
+import { checkPath } from "../../model/anchors/path";
 import { storedAnchorSchema, type AnchorInput } from "../../model/anchors/schema";
+import type { WorkspaceFiles } from "../../ports/workspace";
+import { workspacePath } from "./workspace-path";
 
 /** Settles an anchor's kind and stored form. `from` is the folder that the person stands in. */
 export function parseAnchor(files: WorkspaceFiles, input: AnchorInput, from = ""): Anchor {

@@ -1,17 +1,16 @@
-import { formatAnchor, isExclusion, isInFile, type Anchor } from "../../model/anchors/anchor";
 import { keysOfFile, PROJECT_WIDE_KEY } from "../../analysis/anchors/index-keys";
+import { compareText, distinct } from "../../base/lists";
+import { formatAnchor, isExclusion, isInFile, type Anchor } from "../../model/anchors/anchor";
 import { matchingAnchors } from "../../model/anchors/match";
-import { workspacePath } from "../../model/anchors/path";
-import { compareText } from "../../model/fold/order";
-import { possibleArrivals } from "../following/arrivals";
-import { distinct } from "../../base/lists";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { present, presentFollowed } from "../memories/present";
 import { byPriority, isWarning } from "../../model/memories/vocabulary";
-import { withoutOldValues } from "../memories/profile";
 import type { Store } from "../../ports/store";
-import { currentTask, projectOf } from "../work/lookup";
 import type { Workspace } from "../../ports/workspace";
+import { workspacePath } from "../anchors/workspace-path";
+import { possibleArrivals } from "../following/arrivals";
+import { present, presentFollowed } from "../memories/present";
+import { withoutOldValues } from "../memories/profile";
+import { currentTask, projectOf } from "../work/lookup";
 import { contributions, type Situation } from "./modules";
 
 /** From the most specific to the least. */

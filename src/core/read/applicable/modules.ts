@@ -1,14 +1,14 @@
+import { distinct } from "../../base/lists";
 import { literalPrefix, plainPatterns } from "../../model/anchors/glob";
 import { globAnchors, matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
 import type { ModuleRecord } from "../../model/fold/module-record";
-import { distinct } from "../../base/lists";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { ModuleFields } from "../../model/modules/fields";
-import { findModule } from "../../features/modules/modules";
-import type { Store } from "../../ports/store";
 import { stageKey } from "../../model/work/stage-names";
+import type { Store } from "../../ports/store";
 import type { Workspace } from "../../ports/workspace";
+import { findModule } from "../modules/lookup";
 
 export interface Situation {
   file?: string;

@@ -1,16 +1,15 @@
-import type { JournalName } from "../../model/changes/change";
-import type { Step } from "../../write/commit";
-import { NO_MEANING } from "../../ports/meaning";
+import { contradiction, DEFAULT_THRESHOLD, repetition, type Statement } from "../../analysis/conflicts/judge";
+import { rewording } from "../../analysis/conflicts/rewording";
+import type { JournalName, Step } from "../../model/changes/change";
 import type { MemoryFilter } from "../../model/memories/filter";
 import type { StoredMemory } from "../../model/memories/memory";
+import { NO_MEANING } from "../../ports/meaning";
+import type { Workspace } from "../../ports/workspace";
+import { readMatches, topPlacings } from "../relevance/matches";
 import { parseQuery } from "../search/query";
 import { score } from "../search/rank";
-import { readMatches, topPlacings } from "../relevance/matches";
-import type { Workspace } from "../../ports/workspace";
-import { contradiction, DEFAULT_THRESHOLD, repetition, type Statement } from "../../analysis/conflicts/judge";
 import { linkedTo, linkStep } from "./links";
 import { neighboursOf, withNeighbours } from "./neighbours";
-import { rewording } from "../../analysis/conflicts/rewording";
 
 const CANDIDATES = 16;
 const MOST_LISTED = 5;

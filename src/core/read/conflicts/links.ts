@@ -1,12 +1,11 @@
-import type { JournalName, Link } from "../../model/changes/change";
-import type { Step } from "../../write/commit";
+import { contradiction, LOWEST_THRESHOLD } from "../../analysis/conflicts/judge";
+import type { JournalName, Link, Step } from "../../model/changes/change";
 import { rivalsIn } from "../../model/findings";
-import { isExpired } from "../memories/expiry";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { Store } from "../../ports/store";
 import type { Workspace } from "../../ports/workspace";
-import { contradiction, LOWEST_THRESHOLD } from "../../analysis/conflicts/judge";
+import { isExpired } from "../memories/expiry";
 
 export interface OpenConflict {
   id: string;

@@ -1,4 +1,14 @@
 import { posix } from "node:path";
+import { findCopies } from "../../analysis/code/copies";
+import { probesOf, readSketch, sketchLikeness, sketchOf } from "../../analysis/code/probes";
+import { takeSnapshot } from "../../analysis/code/snapshot";
+import { rowsOf, type LineRange, type Source } from "../../analysis/code/source";
+import { NO_SURROUNDINGS } from "../../analysis/code/surroundings";
+import { declarationsNamed, enclosingSymbol, findSymbol } from "../../analysis/code/symbols";
+import { attempt, HoldfastError } from "../../base/errors";
+import { compareText, firstWhere, groupBy } from "../../base/lists";
+import { nonEmpty } from "../../base/objects";
+import { count } from "../../base/text/plain";
 import {
   formatAnchor,
   isExclusion,
@@ -8,18 +18,7 @@ import {
   type StoredAnchor,
 } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
-import { findCopies } from "../../analysis/code/copies";
-import { takeSnapshot } from "../../analysis/code/snapshot";
-import { rowsOf, type LineRange, type Source } from "../../analysis/code/source";
-import { NO_SURROUNDINGS } from "../../analysis/code/surroundings";
-import { declarationsNamed, enclosingSymbol, findSymbol } from "../../analysis/code/symbols";
-import { attempt, HoldfastError } from "../../base/errors";
-import { compareText } from "../../model/fold/order";
-import { firstWhere, groupBy } from "../../base/lists";
-import { nonEmpty } from "../../base/objects";
-import { count } from "../../base/text/plain";
 import type { Workspace } from "../../ports/workspace";
-import { probesOf, readSketch, sketchLikeness, sketchOf } from "../../analysis/code/probes";
 import { holds, surveyOf } from "./survey";
 
 const MOST_ELSEWHERE = 8;

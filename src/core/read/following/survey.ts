@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import { fileHashes } from "../../analysis/code/fingerprint";
 import { Source } from "../../analysis/code/source";
-import { compareText } from "../../model/fold/order";
-import { firstWhere, groupBy } from "../../base/lists";
+import { compareText, firstWhere, groupBy } from "../../base/lists";
 import { Memo } from "../../base/memo";
 import type { WorkspaceFiles } from "../../ports/workspace";
 

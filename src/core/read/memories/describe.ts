@@ -1,10 +1,8 @@
 import { isExclusion, isInFile, isStale, type Anchor } from "../../model/anchors/anchor";
-import type { Outcome } from "../../write/proposals/propose";
-import { oneLine } from "../../base/text/plain";
 import type { Provenance } from "../../model/memories/fields";
-import type { HistoryItem } from "./history";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { shortId, typeName } from "../../model/memories/vocabulary";
+import type { HistoryItem } from "./history";
 
 const SOURCES: Partial<Record<string, string>> = {
   editor: "in the editor",
@@ -76,26 +74,6 @@ export function describeProposal({ proposal, type }: Pick<StoredMemory, "proposa
   const targets = proposal?.targets.map(shortId).join(" and ");
   if (!targets) return `A new ${typeName(type)}`;
   return `${proposal?.action === "update" ? "Changes" : "Replaces"} ${targets}`;
-}
-
-/** What became of an agent's write, unless it was simply made. */
-export function describeOutcome({ proposal, memory }: Outcome): string | undefined {
-  if (!proposal) return undefined;
-  const id = shortId(proposal.id);
-  const verdict = memory.proposal?.verdict ? `, saying ${JSON.stringify(oneLine(memory.proposal.verdict, 300))}` : "";
-  if (proposal.state === "rejected")
-    return `Not stored: a person rejected this as proposal ${id}${verdict}. Do not propose it again.`;
-  const subject = memory.proposal
-    ? "It"
-    : `The team has this text already, as ${shortId(memory.id)}. What you add to it`;
-  const standing = proposal.repeated ? "was proposed already" : "is proposed";
-  return [
-    `${subject} ${standing} as ${id}, and waits for a person's review. Until it is approved, nothing changes for the team.`,
-    proposal.repeated && "To give it other details, update that proposal.",
-    proposal.caution && `Note that ${proposal.caution}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
 }
 
 /** Who made a change. A proposal is not the person's, though it is in their folder. */

@@ -1,10 +1,6 @@
+import { DAY } from "../../base/time";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { Workspace } from "../../ports/workspace";
-
-export const DAY = 86_400_000;
-
-/** The days for which a memory holds after it was written or last verified. */
-export const NAMED_TTLS = { short: 7, medium: 90, never: null } as const;
 
 type Expirable = Pick<StoredMemory, "id" | "ttl" | "createdAt" | "updatedAt" | "lastVerified">;
 

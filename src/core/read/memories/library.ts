@@ -1,8 +1,8 @@
-import { compareText } from "../../model/fold/order";
+import { compareText } from "../../base/lists";
 import type { Memory } from "../../model/memories/memory";
-import { presentFollowed } from "./present";
-import { findWork, liveWork } from "../work/lookup";
 import type { Workspace } from "../../ports/workspace";
+import { findWork, liveWork } from "../work/lookup";
+import { presentFollowed } from "./present";
 
 /** The namespaces that are browsed by category, and what people call them. */
 export const LIBRARIES = { patterns: "Patterns", practices: "Best practices" } as const;

@@ -1,11 +1,10 @@
-import { compareText } from "../../model/fold/order";
-import { distinct } from "../../base/lists";
+import { compareText, distinct } from "../../base/lists";
+import { listItem, toCompactMarkdown } from "../../base/text/markdown";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { present } from "./present";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Store } from "../../ports/store";
-import { listItem, toCompactMarkdown } from "../../base/text/markdown";
 import type { Workspace } from "../../ports/workspace";
+import { present } from "./present";
 
 const SECTIONS = { "user/profile": "Profile", "user/preferences": "Preferences" };
 

@@ -1,7 +1,6 @@
-import { compareText } from "../../model/fold/order";
-import { distinct } from "../../base/lists";
-import type { WordIndex } from "../../ports/store";
 import { termOf, wordsOf, type Word } from "../../analysis/words/words";
+import { compareText, distinct } from "../../base/lists";
+import type { WordIndex } from "../../ports/store";
 
 const MOST_WORDS = 64;
 const MOST_VARIANTS = 12;

@@ -1,10 +1,10 @@
 import { HoldfastError } from "../../base/errors";
-import { compareText } from "../../model/fold/order";
+import { compareText } from "../../base/lists";
 import type { WorkRecord } from "../../model/fold/work-record";
 import { DEFAULT_PROJECT_ID, shortId } from "../../model/memories/vocabulary";
+import { WORK_KINDS, type WorkKind } from "../../model/work/fields";
 import type { Store } from "../../ports/store";
 import type { Workspace } from "../../ports/workspace";
-import { WORK_KINDS, type WorkKind } from "../../model/work/fields";
 
 /** By id, a prefix of one, or the whole name in any letter case. */
 export function findWork(store: Store, text: string, ...kinds: WorkKind[]): WorkRecord {

@@ -1,19 +1,18 @@
 import * as z from "zod";
+import { validate } from "../../base/validate";
 import { anchorKey } from "../../model/anchors/anchor";
-import type { JournalName } from "../../model/changes/change";
-import type { Step } from "../commit";
-import { detect } from "../../read/conflicts/detect";
+import type { JournalName, Step } from "../../model/changes/change";
 import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
 import { rowOf, speakingRecords } from "../../model/fold/row";
-import { validate } from "../../base/validate";
+import { contentSchema, typeSchema } from "../../model/memories/fields";
+import { isAlwaysPrivate, PRIORITIES } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
+import { detect } from "../../read/conflicts/detect";
+import { isExpired } from "../../read/memories/expiry";
+import { twinsOf } from "../../read/memories/lookup";
 import { creation, detailsSchema, fieldsOf, parseAnchors, projectIn, type Approved, type Draft } from "./details";
 import { editSteps } from "./edit";
-import { isExpired } from "../../read/memories/expiry";
-import { contentSchema, typeSchema } from "../../model/memories/fields";
-import { twinsOf } from "../../read/memories/lookup";
 import type { Plan } from "./plan";
-import { isAlwaysPrivate, PRIORITIES } from "../../model/memories/vocabulary";
 
 const inputSchema = detailsSchema.extend({ type: typeSchema, content: contentSchema });
 

@@ -1,18 +1,18 @@
 import * as z from "zod";
-import { anchorKey, type StoredAnchor } from "../../model/anchors/anchor";
-import { parseAnchor } from "../../read/anchors/parse";
-import { anchorInputSchema, type AnchorInput } from "../../model/anchors/schema";
-import type { MemoryFields, Operation, OperationNamed, Pin } from "../../model/changes/change";
 import { LOWEST_THRESHOLD } from "../../analysis/conflicts/judge";
-import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
-import { capture } from "../../read/following/capture";
-import { NAMED_TTLS } from "../../read/memories/expiry";
 import { enforceLimit, LIMITS } from "../../base/limits";
 import { distinct } from "../../base/lists";
 import { defined, isEmpty, nonEmpty } from "../../base/objects";
-import { findWork } from "../../read/work/lookup";
-import type { Workspace } from "../../ports/workspace";
+import { anchorKey, type StoredAnchor } from "../../model/anchors/anchor";
+import { anchorInputSchema, type AnchorInput } from "../../model/anchors/schema";
+import type { MemoryFields, Operation, OperationNamed, Pin } from "../../model/changes/change";
+import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
 import * as field from "../../model/memories/fields";
+import { NAMED_TTLS } from "../../model/memories/fields";
+import type { Workspace } from "../../ports/workspace";
+import { parseAnchor } from "../../read/anchors/parse";
+import { capture } from "../../read/following/capture";
+import { findWork } from "../../read/work/lookup";
 
 const THRESHOLD_RANGE = `must be from ${LOWEST_THRESHOLD} to 1`;
 

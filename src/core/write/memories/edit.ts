@@ -1,12 +1,11 @@
-import { anchorKey, placeOf, type StoredAnchor } from "../../model/anchors/anchor";
-import type { MemoryFields, Pin } from "../../model/changes/change";
-import type { Step } from "../commit";
-import { flattenFields, METADATA_PREFIX, type MemoryRecord } from "../../model/fold/memory-record";
-import { replacing, sameValue } from "../../model/fold/registers";
 import { distinct } from "../../base/lists";
 import { nonEmpty } from "../../base/objects";
-import { enforceAnchorLimit } from "./details";
+import { anchorKey, placeOf, type StoredAnchor } from "../../model/anchors/anchor";
+import type { MemoryFields, Pin, Step } from "../../model/changes/change";
+import { flattenFields, METADATA_PREFIX, type MemoryRecord } from "../../model/fold/memory-record";
+import { replacing, sameValue } from "../../model/fold/registers";
 import type { Metadata } from "../../model/memories/fields";
+import { enforceAnchorLimit } from "./details";
 
 export interface Edit {
   fields?: Partial<MemoryFields>;

@@ -1,20 +1,20 @@
-import { anchorKey } from "../../model/anchors/anchor";
-import type { Step } from "../commit";
-import { isCurrent, type MemoryRecord } from "../../model/fold/memory-record";
-import type { Asked } from "../../model/fold/proposal-record";
+import { wordsOf } from "../../analysis/words/words";
+import { HoldfastError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import { distinct } from "../../base/lists";
-import { creation, type Draft } from "./details";
+import { anchorKey } from "../../model/anchors/anchor";
+import type { Step } from "../../model/changes/change";
+import { isCurrent, type MemoryRecord } from "../../model/fold/memory-record";
+import type { Asked } from "../../model/fold/proposal-record";
 import { hashContent } from "../../model/memories/fields";
-import { sharedView, twinsOf } from "../../read/memories/lookup";
 import type { StoredMemory } from "../../model/memories/memory";
-import type { Plan } from "./plan";
 import { highestOf, isWarning } from "../../model/memories/vocabulary";
-import { HoldfastError } from "../../base/errors";
-import { readingOf } from "../proposals/request";
-import { wordsOf } from "../../analysis/words/words";
 import type { Store } from "../../ports/store";
 import type { Workspace } from "../../ports/workspace";
+import { sharedView, twinsOf } from "../../read/memories/lookup";
+import { readingOf } from "../proposals/request";
+import { creation, type Draft } from "./details";
+import type { Plan } from "./plan";
 
 /** A sentence with this many words that the others lack says something of its own. */
 const NEW_WORDS = 3;

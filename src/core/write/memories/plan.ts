@@ -1,13 +1,13 @@
-import type { Entry } from "../../model/changes/change";
-import { commit, type CommitOptions, type Step } from "../commit";
-import type { Relations } from "../../read/conflicts/detect";
 import { HoldfastError } from "../../base/errors";
+import { LIMITS } from "../../base/limits";
+import type { Entry, Step } from "../../model/changes/change";
 import { foldMemory } from "../../model/fold/memory-record";
 import { rowOf } from "../../model/fold/row";
-import { LIMITS } from "../../base/limits";
-import type { Workspace } from "../../ports/workspace";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
+import type { Workspace } from "../../ports/workspace";
+import type { Relations } from "../../read/conflicts/detect";
 import { getMemory, presentFollowed } from "../../read/memories/present";
+import { commit, type CommitOptions } from "../commit";
 
 /** A write that has been checked, and not yet made. */
 export interface Plan {

@@ -1,12 +1,12 @@
-import { anchorKey, placeOf, type Anchor, type StoredAnchor } from "../../model/anchors/anchor";
-import type { Step } from "../commit";
 import { attempt, HoldfastError } from "../../base/errors";
-import type { MemoryRecord } from "../../model/fold/memory-record";
 import { distinct } from "../../base/lists";
-import { editSteps } from "./edit";
+import { anchorKey, placeOf, type Anchor, type StoredAnchor } from "../../model/anchors/anchor";
+import type { Step } from "../../model/changes/change";
+import type { MemoryRecord } from "../../model/fold/memory-record";
 import type { Workspace } from "../../ports/workspace";
 import { capture } from "../../read/following/capture";
 import { follow, type Followed } from "../../read/following/follow";
+import { editSteps } from "./edit";
 
 /** The anchors recorded afresh where they are now. One that is missing stays as it is. */
 export function refreshed(workspace: Workspace, anchors: StoredAnchor[]): StoredAnchor[] {

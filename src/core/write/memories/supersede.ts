@@ -1,24 +1,23 @@
 import * as z from "zod";
-import type { JournalName } from "../../model/changes/change";
-import type { Step } from "../commit";
-import { detect } from "../../read/conflicts/detect";
 import { HoldfastError } from "../../base/errors";
+import { defined, nonEmpty } from "../../base/objects";
+import { validate } from "../../base/validate";
+import type { JournalName, Step } from "../../model/changes/change";
 import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
 import { rowOf, type Row } from "../../model/fold/row";
-import { refreshed } from "./reanchor";
-import { LIBRARIES } from "../../read/memories/library";
-import { defined, nonEmpty } from "../../base/objects";
+import { contentSchema, reasonSchema } from "../../model/memories/fields";
+import type { StoredMemory } from "../../model/memories/memory";
+import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { Store } from "../../ports/store";
-import { validate } from "../../base/validate";
 import type { Workspace } from "../../ports/workspace";
+import { detect } from "../../read/conflicts/detect";
+import { LIBRARIES } from "../../read/memories/library";
+import { currentVersions, findMemory, namesPrivateTwin, twinsOf } from "../../read/memories/lookup";
 import { planAddition } from "./add";
 import { detailsSchema, fieldsOf, parseAnchors, projectIn, type Approved, type Details, type Draft } from "./details";
 import { editSteps } from "./edit";
-import { contentSchema, reasonSchema } from "../../model/memories/fields";
-import { currentVersions, findMemory, namesPrivateTwin, twinsOf } from "../../read/memories/lookup";
-import type { StoredMemory } from "../../model/memories/memory";
 import type { Plan } from "./plan";
-import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
+import { refreshed } from "./reanchor";
 
 const inputSchema = detailsSchema.extend({
   oldId: z.string(),

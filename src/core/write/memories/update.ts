@@ -1,22 +1,22 @@
 import * as z from "zod";
-import { anchorKey, formatAnchor, type StoredAnchor } from "../../model/anchors/anchor";
-import { parseAnchor } from "../../read/anchors/parse";
-import type { Step } from "../commit";
-import { detect } from "../../read/conflicts/detect";
 import { attempt, HoldfastError } from "../../base/errors";
-import type { MemoryRecord } from "../../model/fold/memory-record";
-import { speakingRecords } from "../../model/fold/row";
-import { follow } from "../../read/following/follow";
 import { defined } from "../../base/objects";
 import { validate } from "../../base/validate";
+import { anchorKey, formatAnchor, type StoredAnchor } from "../../model/anchors/anchor";
+import type { Step } from "../../model/changes/change";
+import type { MemoryRecord } from "../../model/fold/memory-record";
+import { speakingRecords } from "../../model/fold/row";
+import { contentSchema, metadataEditsSchema, nameSchema } from "../../model/memories/fields";
+import type { StoredMemory } from "../../model/memories/memory";
+import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
+import { parseAnchor } from "../../read/anchors/parse";
+import { detect } from "../../read/conflicts/detect";
+import { follow } from "../../read/following/follow";
+import { findMemory, namesPrivateTwin, twinsOf } from "../../read/memories/lookup";
 import { detailsSchema, fieldsOf, parseAnchors, projectIn, type Details } from "./details";
 import { editSteps, type Edit } from "./edit";
-import { contentSchema, metadataEditsSchema, nameSchema } from "../../model/memories/fields";
-import { findMemory, namesPrivateTwin, twinsOf } from "../../read/memories/lookup";
-import type { StoredMemory } from "../../model/memories/memory";
 import type { Plan } from "./plan";
-import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 
 const inputSchema = detailsSchema.extend({
   id: z.string(),

@@ -1,12 +1,6 @@
-import { shortId } from "../../model/memories/vocabulary";
-import { capitalize, count, countMemories, oneLine } from "../../base/text/plain";
-import type { Pack } from "./assemble";
-
-export const DEFAULT_BUDGET = 2000;
-
-export function isForWantOfRoom({ reason }: Pack["omitted"][number]): boolean {
-  return /does not fit in the (budget|\d+ tokens left)$/.test(reason);
-}
+import { capitalize, count, countMemories, oneLine } from "../base/text/plain";
+import type { Pack } from "../features/packs/pack";
+import { shortId } from "../model/memories/vocabulary";
 
 export function summarizePack({ included, omitted, tokens, memories, evidence = [] }: Pack, budget: number): string {
   const amount = included.filter(({ id }) => memories.some((memory) => memory.id === id)).length;

@@ -1,25 +1,26 @@
 import * as z from "zod";
-import { commitInBatches, type Step } from "../commit";
-import { refuseCredentials } from "../../model/changes/credentials";
 import { HoldfastError } from "../../base/errors";
+import { distinct } from "../../base/lists";
+import { defined, isEmpty } from "../../base/objects";
+import { validate } from "../../base/validate";
+import type { Step } from "../../model/changes/change";
+import { refuseCredentials } from "../../model/changes/credentials";
 import { flattenFields } from "../../model/fold/memory-record";
 import type { ProposalRecord } from "../../model/fold/proposal-record";
-import { distinct } from "../../base/lists";
-import { proposerOf } from "../../read/memories/describe";
 import { reasonSchema } from "../../model/memories/fields";
 import type { Memory } from "../../model/memories/memory";
-import { getMemories, present } from "../../read/memories/present";
-import type { UpdateInput } from "../memories/update";
 import { shortId } from "../../model/memories/vocabulary";
-import { defined, isEmpty } from "../../base/objects";
 import type { Store } from "../../ports/store";
-import { validate } from "../../base/validate";
-import { liveWork } from "../../read/work/lookup";
-import { recordedDuring } from "../../features/work/progress";
 import { writingAs, type Workspace } from "../../ports/workspace";
-import { planApproval } from "./approval";
+import { proposerOf } from "../../read/memories/describe";
+import { getMemories, present } from "../../read/memories/present";
 import { requireWaiting } from "../../read/proposals/lookup";
-import { revise } from "./revise";
+import { liveWork } from "../../read/work/lookup";
+import { commitInBatches } from "../../write/commit";
+import type { UpdateInput } from "../../write/memories/update";
+import { revise } from "../../write/proposals/revise";
+import { recordedDuring } from "../../write/task-feed";
+import { planApproval } from "./approval";
 
 const selectionSchema = z.object({
   ids: z.array(z.string()).default([]),

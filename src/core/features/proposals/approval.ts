@@ -1,17 +1,17 @@
-import { planMerge, versionOf } from "../memories/merge";
 import { HoldfastError } from "../../base/errors";
 import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
 import type { Asked } from "../../model/fold/proposal-record";
-import { planAdd } from "../memories/add";
 import { hashContent, type Metadata, type Provenance } from "../../model/memories/fields";
-import { twinsOf } from "../../read/memories/lookup";
 import type { StoredMemory } from "../../model/memories/memory";
-import type { Plan } from "../memories/plan";
-import { planSupersede } from "../memories/supersede";
-import { asConcurrent, planEdit } from "../memories/update";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Store } from "../../ports/store";
 import type { Workspace } from "../../ports/workspace";
+import { twinsOf } from "../../read/memories/lookup";
+import { planAdd } from "../../write/memories/add";
+import { planMerge, versionOf } from "../../write/memories/merge";
+import type { Plan } from "../../write/memories/plan";
+import { planSupersede } from "../../write/memories/supersede";
+import { asConcurrent, planEdit } from "../../write/memories/update";
 
 /** The write that a proposal asks for, against the store as it is now. */
 export function planApproval(workspace: Workspace, id: string, asked: Asked): Plan {

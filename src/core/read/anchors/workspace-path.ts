@@ -1,0 +1,17 @@
+import { posix } from "node:path";
+import { ABSOLUTE_PATH, outsideWorkspace } from "../../model/anchors/path";
+import type { WorkspaceFiles } from "../../ports/workspace";
+
+/**
+ * The workspace-relative path that a person means, with `/` and without a trailing one; "" is the workspace itself.
+ * `from` is the folder that they stand in. A relative path starts there, unless only the workspace root has it.
+ */
+export function workspacePath(files: WorkspaceFiles, input: string, from = ""): string {
+  const written = input.normalize("NFC").replaceAll("\\", "/");
+  const first = written.split("/")[0] ?? "";
+  const meansRoot = !/^\.\.?$/.test(first) && !files.kindOf(posix.join(from, first)) && files.kindOf(first);
+  const resolved = ABSOLUTE_PATH.test(written) ? files.relative(written) : posix.join(meansRoot ? "" : from, written);
+  if (resolved === undefined || resolved === ".." || resolved.startsWith("../")) throw outsideWorkspace(input);
+  const path = resolved.replace(/\/+$/, "");
+  return path === "." ? "" : path;
+}
