@@ -1,31 +1,31 @@
 import { randomBytes } from "node:crypto";
 import { indexOfEvidence } from "../core/features/evidence/evidence";
-import { NO_MEANING } from "../core/ports/meaning";
 import { perform, type Input, type Result, type UseCase } from "../core/features/use-cases";
+import { NO_MEANING } from "../core/ports/meaning";
 import type { Workspace } from "../core/ports/workspace";
-import { ActivityFiles } from "../store/personal/activity";
-import { loadEngine, type Engine } from "../store/sql/database";
 import { bestEffort, lstat } from "../disk/files";
-import { FindingsFile } from "../store/personal/findings-file";
+import { signatureOf } from "../disk/stamps";
 import { JournalFiles } from "../store/journal/files";
 import { inside, Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
+import { ActivityFiles } from "../store/personal/activity";
+import { FindingsFile } from "../store/personal/findings-file";
 import { followRenamedWorkspace, movePersonalFolder } from "../store/personal/move";
-import { signatureOf } from "../disk/stamps";
 import { ThreadFiles } from "../store/personal/thread-files";
-import { Vectors } from "../store/search/vectors";
 import { currentTaskFile, workflowFiles } from "../store/personal/work-files";
+import { Vectors } from "../store/search/vectors";
+import { loadEngine, type Engine } from "../store/sql/database";
 import { decodeText } from "./files/decode";
 import { EvidenceOnDisk } from "./files/evidence-files";
+import { DiskFiles } from "./files/workspace-files";
 import { GitCommands } from "./git/git";
 import { findRepository, personalPlace, worktreeName } from "./git/locate";
+import { fromWorktree } from "./git/worktrees";
 import { LocalMeaning } from "./model/local-meaning";
 import type { Model } from "./model/model";
 import { observed, type Observer } from "./progress";
 import { countTokens } from "./tokens/tokens";
 import { readConfig } from "./user/config";
-import { DiskFiles } from "./files/workspace-files";
-import { fromWorktree } from "./git/worktrees";
 
 /** Watchers miss things, such as a commit or an excluded folder, so what is known of the tree does not last. */
 const TRUST_WATCHER_MS = 5000;
@@ -93,7 +93,7 @@ export class Session {
     if (!meaning?.isOn) return;
     store.catchUp();
     await meaning.fill(
-      store.index({ includeProposals: true }).passages(),
+      workspace.search.index({ includeProposals: true }).passages(),
       indexOfEvidence(workspace).passages(),
       progress,
     );
@@ -101,9 +101,9 @@ export class Session {
 
   /** How many memories have a vector, and of how many. */
   embedded(): { embedded: number; memories: number } {
-    const { store, meaning } = this.current();
+    const { store, meaning, workspace } = this.current();
     store.catchUp();
-    const passages = store.index({ includeProposals: true }).passages();
+    const passages = workspace.search.index({ includeProposals: true }).passages();
     return { embedded: meaning?.count("memories", passages) ?? 0, memories: passages.length };
   }
 
@@ -171,7 +171,7 @@ export class Session {
     const meaning = trusted && this.options.model ? new LocalMeaning(this.options.model, vectors) : undefined;
     const writer = () => ({ author: git.author(), source: { kind: source, ...(repository && git.head()) } });
     const workspace = {
-      store,
+      ...store.ports,
       journal,
       files,
       git,

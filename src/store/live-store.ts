@@ -1,24 +1,24 @@
+import { redactCheckpoint } from "../core/analysis/redact-checkpoint";
+import { HoldfastError, messageOf } from "../core/base/errors";
 import { readChange } from "../core/model/changes/read";
 import { redactFile } from "../core/model/changes/redact";
-import { HoldfastError, messageOf } from "../core/base/errors";
 import type { Problem, Store } from "../core/ports/store";
-import { redactCheckpoint } from "../core/analysis/redact-checkpoint";
-import type { ActivityFiles } from "./personal/activity";
-import { Database, type Engine } from "./sql/database";
 import { bestEffort, codeOf } from "../disk/files";
-import { isMostlyWaste } from "./search/documents";
-import { loadImage, saveImage } from "./sql/image";
 import { Ingest, type ArrivedFile, type FileName } from "./fold/ingest";
-import type { JournalFiles } from "./journal/files";
-import { LINK_STAMP, sizeIn } from "./journal/scanner";
-import { couldVouchForMore, knownFiles, resumeScanner, writeFolders } from "./journal/known-files";
-import type { Layout } from "./layout";
 import { PastStore } from "./fold/past-store";
-import { fileProblems, folderProblems, LINK_MESSAGE } from "./journal/problems";
 import { refold } from "./fold/refold";
+import type { JournalFiles } from "./journal/files";
+import { couldVouchForMore, knownFiles, resumeScanner, writeFolders } from "./journal/known-files";
+import { fileProblems, folderProblems, LINK_MESSAGE } from "./journal/problems";
+import { LINK_STAMP, sizeIn } from "./journal/scanner";
+import type { Layout } from "./layout";
+import type { ActivityFiles } from "./personal/activity";
+import { ThreadFiles } from "./personal/thread-files";
+import { isMostlyWaste } from "./search/documents";
+import { Database, type Engine } from "./sql/database";
+import { loadImage, saveImage } from "./sql/image";
 import { writeAccessCounts } from "./sql/rows";
 import { SqlStore } from "./sql/sql-store";
-import { ThreadFiles } from "./personal/thread-files";
 
 const JOURNALS = ["shared", "personal"] as const;
 
@@ -39,12 +39,12 @@ interface LiveOptions {
 export class LiveStore extends SqlStore {
   /** How many change files this process has read, which shows what catching up costs. */
   filesRead = 0;
-  private savedRevision?: number;
+  private savedRevision?: object;
   private savedUses = 0;
   private distrustedAt = Date.now();
   private readonly newerImage: boolean;
   private mustRebuild: boolean;
-  private past?: { key: string; store: PastStore };
+  private past?: { revision: object; time: number; store: PastStore };
 
   constructor(
     private readonly engine: Engine,
@@ -68,11 +68,12 @@ export class LiveStore extends SqlStore {
     if (mustRebuild) this.rebuild(new Set());
     else {
       const differences = this.scan();
-      const forgotten = differences.length > 0 ? this.takeIn(differences, this.forgottenIds()) : undefined;
+      const forgotten =
+        differences.length > 0 ? this.takeIn(differences, this.ports.records.forgottenIds()) : undefined;
       if (forgotten) this.rebuild(forgotten);
     }
     this.mustRebuild = false;
-    this.options.caughtUp(this);
+    this.options.caughtUp(this.ports);
   }
 
   /** Makes the next catch-up look at every file, for when one may have been edited in place. */
@@ -82,16 +83,20 @@ export class LiveStore extends SqlStore {
   }
 
   asOf(time: Date): Store {
-    const key = `${this.revision} ${time.getTime()}`;
-    if (this.past?.key !== key) {
+    if (this.past?.revision !== this.revision || this.past.time !== time.getTime()) {
       const known = JOURNALS.flatMap((journal) =>
         knownFiles(this.database, journal).map(([name, stamp]) => ({ journal, name, stamp })),
       );
-      const store = new PastStore(new Database(this.engine, () => 0), this.readAll(known), time, this.forgottenIds());
+      const store = new PastStore(
+        new Database(this.engine, () => 0),
+        this.readAll(known),
+        time,
+        this.ports.records.forgottenIds(),
+      );
       this.past?.store.close();
-      this.past = { key, store };
+      this.past = { revision: this.revision, time: time.getTime(), store };
     }
-    return this.past.store;
+    return this.past.store.ports;
   }
 
   problems(): Problem[] {
@@ -107,13 +112,13 @@ export class LiveStore extends SqlStore {
     if (Date.now() - this.distrustedAt > TRUST_MS) this.distrust();
     for (const journal of JOURNALS) this.files.scanners[journal].resolveDoubts();
     for (let round = 1; !this.newerImage; round++) {
-      const forgotten = this.forgottenIds().size;
+      const forgotten = this.ports.records.forgottenIds().size;
       // Another process may have written or forgotten during the last round, and that image may have replaced its.
       this.catchUp();
       const isWorthIt =
         this.isUnsaved ||
         (round === 1 && JOURNALS.some((name) => couldVouchForMore(this.database, name, this.files.scanners[name])));
-      if (!isWorthIt || (round > 3 && this.forgottenIds().size === forgotten)) return;
+      if (!isWorthIt || (round > 3 && this.ports.records.forgottenIds().size === forgotten)) return;
       saveImage(this.layout, this.database, () => {
         writeAccessCounts(this.database, this.activity.allUses());
         for (const journal of JOURNALS) writeFolders(this.database, journal, this.files.scanners[journal]);

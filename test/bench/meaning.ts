@@ -42,7 +42,7 @@ async function main() {
   const plain = await openSession({ root, source: "bench" });
   plain.perform("importJsonl", { files: [{ path: "a.jsonl", text }], allowSecret: true });
   const vectors = new Vectors(new Layout({ root, readOnly: false, isLocalTracked: () => false }));
-  vectors.dropForgotten(plain.store);
+  vectors.dropForgotten(plain.store.ports);
   plain.close();
   const file = vectors.file("memories", key);
   contents.forEach((content, place) => file.add(hashContent(content), embedded[place % embedded.length]));

@@ -56,9 +56,9 @@ test("forgetting is cancelled before it touches a thread, and finished once it h
   const forgetting = (observer) => session.perform("forgetMemories", { ids }, undefined, observer);
 
   expect(() => forgetting(cancellingAt(({ done, total }) => done === total - 1))).toThrow(Cancelled);
-  expect([isInThread(), session.store.count({})]).toEqual([true, 1]);
+  expect([isInThread(), session.store.ports.memories.count({})]).toEqual([true, 1]);
   forgetting({ report: () => undefined, isCancelled: () => !isInThread() });
-  expect([isInThread(), session.store.count({})]).toEqual([false, 0]);
+  expect([isInThread(), session.store.ports.memories.count({})]).toEqual([false, 0]);
 });
 
 test("a cancel just before the first write stops it, and one after that stops nothing", async () => {
@@ -75,7 +75,7 @@ test("a cancel just before the first write stops it, and one after that stops no
   expect(() => importing(1000)).toThrow(Cancelled);
   expect(project.files(".holdfast/journal")).toEqual([]);
   expect(importing(1001).imported).toBe(1200);
-  expect(session.store.count({})).toBe(1200);
+  expect(session.store.ports.memories.count({})).toBe(1200);
 });
 
 test("progress and a cancel cross to the store thread, which goes on answering", async () => {

@@ -7,8 +7,8 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { bestMatches, readMatches, topPlacings } from "../../src/core/read/relevance/matches";
 import { parseQuery } from "../../src/core/read/search/query";
 import { score } from "../../src/core/read/search/rank";
-import { cacheFolder } from "../../src/host/user/cache-folder";
 import { openSession } from "../../src/host/session";
+import { cacheFolder } from "../../src/host/user/cache-folder";
 import { connect } from "./support/agent";
 import { BUILT_CLI, Project } from "./support/project";
 import { seeded } from "./support/random";
@@ -35,7 +35,7 @@ test.each([0, 1, 2])("an open session answers as a new one, whatever happens (se
   const [open, other] = [await project.session(), await project.session()];
   const text = () => `${pick(["Use", "Never use"])} ${[0, 1, 2].map(() => pick(WORDS)).join(" ")} w${below(400)}.`;
   const anchors = () => pick([[], [pick(FILES)], [`${pick(FILES)}:2-3`], ["src/api/"], ["src/db/*.sql"], ["**/a.ts"]]);
-  const id = () => pick(open.store.list({ includeSuperseded: true }, 30).memories)?.id ?? "0";
+  const id = () => pick(open.store.ports.memories.list({ includeSuperseded: true }, 30).memories)?.id ?? "0";
   const lines = (count) => Array.from({ length: count }, () => JSON.stringify(note(text()))).join("\n");
   const actions = [
     () => ["addMemory", note(text(), { anchors: anchors(), priority: pick(["normal", "critical"]) })],
@@ -45,7 +45,7 @@ test.each([0, 1, 2])("an open session answers as a new one, whatever happens (se
     () => ["supersedeMemory", { oldId: id(), newId: id() }],
     () => ["updateMemory", { id: id(), content: text(), anchors: anchors() }],
     () => [pick(["deleteMemories", "deprecateMemories", "verifyMemories"]), { ids: [id()] }],
-    () => ["approveProposals", { ids: open.store.waitingProposals().map((proposal) => proposal.id) }],
+    () => ["approveProposals", { ids: open.store.ports.proposals.waiting().map((proposal) => proposal.id) }],
     () => ["importJsonl", { files: [{ path: "a.jsonl", text: lines(pick([3, 3, 130])) }] }],
   ];
   const edits = [
@@ -105,7 +105,10 @@ describe("a month with many change files", () => {
       session.perform("addMemory", note(`Ping ${round}.`));
       other.perform("addMemory", note(`Pong ${round}.`));
       session.store.catchUp();
-      expect([session.store.count({}), other.store.count({})]).toEqual([262 + 2 * round, 262 + 2 * round]);
+      expect([session.store.ports.memories.count({}), other.store.ports.memories.count({})]).toEqual([
+        262 + 2 * round,
+        262 + 2 * round,
+      ]);
     }
   });
 
@@ -293,7 +296,7 @@ test("a database that outgrows the room it was loaded with is saved whole", asyn
     expect((await project.database()).exec("PRAGMA integrity_check")[0].values).toEqual([["ok"]]);
     const { store } = await project.session();
     store.catchUp();
-    expect([store.count({}), store.filesRead]).toEqual([session.store.count({}), 0]);
+    expect([store.ports.memories.count({}), store.filesRead]).toEqual([session.store.ports.memories.count({}), 0]);
   }
 });
 
@@ -353,8 +356,8 @@ test("the top of a ranking is the same without the hits below it", async () => {
     ),
   );
   const { workspace } = (await project.session()).current();
-  workspace.store.catchUp();
-  const index = workspace.store.index({});
+  workspace.fold.catchUp();
+  const index = workspace.search.index({});
   for (let round = 0; round < 200; round++) {
     const [scores, limit, share] = [
       score(index, parseQuery(index, words(6), false)),

@@ -148,6 +148,6 @@ export function perform<Name extends UseCase>(
   input: Input<Name>,
   time?: string,
 ): Result<Name> {
-  workspace.store.catchUp();
+  workspace.fold.catchUp();
   return table[name](time === undefined ? workspace : asOf(workspace, time), input);
 }

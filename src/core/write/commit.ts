@@ -10,7 +10,7 @@ import {
   type Step,
 } from "../model/changes/change";
 import { refuseCredentials } from "../model/changes/credentials";
-import type { Workspace } from "../ports/workspace";
+import type { CommitPorts, Ports } from "../ports/workspace";
 import { refusePersonal } from "../read/work/lookup";
 
 export interface CommitOptions {
@@ -21,7 +21,7 @@ export interface CommitOptions {
 }
 
 /** Writes one action: a shared change, a personal change, or one of each. Nothing is written unless both are valid. */
-export function commit(workspace: Workspace, steps: Step[], options: CommitOptions = {}): void {
+export function commit(workspace: CommitPorts, steps: Step[], options: CommitOptions = {}): void {
   const changes: [JournalName, Change][] = [];
   // A shared clock must not count personal changes, or its gaps would reveal them.
   for (const seen of [["shared"], ["personal", "shared"]] as const) {
@@ -32,19 +32,23 @@ export function commit(workspace: Workspace, steps: Step[], options: CommitOptio
     for (const { set } of journal === "shared"
       ? operations.filter((each) => each.op === "memory.create" || each.op === "memory.update")
       : []) {
-      const project = set?.project && workspace.store.work(set.project);
+      const project = set?.project && workspace.work.get(set.project);
       if (project) refusePersonal(project);
     }
-    const latest = Math.max(workspace.store.latestClock([...seen]), ...changes.map(([, change]) => change.clock));
+    const latest = Math.max(workspace.fold.latestClock([...seen]), ...changes.map(([, change]) => change.clock));
     changes.push([journal, buildChange(workspace, operations, latest)]);
   }
   if (options.dryRun) return;
   for (const [journal, change] of changes) workspace.journal.append(journal, change);
-  workspace.store.catchUp();
+  workspace.fold.catchUp();
 }
 
 /** Writes as many changes as the limits need. The steps of a group stay together. */
-export function commitInBatches(workspace: Workspace, groups: Step[][], options: CommitOptions = {}): void {
+export function commitInBatches(
+  workspace: CommitPorts & Ports<"progress">,
+  groups: Step[][],
+  options: CommitOptions = {},
+): void {
   let batch: Step[][] = [];
   let [bytes, ids] = [0, 0];
   for (const [done, group] of groups.entries()) {
@@ -63,7 +67,11 @@ export function commitInBatches(workspace: Workspace, groups: Step[][], options:
   commit(workspace, batch.flat(), options);
 }
 
-function buildChange(workspace: Workspace, operations: Operation[], latestClock: number): Change {
+function buildChange(
+  workspace: Ports<"newId" | "now" | "writer">,
+  operations: Operation[],
+  latestClock: number,
+): Change {
   enforceLimit("This change", new Set(operations.map(({ id }) => id)).size, LIMITS.memoriesPerChange, "memories");
   const { author, source } = workspace.writer();
   // Passing the reader's own schema guarantees that what is acknowledged can be read back.

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { Memo } from "../../core/base/memo";
-import type { WorkspaceFiles } from "../../core/ports/workspace";
+import { cached, createCache } from "../../core/base/cache";
+import type { WorkspaceFiles } from "../../core/ports/files";
 import { bestEffort } from "../../disk/files";
+import type { GitCommands } from "../git/git";
 import { Absences } from "./absences";
 import { decodeText } from "./decode";
 import { FileListing } from "./file-listing";
-import type { GitCommands } from "../git/git";
 
 const LARGEST_SOURCE_BYTES = 8 * 1024 * 1024;
 const MOST_FOLDERS_SAMPLED = 8;
@@ -19,7 +19,7 @@ export class DiskFiles implements WorkspaceFiles {
   private listed?: string[];
   private readonly listing: FileListing;
   private readonly absences: Absences;
-  private readonly insides = new Memo();
+  private readonly foldersInside = createCache<string, boolean>(50_000);
   private readonly unsaved = new Map<string, { text: string; stamp: string }>();
   private edits = 0;
 
@@ -48,7 +48,7 @@ export class DiskFiles implements WorkspaceFiles {
     this.epoch++;
     this.refreshedAt = Date.now();
     this.listed = undefined;
-    this.insides.clear();
+    this.foldersInside.clear();
     this.git.refresh();
   }
 
@@ -122,7 +122,7 @@ export class DiskFiles implements WorkspaceFiles {
   }
 
   private isInside(folder: string): boolean {
-    return this.insides.get(folder, () => this.realPath(folder) !== undefined);
+    return cached(this.foldersInside, folder, () => this.realPath(folder) !== undefined);
   }
 }
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { HoldfastError } from "../../core/base/errors";
-import type { Commit, Git } from "../../core/ports/workspace";
+import type { Commit, Git } from "../../core/ports/git";
 import { JournalScanner } from "../../store/journal/scanner";
 import { STORE_FOLDER } from "../../store/layout";
 import { decodeText } from "../files/decode";
@@ -13,7 +13,9 @@ const NOT_IGNORED = ["--exclude-standard", "--", ".", `:(exclude)${STORE_FOLDER}
 
 /** Questions about a working tree and its history. Each answer is the empty one when git is missing, fails or is not allowed. */
 export class GitCommands extends GitStatus implements Git {
-  private readonly answers = new Map<string, unknown>();
+  /** Answers that depend on the working tree, until `refresh`. */
+  private answers: { ignored?: string[]; uncommitted?: ReturnType<Git["uncommitted"]>; head?: { commit?: string } } =
+    {};
   /** What became of each path that was asked about: its new name, or undefined if it was deleted. */
   private history?: { head: string; asked: Set<string>; fates: Map<string, string | undefined> };
 
@@ -61,20 +63,17 @@ export class GitCommands extends GitStatus implements Git {
   }
 
   ignored(): string[] {
-    return this.once(
-      "ignored",
-      () => this.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory") ?? [],
-    );
+    return (this.answers.ignored ??=
+      this.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory") ?? []);
   }
 
   uncommitted(): ReturnType<Git["uncommitted"]> {
-    return this.once("uncommitted", () => {
-      const changes = parseStatuses(this.fields("diff-index", "-z", "--name-status", "-M", "--relative", "HEAD"));
-      return {
-        added: [...changes.flatMap(({ to }) => to ?? []), ...this.untracked()],
-        deleted: changes.flatMap(({ from }) => from ?? []),
-        renamed: new Map(changes.flatMap(({ from, to }) => (from && to ? [[from, to]] : []))),
-      };
+    if (this.answers.uncommitted) return this.answers.uncommitted;
+    const changes = parseStatuses(this.fields("diff-index", "-z", "--name-status", "-M", "--relative", "HEAD"));
+    return (this.answers.uncommitted = {
+      added: [...changes.flatMap(({ to }) => to ?? []), ...this.untracked()],
+      deleted: changes.flatMap(({ from }) => from ?? []),
+      renamed: new Map(changes.flatMap(({ from, to }) => (from && to ? [[from, to]] : []))),
     });
   }
 
@@ -136,7 +135,7 @@ export class GitCommands extends GitStatus implements Git {
 
   /** Two calls however many paths there are, and none again until there is a new commit: history can be long. */
   renames(paths: string[]): Map<string, string> {
-    const head = this.once("head", () => this.head().commit);
+    const head = (this.answers.head ??= this.head()).commit;
     if (this.history?.head !== head)
       this.history = head === undefined ? undefined : { head, asked: new Set(), fates: new Map() };
     const { asked, fates } = this.history ?? {};
@@ -184,16 +183,11 @@ export class GitCommands extends GitStatus implements Git {
 
   /** Drops the answers that depend on the working tree. */
   refresh(): void {
-    this.answers.clear();
+    this.answers = {};
   }
 
   private untracked(): string[] {
     return this.fields("ls-files", "-z", "--others", "--exclude-standard") ?? [];
-  }
-
-  private once<T>(key: string, ask: () => T): T {
-    if (!this.answers.has(key)) this.answers.set(key, ask());
-    return this.answers.get(key) as T;
   }
 }
 

@@ -1,21 +1,26 @@
+import type { LRUCache } from "lru-cache";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { join, resolve } from "node:path";
+import { createCache } from "../../core/base/cache";
 import type { Author, Source } from "../../core/model/changes/change";
 import { bestEffort } from "../../disk/files";
 import { Stamps } from "../../disk/stamps";
-import { GitRunner } from "./runner";
 import { findRepository, readLine, type Repository } from "./locate";
+import { GitRunner } from "./runner";
 
 /** Git's settings can come from files that only git knows of, so no answer is kept for longer. */
 const LONGEST_KEPT_MS = 60_000;
 
 /** What every write asks of git. Running git takes longer than a write, so an answer is kept while its files are. */
 export class GitStatus extends GitRunner {
-  private readonly kept = new Map<string, { answer: unknown; stamps: Stamps; until: number }>();
+  private readonly authors = answerCache<Author>();
+  private readonly heads = answerCache<Omit<Source, "kind">>();
+  private readonly trackedPaths = answerCache<boolean>();
+  private readonly excludesFiles = answerCache<string | undefined>();
 
   author(): Author {
-    return this.keep("author", settingsFiles, () => {
+    return this.cachedAnswer(this.authors, this.root, settingsFiles, () => {
       const settings = this.fields("config", "-z", "--get-regexp", "^user\\.(name|email)$") ?? [];
       const setting = (key: string) =>
         settings.findLast((entry) => entry.startsWith(`${key}\n`))?.slice(key.length + 1) || undefined;
@@ -33,7 +38,7 @@ export class GitStatus extends GitRunner {
       join(commonFolder, "packed-refs"),
       ...[gitFolder, commonFolder].map((folder) => join(folder, "reftable/tables.list")),
     ];
-    return this.keep("head", sources, () => {
+    return this.cachedAnswer(this.heads, this.root, sources, () => {
       const [commit, name] = this.run("rev-parse", "HEAD", "--abbrev-ref", "HEAD")?.split("\n") ?? [];
       // Before the first commit there is a branch, and nothing for rev-parse to find.
       const branch = name ?? this.run("symbolic-ref", "--short", "--quiet", "HEAD")?.trim();
@@ -42,8 +47,9 @@ export class GitStatus extends GitRunner {
   }
 
   tracks(path: string): boolean {
-    return this.keep(
-      `tracks ${path}`,
+    return this.cachedAnswer(
+      this.trackedPaths,
+      path,
       ({ gitFolder }) => [join(gitFolder, "index")],
       () => (this.fields("ls-files", "-z", "--", `:(icase)${path}`)?.length ?? 0) > 0,
     );
@@ -51,7 +57,9 @@ export class GitStatus extends GitRunner {
 
   /** The files outside the working tree that decide what is ignored. */
   ignoreFiles(repository: Repository): string[] {
-    const own = this.keep("ignore", settingsFiles, () => this.run("config", "--path", "core.excludesFile")?.trim());
+    const own = this.cachedAnswer(this.excludesFiles, this.root, settingsFiles, () =>
+      this.run("config", "--path", "core.excludesFile")?.trim(),
+    );
     const ignore = own ? resolve(repository.top, own) : join(userFolder(), "ignore");
     return [
       ...[ignore, join(repository.commonFolder, "info/exclude")].flatMap(withTarget),
@@ -59,16 +67,27 @@ export class GitStatus extends GitRunner {
     ];
   }
 
-  /** The key must settle the answer's type. */
-  private keep<T>(key: string, sources: (repository: Repository) => string[], ask: () => T): T {
-    const known = this.kept.get(key);
-    if (known && Date.now() < known.until && known.stamps.hold()) return known.answer as T;
+  /** Asks git only if one of the `sources` files has changed since the cached answer. */
+  private cachedAnswer<T>(
+    cache: AnswerCache<T>,
+    key: string,
+    sources: (repository: Repository) => string[],
+    ask: () => T,
+  ): T {
+    const known = cache.get(key);
+    if (known && Date.now() < known.until && known.stamps.hold()) return known.answer;
     const repository = findRepository(this.root);
     const stamps = new Stamps(repository ? sources(repository) : [join(this.root, ".git")]);
     const answer = ask();
-    this.kept.set(key, { answer, stamps, until: Date.now() + LONGEST_KEPT_MS });
+    cache.set(key, { answer, stamps, until: Date.now() + LONGEST_KEPT_MS });
     return answer;
   }
+}
+
+type AnswerCache<T> = LRUCache<string, { answer: T; stamps: Stamps; until: number }>;
+
+function answerCache<T>(): AnswerCache<T> {
+  return createCache(100);
 }
 
 function settingsFiles({ gitFolder, commonFolder }: Repository): string[] {

@@ -1,7 +1,7 @@
 import type * as Patterns from "gpt-tokenizer/encodingParams/constants";
 import { readFileSync } from "node:fs";
+import { cached, createCache } from "../../core/base/cache";
 import { firstWhere } from "../../core/base/lists";
-import { Memo } from "../../core/base/memo";
 import { Vocabulary } from "./vocabulary";
 
 // The vocabulary and the pattern are gpt-tokenizer's. Its encoder takes 68 MB and a quarter of a second to load them,
@@ -11,8 +11,8 @@ import { Vocabulary } from "./vocabulary";
 const PLACES = 2 ** 30;
 
 let encoding: { vocabulary: Vocabulary; pattern: RegExp } | undefined;
-const counts = new Memo(20_000);
-const blocks = new Memo(500);
+const counts = createCache<string, number>(20_000);
+const blocks = createCache<string, number>(500);
 
 /** No piece runs on from the end of a line into a list item or a heading. */
 const BLOCK_START = /(?<=\n)(?=[-#])/;
@@ -23,7 +23,7 @@ export function countTokens(text: string): number {
   // A pack counts each entry, and then the whole.
   let total = 0;
   for (const block of text.split(BLOCK_START))
-    total += block.length > LONGEST_BLOCK_KEPT ? countBlock(block) : blocks.get(block, () => countBlock(block));
+    total += block.length > LONGEST_BLOCK_KEPT ? countBlock(block) : cached(blocks, block, () => countBlock(block));
   return total;
 }
 
@@ -35,7 +35,7 @@ function countBlock(text: string): number {
   });
   let total = 0;
   for (const piece of text.match(pattern) ?? [])
-    total += counts.get(piece, () => countPiece(vocabulary, Buffer.from(piece)));
+    total += cached(counts, piece, () => countPiece(vocabulary, Buffer.from(piece)));
   return total;
 }
 

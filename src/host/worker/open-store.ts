@@ -8,8 +8,7 @@ const IDLE_MS = 1500;
 export class OpenStore {
   /** When a change was last told, by `performance.now()`. */
   changedAt = -Infinity;
-  /** The store is part of it because a session replaces its store when git appears. */
-  private seen?: { store: unknown; revision: number; personal: string };
+  private seen?: { revision: object; personal: string };
   private unsavedSince?: number;
   private lastFailure?: string;
   /** The model whose vectors are being kept up, and what had been seen when that was last done. */
@@ -53,8 +52,8 @@ export class OpenStore {
 
   private announce(): void {
     const { store, files, personalStamp: personal } = this.session;
-    if (this.seen?.store === store && this.seen.revision === store.revision && this.seen.personal === personal) return;
-    this.seen = { store, revision: store.revision, personal };
+    if (this.seen?.revision === store.revision && this.seen.personal === personal) return;
+    this.seen = { revision: store.revision, personal };
     this.unsavedSince = Date.now();
     this.changedAt = performance.now();
     // A pull or a checkout brings code along with its changes.

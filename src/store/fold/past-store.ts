@@ -1,8 +1,8 @@
 import type { Store } from "../../core/ports/store";
 import type { Database } from "../sql/database";
+import { SqlStore } from "../sql/sql-store";
 import { Ingest, type ArrivedFile } from "./ingest";
 import { refold } from "./refold";
-import { SqlStore } from "../sql/sql-store";
 
 /** The fold of the changes written up to a time, in a database of its own. What was forgotten since stays forgotten. */
 export class PastStore extends SqlStore {
@@ -22,7 +22,7 @@ export class PastStore extends SqlStore {
   }
 
   asOf(): Store {
-    return this;
+    return this.ports;
   }
 
   problems() {

@@ -1,13 +1,13 @@
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileNameOf, serializeChange, type Change, type JournalName } from "../../core/model/changes/change";
 import { HoldfastError } from "../../core/base/errors";
 import { enforceSize, LIMITS } from "../../core/base/limits";
-import type { ChangeFile, Journal } from "../../core/ports/workspace";
+import { fileNameOf, serializeChange, type Change, type JournalName } from "../../core/model/changes/change";
+import type { ChangeFile, Journal } from "../../core/ports/journal";
 import { bestEffort, codeOf, readFile, storageError, sweep, writeAtomically } from "../../disk/files";
+import { inside, isReachable, type Layout, type Place } from "../layout";
 import { discardImage } from "../sql/image";
 import { JournalScanner } from "./scanner";
-import { inside, isReachable, type Layout, type Place } from "../layout";
 
 /** "copies" holds this clone's copy of each shared change that was written here. */
 type Shelf = JournalName | "copies";

@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import type { Activity } from "../../core/ports/workspace";
+import type { Activity } from "../../core/ports/personal";
 import { bestEffort, lstat, namesIn } from "../../disk/files";
 import { inside, isReachable, type Layout, type Place } from "../layout";
 

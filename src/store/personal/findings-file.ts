@@ -1,6 +1,6 @@
 import { parseJson } from "../../core/model/changes/read";
 import { findingsSchema, type Findings } from "../../core/model/findings";
-import type { FindingsCache } from "../../core/ports/workspace";
+import type { FindingsCache } from "../../core/ports/personal";
 import { bestEffort, lstat, writeAtomically } from "../../disk/files";
 import { inside, readPlace, type Layout, type Place } from "../layout";
 

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { HoldfastError } from "../../core/base/errors";
-import type { Threads } from "../../core/ports/workspace";
+import type { Threads } from "../../core/ports/personal";
 import { bestEffort, lstat, namesIn, storageError, writeAtomically } from "../../disk/files";
 import { inside, isReachable, readPlace, type Layout, type Place } from "../layout";
 

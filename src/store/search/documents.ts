@@ -1,14 +1,16 @@
+import type { LRUCache } from "lru-cache";
 import { isDeepStrictEqual } from "node:util";
-import { isInFile } from "../../core/model/anchors/anchor";
-import type { Row } from "../../core/model/fold/row";
-import { Memo } from "../../core/base/memo";
-import type { StoredMemory } from "../../core/model/memories/memory";
 import { documentOf } from "../../core/analysis/words/document";
+import { cached, createCache } from "../../core/base/cache";
+import { isInFile, type StoredAnchor } from "../../core/model/anchors/anchor";
+import type { Row } from "../../core/model/fold/row";
+import type { Metadata, Provenance } from "../../core/model/memories/fields";
+import type { StoredMemory } from "../../core/model/memories/memory";
 import type { Database } from "../sql/database";
-import { encodeFacts, FactTable } from "./fact-table";
-import { Postings, type PostingsWriter } from "./postings";
 import { writeMemoryRow } from "../sql/rows";
 import { selectDocuments } from "../sql/select-memories";
+import { encodeFacts, FactTable } from "./fact-table";
+import { Postings, type PostingsWriter } from "./postings";
 
 // A document is a row as the search index knows it. What has been read of one stays true, so a write costs a process
 // only its own part.
@@ -16,6 +18,8 @@ import { selectDocuments } from "../sql/select-memories";
 const MOST_WASTED = 2000;
 /** A cache that is too small for its store saves no memory: what it drops stays on the heap until a full collection. */
 const MOST_ROWS = 12_000;
+const NO_TAGS: string[] = [];
+const NO_METADATA: Metadata = {};
 
 export function addRow(database: Database, postings: PostingsWriter, row: Row, hash: string): void {
   const { terms, facts } = documentOf(row.memory);
@@ -49,7 +53,8 @@ export class Documents {
   private isBehind = true;
   private readonly rows = new Map<number, StoredMemory>();
   private readonly byId = new Map<string, StoredMemory>();
-  private readonly parts = new Memo(MOST_ROWS);
+  private readonly anchorsByPath = createCache<string, StoredAnchor[]>(MOST_ROWS);
+  private readonly provenanceByCommit = createCache<string, Provenance>(MOST_ROWS);
 
   constructor(private readonly database: Database) {}
 
@@ -103,7 +108,7 @@ export class Documents {
   }
 
   /** The row with this id, if it has been read and is no proposal's. */
-  kept(id: string): StoredMemory | undefined {
+  cachedRow(id: string): StoredMemory | undefined {
     return this.byId.get(id);
   }
 
@@ -115,15 +120,15 @@ export class Documents {
 
   /** Over a third of a row is mostly the same as in others: who wrote it, the snapshot of its file, and empty lists. */
   private shareParts(memory: StoredMemory): void {
-    const shared = <T>(key: string, part: T) => {
-      const known = this.parts.get(key, () => part);
+    const shared = <T extends object>(cache: LRUCache<string, T>, key: string, part: T) => {
+      const known = cached(cache, key, () => part);
       return isDeepStrictEqual(known, part) ? known : part;
     };
     const { anchors, provenance, tags, metadata, createdAt } = memory;
-    if (anchors[0] && !isInFile(anchors[0])) memory.anchors = shared(anchors[0].path, anchors);
-    memory.provenance = shared(provenance.commit ?? "", provenance);
-    if (tags.length === 0) memory.tags = shared("\0tags", tags);
-    if (Object.keys(metadata).length === 0) memory.metadata = shared("\0metadata", metadata);
+    if (anchors[0] && !isInFile(anchors[0])) memory.anchors = shared(this.anchorsByPath, anchors[0].path, anchors);
+    memory.provenance = shared(this.provenanceByCommit, provenance.commit ?? "", provenance);
+    if (tags.length === 0) memory.tags = NO_TAGS;
+    if (Object.keys(metadata).length === 0) memory.metadata = NO_METADATA;
     if (memory.updatedAt === createdAt) memory.updatedAt = createdAt;
   }
 

@@ -1,10 +1,10 @@
 import type { MemoryFilter } from "../../core/model/memories/filter";
-import type { SearchIndex } from "../../core/ports/store";
+import type { SearchIndex } from "../../core/ports/search";
 import type { Database } from "../sql/database";
+import { conditionOf } from "../sql/select-memories";
 import type { Documents } from "./documents";
 import type { FactTable } from "./fact-table";
 import type { Postings } from "./postings";
-import { conditionOf } from "../sql/select-memories";
 
 /** Looking up more documents than this, again and again, costs more than listing all that pass a filter. */
 const MANY = 300;

@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
-import type { Shelf } from "../../core/ports/meaning";
 import { hashContent } from "../../core/model/memories/fields";
+import type { Shelf } from "../../core/ports/meaning";
 import type { Store } from "../../core/ports/store";
 import { bestEffort, namesIn } from "../../disk/files";
 import { inside, isReachable, type Layout, type Place } from "../layout";
@@ -38,7 +38,7 @@ export class Vectors {
 
   /** It needs no model, because a memory may be forgotten while none is on. */
   dropForgotten(store: Store): void {
-    const forgotten = store.forgottenIds();
+    const forgotten = store.records.forgottenIds();
     if (forgotten === this.forgotten) return;
     this.forgotten = forgotten;
     const era = hashContent([...forgotten].sort().join()).slice(0, 8);
@@ -55,7 +55,7 @@ export class Vectors {
         const old = new VectorFile(layout, folder, name);
         old.catchUp();
         old.keepOnly(
-          store
+          store.search
             .index({ includeProposals: true })
             .passages()
             .map(({ hash }) => hash),

@@ -30,7 +30,7 @@ export async function measureMatching(root, data, memories) {
 
   for (let round = -WARM_UP; round < CALLS; round++) {
     const file = data.random.pick(data.files);
-    const found = time("index", round, () => recordedOn(store, file, false));
+    const found = time("index", round, () => recordedOn(store.ports, file, false));
     if (round % (CALLS / SCANS) !== 0) continue;
     const scanned = time("scan", round, () => patterns.filter(({ pattern }) => pattern.match(file)));
     if (contents(scanned) !== contents(found)) throw new Error(`The index and the scan differ on ${file}.`);

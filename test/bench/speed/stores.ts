@@ -44,7 +44,8 @@ export async function measureBuilding(root, data, memories) {
       work(session);
       session.save();
     });
-    if (session.store.count({}) !== memories.length) throw new Error("The store lacks some of the memories.");
+    if (session.store.ports.memories.count({}) !== memories.length)
+      throw new Error("The store lacks some of the memories.");
     session.close();
     return took / 1000;
   };
@@ -65,10 +66,10 @@ export async function buildStore(root, data, memories, shape) {
   if (shape === "grown") for (const memory of first) session.perform("addMemory", memory);
   else importAll(session, first);
   for (let place = 0; place < memories.length; place += 50) {
-    const [{ id: oldId }] = session.store.recordsWithContent(first[place].content);
+    const [{ id: oldId }] = session.store.ports.records.withContent(first[place].content);
     session.perform("supersedeMemory", { oldId, content: memories[place].content });
   }
-  const stored = session.store.count({});
+  const stored = session.store.ports.memories.count({});
   if (stored !== memories.length) throw new Error(`The store holds ${stored} of ${memories.length} memories.`);
   session.close();
   commitAll(root);

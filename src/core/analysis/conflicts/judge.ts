@@ -1,6 +1,6 @@
-import type { Anchor } from "../../model/anchors/anchor";
-import { Memo } from "../../base/memo";
+import { cached, createCache } from "../../base/cache";
 import { gistOf, splitHeading } from "../../base/text/heading";
+import type { Anchor } from "../../model/anchors/anchor";
 import { differInSubject, overlapOf, pairsOf, topicOf } from "./overlap";
 import { read } from "./reading";
 import { mayOverlap } from "./scope";
@@ -21,8 +21,8 @@ export interface Statement {
   anchors: Anchor[];
 }
 
-const texts = new Memo(500);
-const verdicts = new Memo(2000);
+const texts = createCache<string, Text>(500);
+const verdicts = createCache<string, { finding?: Finding }>(2000);
 
 /** The strongest sign that two memories contradict each other. */
 export function contradiction(old: Statement, fresh: Statement, ignoreCase: boolean): Finding | undefined {
@@ -58,18 +58,18 @@ export function differInHeading(a: { content: string }, b: { content: string }):
 
 /** An open conflict is judged again whenever either memory is shown, so verdicts are kept. */
 function strongestSignal(old: string, fresh: string): Finding | undefined {
-  return verdicts.get(`${old}\0${fresh}`, () => {
+  return cached(verdicts, `${old}\0${fresh}`, () => {
     const [a, b] = [textOf(old), textOf(fresh)];
     let best: Finding | undefined;
     for (const [x, y] of pairsOf(a.sentences, b.sentences))
       for (const signal of signalsFor(x, y))
         for (const finding of signal(x, y, a, b)) if (!best || finding.score > best.score) best = finding;
-    return best;
-  });
+    return { finding: best };
+  }).finding;
 }
 
 export function textOf(content: string): Text {
-  return texts.get(content, () => {
+  return cached(texts, content, () => {
     const sentences = read(gistOf(content));
     return { sentences, tokens: sentences.flatMap(({ tokens }) => tokens) };
   });

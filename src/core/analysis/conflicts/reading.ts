@@ -1,4 +1,4 @@
-import { Memo } from "../../base/memo";
+import { cached, createCache } from "../../base/cache";
 import { spellSigns, withoutAccents, wordsOf } from "../words/words";
 import { FILLER, isKnownChoice, NEGATORS, NUMBER_WORDS, UNITS, UNSPACED_NEGATORS } from "./lexicon";
 
@@ -59,7 +59,7 @@ const PIECE =
 const NUMBER_WORD = new RegExp(String.raw`\b(?!one\b)(?:${[...NUMBER_WORDS.keys()].join("|")})\b(?!-)`, "gi");
 
 /** The same words come up again and again. */
-const pieces = new Memo(10_000);
+const pieces = createCache<string, ReturnType<typeof readPiece>>(10_000);
 
 export function read(content: string): Sentence[] {
   const plain = withoutAccents(spellSigns(content))
@@ -121,7 +121,7 @@ function readClause(clause: string, denied: boolean, { tokens, quantities }: Sen
   let previous = "";
   let afterNegation = false;
   const addWords = (text: string) => {
-    const { parts, isSpelledAsName, isCapitalized, lowerCase } = pieces.get(text, () => readPiece(text));
+    const { parts, isSpelledAsName, isCapitalized, lowerCase } = cached(pieces, text, () => readPiece(text));
     const looksNamed = isSpelledAsName || (isCapitalized && (tokens.length > 0 || previous !== ""));
     for (const { term, word, negates, isSkipped, isChoice } of parts) {
       afterNegation ||= negates;

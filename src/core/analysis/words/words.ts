@@ -1,5 +1,5 @@
 import { stem } from "porter2";
-import { Memo } from "../../base/memo";
+import { cached, createCache } from "../../base/cache";
 
 // The search index holds what this file makes, so a change here needs a new SCHEMA_VERSION.
 
@@ -30,7 +30,7 @@ const RUN = new RegExp(String.raw`((?:(?=[\p{L}\p{M}])[${UNSPACED}])+)|${LETTER}
 const ASCII_RUN = /()[A-Za-z0-9]+(?:[_-]+[A-Za-z0-9]+)*/g;
 const PART_BOUNDARY = /[_-]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const LONGEST_WORD = 60;
-const runs = new Memo(20_000);
+const runs = createCache<string, Word[]>(20_000);
 
 export interface Word {
   /** In lower case and without accents. */
@@ -46,7 +46,7 @@ export function wordsOf(written: string): Word[] {
   const isAscii = !/[^\0-\x7f]/.test(text);
   const words: Word[] = [];
   for (const [run, unspaced] of (isAscii ? text : withoutAccents(text)).matchAll(isAscii ? ASCII_RUN : RUN)) {
-    if (!unspaced) for (const word of runs.get(run, () => wordsOfRun(run))) words.push(word);
+    if (!unspaced) for (const word of cached(runs, run, () => wordsOfRun(run))) words.push(word);
     else for (const piece of piecesOf(unspaced)) words.push({ text: piece, term: piece, kind: "piece" });
   }
   return words;

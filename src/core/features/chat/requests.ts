@@ -1,8 +1,8 @@
+import { guessType } from "../../analysis/words/guess-type";
 import { credentialIn } from "../../model/changes/credentials";
 import { typeSchema } from "../../model/memories/fields";
-import { guessType } from "../../analysis/words/guess-type";
 import type { MemoryType } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 
 const MOST_CHANGED_FILES = 50;
 
@@ -20,7 +20,10 @@ export function readId(text: string): { id?: string; rest: string } {
 }
 
 /** How each file differs from the last commit, for a model to read. A file that seems to hold a credential is left out. */
-export function workingDiff({ git, files }: Workspace): { changes: { path: string; text: string }[]; total: number } {
+export function workingDiff({ git, files }: Ports<"files" | "git">): {
+  changes: { path: string; text: string }[];
+  total: number;
+} {
   const { changed, untracked } = git.workingChanges();
   const changes = [...changed, ...untracked].slice(0, MOST_CHANGED_FILES).flatMap((path) => {
     const text = untracked.includes(path) ? files.read(path) : git.diffOf(path);

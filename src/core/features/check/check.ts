@@ -6,8 +6,7 @@ import { foldCase } from "../../model/anchors/path";
 import { isCurrent } from "../../model/fold/memory-record";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { byPriority, isWarning } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { lostPlaces } from "../../read/following/arrivals";
 import { follow, followAll, type Followed } from "../../read/following/follow";
 import { isExpired } from "../../read/memories/expiry";
@@ -41,16 +40,19 @@ export interface CheckResult {
   fixed?: number;
 }
 
-export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInput): CheckResult {
-  const { store, files, git } = workspace;
+export function check(
+  workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"modules" | "progress">,
+  { since, fix, sharedOnly }: CheckInput,
+): CheckResult {
+  const { files, git } = workspace;
   const touched = since === undefined ? undefined : touchedFinder(git.touchedSince(since), files.ignoreCase);
   const isInScope = (...places: Anchor[]) => !touched || places.some((place) => touched([place]).length > 0);
   // This asks git about all the lost places at once, which following them would do one by one.
   lostPlaces(workspace);
 
-  const followed = store
+  const followed = workspace.memories
     .list({})
-    .memories.flatMap((memory) => (sharedOnly ? (sharedView(store, memory) ?? []) : memory))
+    .memories.flatMap((memory) => (sharedOnly ? (sharedView(workspace, memory) ?? []) : memory))
     .filter((memory) => memory.status !== "deprecated" && !isExpired(workspace, memory))
     // One file's anchors are followed together, while it is at hand.
     .sort((a, b) => compareText(a.anchors[0]?.path ?? "", b.anchors[0]?.path ?? ""))
@@ -76,7 +78,7 @@ export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInp
       const onFiles = [...new Set([...touched(now), ...(viaModules.get(memory.id) ?? [])])];
       if (onFiles.length === 0) return [];
       const shown = present(workspace, memory, now);
-      return [{ ...(sharedOnly ? withoutPrivateRivals(store, shown) : shown), files: onFiles }];
+      return [{ ...(sharedOnly ? withoutPrivateRivals(workspace, shown) : shown), files: onFiles }];
     });
     result.memories.sort((a, b) => byPriority(a, b) || compareText(a.createdAt, b.createdAt));
   }
@@ -84,7 +86,7 @@ export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInp
 
   const moved = anchors.filter(({ state }) => state === "moved");
   const groups = [...new Set(moved.map(({ content }) => content))].map((content) =>
-    replaceAnchors(twinsOf(store, content).filter(isCurrent), (anchor) => {
+    replaceAnchors(twinsOf(workspace, content).filter(isCurrent), (anchor) => {
       const now = follow(workspace, anchor);
       return now.state === "moved" && isInScope(anchor, now) ? recapture(workspace, anchor, now) : anchor;
     }),
@@ -93,8 +95,8 @@ export function check(workspace: Workspace, { since, fix, sharedOnly }: CheckInp
   return { ...result, fixed: moved.length };
 }
 
-function withoutPrivateRivals(store: Store, memory: Memory): Memory {
-  const isShared = (id: string) => store.memory(id)?.private === false;
+function withoutPrivateRivals(workspace: Ports<"memories">, memory: Memory): Memory {
+  const isShared = (id: string) => workspace.memories.get(id)?.private === false;
   return {
     ...memory,
     conflictsWith: memory.conflictsWith.filter(({ id }) => isShared(id)),
@@ -122,16 +124,20 @@ function touchedFinder(touched: string[], ignoreCase: boolean): TouchedFinder {
 }
 
 /** For each pinned memory, the touched files for which its module is on. */
-function pinnedFiles({ store }: Workspace, touched: TouchedFinder, sharedOnly = false): Map<string, string[]> {
+function pinnedFiles(
+  workspace: Ports<"modules" | "records">,
+  touched: TouchedFinder,
+  sharedOnly = false,
+): Map<string, string[]> {
   const found = new Map<string, string[]>();
-  for (const { id, fields } of store.modules().filter((module) => module.fields.workflowStages.length === 0)) {
+  for (const { id, fields } of workspace.modules.all().filter((module) => module.fields.workflowStages.length === 0)) {
     const files = touched(globAnchors(fields.filePatterns));
     if (files.length === 0) continue;
     const hasSharedPin = ({ content }: StoredMemory) =>
-      twinsOf(store, content).some(
+      twinsOf(workspace, content).some(
         ({ journal, pins }) => journal === "shared" && pins.some(({ module }) => module === id),
       );
-    for (const memory of store.pinned(id))
+    for (const memory of workspace.modules.pinned(id))
       if (!sharedOnly || hasSharedPin(memory)) found.set(memory.id, [...(found.get(memory.id) ?? []), ...files]);
   }
   return found;

@@ -3,7 +3,7 @@ import { foldCase } from "../../model/anchors/path";
 import type { Step } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
 import { replacing, sameValue } from "../../model/fold/registers";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, Ports } from "../../ports/workspace";
 import { twinsOf } from "../../read/memories/lookup";
 import { commitInBatches } from "../../write/commit";
 import { replaceAnchors } from "../../write/memories/reanchor";
@@ -17,22 +17,24 @@ export interface Rename {
  * Takes anchors and module patterns along with renamed files and folders, in one change. Snapshots stay as they
  * are, so code that had changed still says so.
  */
-export function recordRenames(workspace: Workspace, { renames }: { renames: Rename[] }): { changed: number } {
-  const { store } = workspace;
+export function recordRenames(
+  workspace: CommitPorts & Ports<"anchors" | "memories" | "modules" | "progress" | "records">,
+  { renames }: { renames: Rename[] },
+): { changed: number } {
   const ids = renames.flatMap(({ from }) =>
-    ["", "./", "!", "!./"].flatMap((sign) => store.anchorsUnder(sign + foldCase(from))),
+    ["", "./", "!", "!./"].flatMap((sign) => workspace.anchors.under(sign + foldCase(from))),
   );
   const memories = distinct(
-    ids.flatMap(({ memoryId }) => store.memory(memoryId) ?? []),
+    ids.flatMap(({ memoryId }) => workspace.memories.get(memoryId) ?? []),
     ({ id }) => id,
   );
   const anchorSteps = memories.map(({ content }) =>
-    replaceAnchors(twinsOf(store, content).filter(isCurrent), (anchor) => ({
+    replaceAnchors(twinsOf(workspace, content).filter(isCurrent), (anchor) => ({
       ...anchor,
       path: renamed(anchor.path, renames, anchor.kind === "glob"),
     })),
   );
-  const moduleSteps = store.modules().map(({ id, fields, heads }): Step[] => {
+  const moduleSteps = workspace.modules.all().map(({ id, fields, heads }): Step[] => {
     const filePatterns = fields.filePatterns.map((pattern) => renamed(pattern, renames, true));
     if (sameValue(filePatterns, fields.filePatterns)) return [];
     return [

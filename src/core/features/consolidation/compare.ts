@@ -1,15 +1,16 @@
-import { isExclusion } from "../../model/anchors/anchor";
-import { mostAlike } from "../../read/conflicts/detect";
 import { contradiction, DEFAULT_THRESHOLD, LOWEST_THRESHOLD, repetition } from "../../analysis/conflicts/judge";
+import { differInSpecifics } from "../../analysis/conflicts/specifics";
+import { distinct } from "../../base/lists";
+import { validate } from "../../base/validate";
+import { isExclusion } from "../../model/anchors/anchor";
+import type { Findings } from "../../model/findings";
+import type { StoredMemory } from "../../model/memories/memory";
+import type { FindingsCache } from "../../ports/personal";
+import type { Ports, SearchPorts } from "../../ports/workspace";
+import { mostAlike } from "../../read/conflicts/detect";
 import { inOrderOfAge } from "../../read/conflicts/links";
 import { neighboursOf, withNeighbours } from "../../read/conflicts/neighbours";
-import { distinct } from "../../base/lists";
 import { detailsSchema } from "../../write/memories/details";
-import type { StoredMemory } from "../../model/memories/memory";
-import { validate } from "../../base/validate";
-import type { FindingsCache, Workspace } from "../../ports/workspace";
-import type { Findings } from "../../model/findings";
-import { differInSpecifics } from "../../analysis/conflicts/specifics";
 
 /** Higher than for a hint on writing, because a merge retires memories. */
 const NEAR_DUPLICATE = 0.7;
@@ -50,7 +51,7 @@ const passes = new WeakMap<FindingsCache, Pass>();
  * single write saw: those that meet in a merge, an import or a restore. Returns how many are still to be compared.
  */
 export function compareNewcomers(
-  workspace: Workspace,
+  workspace: SearchPorts & Ports<"files" | "findings" | "memories" | "progress">,
   { milliseconds = Infinity, conflictThreshold }: Comparing,
 ): number {
   const { findings: cache } = workspace;
@@ -70,17 +71,17 @@ export function compareNewcomers(
 }
 
 /** Undefined when the saved findings are complete. */
-function passFor({ store, findings: cache }: Workspace, wanted?: number): Pass | undefined {
-  const versions = store.remember("versions", () => store.currentVersionMarks());
-  const known = passes.get(cache);
-  if (known && known.saved === cache.read()) {
+function passFor(workspace: Ports<"findings" | "memories">, wanted?: number): Pass | undefined {
+  const versions = workspace.memories.versions();
+  const known = passes.get(workspace.findings);
+  if (known && known.saved === workspace.findings.read()) {
     const { threshold } = known.found;
     if (known.versions === versions && (wanted ?? threshold) === threshold) return known;
-    save(cache, known);
+    save(workspace.findings, known);
   }
-  passes.delete(cache);
+  passes.delete(workspace.findings);
 
-  const saved = cache.read();
+  const saved = workspace.findings.read();
   const threshold = wanted ?? saved?.threshold ?? DEFAULT_THRESHOLD;
   const done = new Set(saved?.compared);
   const pending = versions.filter(({ mark }) => !done.has(mark)).reverse();
@@ -95,12 +96,12 @@ function passFor({ store, findings: cache }: Workspace, wanted?: number): Pass |
     repeats: saved?.repeats.filter(stands) ?? [],
   };
   const pass = { versions, pending, total: pending.length, done, found, saved, savedAt: -Infinity };
-  passes.set(cache, pass);
+  passes.set(workspace.findings, pass);
   return pass;
 }
 
-function compareOne(workspace: Workspace, id: string, { total, found }: Pass): void {
-  const memory = workspace.store.memory(id);
+function compareOne(workspace: SearchPorts & Ports<"files" | "memories">, id: string, { total, found }: Pass): void {
+  const memory = workspace.memories.get(id);
   if (!memory) return;
   const byWords = mostAlike(workspace, memory.content, {}, CANDIDATES, LEAST_LIKENESS);
   const neighbours = total <= MOST_BY_MEANING ? neighboursOf(workspace, memory.content, {}) : [];

@@ -3,8 +3,7 @@ import type { Step } from "../../model/changes/change";
 import type { Findings } from "../../model/findings";
 import type { ProposalRecord, Request } from "../../model/fold/proposal-record";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import type { Store } from "../../ports/store";
-import { writingAs, type Workspace } from "../../ports/workspace";
+import { writingAs, type CommitPorts, type Ports, type PresentPorts, type SearchPorts } from "../../ports/workspace";
 import { present } from "../../read/memories/present";
 import { commitInBatches } from "../../write/commit";
 import { mergeRequest, versionOf } from "../../write/memories/merge";
@@ -21,8 +20,11 @@ export interface Consolidated {
 }
 
 /** Proposes one merged memory for each group of near-duplicates. It changes nothing that is shared. */
-export function consolidate(workspace: Workspace, input: Comparing): Consolidated {
-  const { store, findings } = workspace;
+export function consolidate(
+  workspace: PresentPorts & SearchPorts & CommitPorts & Ports<"progress" | "proposals">,
+  input: Comparing,
+): Consolidated {
+  const { findings } = workspace;
   const summaryOf = (read?: Findings) => JSON.stringify({ ...read, compared: undefined });
   const before = findings.read();
   const remaining = compareNewcomers(workspace, input);
@@ -30,19 +32,25 @@ export function consolidate(workspace: Workspace, input: Comparing): Consolidate
   if (remaining > 0) return { proposals: [], remaining, changed };
 
   const groups = duplicateGroups(workspace);
-  const waiting = store.mergeProposals().filter(({ state }) => state === "waiting");
-  const outdated = waiting.filter((proposal) => isOutdated(store, proposal, groups));
-  const room = Math.max(0, LIMITS.waitingProposals - store.countWaiting() + outdated.length);
+  const waiting = workspace.proposals.merges().filter(({ state }) => state === "waiting");
+  const outdated = waiting.filter((proposal) => isOutdated(workspace, proposal, groups));
+  const room = Math.max(0, LIMITS.waitingProposals - workspace.proposals.countWaiting() + outdated.length);
   const fresh = groups.filter((group) => !waiting.some((proposal) => standsFor(proposal, group))).slice(0, room);
   const ids = proposeMerges(workspace, fresh, outdated);
-  const proposals = ids.flatMap((id) => store.proposal(id) ?? []).map(({ memory }) => present(workspace, memory));
+  const proposals = ids
+    .flatMap((id) => workspace.proposals.get(id) ?? [])
+    .map(({ memory }) => present(workspace, memory));
   return { proposals, remaining, changed };
 }
 
 /** Returns the proposals' ids. */
-export function proposeMerges(workspace: Workspace, groups: StoredMemory[][], withdrawn: ProposalRecord[] = []) {
+export function proposeMerges(
+  workspace: CommitPorts & Ports<"progress" | "records">,
+  groups: StoredMemory[][],
+  withdrawn: ProposalRecord[] = [],
+) {
   const requests = groups
-    .flatMap((group) => mergeRequest(workspace.store, group) ?? [])
+    .flatMap((group) => mergeRequest(workspace, group) ?? [])
     .map((request): Request => ({ op: "proposal.create", id: workspace.newId(), ...request }));
   const closings = withdrawn.map(({ id }) => ({ op: "proposal.close", id, outcome: "withdrawn" }) as const);
   commitInBatches(
@@ -58,8 +66,8 @@ export function standsFor({ request }: ProposalRecord, group: StoredMemory[]): b
 }
 
 /** One whose memories are merely absent is kept, because they may be on another branch. */
-function isOutdated(store: Store, proposal: ProposalRecord, groups: StoredMemory[][]): boolean {
-  const members = (proposal.request.targets ?? []).map((id) => store.memory(id));
+function isOutdated(workspace: Ports<"memories">, proposal: ProposalRecord, groups: StoredMemory[][]): boolean {
+  const members = (proposal.request.targets ?? []).map((id) => workspace.memories.get(id));
   if (members.some((member) => member?.status === "deprecated")) return true;
   if (groups.some((group) => standsFor(proposal, group))) return false;
   const isRegrouped = groups.flat().some(({ id }) => proposal.request.targets?.includes(id));

@@ -5,7 +5,7 @@ import { compareText } from "../../base/lists";
 import { anchorKey } from "../../model/anchors/anchor";
 import { neighboursIn } from "../../model/findings";
 import type { StoredMemory } from "../../model/memories/memory";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { linkedTo } from "../../read/conflicts/links";
 import { isExpired } from "../../read/memories/expiry";
 import { areNearDuplicates } from "./compare";
@@ -14,13 +14,15 @@ import { areNearDuplicates } from "./compare";
 const LARGEST_GROUP = 100;
 
 /** The groups of near-duplicates. Each starts with its fullest wording, and every member is close to that one. */
-export function duplicateGroups(workspace: Workspace): StoredMemory[][] {
-  const { store, findings } = workspace;
+export function duplicateGroups(
+  workspace: Ports<"activity" | "findings" | "links" | "memories" | "now" | "proposals">,
+): StoredMemory[][] {
+  const { findings } = workspace;
   const neighbours = neighboursIn(findings.read()?.repeats ?? []);
-  const refused = store.mergeProposals().filter(({ state }) => state === "rejected");
+  const refused = workspace.proposals.merges().filter(({ state }) => state === "rejected");
   const areKeptApart = (a: StoredMemory, b: StoredMemory) =>
     refused.some(({ request: { targets = [] } }) => targets.includes(a.id) && targets.includes(b.id)) ||
-    linkedTo(store, a.content).get(b.id) === "compatible";
+    linkedTo(workspace, a.content).get(b.id) === "compatible";
 
   const groups: StoredMemory[][] = [];
   const visited = new Set<string>();
@@ -33,7 +35,7 @@ export function duplicateGroups(workspace: Workspace): StoredMemory[][] {
     }
     const left = new Set(
       [...connected]
-        .flatMap((id) => store.memory(id) ?? [])
+        .flatMap((id) => workspace.memories.get(id) ?? [])
         .filter((memory) => connected.has(memory.id) && memory.status !== "deprecated" && !isExpired(workspace, memory))
         .map((memory) => ({ memory, size: new Set(wordsOf(memory.content).map(({ term }) => term)).size }))
         .sort(

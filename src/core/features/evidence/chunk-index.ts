@@ -1,8 +1,8 @@
-import { hashContent } from "../../model/memories/fields";
-import type { Searchable } from "../../read/search/hybrid";
-import { wordsOf } from "../../analysis/words/words";
-import type { EvidenceFile } from "../../ports/workspace";
 import { chunksOf, type Chunk } from "../../analysis/chunks";
+import { wordsOf } from "../../analysis/words/words";
+import { hashContent } from "../../model/memories/fields";
+import type { EvidenceFile } from "../../ports/evidence";
+import type { Searchable } from "../../read/search/hybrid";
 
 export interface IndexedChunk extends Chunk {
   path: string;

@@ -1,12 +1,13 @@
 import * as z from "zod";
+import type { Chunk } from "../../analysis/chunks";
 import { HoldfastError } from "../../base/errors";
 import { distinct } from "../../base/lists";
+import { validate } from "../../base/validate";
+import type { EvidenceFiles } from "../../ports/evidence";
+import type { Ports, Workspace } from "../../ports/workspace";
 import { clearness } from "../../read/relevance/clearness";
 import { describeHit, findHits, foundBy } from "../../read/search/hybrid";
-import { validate } from "../../base/validate";
-import type { EvidenceFiles, Workspace } from "../../ports/workspace";
 import { ChunkIndex } from "./chunk-index";
-import type { Chunk } from "../../analysis/chunks";
 
 // Evidence is long material that the user points at. It is read where it lies, and no journal holds any of it.
 
@@ -28,7 +29,7 @@ const searchSchema = z.object({
 const indexes = new WeakMap<EvidenceFiles, ChunkIndex>();
 
 /** The paths are absolute. Either all are added, or none. */
-export function addEvidence(workspace: Workspace, { paths }: { paths: string[] }) {
+export function addEvidence(workspace: Ports<"evidence" | "progress">, { paths }: { paths: string[] }) {
   const { evidence } = workspace;
   for (const [done, path] of paths.entries()) {
     workspace.progress("reading sources", done, paths.length);
@@ -40,7 +41,7 @@ export function addEvidence(workspace: Workspace, { paths }: { paths: string[] }
   return listEvidence(workspace);
 }
 
-export function removeEvidence(workspace: Workspace, { paths }: { paths: string[] }) {
+export function removeEvidence(workspace: Ports<"evidence">, { paths }: { paths: string[] }) {
   const { evidence } = workspace;
   const unknown = paths.find((path) => !evidence.sources().includes(evidence.nameOf(path)));
   if (unknown !== undefined) throw new HoldfastError("not-found", `${unknown} was not added as evidence.`);
@@ -48,7 +49,7 @@ export function removeEvidence(workspace: Workspace, { paths }: { paths: string[
   return listEvidence(workspace);
 }
 
-export function listEvidence({ evidence }: Workspace) {
+export function listEvidence({ evidence }: Ports<"evidence">) {
   return { sources: evidence.sources().map((path) => ({ path, ...survey(evidence, path) })) };
 }
 
@@ -61,7 +62,10 @@ function survey(evidence: EvidenceFiles, source: string) {
   return { files: all.length - skipped.length, skipped };
 }
 
-export function searchEvidence(workspace: Workspace, input: z.input<typeof searchSchema>): { evidence: Evidence[] } {
+export function searchEvidence(
+  workspace: Ports<"evidence" | "meaning">,
+  input: z.input<typeof searchSchema>,
+): { evidence: Evidence[] } {
   const { query, limit, onlyClear } = validate(searchSchema, input);
   const index = indexOfEvidence(workspace);
   const { concepts, hits } = findHits(workspace.meaning, "evidence", index, query);

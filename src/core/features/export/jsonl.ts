@@ -6,8 +6,7 @@ import { redactFile } from "../../model/changes/redact";
 import { rowOf, speakingRecords } from "../../model/fold/row";
 import { isChangeLine, memoryLineSchema } from "../../model/jsonl";
 import type { StoredMemory } from "../../model/memories/memory";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { sharedView, twinsOf } from "../../read/memories/lookup";
 
 const privateLineSchema = z.union([
@@ -21,7 +20,10 @@ export interface ExportOptions {
   history?: boolean;
 }
 
-export function exportJsonl(workspace: Workspace, options: ExportOptions): { text: string; count: number } {
+export function exportJsonl(
+  workspace: Ports<"journal" | "memories" | "records">,
+  options: ExportOptions,
+): { text: string; count: number } {
   const lines = options.history ? changeLines(workspace, options) : memoryLines(workspace, options);
   return { text: lines.map((line) => `${inertJson(line)}\n`).join(""), count: lines.length };
 }
@@ -46,31 +48,38 @@ function isPrivateLine(line: string): boolean {
 }
 
 /** Oldest first, retired memories included, so that chains of supersession survive. */
-function memoryLines({ store }: Workspace, { includePrivate }: ExportOptions): StoredMemory[] {
-  const rows = store.list({ includeSuperseded: true }).memories.reverse();
-  return rows.flatMap((row) => (includePrivate ? wholeLines(store, row) : sharedLines(store, row)));
+function memoryLines(workspace: Ports<"memories" | "records">, { includePrivate }: ExportOptions): StoredMemory[] {
+  const rows = workspace.memories.list({ includeSuperseded: true }).memories.reverse();
+  return rows.flatMap((row) => (includePrivate ? wholeLines(workspace, row) : sharedLines(workspace, row)));
 }
 
-function sharedLines(store: Store, row: StoredMemory): StoredMemory[] {
-  const memory = sharedView(store, row);
-  const successor = store.memory(memory?.supersededBy ?? "");
-  return memory ? [{ ...memory, supersededBy: (successor && sharedView(store, successor)?.id) ?? null }] : [];
+function sharedLines(workspace: Ports<"memories" | "records">, row: StoredMemory): StoredMemory[] {
+  const memory = sharedView(workspace, row);
+  const successor = workspace.memories.get(memory?.supersededBy ?? "");
+  return memory ? [{ ...memory, supersededBy: (successor && sharedView(workspace, successor)?.id) ?? null }] : [];
 }
 
 /** What was privately added to a shared memory gets a line of its own, or an import would share it. */
-function wholeLines(store: Store, row: StoredMemory): StoredMemory[] {
-  const records = row.private ? [] : speakingRecords(twinsOf(store, row.content));
+function wholeLines(workspace: Ports<"memories" | "records">, row: StoredMemory): StoredMemory[] {
+  const records = row.private ? [] : speakingRecords(twinsOf(workspace, row.content));
   const own = rowOf(records.filter(({ journal }) => journal === "personal"))?.memory;
   if (!own) return [row];
-  return [...sharedLines(store, row), { ...own, supersededBy: store.memory(own.supersededBy ?? "")?.id ?? null }];
+  return [
+    ...sharedLines(workspace, row),
+    { ...own, supersededBy: workspace.memories.get(own.supersededBy ?? "")?.id ?? null },
+  ];
 }
 
-function changeLines({ journal, store }: Workspace, { includePrivate }: ExportOptions) {
-  const forgotten = store.forgottenIds();
-  return journal
+function changeLines(workspace: Ports<"journal" | "records">, { includePrivate }: ExportOptions) {
+  const forgotten = workspace.records.forgottenIds();
+  return workspace.journal
     .files()
     .filter((file) => includePrivate || file.journal === "shared")
     .sort((a, b) => compareText(a.name, b.name))
-    .map(({ journal, name, text }) => ({ journal, name, change: parseJson(redactFile(text, forgotten) ?? text) }))
+    .map(({ journal, name, text }) => ({
+      journal: workspace.journal,
+      name,
+      change: parseJson(redactFile(text, forgotten) ?? text),
+    }))
     .filter(({ change }) => change !== undefined && !isDeeperThan(change, 100));
 }

@@ -7,7 +7,7 @@ import { isCurrent } from "../../model/fold/memory-record";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { byPriority, MEMORY_TYPES, reaches, shortId, typeName } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { isExpired } from "../../read/memories/expiry";
 import { sharedView, twinsOf } from "../../read/memories/lookup";
 import { anchorEdits, importedAs } from "../../read/sources/imported";
@@ -27,7 +27,7 @@ const TASK_RULES = `# Tasks
 
 /** A tool's rule files, one for each set of places. They are the same in every clone, unless an idle limit has run out in one. */
 export function renderRuleFiles(
-  workspace: Workspace,
+  workspace: Ports<"activity" | "files" | "memories" | "modules" | "now" | "progress" | "records">,
   { format }: { format: RuleFormat },
 ): { name: string; text: string }[] {
   const dialect = DIALECTS[format];
@@ -64,19 +64,20 @@ export function renderRuleFiles(
 }
 
 /** The current shared memories as one page for people. */
-export function renderMirror(workspace: Workspace): { text: string } {
+export function renderMirror(workspace: Ports<"activity" | "memories" | "now" | "progress" | "records">): {
+  text: string;
+} {
   return {
     text: `${[markerFor("markdown"), "# Team memories", ...sections(exportable(workspace), true)].join("\n\n")}\n`,
   };
 }
 
-function exportable(workspace: Workspace): StoredMemory[] {
-  const { store } = workspace;
-  return store
+function exportable(workspace: Ports<"activity" | "memories" | "now" | "progress" | "records">): StoredMemory[] {
+  return workspace.memories
     .list({})
     .memories.flatMap((memory, done, all) => {
       workspace.progress("reading memories", done, all.length);
-      return sharedView(store, memory) ?? [];
+      return sharedView(workspace, memory) ?? [];
     })
     .filter(
       (memory) => memory.status !== "deprecated" && memory.status !== "candidate" && !isExpired(workspace, memory),
@@ -91,24 +92,26 @@ function exportable(workspace: Workspace): StoredMemory[] {
 }
 
 /** In an export it would load unasked, unless a person has since said where it applies. */
-function isOnRequest({ store }: Workspace, { content, provenance }: StoredMemory): boolean {
+function isOnRequest(workspace: Ports<"records">, { content, provenance }: StoredMemory): boolean {
   return (
     provenance.onRequest === true &&
-    twinsOf(store, content)
+    twinsOf(workspace, content)
       .filter((record) => record.journal === "shared" && isCurrent(record))
-      .every(({ id, provenance: { onRequest } }) => onRequest && anchorEdits(importedAs(store, id)).added.length === 0)
+      .every(
+        ({ id, provenance: { onRequest } }) => onRequest && anchorEdits(importedAs(workspace, id)).added.length === 0,
+      )
   );
 }
 
 /** Its anchors, and the patterns of the modules that it is pinned to. None means everywhere. */
-function scopeOf({ store }: Workspace, { anchors, content }: StoredMemory): string[] {
+function scopeOf(workspace: Ports<"modules" | "records">, { anchors, content }: StoredMemory): string[] {
   const own = anchors.filter((anchor) => !isExclusion(anchor));
   const pins =
-    own.length > 0 && store.modules().length > 0
-      ? twinsOf(store, content).flatMap((record) => (record.journal === "shared" ? record.pins : []))
+    own.length > 0 && workspace.modules.all().length > 0
+      ? twinsOf(workspace, content).flatMap((record) => (record.journal === "shared" ? record.pins : []))
       : [];
-  const modules = store
-    .modules()
+  const modules = workspace.modules
+    .all()
     .filter(({ id, fields }) => fields.workflowStages.length === 0 && pins.some(({ module }) => module === id));
   const viaModules = modules
     .flatMap(({ fields }) => globAnchors(fields.filePatterns))

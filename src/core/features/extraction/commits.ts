@@ -1,5 +1,3 @@
-import { capitalize } from "../../base/text/plain";
-import type { Commit } from "../../ports/workspace";
 import {
   HARM,
   isProse,
@@ -9,6 +7,8 @@ import {
   sentencesOf,
   type Find,
 } from "../../analysis/extraction/passages";
+import { capitalize } from "../../base/text/plain";
+import type { Commit } from "../../ports/git";
 
 /** A commit that touches more is a sweep, and its reason is about none of its files in particular. */
 const MOST_FILES = 12;

@@ -11,7 +11,14 @@ import { credentialIn } from "../../model/changes/credentials";
 import { foldProposal, keyOf, wordingKey, type Request } from "../../model/fold/proposal-record";
 import { contentSchema } from "../../model/memories/fields";
 import type { Memory } from "../../model/memories/memory";
-import { writingAs, type Workspace } from "../../ports/workspace";
+import {
+  writingAs,
+  type CommitPorts,
+  type Ports,
+  type PresentPorts,
+  type SearchPorts,
+  type Workspace,
+} from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";
 import { byWords, detect } from "../../read/conflicts/detect";
 import { present } from "../../read/memories/present";
@@ -43,7 +50,7 @@ export interface Extracted {
 
 /** The files, in these folders if any are given, whose comments can be read. What git ignores is not among them. */
 export function listExtractable(
-  { files }: Workspace,
+  { files }: Ports<"files">,
   input: { within?: string[]; from?: string },
 ): { files: string[] } {
   const places = input.within?.map((path) => workspacePath(files, path, input.from)) ?? [];
@@ -53,7 +60,7 @@ export function listExtractable(
   return { files: files.list().filter((file) => hasComments(file) && (places.length === 0 || isWithin(file))) };
 }
 
-export function readComments(workspace: Workspace, { files }: { files: string[] }): Find[] {
+export function readComments(workspace: Ports<"files">, { files }: { files: string[] }): Find[] {
   return files.flatMap((file) => findInComments(file, workspace.files.read(file) ?? ""));
 }
 
@@ -74,14 +81,14 @@ export function extract(workspace: Workspace, input: ExtractInput): Extracted {
 
 /** Proposes what a model found in a conversation, as far as the conversation bears it out. */
 export function extractFromReply(
-  workspace: Workspace,
+  workspace: PresentPorts & SearchPorts & CommitPorts & Ports<"progress" | "proposals">,
   input: { reply: string; source: string },
 ): Extracted & { dropped: number } {
   const { finds, dropped } = findInReply(input.reply, input.source, finder(workspace));
   return { ...proposeFinds(workspace, finds), dropped };
 }
 
-function findInThreads(workspace: Workspace, isThere: (path: string) => boolean): Find[] {
+function findInThreads(workspace: Ports<"threads">, isThere: (path: string) => boolean): Find[] {
   const finished = listThreads(workspace).threads.filter((thread) => thread.finished);
   return finished.flatMap(({ id }) =>
     getThread(workspace, { id }).thread.checkpoints.flatMap(({ progress = "", files }) =>
@@ -101,7 +108,7 @@ function findInThreads(workspace: Workspace, isThere: (path: string) => boolean)
 }
 
 /** Whether a path is a file that git does not ignore, or a folder of such files. */
-function finder({ files }: Workspace): (path: string) => boolean {
+function finder({ files }: Ports<"files">): (path: string) => boolean {
   let listed: Set<string> | undefined;
   return (path) =>
     (listed ??= new Set(files.list())).has(path) ||
@@ -110,18 +117,22 @@ function finder({ files }: Workspace): (path: string) => boolean {
       files.list().some((file) => file.startsWith(path.replace(/\/?$/, "/"))));
 }
 
-function proposeFinds(workspace: Workspace, finds: Find[], dryRun = false): Extracted {
-  const { store } = workspace;
-  const quotes = finds.length > 0 ? store.quotes() : new Set();
+function proposeFinds(
+  workspace: PresentPorts & SearchPorts & CommitPorts & Ports<"progress" | "proposals">,
+  finds: Find[],
+  dryRun = false,
+): Extracted {
+  const quotes = finds.length > 0 ? workspace.memories.quotes() : new Set();
   const copies = groupBy(finds, ({ content }) => wordingKey(content));
   const requests = [...copies.values()].flatMap((same) => requestFor(workspace, same) ?? []);
   const fresh = requests.filter(
     (request) =>
       !quotes.has(request.origin?.provenance?.quote) &&
-      store.recordsWithContent(request.set.content).length + store.proposalsLike(keyOf(request)).length === 0,
+      workspace.records.withContent(request.set.content).length + workspace.proposals.withKey(keyOf(request)).length ===
+        0,
   );
   const taken = fresh
-    .slice(0, Math.max(0, LIMITS.waitingProposals - store.countWaiting()))
+    .slice(0, Math.max(0, LIMITS.waitingProposals - workspace.proposals.countWaiting()))
     .map((request, done, all): Request => {
       workspace.progress("looking for contradictions", done, all.length);
       const { id, set, add } = request;
@@ -151,7 +162,7 @@ function proposeFinds(workspace: Workspace, finds: Find[], dryRun = false): Extr
 }
 
 /** One proposal for all the places that say the same. */
-function requestFor(workspace: Workspace, same: Find[]): Request | undefined {
+function requestFor(workspace: Ports<"files" | "newId">, same: Find[]): Request | undefined {
   const [first] = same;
   const content = contentSchema.safeParse(first?.content).data;
   if (!first || !content || same.length > MOST_COPIES || credentialIn(`${content} ${first.source.quote}`))

@@ -10,7 +10,7 @@ import { speakingRecords } from "../../model/fold/row";
 import type { MemoryLine } from "../../model/jsonl";
 import { idSchema } from "../../model/memories/fields";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports, SearchPorts } from "../../ports/workspace";
 import { parseAnchor } from "../../read/anchors/parse";
 import { byWords, detect } from "../../read/conflicts/detect";
 import { captureIfThere } from "../../read/following/capture";
@@ -37,12 +37,11 @@ interface Newcomer extends NumberedLine {
 
 /** The steps for each memory that the store lacks. A memory that it has gains only new anchors and tags. */
 export function planImport(
-  workspace: Workspace,
+  workspace: SearchPorts & Ports<"files" | "links" | "memories" | "newId" | "progress" | "records" | "writer">,
   lines: NumberedLine[],
   options: { allowSecret?: boolean },
   skip: Skip,
 ) {
-  const { store } = workspace;
   const writer = provenanceOf(workspace.writer());
   const newcomers = new Map<string, Newcomer>();
   /** What each id in the file is called in the store. */
@@ -58,10 +57,10 @@ export function planImport(
     const ownId = idSchema.safeParse(memory.id).data;
     const remember = (as: { id: string; journal: JournalName }) => memory.id && placed.set(memory.id, as);
 
-    if (ownId && store.forgottenIds().has(ownId)) return "It was forgotten.";
-    const record = ownId ? store.record(ownId) : undefined;
+    if (ownId && workspace.records.forgottenIds().has(ownId)) return "It was forgotten.";
+    const record = ownId ? workspace.records.get(ownId) : undefined;
     const twins = speakingRecords(
-      twinsOf(store, memory.content).filter((twin) => journal === "personal" || twin.journal === journal),
+      twinsOf(workspace, memory.content).filter((twin) => journal === "personal" || twin.journal === journal),
     );
     const known = record ?? twins[0];
     if (known) {
@@ -135,7 +134,7 @@ function creations(newcomers: Newcomer[], placed: Map<string, { id: string; jour
   return groups;
 }
 
-function draftOf(workspace: Workspace, line: MemoryLine, provenance: MemoryLine["provenance"]): Draft {
+function draftOf(workspace: Ports<"files">, line: MemoryLine, provenance: MemoryLine["provenance"]): Draft {
   const {
     type,
     content,
@@ -164,7 +163,7 @@ function draftOf(workspace: Workspace, line: MemoryLine, provenance: MemoryLine[
 }
 
 /** An exported anchor brings its own snapshot. Any other is recorded now, or kept as it is if its code is not here. */
-function anchorsOf(workspace: Workspace, inputs: AnchorInput[]): StoredAnchor[] {
+function anchorsOf(workspace: Ports<"files">, inputs: AnchorInput[]): StoredAnchor[] {
   enforceAnchorLimit(inputs.length);
   const anchors = inputs.map((input) => {
     const exported = typeof input === "object" && input.snapshot ? storedAnchorSchema.safeParse(input).data : undefined;

@@ -1,11 +1,11 @@
-import { commitInBatches } from "../../write/commit";
-import { isDeeperThan, parseJson } from "../../model/changes/read";
 import { attempt, HoldfastError } from "../../base/errors";
 import { validate } from "../../base/validate";
-import { writingAs, type Workspace } from "../../ports/workspace";
+import { isDeeperThan, parseJson } from "../../model/changes/read";
+import { isChangeLine, memoryLineSchema, withKnownKeys } from "../../model/jsonl";
+import { writingAs, type CommitPorts, type Ports, type SearchPorts } from "../../ports/workspace";
+import { commitInBatches } from "../../write/commit";
 import { importChanges } from "./jsonl-changes";
 import { planImport, type NumberedLine } from "./jsonl-memories";
-import { isChangeLine, memoryLineSchema, withKnownKeys } from "../../model/jsonl";
 
 export interface ImportInput {
   /** The path is relative to the workspace, or a bare name for a file from outside it. */
@@ -28,7 +28,10 @@ export interface Imported {
 }
 
 /** Imports memories from JSONL or a JSON array, and backups. A line that cannot be used is named, and does not stop the rest. */
-export function importJsonl(workspace: Workspace, { files, ...options }: ImportInput): Imported {
+export function importJsonl(
+  workspace: SearchPorts & CommitPorts & Ports<"files" | "links" | "memories" | "progress" | "records">,
+  { files, ...options }: ImportInput,
+): Imported {
   const memories: NumberedLine[] = [];
   const changes: { path: string; line: number; json: unknown }[] = [];
   const skipped: (Skipped & { line: number })[] = [];

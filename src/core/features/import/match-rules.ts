@@ -1,19 +1,19 @@
-import type { StoredAnchor } from "../../model/anchors/anchor";
-import { parseAnchor } from "../../read/anchors/parse";
-import { credentialIn } from "../../model/changes/credentials";
-import { attempt, HoldfastError } from "../../base/errors";
-import { isCurrent, isRetired } from "../../model/fold/memory-record";
-import { captureIfThere } from "../../read/following/capture";
-import { distinct } from "../../base/lists";
-import { enforceAnchorLimit } from "../../write/memories/details";
-import { contentSchema } from "../../model/memories/fields";
+import type { Rule } from "../../analysis/rules/rule";
 import { wordsOf } from "../../analysis/words/words";
+import { attempt, HoldfastError } from "../../base/errors";
+import { distinct } from "../../base/lists";
 import { splitHeading } from "../../base/text/heading";
 import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
+import type { StoredAnchor } from "../../model/anchors/anchor";
+import { credentialIn } from "../../model/changes/credentials";
+import { isCurrent, isRetired } from "../../model/fold/memory-record";
+import { contentSchema } from "../../model/memories/fields";
+import type { Ports } from "../../ports/workspace";
+import { parseAnchor } from "../../read/anchors/parse";
+import { captureIfThere } from "../../read/following/capture";
 import { essenceOf, importedAs, placeKey, ruleId, type Imported } from "../../read/sources/imported";
+import { enforceAnchorLimit } from "../../write/memories/details";
 import type { ReadFile, Reading } from "./read-rules";
-import type { Rule } from "../../analysis/rules/rule";
 
 /** The share of their words that two rules must have in common for one to be the other reworded. */
 const SAME_RULE = 0.5;
@@ -32,8 +32,7 @@ export interface Matched extends Omit<Rule, "anchors"> {
 }
 
 /** Pairs the rules in the files with those that were imported before. `gone` are the ones left over. */
-export function matchRules(workspace: Workspace, reading: Reading, allowSecret = false) {
-  const { store } = workspace;
+export function matchRules(workspace: Ports<"files" | "progress" | "records">, reading: Reading, allowSecret = false) {
   const refused: Reading["skipped"] = [];
   const captured = new Map<string, StoredAnchor>();
   const rules = reading.files.flatMap((file, done) => {
@@ -49,10 +48,10 @@ export function matchRules(workspace: Workspace, reading: Reading, allowSecret =
 
   const present = new Set(rules.map(({ id }) => id));
   const troubled = new Set(refused.map(({ path }) => path));
-  const absent = store
+  const absent = workspace.records
     .importedRules()
     .filter(({ id, path }) => !present.has(id) && reading.covers(path))
-    .flatMap(({ id }) => importedAs(store, id) ?? [])
+    .flatMap(({ id }) => importedAs(workspace, id) ?? [])
     .filter(({ record, isOverruled }) => isOverruled || !isRetired(record));
   const gone = new Set(absent);
   const pairs = rules
@@ -72,13 +71,12 @@ export function matchRules(workspace: Workspace, reading: Reading, allowSecret =
 }
 
 function identify(
-  workspace: Workspace,
+  workspace: Ports<"files" | "records">,
   file: ReadFile,
   rule: Rule,
   allowSecret: boolean,
   captured: Map<string, StoredAnchor>,
 ): Matched | undefined {
-  const { store } = workspace;
   const content = validate(contentSchema, rule.content);
   const credential = allowSecret || file.isPrivate ? undefined : credentialIn(content);
   if (credential) throw new HoldfastError("credential", `It looks like it holds ${credential}.`);
@@ -92,16 +90,16 @@ function identify(
   const isWanted = rule.status !== "deprecated" && file.successors.length === 0;
   for (let round = 0; ; round++) {
     const id = ruleId(file.path, content, round);
-    if (store.forgottenIds().has(id)) return undefined;
-    const known = importedAs(store, id);
+    if (workspace.records.forgottenIds().has(id)) return undefined;
+    const known = importedAs(workspace, id);
     const hasReturned =
       known &&
       !known.isOverruled &&
       isRetired(known.record) &&
-      (isWanted || store.record(ruleId(file.path, content, round + 1)));
+      (isWanted || workspace.records.get(ruleId(file.path, content, round + 1)));
     // A record that another one superseded stays so, also when it is imported without that one.
     const isBySuccessor = known?.record.supersessions.some(
-      ({ by }) => store.record(by)?.provenance.file !== file.path && file.tool === "adr",
+      ({ by }) => workspace.records.get(by)?.provenance.file !== file.path && file.tool === "adr",
     );
     if (!hasReturned || isBySuccessor)
       return { ...rule, id, file, content, anchors: distinct(anchors, placeKey), known };

@@ -11,7 +11,8 @@ import { attempt, HoldfastError } from "../../base/errors";
 import { compareText } from "../../base/lists";
 import { capitalize } from "../../base/text/plain";
 import { hashContent } from "../../model/memories/fields";
-import type { Workspace, WorkspaceFiles } from "../../ports/workspace";
+import type { WorkspaceFiles } from "../../ports/files";
+import type { Ports } from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";
 import { isGenerated } from "../export/marker";
 import { readTour } from "./tours";
@@ -45,7 +46,7 @@ export interface Sources {
 }
 
 /** The rule files and decision records that git does not ignore. */
-export function findRuleFiles({ files }: Workspace): { files: SourceFile[] } {
+export function findRuleFiles({ files }: Ports<"files">): { files: SourceFile[] } {
   return {
     files: files
       .list()
@@ -54,7 +55,10 @@ export function findRuleFiles({ files }: Workspace): { files: SourceFile[] } {
   };
 }
 
-export function readSources(workspace: Workspace, { paths, outside = [], from }: Sources): Reading {
+export function readSources(
+  workspace: Ports<"files" | "git" | "progress">,
+  { paths, outside = [], from }: Sources,
+): Reading {
   const { files, git } = workspace;
   const places = paths?.map((path) => workspacePath(files, path, from)) ?? (outside.length > 0 ? [] : [""]);
   const isAsked = (path: string) =>
@@ -125,7 +129,7 @@ export function readSources(workspace: Workspace, { paths, outside = [], from }:
 }
 
 /** The rule files, and the ignored folders of them, that are imported only when they are named. */
-function passedOver({ files, git }: Workspace): Reading["skipped"] {
+function passedOver({ files, git }: Ports<"files" | "git">): Reading["skipped"] {
   // Git lists an ignored folder as a whole, so it is judged by the name that a rule file in it would have.
   const ignored = git
     .ignored()

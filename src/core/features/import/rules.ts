@@ -4,8 +4,7 @@ import type { JournalName, Step } from "../../model/changes/change";
 import { isCurrent, isRetired, MEMORY_DEFAULTS, provenanceOf, successionsOf } from "../../model/fold/memory-record";
 import type { Provenance } from "../../model/memories/fields";
 import { shortId, type MemoryType } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import { writingAs, type Workspace } from "../../ports/workspace";
+import { writingAs, type CommitPorts, type Ports } from "../../ports/workspace";
 import { anchorEdits, essenceKey, without, type Imported } from "../../read/sources/imported";
 import { commitInBatches } from "../../write/commit";
 import { creation } from "../../write/memories/details";
@@ -43,8 +42,10 @@ export interface RulesImported extends Pick<Reading, "skipped" | "notes"> {
 }
 
 /** Brings the store in line with the rule files, as far as that undoes nothing that a person did. */
-export function importRules(workspace: Workspace, input: RuleImport): RulesImported {
-  const { store } = workspace;
+export function importRules(
+  workspace: CommitPorts & Ports<"files" | "git" | "progress" | "records">,
+  input: RuleImport,
+): RulesImported {
   const reading = readSources(workspace, input);
   const { rules, gone, refused } = matchRules(workspace, reading, input.allowSecret);
   const writer = provenanceOf(workspace.writer());
@@ -54,13 +55,13 @@ export function importRules(workspace: Workspace, input: RuleImport): RulesImpor
     rules.filter(({ anchors, file }) => anchors.length === 0 && !file.isPrivate).map(({ content }) => content),
   );
 
-  const forgotten = new Set(Array.from(store.forgottenIds(), essenceKey));
+  const forgotten = new Set(Array.from(workspace.records.forgottenIds(), essenceKey));
 
   const planned = rules.flatMap((matched) => {
     // Anchors add up across copies, which would narrow a copy that is meant for everywhere.
-    const isWide = everywhere.has(matched.content) || isProjectWide(store, matched);
+    const isWide = everywhere.has(matched.content) || isProjectWide(workspace, matched);
     const rule = isWide ? { ...matched, anchors: [] } : matched;
-    const objection = objectionTo(store, rule, forgotten);
+    const objection = objectionTo(workspace, rule, forgotten);
     if (objection) skipped.push({ path: rule.file.path, reason: `line ${rule.line}: ${objection}` });
     if (objection || (only && !only.has(rule.id))) return [];
     return [{ rule, steps: rule.known ? upkeep(rule, rule.known) : addition(rule, writer) }];
@@ -79,7 +80,7 @@ export function importRules(workspace: Workspace, input: RuleImport): RulesImpor
     .map(({ record }) => [deprecation(record, `It is no longer in ${record.provenance.file ?? ""}.`)]);
   const fresh = new Set(
     taken
-      .filter(({ known, content }) => !known && !store.recordsWithContent(content).some(isCurrent))
+      .filter(({ known, content }) => !known && !workspace.records.withContent(content).some(isCurrent))
       .map(({ content }) => content),
   );
   const groups = [...planned.map(({ steps }) => steps), ...fates, ...retirements].filter((steps) => steps.length > 0);
@@ -111,22 +112,22 @@ export function importRules(workspace: Workspace, input: RuleImport): RulesImpor
   return {
     imported: fresh.size,
     skipped,
-    notes: [...reading.notes, ...rules.flatMap((rule) => lapsedLinks(store, reading, rule))],
+    notes: [...reading.notes, ...rules.flatMap((rule) => lapsedLinks(workspace, reading, rule))],
     files: files.filter((file) => file.rules > 0),
     changes,
   };
 }
 
-function isProjectWide(store: Store, { id, content, anchors, earlier }: Matched): boolean {
+function isProjectWide(workspace: Ports<"records">, { id, content, anchors, earlier }: Matched): boolean {
   const others =
     anchors.length > 0
-      ? store.recordsWithContent(content).filter((record) => record.id !== id && record.id !== earlier?.record.id)
+      ? workspace.records.withContent(content).filter((record) => record.id !== id && record.id !== earlier?.record.id)
       : [];
   return others.some((record) => isCurrent(record) && record.journal === "shared" && record.anchors.length === 0);
 }
 
 function objectionTo(
-  store: Store,
+  workspace: Ports<"records">,
   { id, known, earlier, content }: Matched,
   forgotten: Set<string>,
 ): string | undefined {
@@ -135,7 +136,7 @@ function objectionTo(
   if (!hasOnlyMoved && forgotten.has(essenceKey(id))) return "A person has forgotten this rule, and that stands.";
   if (earlier?.isOverruled)
     return `A person has reworded, retired or deleted this rule (${shortId(earlier.record.id)}), and that stands.`;
-  const twins = store.recordsWithContent(content);
+  const twins = workspace.records.withContent(content);
   const isTurnedDown = twins.some(({ deletions, deprecations, supersessions }) =>
     [...deletions, ...[...deprecations, ...supersessions].map(({ change }) => change)].some(
       ({ source }) => source.kind !== "import",
@@ -147,10 +148,10 @@ function objectionTo(
 }
 
 /** Supersessions that an import made and that the records no longer state. They are reported, not undone. */
-function lapsedLinks(store: Store, { covers }: Reading, { known, file }: Matched): Reading["notes"] {
+function lapsedLinks(workspace: Ports<"records">, { covers }: Reading, { known, file }: Matched): Reading["notes"] {
   const links = known && file.tool === "adr" ? successionsOf(known.record) : [];
   return links.flatMap(({ by, change, reason }) => {
-    const successor = store.record(by)?.provenance.file;
+    const successor = workspace.records.get(by)?.provenance.file;
     if (change.source.kind !== "import" || reason || !successor) return [];
     if (!covers(successor) || file.successors.includes(successor)) return [];
     const note = `No record says any longer that ${successor} supersedes it. Its memory (${shortId(known?.record.id ?? "")}) stays superseded; add the decision again if it holds.`;

@@ -1,12 +1,12 @@
 import { parse, type ParseError } from "jsonc-parser";
 import * as z from "zod";
-import type { AnchorInput } from "../../model/anchors/schema";
-import { HoldfastError } from "../../base/errors";
-import type { WorkspaceFiles } from "../../ports/workspace";
 import { parseBlocks, textOf } from "../../analysis/rules/blocks";
 import { inferType } from "../../analysis/rules/infer-type";
 import { exampleOf, wordsIn } from "../../analysis/rules/prose";
 import type { Rule, SourceFile } from "../../analysis/rules/rule";
+import { HoldfastError } from "../../base/errors";
+import type { AnchorInput } from "../../model/anchors/schema";
+import type { WorkspaceFiles } from "../../ports/files";
 
 const position = z.object({ line: z.int().min(1) });
 const stepSchema = z.object({

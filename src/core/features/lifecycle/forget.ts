@@ -7,8 +7,7 @@ import type { MemoryRecord } from "../../model/fold/memory-record";
 import type { ProposalRecord } from "../../model/fold/proposal-record";
 import { rowOf } from "../../model/fold/row";
 import type { Memory } from "../../model/memories/memory";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { findRecord } from "../../read/memories/lookup";
 import { present } from "../../read/memories/present";
 import { findProposal } from "../../read/proposals/lookup";
@@ -25,33 +24,37 @@ export interface Forgotten {
  * Erases memories from history, deleted and discarded ones too. Forgetting a whole id again finishes an interrupted
  * run, and cleans the files that a merge has brought in since.
  */
-export function forgetMemories(workspace: Workspace, input: { ids: string[] }): Forgotten {
-  const { store, journal } = workspace;
+export function forgetMemories(
+  workspace: PresentPorts & CommitPorts & Ports<"progress" | "proposals" | "threads">,
+  input: { ids: string[] },
+): Forgotten {
+  const { journal } = workspace;
   const allFiles = () => [...journal.files(), ...journal.copies()];
   const wordings = allFiles().flatMap(({ text }, done, { length }) => {
     workspace.progress("reading changes", done, length);
     return wordingsIn(text);
   });
   // A memory whose change was discarded, or waits, is in no fold, and its text is on disk all the same.
-  const unfolded = wordings.filter(({ id }) => !store.record(id));
+  const unfolded = wordings.filter(({ id }) => !workspace.records.get(id));
 
   // A proposal often repeats a memory's text, and forgetting it must leave that memory alone.
-  const proposals = input.ids.flatMap((prefix) => versionsOf(store, findProposal(store, prefix)));
+  const proposals = input.ids.flatMap((prefix) => versionsOf(workspace, findProposal(workspace, prefix)));
   const contents = input.ids.flatMap((prefix) => {
-    if (findProposal(store, prefix)) return [];
+    if (findProposal(workspace, prefix)) return [];
     const stray = unfolded.findLast(({ id }) => prefix.length >= 8 && id.startsWith(prefix));
     if (stray) return [stray.content];
-    return store.forgottenIds().has(prefix) ? [] : [findRecord(store, prefix).fields.content];
+    return workspace.records.forgottenIds().has(prefix) ? [] : [findRecord(workspace, prefix).fields.content];
   });
-  const groups = distinct(contents, String).map((content) => store.recordsWithContent(content));
+  const groups = distinct(contents, String).map((content) => workspace.records.withContent(content));
   const memories = groups.flatMap((twins) => rowOf(twins) ?? []).map(({ memory }) => blank(present(workspace, memory)));
   const ids = new Set(
     [...groups.flat(), ...unfolded.filter(({ content }) => contents.includes(content))].map(({ id }) => id),
   );
   const erasedWordings = wordings.filter(({ id }) => ids.has(id)).map(({ content }) => content);
-  for (const { id, content } of unfolded) if (erasedWordings.includes(content) && store.proposal(id)) ids.add(id);
-  const earlier = [...ids].flatMap((id) => versionsOf(store, store.proposal(id)));
-  for (const { id } of [...proposals, ...earlier]) if (!store.record(id)) ids.add(id);
+  for (const { id, content } of unfolded)
+    if (erasedWordings.includes(content) && workspace.proposals.get(id)) ids.add(id);
+  const earlier = [...ids].flatMap((id) => versionsOf(workspace, workspace.proposals.get(id)));
+  for (const { id } of [...proposals, ...earlier]) if (!workspace.records.get(id)) ids.add(id);
 
   const texts = [
     ...erasedWordings,
@@ -64,11 +67,11 @@ export function forgetMemories(workspace: Workspace, input: { ids: string[] }): 
   // The tombstones go first: if the rewrite is cut short, every reader still drops the memories.
   commit(
     workspace,
-    [...ids].flatMap((id) => tombstones(store, id)),
+    [...ids].flatMap((id) => tombstones(workspace, id)),
   );
-  const forgotten = store.forgottenIds();
+  const forgotten = workspace.records.forgottenIds();
   journal.rewrite((text) => redactFile(text, forgotten));
-  store.catchUp();
+  workspace.fold.catchUp();
 
   const erased = texts.map((text) => JSON.stringify(text).slice(1, -1));
   workspace.threads.rewrite((text) => redactCheckpoint(text, forgotten));
@@ -77,19 +80,19 @@ export function forgetMemories(workspace: Workspace, input: { ids: string[] }): 
 }
 
 /** A proposal, and those that it is a revision of. */
-function versionsOf(store: Store, latest?: ProposalRecord): ProposalRecord[] {
+function versionsOf(workspace: Ports<"proposals">, latest?: ProposalRecord): ProposalRecord[] {
   const versions = new Map(latest && [[latest.id, latest]]);
   for (const { request } of versions.values()) {
-    const earlier = store.proposal(request.revises ?? "");
+    const earlier = workspace.proposals.get(request.revises ?? "");
     if (earlier) versions.set(earlier.id, earlier);
   }
   return [...versions.values()];
 }
 
 /** The shared journal only hears of an id that it holds. Its tombstone follows the branch, like the memory did. */
-function tombstones(store: Store, id: string): Step[] {
-  if (store.forgottenIds().has(id)) return [];
-  const journal = store.history(id).some((entry) => entry.journal === "shared") ? "shared" : "personal";
+function tombstones(workspace: Ports<"records">, id: string): Step[] {
+  if (workspace.records.forgottenIds().has(id)) return [];
+  const journal = workspace.records.history(id).some((entry) => entry.journal === "shared") ? "shared" : "personal";
   return [{ journal, operation: { op: "memory.forget", id } }];
 }
 

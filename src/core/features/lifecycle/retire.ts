@@ -5,7 +5,7 @@ import type { Step } from "../../model/changes/change";
 import { isRetired } from "../../model/fold/memory-record";
 import { reasonSchema } from "../../model/memories/fields";
 import type { Memory } from "../../model/memories/memory";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { findMemories, twinsOf } from "../../read/memories/lookup";
 import { getMemories, present } from "../../read/memories/present";
 import { commit } from "../../write/commit";
@@ -18,13 +18,13 @@ const deprecationSchema = z.object({
 
 /** Retires memories without a successor. They stay in the store, and apply to nothing. */
 export function deprecateMemories(
-  workspace: Workspace,
+  workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"proposals">,
   input: z.input<typeof deprecationSchema>,
 ): { memories: Memory[] } {
   const { ids, reason, allowSecret } = validate(deprecationSchema, input);
-  const memories = findMemories(workspace.store, ids);
+  const memories = findMemories(workspace, ids);
   const steps = memories
-    .flatMap((memory) => twinsOf(workspace.store, memory.content))
+    .flatMap((memory) => twinsOf(workspace, memory.content))
     .filter((record) => !isRetired(record))
     .map(({ id, journal }): Step => ({
       journal,
@@ -35,10 +35,13 @@ export function deprecateMemories(
 }
 
 /** Takes memories out of the store, and returns them as they were. The journal keeps them, so they can be restored. */
-export function deleteMemories(workspace: Workspace, { ids }: { ids: string[] }): { memories: Memory[] } {
-  const memories = findMemories(workspace.store, ids).map((memory) => present(workspace, memory));
+export function deleteMemories(
+  workspace: PresentPorts & CommitPorts & Ports<"proposals">,
+  { ids }: { ids: string[] },
+): { memories: Memory[] } {
+  const memories = findMemories(workspace, ids).map((memory) => present(workspace, memory));
   const steps = memories
-    .flatMap((memory) => twinsOf(workspace.store, memory.content))
+    .flatMap((memory) => twinsOf(workspace, memory.content))
     .map(({ id, journal }): Step => ({ journal, operation: { op: "memory.delete", id } }));
   commit(workspace, steps);
   return { memories };

@@ -8,7 +8,7 @@ import { speakingRecords } from "../../model/fold/row";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { VERIFYING } from "../../model/memories/standing";
 import { shortId } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { follow, type Followed } from "../../read/following/follow";
 import { findMemories, twinsOf } from "../../read/memories/lookup";
 import { getMemories } from "../../read/memories/present";
@@ -25,9 +25,12 @@ const inputSchema = z.object({
 });
 
 /** Records that memories are still true of the code as it is now. */
-export function verifyMemories(workspace: Workspace, input: z.input<typeof inputSchema>): { memories: Memory[] } {
+export function verifyMemories(
+  workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"proposals">,
+  input: z.input<typeof inputSchema>,
+): { memories: Memory[] } {
   const { ids, anchors, from } = validate(inputSchema, input);
-  const memories = findMemories(workspace.store, ids);
+  const memories = findMemories(workspace, ids);
   const added = parseAnchors(workspace, anchors, from);
   commit(
     workspace,
@@ -41,14 +44,14 @@ export function verifyMemories(workspace: Workspace, input: z.input<typeof input
  * journal. `addAnchors` go to the memory as a whole, and so are shared if it is.
  */
 export function verification(
-  workspace: Workspace,
+  workspace: FollowPorts & Ports<"records">,
   { id, content, status, confidence }: StoredMemory,
   replaceMissing: (anchor: StoredAnchor, now: Followed) => StoredAnchor | undefined,
   addAnchors: StoredAnchor[] = [],
 ): Step[] {
   if (status === "deprecated")
     throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it cannot be verified.`);
-  const records = speakingRecords(twinsOf(workspace.store, content));
+  const records = speakingRecords(twinsOf(workspace, content));
   const raised = Math.max(
     confidence,
     Math.min(VERIFYING.ceiling, Math.round((confidence + VERIFYING.gain) * 1e6) / 1e6),

@@ -6,8 +6,7 @@ import type { Operation } from "../../model/changes/change";
 import type { ModuleRecord } from "../../model/fold/module-record";
 import { replacing, sameValue } from "../../model/fold/registers";
 import { moduleFieldsSchema, selectorsOf, type ModuleFields } from "../../model/modules/fields";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, Ports } from "../../ports/workspace";
 import { parseGlob } from "../../read/anchors/parse";
 import { findModule, hasName } from "../../read/modules/lookup";
 import { commit } from "../../write/commit";
@@ -30,15 +29,18 @@ const fieldsSchema = moduleFieldsSchema
 const additionSchema = fieldsSchema.extend({ name: moduleFieldsSchema.shape.name });
 const updateSchema = fieldsSchema.extend({ module: z.string() });
 
-export function listModules({ store }: Workspace): { modules: Module[] } {
-  return { modules: store.modules().map((record) => presentModule(store, record)) };
+export function listModules(workspace: Ports<"modules">): { modules: Module[] } {
+  return { modules: workspace.modules.all().map((record) => presentModule(workspace, record)) };
 }
 
-export function getModule({ store }: Workspace, { module }: { module: string }): { module: Module } {
-  return { module: presentModule(store, findModule(store, module)) };
+export function getModule(workspace: Ports<"modules">, { module }: { module: string }): { module: Module } {
+  return { module: presentModule(workspace, findModule(workspace, module)) };
 }
 
-export function addModule(workspace: Workspace, input: z.input<typeof additionSchema>): { module: Module } {
+export function addModule(
+  workspace: CommitPorts & Ports<"files" | "modules">,
+  input: z.input<typeof additionSchema>,
+): { module: Module } {
   const given = validate(additionSchema, input);
   const id = workspace.newId();
   return write(
@@ -49,9 +51,12 @@ export function addModule(workspace: Workspace, input: z.input<typeof additionSc
 }
 
 /** A selector that is given replaces the one there was. */
-export function updateModule(workspace: Workspace, input: z.input<typeof updateSchema>): { module: Module } {
+export function updateModule(
+  workspace: CommitPorts & Ports<"files" | "modules">,
+  input: z.input<typeof updateSchema>,
+): { module: Module } {
   const { module, ...given } = validate(updateSchema, input);
-  const { id, fields, heads, concurrentEdits } = findModule(workspace.store, module);
+  const { id, fields, heads, concurrentEdits } = findModule(workspace, module);
   const before: Record<string, unknown> = fields;
   const changed = Object.entries(parseFields(workspace, given, id)).filter(
     ([field, value]) => !sameValue(before[field], value) || concurrentEdits.some((edit) => edit.field === field),
@@ -62,30 +67,30 @@ export function updateModule(workspace: Workspace, input: z.input<typeof updateS
 }
 
 /** Its members stay, as memories of their own. */
-export function deleteModule(workspace: Workspace, input: { module: string }): { module: Module } {
+export function deleteModule(workspace: CommitPorts & Ports<"modules">, input: { module: string }): { module: Module } {
   const { module } = getModule(workspace, input);
   commit(workspace, [{ journal: "shared", operation: { op: "module.delete", id: module.id } }]);
   return { module };
 }
 
-export function currentMembers(store: Store, moduleId: string) {
-  return store.pinned(moduleId).filter((memory) => memory.status !== "deprecated");
+export function currentMembers(workspace: Ports<"modules">, moduleId: string) {
+  return workspace.modules.pinned(moduleId).filter((memory) => memory.status !== "deprecated");
 }
 
-function presentModule(store: Store, { id, fields, createdAt, updatedAt }: ModuleRecord): Module {
+function presentModule(workspace: Ports<"modules">, { id, fields, createdAt, updatedAt }: ModuleRecord): Module {
   const { name, description, priority } = fields;
-  const pins = currentMembers(store, id).map((memory) => memory.id);
+  const pins = currentMembers(workspace, id).map((memory) => memory.id);
   return { id, name, description, priority, selectors: selectorsOf(fields), pins, createdAt, updatedAt };
 }
 
 function parseFields(
-  workspace: Workspace,
+  workspace: Ports<"files" | "modules">,
   given: z.output<typeof fieldsSchema>,
   ownId?: string,
 ): Partial<ModuleFields> {
   const { from, allowSecret, filePatterns, ...fields } = given;
   const { name } = fields;
-  if (name !== undefined && workspace.store.modules().some((other) => other.id !== ownId && hasName(other, name))) {
+  if (name !== undefined && workspace.modules.all().some((other) => other.id !== ownId && hasName(other, name))) {
     throw new HoldfastError("invalid", `A module named "${name}" exists already.`);
   }
   return defined({
@@ -95,7 +100,7 @@ function parseFields(
 }
 
 function write(
-  workspace: Workspace,
+  workspace: CommitPorts & Ports<"modules">,
   operation: Operation,
   { allowSecret }: { allowSecret?: boolean },
 ): { module: Module } {

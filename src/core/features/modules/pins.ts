@@ -6,8 +6,7 @@ import { isCurrent } from "../../model/fold/memory-record";
 import { rowOf, speakingRecords } from "../../model/fold/row";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, Ports } from "../../ports/workspace";
 import { findMemory, twinsOf } from "../../read/memories/lookup";
 import { findModule } from "../../read/modules/lookup";
 import { commit } from "../../write/commit";
@@ -24,32 +23,38 @@ const pinSchema = z.object({
 });
 
 /** Pins a memory to a module, or moves it there. */
-export function pinMemory(workspace: Workspace, input: z.input<typeof pinSchema>): { module: Module } {
-  const { store } = workspace;
+export function pinMemory(
+  workspace: CommitPorts & Ports<"memories" | "modules" | "proposals" | "records">,
+  input: z.input<typeof pinSchema>,
+): { module: Module } {
   const { module, id, position } = validate(pinSchema, input);
-  const moduleId = findModule(store, module).id;
-  const memory = findMemory(store, id);
+  const moduleId = findModule(workspace, module).id;
+  const memory = findMemory(workspace, id);
   if (memory.status === "deprecated") {
     throw new HoldfastError("invalid", `Memory ${shortId(memory.id)} is retired, so it cannot be pinned.`);
   }
-  const members = currentMembers(store, moduleId);
+  const members = currentMembers(workspace, moduleId);
   const place = members.findIndex((member) => member.id === memory.id);
   const others = members.filter((member) => member.id !== memory.id);
   const wanted = Math.min(position === undefined ? (place < 0 ? Infinity : place) : position - 1, others.length);
   // A shared memory is placed among the shared pins alone, so that its position says nothing of private ones.
-  const placed = (some: StoredMemory[]) => some.flatMap((member) => placeOf(store, member, moduleId, memory.private));
+  const placed = (some: StoredMemory[]) =>
+    some.flatMap((member) => placeOf(workspace, member, moduleId, memory.private));
   const moves = placesBetween(memory, placed(others.slice(0, wanted)), placed(others.slice(wanted)));
   const steps = (wanted === place ? [] : moves).flatMap((move) =>
-    edit(store, move.memory, { addPins: [{ module: moduleId, position: move.position }] }),
+    edit(workspace, move.memory, { addPins: [{ module: moduleId, position: move.position }] }),
   );
   commit(workspace, steps);
   return getModule(workspace, { module: moduleId });
 }
 
-export function unpinMemory(workspace: Workspace, input: { module: string; id: string }): { module: Module } {
-  const { id, fields } = findModule(workspace.store, input.module);
-  const memory = findMemory(workspace.store, input.id);
-  const steps = edit(workspace.store, memory, { removePins: [id] });
+export function unpinMemory(
+  workspace: CommitPorts & Ports<"memories" | "modules" | "proposals" | "records">,
+  input: { module: string; id: string },
+): { module: Module } {
+  const { id, fields } = findModule(workspace, input.module);
+  const memory = findMemory(workspace, input.id);
+  const steps = edit(workspace, memory, { removePins: [id] });
   if (steps.length === 0) {
     throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} is not pinned to "${fields.name}".`);
   }
@@ -62,8 +67,8 @@ interface Place {
   position: number;
 }
 
-function placeOf(store: Store, memory: StoredMemory, moduleId: string, withPrivate: boolean): Place[] {
-  const records = twinsOf(store, memory.content).filter(({ journal }) => withPrivate || journal === "shared");
+function placeOf(workspace: Ports<"records">, memory: StoredMemory, moduleId: string, withPrivate: boolean): Place[] {
+  const records = twinsOf(workspace, memory.content).filter(({ journal }) => withPrivate || journal === "shared");
   const pin = rowOf(records.filter(isCurrent))?.pins.find(({ module }) => module === moduleId);
   return pin ? [{ memory, position: pin.position }] : [];
 }
@@ -80,6 +85,6 @@ function placesBetween(memory: StoredMemory, before: Place[], after: Place[]): P
   }));
 }
 
-function edit(store: Store, memory: StoredMemory, pins: Edit): Step[] {
-  return editSteps(speakingRecords(twinsOf(store, memory.content)), pins);
+function edit(workspace: Ports<"records">, memory: StoredMemory, pins: Edit): Step[] {
+  return editSteps(speakingRecords(twinsOf(workspace, memory.content)), pins);
 }

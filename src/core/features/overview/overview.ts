@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { formatAnchor } from "../../model/anchors/anchor";
-import { isExpired } from "../../read/memories/expiry";
-import { marksOf } from "../../read/memories/describe";
-import { presentFollowed } from "../../read/memories/present";
-import { isWarning, PRIORITIES, type MemoryType } from "../../model/memories/vocabulary";
-import { staleItems } from "../review/upkeep";
-import type { MemoryOutline } from "../../ports/store";
 import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
+import { formatAnchor } from "../../model/anchors/anchor";
+import { isWarning, PRIORITIES, type MemoryType } from "../../model/memories/vocabulary";
+import type { MemoryOutline } from "../../ports/anchors";
+import type { CommitPorts, FollowPorts, PresentPorts } from "../../ports/workspace";
+import { marksOf } from "../../read/memories/describe";
+import { isExpired } from "../../read/memories/expiry";
+import { presentFollowed } from "../../read/memories/present";
+import { staleItems } from "../review/upkeep";
 import { areasOf, type Area, type Focus } from "./areas";
 import { reachesOf } from "./reach";
 import { summaryOf, timelineOf, type Decision } from "./timeline";
@@ -49,8 +49,8 @@ export interface Overview {
 }
 
 /** One picture of a folder, whose size does not grow with the repository or the store. Stale is what Review says is. */
-export function getOverview(workspace: Workspace, input: Partial<Focus>): Overview {
-  const { store, files } = workspace;
+export function getOverview(workspace: PresentPorts & FollowPorts & CommitPorts, input: Partial<Focus>): Overview {
+  const { files } = workspace;
   const { file, ...asked } = validate(focusSchema, input);
   const areas = areasOf(files.list(), asked);
   const isWhole = asked.folder === "" && !asked.filesOnly && !asked.skip && file === undefined;
@@ -64,10 +64,12 @@ export function getOverview(workspace: Workspace, input: Partial<Focus>): Overvi
 
   const stale = new Set(staleItems(workspace).map(({ memoryId }) => memoryId));
   const expired = new Set(
-    store.list({ hasTimeLimit: true }).memories.flatMap((memory) => (isExpired(workspace, memory) ? memory.id : [])),
+    workspace.memories
+      .list({ hasTimeLimit: true })
+      .memories.flatMap((memory) => (isExpired(workspace, memory) ? memory.id : [])),
   );
   const isCurrent = ({ id, status }: MemoryOutline) => status !== "deprecated" && !expired.has(id);
-  const outlines = store.remember("outlines", () => store.outlines());
+  const outlines = workspace.anchors.outlines();
   const reaches = reachesOf(workspace, outlines, leaves);
   const inFocus = outlines.filter((outline) => {
     const reached = reaches.get(outline);
@@ -139,8 +141,8 @@ function shadesFor(amounts: number[]): Overview["shades"] {
   return distinct.map((from, index) => ({ from, to: (distinct[index + 1] ?? most + 1) - 1 }));
 }
 
-function entryOf(workspace: Workspace, id: string, isStale: boolean): Overview["listed"] {
-  const stored = workspace.store.memory(id);
+function entryOf(workspace: PresentPorts & FollowPorts, id: string, isStale: boolean): Overview["listed"] {
+  const stored = workspace.memories.get(id);
   if (!stored) return [];
   const memory = presentFollowed(workspace, stored);
   const anchors = memory.anchors.map(formatAnchor);

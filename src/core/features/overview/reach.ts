@@ -3,16 +3,20 @@ import { isExclusion, type Anchor } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import { matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
-import type { MemoryOutline } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { MemoryOutline } from "../../ports/anchors";
+import type { FollowPorts, Ports } from "../../ports/workspace";
 import { followAll } from "../../read/following/follow";
 
 /** Looking for a renamed file is slow, so only this many memories that reach no file are followed. */
 const MOST_FOLLOWED = 500;
 
 /** For each anchored memory, the numbers of the areas where it applies. Memories with the same anchors share one set. */
-export function reachesOf(workspace: Workspace, outlines: MemoryOutline[], areas: { files: string[] }[]) {
-  const { store, files } = workspace;
+export function reachesOf(
+  workspace: FollowPorts & Ports<"memories">,
+  outlines: MemoryOutline[],
+  areas: { files: string[] }[],
+) {
+  const { files } = workspace;
   const reachOf = reachFinder(
     areas.map((area) => area.files),
     files.ignoreCase,
@@ -31,7 +35,7 @@ export function reachesOf(workspace: Workspace, outlines: MemoryOutline[], areas
       const reached = reachOf(anchors);
       known.set(key, (found = { reached, isLost: reached.size === 0 && isLost(anchors) }));
     }
-    const lost = found.isLost && status !== "deprecated" && followed++ < MOST_FOLLOWED && store.memory(id);
+    const lost = found.isLost && status !== "deprecated" && followed++ < MOST_FOLLOWED && workspace.memories.get(id);
     reaches.set(outline, lost ? reachOf(followAll(workspace, lost.anchors).map(({ now }) => now)) : found.reached);
   }
   return reaches;

@@ -4,8 +4,8 @@ import { oneLine } from "../../base/text/plain";
 import { segmentsOf } from "../../base/text/segments";
 import { compareSupersessions } from "../../model/fold/supersessions";
 import type { StoredMemory } from "../../model/memories/memory";
-import type { MemoryOutline, Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { MemoryOutline } from "../../ports/anchors";
+import type { Ports } from "../../ports/workspace";
 import { isExpired } from "../../read/memories/expiry";
 import { currentVersions, twinsOf } from "../../read/memories/lookup";
 
@@ -28,13 +28,12 @@ export interface Decision {
 }
 
 /** The latest decisions among some memories. One that was superseded is under its successor. */
-export function timelineOf(workspace: Workspace, outlines: MemoryOutline[]) {
-  const { store } = workspace;
+export function timelineOf(workspace: Ports<"activity" | "memories" | "now" | "records">, outlines: MemoryOutline[]) {
   const dated = outlines.flatMap(({ id, decided }) => (decided === null ? [] : { id, decided }));
   const latest = new Map<string, StoredMemory>();
   for (const { id } of dated.sort((a, b) => compareText(b.decided, a.decided))) {
     if (latest.size > MOST_DECISIONS) break;
-    for (const memory of lastVersions(store, id)) latest.set(memory.id, memory);
+    for (const memory of lastVersions(workspace, id)) latest.set(memory.id, memory);
   }
   const decisions = [...latest.values()].slice(0, MOST_DECISIONS).map((memory) => describe(workspace, memory));
   return {
@@ -54,24 +53,27 @@ export function summaryOf({ title, content }: StoredMemory): string {
 }
 
 /** A line of supersessions can also end in a deprecated memory, or in one that was deleted. */
-function lastVersions(store: Store, id: string): StoredMemory[] {
-  const current = currentVersions(store, id);
+function lastVersions(workspace: Ports<"memories" | "records">, id: string): StoredMemory[] {
+  const current = currentVersions(workspace, id);
   if (current.length > 0) return current;
   const line = new Map<string, StoredMemory>();
-  for (let next = store.memory(id); next && !line.has(next.id); next = store.memory(next.supersededBy ?? ""))
+  for (
+    let next = workspace.memories.get(id);
+    next && !line.has(next.id);
+    next = workspace.memories.get(next.supersededBy ?? "")
+  )
     line.set(next.id, next);
   return [...line.values()].slice(-1);
 }
 
-function describe(workspace: Workspace, memory: StoredMemory): Decision {
-  const { store } = workspace;
+function describe(workspace: Ports<"activity" | "memories" | "now" | "records">, memory: StoredMemory): Decision {
   const replaced: Decision["replaced"] = [];
   const reached = new Map([[memory.id, memory]]);
   for (const { content, provenance } of reached.values()) {
     if (replaced.length > MOST_REPLACED) break;
-    const links = twinsOf(store, content).flatMap(({ id }) => store.predecessors(id));
+    const links = twinsOf(workspace, content).flatMap(({ id }) => workspace.records.predecessors(id));
     for (const { old: oldId, time, change, reason } of links.sort(compareSupersessions).reverse()) {
-      const earlier = store.memory(oldId);
+      const earlier = workspace.memories.get(oldId);
       if (earlier?.status !== "deprecated" || reached.has(earlier.id)) continue;
       reached.set(earlier.id, earlier);
       const old = { id: earlier.id, text: summaryOf(earlier) };

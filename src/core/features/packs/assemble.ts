@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { validate } from "../../base/validate";
 import { typeSchema } from "../../model/memories/fields";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports, Workspace } from "../../ports/workspace";
 import { countUses } from "../../read/memories/expiry";
 import { candidatesFor, followed, type Candidate } from "../../read/relevance/candidates";
 import { findWork } from "../../read/work/lookup";
@@ -39,7 +39,7 @@ const inputSchema = z.object({
 /** Fits what is relevant into a budget. A memory that does not fit is skipped, never cut, and does not stop the rest. */
 export function assemblePack(workspace: Workspace, input: z.input<typeof inputSchema>): Pack {
   const { budget, preview, withDrafts, types: wanted, ...given } = validate(inputSchema, input);
-  const task = given.task === undefined ? undefined : findWork(workspace.store, given.task, "task");
+  const task = given.task === undefined ? undefined : findWork(workspace, given.task, "task");
   const needs = task && needsOf(workspace, task);
   const request = needs
     ? {
@@ -95,7 +95,11 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
 }
 
 /** For a briefing. A long one leaves room for the critical memories. */
-function roomBeside(workspace: Workspace, candidates: Candidate[], budget: number): number {
+function roomBeside(
+  workspace: FollowPorts & Ports<"countTokens" | "memories">,
+  candidates: Candidate[],
+  budget: number,
+): number {
   const critical = candidates.filter(({ priority }) => priority === "critical");
   if (critical.length === 0) return budget;
   const tokens = workspace.countTokens(renderPack(critical.map((memory) => followed(workspace, memory))));

@@ -1,7 +1,7 @@
-import { placeOfEvidence, searchEvidence, type Evidence } from "../evidence/evidence";
 import { fenced, toCompactMarkdown } from "../../base/text/markdown";
 import { oneLine } from "../../base/text/plain";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
+import { placeOfEvidence, searchEvidence, type Evidence } from "../evidence/evidence";
 
 const TITLE = "# Supporting material (quoted from files; not memories, and not checked by anyone)\n";
 const MOST_CHUNKS = 3;
@@ -9,7 +9,12 @@ const MOST_CHUNKS = 3;
 const RELEVANT = 0.5;
 
 /** A pack's text, and after it the evidence for its question that the memories have left room for. */
-export function withEvidence(workspace: Workspace, pack: string, question: string, budget: number) {
+export function withEvidence(
+  workspace: Ports<"countTokens" | "evidence" | "meaning">,
+  pack: string,
+  question: string,
+  budget: number,
+) {
   const found = question.trim()
     ? searchEvidence(workspace, { query: `${question} `, limit: MOST_CHUNKS, onlyClear: true }).evidence
     : [];

@@ -1,6 +1,6 @@
-import { fileReadBy } from "../../read/sources/readers";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports } from "../../ports/workspace";
 import { followed, type Candidate } from "../../read/relevance/candidates";
+import { fileReadBy } from "../../read/sources/readers";
 import { entryOf, headingOf, TITLE } from "./render";
 
 const LEAST_PREFIX_TOKENS = 4;
@@ -18,7 +18,7 @@ export class Fitting {
   private readonly headings = new Set<string>();
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly workspace: FollowPorts & Ports<"countTokens" | "memories" | "records">,
     /** In tokens. */
     public room: number,
     private readonly reader = "",

@@ -3,7 +3,7 @@ import { hasWildcard, rootFolderOf } from "../../model/anchors/glob";
 import { globAnchors, matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
 import type { WorkRecord } from "../../model/fold/work-record";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { briefingOf, renderPart } from "../work/briefing";
 import type { Pack } from "./pack";
 
@@ -14,24 +14,27 @@ const ANCHORED_PLACES = 100;
 const LENGTHS = [Infinity, 4000, 2000, 1000, 500, 200, 80];
 
 /** What a task says about the memories that it needs. */
-export function needsOf({ files, store }: Workspace, task: WorkRecord): { files: string[]; question: string } {
+export function needsOf(
+  workspace: Ports<"anchors" | "files">,
+  task: WorkRecord,
+): { files: string[]; question: string } {
   const exclusions = task.files.filter((place) => place.startsWith("!"));
-  const isWide = (place: string) => place.endsWith("/") || (hasWildcard(place) && !files.kindOf(place));
+  const isWide = (place: string) => place.endsWith("/") || (hasWildcard(place) && !workspace.files.kindOf(place));
   const named = task.files.filter((place) => !exclusions.includes(place));
   const coveredBy = (...places: string[]) => {
     const anchors = [
       ...places.map((path): Anchor => ({ kind: path.endsWith("/") ? "folder" : "glob", path })),
       ...globAnchors(exclusions),
     ];
-    return (path: string) => matchingAnchors(anchors, path.replace(/\/$/, "/*"), files.ignoreCase).length > 0;
+    return (path: string) => matchingAnchors(anchors, path.replace(/\/$/, "/*"), workspace.files.ignoreCase).length > 0;
   };
   const wide = named.filter(isWide);
   const sampled = wide.flatMap((place) => {
-    const matching = files.list().filter(coveredBy(place)).slice(0, SAMPLED_FILES);
+    const matching = workspace.files.list().filter(coveredBy(place)).slice(0, SAMPLED_FILES);
     return matching.length > 0 ? matching : [place];
   });
   const anchored = [...new Set(wide.map(rootFolderOf))]
-    .flatMap((folder) => store.anchorsUnder(foldCase(folder)))
+    .flatMap((folder) => workspace.anchors.under(foldCase(folder)))
     .map(({ path }) => path)
     .filter((path) => !path.startsWith("!"));
   const places = new Set([
@@ -43,13 +46,18 @@ export function needsOf({ files, store }: Workspace, task: WorkRecord): { files:
     ...sampled,
   ]);
   return {
-    files: [...places].map((place) => `${files.root}/${place.replace(/^\.\//, "").replace(/\/$/, "/*")}`),
+    files: [...places].map((place) => `${workspace.files.root}/${place.replace(/^\.\//, "").replace(/\/$/, "/*")}`),
     question: `${task.fields.name}\n${task.fields.description.slice(0, 500)}`,
   };
 }
 
 /** The parts of a task's briefing, in order, as far as they fit. */
-export function fitBriefing(workspace: Workspace, task: WorkRecord, tokens: number, withDrafts = false) {
+export function fitBriefing(
+  workspace: Ports<"countTokens" | "currentTask" | "memories" | "work" | "workflowFiles">,
+  task: WorkRecord,
+  tokens: number,
+  withDrafts = false,
+) {
   const fitted: Pick<Pack, "markdown" | "included" | "omitted"> = { markdown: "", included: [], omitted: [] };
   let room = tokens;
   for (const part of briefingOf(workspace, task, withDrafts)) {

@@ -4,8 +4,7 @@ import type { Asked } from "../../model/fold/proposal-record";
 import { hashContent, type Metadata, type Provenance } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
 import { twinsOf } from "../../read/memories/lookup";
 import { planAdd } from "../../write/memories/add";
 import { planMerge, versionOf } from "../../write/memories/merge";
@@ -14,14 +13,19 @@ import { planSupersede } from "../../write/memories/supersede";
 import { asConcurrent, planEdit } from "../../write/memories/update";
 
 /** The write that a proposal asks for, against the store as it is now. */
-export function planApproval(workspace: Workspace, id: string, asked: Asked): Plan {
-  const { store } = workspace;
+export function planApproval(
+  workspace: FollowPorts &
+    SearchPorts &
+    Ports<"links" | "memories" | "newId" | "proposals" | "records" | "work" | "writer">,
+  id: string,
+  asked: Asked,
+): Plan {
   const { action, set, add, edit, reason, origin, successor, inherits = [] } = asked;
-  const targets = (asked.targets ?? []).map((target) => stillCurrent(store, id, target));
+  const targets = (asked.targets ?? []).map((target) => stillCurrent(workspace, id, target));
   const [target] = targets;
   if (target && edit) return planChange(workspace, id, target, { ...asked, edit });
   if (target && successor)
-    return planSupersede(workspace, { oldId: target.id, newId: stillCurrent(store, id, successor).id, reason });
+    return planSupersede(workspace, { oldId: target.id, newId: stillCurrent(workspace, id, successor).id, reason });
 
   const { ttl, status, metadata: pairs = {}, ...fields } = set;
   const metadata = Object.fromEntries(Object.entries(pairs).filter(([, value]) => value !== null)) as Metadata;
@@ -58,15 +62,13 @@ export function planApproval(workspace: Workspace, id: string, asked: Asked): Pl
 }
 
 function planChange(
-  workspace: Workspace,
+  workspace: SearchPorts & Ports<"files" | "links" | "memories" | "records">,
   id: string,
   target: StoredMemory,
   asked: Asked & Required<Pick<Asked, "edit">>,
 ) {
   const { set: { metadata, ...fields } = {}, add, remove } = asked.edit;
-  const records = twinsOf(workspace.store, target.content).filter(
-    ({ journal }) => !asked.private || journal === "personal",
-  );
+  const records = twinsOf(workspace, target.content).filter(({ journal }) => !asked.private || journal === "personal");
   if (records.length === 0)
     throw new HoldfastError(
       "invalid",
@@ -85,15 +87,15 @@ function planChange(
 }
 
 /** A thread, a transcript or a conversation is personal, so the memory says only that it came from one. */
-function provenanceFor(workspace: Workspace, provenance: Provenance = {}): Provenance {
+function provenanceFor(workspace: Ports<"writer">, provenance: Provenance = {}): Provenance {
   const { source, foundIn } = provenance;
   const isPublic = foundIn === undefined || foundIn === "comment" || foundIn === "commit";
   const { name, email } = workspace.writer().author;
   return { author: name, email, ...(isPublic ? provenance : { source, foundIn }) };
 }
 
-function stillCurrent(store: Store, proposal: string, id: string): StoredMemory {
-  const memory = store.memory(id);
+function stillCurrent(workspace: Ports<"memories">, proposal: string, id: string): StoredMemory {
+  const memory = workspace.memories.get(id);
   if (memory && memory.status !== "deprecated") return memory;
   const fate = memory ? "has been retired since" : "is deleted, or not on this branch";
   throw new HoldfastError("invalid", `Proposal ${shortId(proposal)} needs memory ${shortId(id)}, which ${fate}.`);

@@ -10,8 +10,7 @@ import type { ProposalRecord } from "../../model/fold/proposal-record";
 import { reasonSchema } from "../../model/memories/fields";
 import type { Memory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import { writingAs, type Workspace } from "../../ports/workspace";
+import { writingAs, type CommitPorts, type Ports, type PresentPorts, type Workspace } from "../../ports/workspace";
 import { proposerOf } from "../../read/memories/describe";
 import { getMemories, present } from "../../read/memories/present";
 import { requireWaiting } from "../../read/proposals/lookup";
@@ -40,7 +39,7 @@ export interface Approval extends Selection {
 
 /** Writes what each proposal shows, as the person's own change. If one cannot be approved, none is. */
 export function approveProposals(workspace: Workspace, input: Approval): { memories: Memory[] } {
-  const proposals = selected(workspace.store, input);
+  const proposals = selected(workspace, input);
   const edits = isEmpty(defined(input.edits ?? {})) ? undefined : input.edits;
   if (edits && proposals.length !== 1) throw new HoldfastError("invalid", "Edit one proposal at a time.");
   refuseRivals(proposals);
@@ -48,7 +47,7 @@ export function approveProposals(workspace: Workspace, input: Approval): { memor
     const { id, request, memory } = proposal;
     const approved = edits ? revise(workspace, proposal, { ...edits, from: input.from, id }) : request;
     const plan = planApproval(workspace, id, approved);
-    const flags = [...plan.flags, ...recordedDuring(liveWork(workspace.store, request.task), plan)];
+    const flags = [...plan.flags, ...recordedDuring(liveWork(workspace, request.task), plan)];
     return { ...plan, flags, agent: memory.provenance.agent };
   });
   for (const { journal, operation } of input.allowSecret ? [] : plans.flatMap(({ steps }) => steps))
@@ -64,24 +63,28 @@ export function approveProposals(workspace: Workspace, input: Approval): { memor
 }
 
 /** The same request is turned away from then on. */
-export function rejectProposals(workspace: Workspace, input: Selection & { reason?: string }): { memories: Memory[] } {
-  const { store } = workspace;
-  const proposals = selected(store, input);
+export function rejectProposals(
+  workspace: PresentPorts & CommitPorts & Ports<"progress" | "proposals">,
+  input: Selection & { reason?: string },
+): { memories: Memory[] } {
+  const proposals = selected(workspace, input);
   close(workspace, proposals, "rejected", validate(reasonSchema.optional(), input.reason) || undefined);
-  return { memories: proposals.map(({ id, memory }) => present(workspace, store.proposal(id)?.memory ?? memory)) };
+  return {
+    memories: proposals.map(({ id, memory }) => present(workspace, workspace.proposals.get(id)?.memory ?? memory)),
+  };
 }
 
-function selected(store: Store, input: Selection): ProposalRecord[] {
+function selected(workspace: Ports<"memories" | "proposals" | "records">, input: Selection): ProposalRecord[] {
   const { ids, byAgent, inThread } = validate(selectionSchema, input);
   const isGroup = byAgent !== undefined || inThread !== undefined;
-  const group = (isGroup ? store.waitingProposals() : []).filter(
+  const group = (isGroup ? workspace.proposals.waiting() : []).filter(
     ({ memory: { provenance } }) =>
       (byAgent === undefined || proposerOf(provenance) === byAgent) &&
       (inThread === undefined || (inThread !== "" && provenance.thread?.startsWith(inThread))),
   );
   if (isGroup && group.length === 0) throw new HoldfastError("not-found", "No proposal from there is waiting.");
   if (!isGroup && ids.length === 0) throw new HoldfastError("invalid", "Name the proposals, by id or by agent.");
-  return distinct([...ids.map((id) => requireWaiting(store, id)), ...group], ({ id }) => id);
+  return distinct([...ids.map((id) => requireWaiting(workspace, id)), ...group], ({ id }) => id);
 }
 
 /** Of two proposals that retire one memory, or write one of its fields, one would be lost. */
@@ -107,7 +110,12 @@ function refuseRivals(proposals: ProposalRecord[]): void {
   }
 }
 
-function close(workspace: Workspace, proposals: ProposalRecord[], outcome: "approved" | "rejected", reason?: string) {
+function close(
+  workspace: CommitPorts & Ports<"progress">,
+  proposals: ProposalRecord[],
+  outcome: "approved" | "rejected",
+  reason?: string,
+) {
   commitInBatches(
     workspace,
     proposals.map(({ id }): Step[] => [

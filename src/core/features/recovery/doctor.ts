@@ -1,6 +1,6 @@
 import type { Problem } from "../../ports/store";
+import type { Ports } from "../../ports/workspace";
 import { workflowProblems } from "../work/workflows";
-import type { Workspace } from "../../ports/workspace";
 
 export interface Diagnosis {
   /** Current and retired. */
@@ -9,10 +9,9 @@ export interface Diagnosis {
 }
 
 /** Names each file that is set aside, held or waiting. None of them hides anything else. */
-export function diagnose(workspace: Workspace): Diagnosis {
-  const { store } = workspace;
+export function diagnose(workspace: Ports<"fold" | "memories" | "workflowFiles">): Diagnosis {
   return {
-    memories: store.count({ includeSuperseded: true }),
-    problems: [...store.problems(), ...workflowProblems(workspace)],
+    memories: workspace.memories.count({ includeSuperseded: true }),
+    problems: [...workspace.fold.problems(), ...workflowProblems(workspace)],
   };
 }

@@ -5,8 +5,8 @@ import type { Change, Step } from "../../model/changes/change";
 import { readChange, wordingsIn } from "../../model/changes/read";
 import { redactFile } from "../../model/changes/redact";
 import type { WorkKind } from "../../model/work/fields";
-import type { Store } from "../../ports/store";
-import type { ChangeFile, Workspace } from "../../ports/workspace";
+import type { ChangeFile } from "../../ports/journal";
+import type { CommitPorts, Ports } from "../../ports/workspace";
 import { commitInBatches } from "../../write/commit";
 import { deletedWork } from "../work/remove";
 
@@ -24,17 +24,22 @@ export interface Restorable {
 type Candidate = Restorable & { steps?: Step[]; more?: Step[][]; file?: ChangeFile };
 
 /** Deleted memories and modules, and the changes written here whose files are gone or damaged. Newest first. */
-export function listRestorable(workspace: Workspace): { restorable: Restorable[] } {
+export function listRestorable(workspace: Ports<"git" | "journal" | "modules" | "progress" | "records" | "work">): {
+  restorable: Restorable[];
+} {
   return { restorable: candidates(workspace).map(describe) };
 }
 
 /** Brings back what the ids name. `lost` adds every change that is nowhere else. */
-export function restore(workspace: Workspace, input: { ids: string[]; lost?: boolean }): { restored: Restorable[] } {
+export function restore(
+  workspace: CommitPorts & Ports<"git" | "modules" | "progress" | "records">,
+  input: { ids: string[]; lost?: boolean },
+): { restored: Restorable[] } {
   const all = candidates(workspace);
   const lost = input.lost ? all.filter(({ kind, elsewhere }) => kind === "change" && !elsewhere) : [];
   const picked = [...new Set([...input.ids.flatMap((id) => candidatesWithId(all, id)), ...lost])];
   for (const { file } of picked) if (file) workspace.journal.put(file);
-  workspace.store.catchUp();
+  workspace.fold.catchUp();
   commitInBatches(
     workspace,
     picked.flatMap(({ steps, more = [] }) => (steps ? [steps, ...more] : [])),
@@ -53,23 +58,23 @@ function candidatesWithId(all: Candidate[], prefix: string): Candidate[] {
     : ambiguousId(prefix);
 }
 
-function candidates(workspace: Workspace): Candidate[] {
-  const items = deletedItems(workspace.store);
+function candidates(workspace: Ports<"git" | "journal" | "modules" | "progress" | "records" | "work">): Candidate[] {
+  const items = deletedItems(workspace);
   // A project's memories come back with it, and would apply to nothing without it.
   const inItems = new Set(items.flatMap(({ more = [] }) => more.flat().map(({ operation }) => operation.id)));
   const all = [
-    ...deletedMemories(workspace.store).filter(({ id }) => !inItems.has(id)),
-    ...deletedModules(workspace.store),
+    ...deletedMemories(workspace).filter(({ id }) => !inItems.has(id)),
+    ...deletedModules(workspace),
     ...items,
     ...missingChanges(workspace),
   ];
   return all.sort((a, b) => compareText(b.time, a.time));
 }
 
-function deletedMemories(store: Store): Candidate[] {
-  const deleted = store.deletedRecords();
+function deletedMemories(workspace: Ports<"records">): Candidate[] {
+  const deleted = workspace.records.deleted();
   return distinct(deleted, ({ fields }) => fields.content).map((lead) => {
-    const twins = store.recordsWithContent(lead.fields.content).filter(({ deletions }) => deletions.length > 0);
+    const twins = workspace.records.withContent(lead.fields.content).filter(({ deletions }) => deletions.length > 0);
     return {
       id: lead.id,
       kind: "memory",
@@ -84,8 +89,8 @@ function deletedMemories(store: Store): Candidate[] {
   });
 }
 
-function deletedModules(store: Store): Candidate[] {
-  return store.deletedModules().map(({ id, fields, deletions, updatedAt }) => ({
+function deletedModules(workspace: Ports<"modules">): Candidate[] {
+  return workspace.modules.deleted().map(({ id, fields, deletions, updatedAt }) => ({
     id,
     kind: "module",
     summary: fields.name,
@@ -97,8 +102,8 @@ function deletedModules(store: Store): Candidate[] {
   }));
 }
 
-function deletedItems(store: Store): Candidate[] {
-  return deletedWork(store).map(
+function deletedItems(workspace: Ports<"records" | "work">): Candidate[] {
+  return deletedWork(workspace).map(
     ({ record: { id, kind, fields, deletions, updatedAt }, summary, groups: [steps, ...more] }) => ({
       id,
       kind,
@@ -111,8 +116,8 @@ function deletedItems(store: Store): Candidate[] {
   );
 }
 
-function missingChanges(workspace: Workspace): Candidate[] {
-  const { journal, store, git } = workspace;
+function missingChanges(workspace: Ports<"git" | "journal" | "progress" | "records">): Candidate[] {
+  const { journal, git } = workspace;
   const present = new Map(
     journal
       .files()
@@ -130,10 +135,12 @@ function missingChanges(workspace: Workspace): Candidate[] {
   // A discarded edit is often of a memory whose creation was discarded too.
   const discarded = new Map(missing.flatMap(({ text }) => wordingsIn(text)).map(({ id, content }) => [id, content]));
   const contentOf = (id: string) =>
-    store.forgottenIds().has(id) ? undefined : (store.record(id)?.fields.content ?? discarded.get(id));
+    workspace.records.forgottenIds().has(id)
+      ? undefined
+      : (workspace.records.get(id)?.fields.content ?? discarded.get(id));
   return missing.flatMap((copy, done): Candidate[] => {
     workspace.progress("reading changes", done, missing.length);
-    const file = { ...copy, text: redactFile(copy.text, store.forgottenIds()) ?? copy.text };
+    const file = { ...copy, text: redactFile(copy.text, workspace.records.forgottenIds()) ?? copy.text };
     const reading = readChange(file.text);
     if (!("change" in reading)) return [];
     const { id, time } = reading.change;

@@ -4,21 +4,21 @@ import { rivalsIn } from "../../model/findings";
 import { isCurrent } from "../../model/fold/memory-record";
 import type { StoredMemory } from "../../model/memories/memory";
 import { highestOf } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { linkStep, openConflictsOf } from "../../read/conflicts/links";
 import { isExpired } from "../../read/memories/expiry";
 import { twinsOf } from "../../read/memories/lookup";
 import { itemId, writing, type OpenItem } from "./item";
 
-export function conflictItems(workspace: Workspace): OpenItem[] {
-  const { store } = workspace;
-  const flagged = [...new Set([...store.flaggedIds(), ...rivalsIn(workspace.findings.read()).keys()])]
-    .flatMap((id) => store.memory(id) ?? [])
+export function conflictItems(
+  workspace: Ports<"activity" | "files" | "findings" | "links" | "memories" | "now" | "records">,
+): OpenItem[] {
+  const flagged = [...new Set([...workspace.links.flaggedIds(), ...rivalsIn(workspace.findings.read()).keys()])]
+    .flatMap((id) => workspace.memories.get(id) ?? [])
     .filter((memory) => !isExpired(workspace, memory));
   const items = flagged.flatMap((memory) =>
     openConflictsOf(workspace, memory).flatMap(({ id, reason }): OpenItem[] => {
-      const other = store.memory(id);
+      const other = workspace.memories.get(id);
       if (!other) return [];
       const own = { ...memory, journal: memory.private ? "personal" : "shared" } as const;
       const keepBoth = {
@@ -26,7 +26,7 @@ export function conflictItems(workspace: Workspace): OpenItem[] {
         detail: "they do not conflict",
         take: writing(() => [linkStep(own, other, "compatible")]),
       };
-      const choices = [...oneOf(store, [memory, other]), keepBoth];
+      const choices = [...oneOf(workspace, [memory, other]), keepBoth];
       const summary = `Possible conflict: ${reason}`;
       return [
         {
@@ -45,7 +45,7 @@ export function conflictItems(workspace: Workspace): OpenItem[] {
 }
 
 /** Each memory may supersede the rest, except that a private one cannot supersede a shared one. */
-export function oneOf(store: Store, rivals: StoredMemory[]): OpenItem["choices"] {
+export function oneOf(workspace: Ports<"records">, rivals: StoredMemory[]): OpenItem["choices"] {
   const hasShared = rivals.some((memory) => !memory.private);
   return rivals
     .filter((winner) => !hasShared || !winner.private)
@@ -55,7 +55,7 @@ export function oneOf(store: Store, rivals: StoredMemory[]): OpenItem["choices"]
       take: writing(() =>
         rivals
           .filter((loser) => loser !== winner)
-          .flatMap((loser) => twinsOf(store, loser.content).filter(isCurrent))
+          .flatMap((loser) => twinsOf(workspace, loser.content).filter(isCurrent))
           .map(({ id, journal }): Step => ({ journal, operation: { op: "memory.supersede", id, by: winner.id } })),
       ),
     }));

@@ -4,24 +4,24 @@ import { isCurrent, isDeleted, METADATA_PREFIX, type MemoryRecord } from "../../
 import type { ModuleRecord } from "../../model/fold/module-record";
 import { replacing, type ConcurrentEdit } from "../../model/fold/registers";
 import { highestOf } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
+import type { Ports } from "../../ports/workspace";
 import { disputesIn, type Dispute } from "../../read/memories/disputes";
 import { oneOf } from "./conflicts";
 import { itemId, writing, type OpenItem } from "./item";
 import { workMergeItems } from "./work-merges";
 
 /** What two branches or processes did differently at the same time. */
-export function mergeItems(store: Store): OpenItem[] {
-  const records = store
+export function mergeItems(workspace: Ports<"fold" | "memories" | "modules" | "records" | "work">): OpenItem[] {
+  const records = workspace.records
     .contestedIds()
-    .flatMap((id) => store.record(id) ?? [])
+    .flatMap((id) => workspace.records.get(id) ?? [])
     .filter((record) => !isDeleted(record));
   return [
-    ...disputesIn(store).map((dispute) => disputeItem(store, dispute)),
-    ...records.flatMap((record) => cycleItems(store, record)),
+    ...disputesIn(workspace).map((dispute) => disputeItem(workspace, dispute)),
+    ...records.flatMap((record) => cycleItems(workspace, record)),
     ...records.filter(isCurrent).flatMap((record) => record.concurrentEdits.map((edit) => editItem(record, edit))),
-    ...workMergeItems(store),
-    ...store.modules().flatMap((module) => module.concurrentEdits.map((edit) => editItem(module, edit))),
+    ...workMergeItems(workspace),
+    ...workspace.modules.all().flatMap((module) => module.concurrentEdits.map((edit) => editItem(module, edit))),
   ];
 }
 
@@ -49,7 +49,7 @@ function editItem(record: MemoryRecord | ModuleRecord, { field, versions }: Conc
   };
 }
 
-function disputeItem(store: Store, { old, successors }: Dispute): OpenItem {
+function disputeItem(workspace: Ports<"records">, { old, successors }: Dispute): OpenItem {
   return {
     id: itemId(old.id, ...successors.map(({ id }) => id)),
     kind: "dispute",
@@ -57,15 +57,15 @@ function disputeItem(store: Store, { old, successors }: Dispute): OpenItem {
     memoryId: old.id,
     subject: old.fields.content,
     summary: `It was superseded in ${successors.length} different ways`,
-    choices: oneOf(store, successors),
+    choices: oneOf(workspace, successors),
   };
 }
 
-function cycleItems(store: Store, record: MemoryRecord): OpenItem[] {
+function cycleItems(workspace: Ports<"records">, record: MemoryRecord): OpenItem[] {
   return record.supersessions
     .filter((supersession) => supersession.void)
     .map(({ by, change }) => {
-      const other = store.record(by);
+      const other = workspace.records.get(by);
       const undo = (target: MemoryRecord, undoes: string[]): Step => ({
         journal: target.journal,
         operation: { op: "memory.reinstate", id: target.id, undoes },

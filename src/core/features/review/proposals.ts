@@ -2,7 +2,7 @@ import { oneLine, showValue } from "../../base/text/plain";
 import { formatAnchor } from "../../model/anchors/anchor";
 import type { ProposalRecord } from "../../model/fold/proposal-record";
 import { highestOf, shortId } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports, Workspace } from "../../ports/workspace";
 import { openConflictsOf } from "../../read/conflicts/links";
 import { describeProposal, proposerOf } from "../../read/memories/describe";
 import { effectsOf, revivalIn } from "../../write/proposals/compare";
@@ -11,20 +11,19 @@ import { approveProposals, rejectProposals } from "../proposals/decide";
 import type { OpenItem } from "./item";
 
 export function proposalItems(workspace: Workspace): OpenItem[] {
-  const { store } = workspace;
   // Consolidation replaces such a merge. Until it does, the memories are listed as near-duplicates.
   const isOutdated = (proposal: ProposalRecord) =>
     proposal.request.action === "merge" &&
-    !standsFor(proposal, proposal.request.targets?.flatMap((id) => store.memory(id) ?? []) ?? []);
-  return store
-    .waitingProposals()
+    !standsFor(proposal, proposal.request.targets?.flatMap((id) => workspace.memories.get(id) ?? []) ?? []);
+  return workspace.proposals
+    .waiting()
     .filter((proposal) => !isOutdated(proposal))
     .map((proposal) => {
       const { id, memory, request } = proposal;
       return {
         id,
         kind: "proposal",
-        priority: highestOf(request.targets?.flatMap((target) => workspace.store.memory(target) ?? []) ?? []),
+        priority: highestOf(request.targets?.flatMap((target) => workspace.memories.get(target) ?? []) ?? []),
         memoryId: id,
         subject: memory.content,
         summary: summaryOf(workspace, proposal),
@@ -43,9 +42,12 @@ export function proposalItems(workspace: Workspace): OpenItem[] {
 }
 
 /** All that a person who approves from the list alone must have seen. */
-function summaryOf(workspace: Workspace, proposal: ProposalRecord): string {
+function summaryOf(
+  workspace: Ports<"activity" | "files" | "findings" | "links" | "memories" | "now" | "records">,
+  proposal: ProposalRecord,
+): string {
   const { memory, request } = proposal;
-  const effects = effectsOf(workspace.store, proposal);
+  const effects = effectsOf(workspace, proposal);
   const changes = (request.action === "merge" ? [] : effects.flatMap(({ differences }) => differences)).map(
     ({ field, before, after }) =>
       field === "content"
@@ -59,7 +61,7 @@ function summaryOf(workspace: Workspace, proposal: ProposalRecord): string {
     request.action === "add" && memory.priority !== "normal" && memory.priority,
     ...effects.map(({ id, caution }) => caution && `${shortId(id)} ${caution}`),
     request.action === "merge" && request.reason,
-    revivalIn(workspace.store, request),
+    revivalIn(workspace, request),
     ...openConflictsOf(workspace, memory).map(({ id }) => `may conflict with ${shortId(id)}`),
   ];
   return `${describeProposal(memory)}: ${facts.filter(Boolean).join("; ") || "nothing"}`;

@@ -1,9 +1,9 @@
-import { compareNewcomers } from "../consolidation/compare";
 import { ambiguousId, HoldfastError } from "../../base/errors";
-import { findStale } from "../../read/following/stale";
-import { idPrefix } from "../../read/memories/lookup";
 import { byPriority } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
+import { findStale } from "../../read/following/stale";
+import { idPrefix } from "../../read/memories/lookup";
+import { compareNewcomers } from "../consolidation/compare";
 import { conflictItems } from "./conflicts";
 import { KINDS, type OpenItem, type ReviewItem } from "./item";
 import { mergeItems } from "./merges";
@@ -53,7 +53,7 @@ function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
   const isStale = new Set(stale.map(({ memoryId }) => memoryId));
   const items = [
     ...conflictItems(workspace),
-    ...mergeItems(workspace.store),
+    ...mergeItems(workspace),
     ...taskItems(workspace),
     ...stale,
     ...proposalItems(workspace),

@@ -1,21 +1,23 @@
-import { approveTask, discardDrafts, sendBackTask } from "../work/progress";
+import type { CommitPorts, Ports } from "../../ports/workspace";
 import { compareWork, isOpen } from "../../read/work/lookup";
 import { presenter } from "../work/present";
+import { approveTask, discardDrafts, sendBackTask } from "../work/progress";
 import { deleteWork } from "../work/remove";
-import type { Workspace } from "../../ports/workspace";
 import { itemId, type OpenItem } from "./item";
 
 /** The tasks in a review stage, and those that an agent has made or finished. */
-export function taskItems(workspace: Workspace): OpenItem[] {
-  const records = workspace.store
-    .allWork()
+export function taskItems(
+  workspace: CommitPorts & Ports<"currentTask" | "memories" | "progress" | "records" | "workflowFiles">,
+): OpenItem[] {
+  const records = workspace.work
+    .all()
     .filter((record) => record.kind === "task" && (isOpen(record) || record.activity.some(({ draft }) => draft)));
   return records
     .sort(compareWork)
     .map(presenter(workspace))
     .flatMap((task): OpenItem[] => {
       const { id, title, stage = "", status, priority = "normal", needsReview, drafts = 0, updatedAt } = task;
-      const isNew = drafts > 0 && workspace.store.work(id)?.draft !== undefined;
+      const isNew = drafts > 0 && workspace.work.get(id)?.draft !== undefined;
       if (!needsReview && !isNew && !(drafts > 0 && status === "done")) return [];
       const sharing =
         drafts > 0 && !task.private

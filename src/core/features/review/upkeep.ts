@@ -5,7 +5,7 @@ import type { Step } from "../../model/changes/change";
 import type { StoredMemory } from "../../model/memories/memory";
 import { daysUnverified, HALF_LIFE_DAYS } from "../../model/memories/standing";
 import { PRIORITIES, shortId } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, FollowPorts, Ports, PresentPorts, Workspace } from "../../ports/workspace";
 import { linkStep } from "../../read/conflicts/links";
 import { suspectsIn } from "../../read/following/stale";
 import { staleAnchors } from "../../read/memories/describe";
@@ -25,10 +25,9 @@ import { itemId, writing, type OpenItem } from "./item";
 /** A year after a large import every memory is due, and nobody reads such a list. The rest follow as these are settled. */
 const MOST_UNVERIFIED = 200;
 
-export function staleItems(workspace: Workspace): OpenItem[] {
-  const { store } = workspace;
-  return suspectsIn(store).flatMap((id): OpenItem[] => {
-    const stored = store.memory(id);
+export function staleItems(workspace: PresentPorts & FollowPorts & CommitPorts): OpenItem[] {
+  return suspectsIn(workspace).flatMap((id): OpenItem[] => {
+    const stored = workspace.memories.get(id);
     const memory = stored && presentFollowed(workspace, stored);
     const stale = memory && !memory.expired ? staleAnchors(memory) : [];
     if (!stored || !memory || stale.length === 0) return [];
@@ -46,7 +45,7 @@ export function staleItems(workspace: Workspace): OpenItem[] {
 
 /** Verifies a memory. A missing anchor that makes it stale goes to the nearest place, and any other is dropped. */
 function stillTrue(
-  workspace: Workspace,
+  workspace: FollowPorts & CommitPorts & Ports<"records">,
   memory: StoredMemory,
   anchors: Anchor[],
   stale: Anchor[],
@@ -75,13 +74,13 @@ function stillTrue(
 }
 
 /** The file of some missing code, or else the closest folder above it that is still there. */
-function nearestPlace({ files }: Workspace, path: string): string | undefined {
+function nearestPlace({ files }: Ports<"files">, path: string): string | undefined {
   const segments = path.split("/").filter(Boolean);
   return segments.map((_, index) => segments.slice(0, index + 1).join("/")).findLast((place) => files.kindOf(place));
 }
 
 export function expiredItems(workspace: Workspace): OpenItem[] {
-  return workspace.store
+  return workspace.memories
     .list({ hasTimeLimit: true })
     .memories.filter((memory) => isExpired(workspace, memory))
     .map((memory) => {
@@ -98,11 +97,11 @@ export function expiredItems(workspace: Workspace): OpenItem[] {
     });
 }
 
-export function unverifiedItems(workspace: Workspace): OpenItem[] {
+export function unverifiedItems(workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"proposals">): OpenItem[] {
   const now = workspace.now();
   const unverifiedSince = new Date(now.getTime() - (HALF_LIFE_DAYS - 1) * DAY).toISOString();
   return PRIORITIES.toReversed()
-    .flatMap((priority) => workspace.store.list({ priority, unverifiedSince }, MOST_UNVERIFIED).memories)
+    .flatMap((priority) => workspace.memories.list({ priority, unverifiedSince }, MOST_UNVERIFIED).memories)
     .filter((memory) => daysUnverified(memory, now) >= HALF_LIFE_DAYS && !isExpired(workspace, memory))
     .slice(0, MOST_UNVERIFIED)
     .map((memory) => {
@@ -119,7 +118,7 @@ export function unverifiedItems(workspace: Workspace): OpenItem[] {
 
 /** The groups for which consolidation has not made a proposal yet. */
 export function duplicateItems(workspace: Workspace): OpenItem[] {
-  const waiting = workspace.store.mergeProposals().filter(({ state }) => state === "waiting");
+  const waiting = workspace.proposals.merges().filter(({ state }) => state === "waiting");
   return duplicateGroups(workspace).flatMap((group): OpenItem[] => {
     const [lead, ...others] = group;
     if (!lead || waiting.some((proposal) => standsFor(proposal, group))) return [];

@@ -1,20 +1,23 @@
+import { capitalize, oneLine, showValue } from "../../base/text/plain";
 import { replacing } from "../../model/fold/registers";
 import type { WorkRecord } from "../../model/fold/work-record";
-import type { Store } from "../../ports/store";
-import { capitalize, oneLine, showValue } from "../../base/text/plain";
-import { statusName } from "../work/describe";
 import type { WorkFields } from "../../model/work/fields";
+import type { Ports } from "../../ports/workspace";
 import { dependencyPath, isOpen } from "../../read/work/lookup";
+import { statusName } from "../work/describe";
 import { itemId, writing, type OpenItem } from "./item";
 
 /** What two branches did differently to projects, milestones and tasks. */
-export function workMergeItems(store: Store): OpenItem[] {
-  const all = store.allWork();
-  return [...cycleItems(all), ...all.flatMap((record) => editItems(store, record))];
+export function workMergeItems(workspace: Ports<"work">): OpenItem[] {
+  const all = workspace.work.all();
+  return [...cycleItems(all), ...all.flatMap((record) => editItems(workspace, record))];
 }
 
 /** A move writes the stage and the status together, so they are settled together. */
-function editItems(store: Store, { id, kind, journal, fields, heads, concurrentEdits }: WorkRecord): OpenItem[] {
+function editItems(
+  workspace: Ports<"work">,
+  { id, kind, journal, fields, heads, concurrentEdits }: WorkRecord,
+): OpenItem[] {
   const editOf = (name: string) => concurrentEdits.find(({ field }) => field === name);
   const statuses = editOf("stage") && editOf("status")?.versions;
   const nameOf = (field: string) => field.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
@@ -22,7 +25,7 @@ function editItems(store: Store, { id, kind, journal, fields, heads, concurrentE
     [
       stage,
       status && statusName(status),
-      parent !== undefined && (parent ? (store.work(parent)?.fields.name ?? parent) : "the workspace"),
+      parent !== undefined && (parent ? (workspace.work.get(parent)?.fields.name ?? parent) : "the workspace"),
       techStack?.join(", "),
       ...Object.values(rest).map(showValue),
     ]

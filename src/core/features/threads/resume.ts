@@ -1,10 +1,10 @@
 import { HoldfastError } from "../../base/errors";
 import { distinct } from "../../base/lists";
-import { currentVersions } from "../../read/memories/lookup";
-import type { Memory } from "../../model/memories/memory";
-import { presentFollowed } from "../../read/memories/present";
-import type { Workspace } from "../../ports/workspace";
 import type { Checkpoint } from "../../model/checkpoint";
+import type { Memory } from "../../model/memories/memory";
+import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
+import { currentVersions } from "../../read/memories/lookup";
+import { presentFollowed } from "../../read/memories/present";
 import { wordingOf } from "./save";
 import { getThread, listThreads, summarize, type ThreadSummary } from "./threads";
 
@@ -27,7 +27,10 @@ export interface Changed {
 }
 
 /** Picks a thread up at a checkpoint. Without a thread it is the latest, and so is the checkpoint. */
-export function resumeThread(workspace: Workspace, input: { thread?: string; checkpoint?: number }): Resumed {
+export function resumeThread(
+  workspace: PresentPorts & FollowPorts & Ports<"proposals" | "threads">,
+  input: { thread?: string; checkpoint?: number },
+): Resumed {
   const [latest, ...others] = input.thread === undefined ? listThreads(workspace).threads : [];
   const asked = input.thread ?? latest?.id;
   if (asked === undefined) throw new HoldfastError("not-found", "There is no thread to resume.");
@@ -47,12 +50,14 @@ export function resumeThread(workspace: Workspace, input: { thread?: string; che
   };
 }
 
-function fateOf(workspace: Workspace, { id, wording }: Checkpoint["memories"][number]): Changed | undefined {
-  const { store } = workspace;
-  const stored = store.memory(id);
-  const proposal = store.record(id) ? undefined : store.proposal(id);
+function fateOf(
+  workspace: PresentPorts & FollowPorts & Ports<"proposals">,
+  { id, wording }: Checkpoint["memories"][number],
+): Changed | undefined {
+  const stored = workspace.memories.get(id);
+  const proposal = workspace.records.get(id) ? undefined : workspace.proposals.get(id);
   if (proposal) return proposal.state === "rejected" ? { id, fate: "rejected", current: [] } : undefined;
-  const current = currentVersions(store, id).map((memory) => presentFollowed(workspace, memory));
+  const current = currentVersions(workspace, id).map((memory) => presentFollowed(workspace, memory));
   const live = current.filter(({ expired }) => !expired);
   if (!stored || stored.status === "deprecated")
     return { id, fate: current.length > 0 ? "superseded" : stored ? "deprecated" : "gone", current: live };

@@ -7,7 +7,7 @@ import { serializeChange } from "../../model/changes/change";
 import { isDeeperThan } from "../../model/changes/read";
 import { checkpointSchema, notesSchema, THREAD_LIMITS, type Checkpoint } from "../../model/checkpoint";
 import { hashContent, idSchema, nameSchema } from "../../model/memories/fields";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";
 import { findMemoryOrProposal } from "../../read/proposals/lookup";
 import { checkpointsIn, findThread, pruneThreads } from "./threads";
@@ -26,10 +26,10 @@ const inputSchema = notesSchema.extend({
 
 /** Adds a checkpoint to a thread, or starts one. The goal carries over until it is given again. */
 export function saveCheckpoint(
-  workspace: Workspace,
+  workspace: Ports<"files" | "memories" | "newId" | "now" | "proposals" | "records" | "threads">,
   input: z.input<typeof inputSchema>,
 ): { thread: string; checkpoint: Checkpoint } {
-  const { store, files } = workspace;
+  const { files } = workspace;
   const { thread, threadId, given, from, ...notes } = validate(inputSchema, input);
   if (isDeeperThan(notes.state, 16)) throw new HoldfastError("limit", "state: is nested more than 16 levels deep.");
   enforceLimit("state", Buffer.byteLength(JSON.stringify(notes.state ?? {})), THREAD_LIMITS.stateBytes, "bytes");
@@ -40,8 +40,8 @@ export function saveCheckpoint(
   enforceLimit("This thread", number, THREAD_LIMITS.checkpoints, "checkpoints");
 
   const memories = [
-    ...notes.memories.map((prefix) => findMemoryOrProposal(store, prefix)),
-    ...given.flatMap((each) => store.memory(each) ?? []),
+    ...notes.memories.map((prefix) => findMemoryOrProposal(workspace, prefix)),
+    ...given.flatMap((each) => workspace.memories.get(each) ?? []),
   ];
   const checkpoint = validate(checkpointSchema, {
     ...notes,

@@ -3,7 +3,7 @@ import { compareText } from "../../base/lists";
 import { DAY } from "../../base/time";
 import { parseJson } from "../../model/changes/read";
 import { checkpointSchema, THREAD_LIMITS, type Checkpoint } from "../../model/checkpoint";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { idPrefix } from "../../read/memories/lookup";
 
 export interface Thread {
@@ -22,7 +22,7 @@ export interface ThreadSummary {
 }
 
 /** Newest first. */
-export function listThreads(workspace: Workspace): { threads: ThreadSummary[] } {
+export function listThreads(workspace: Ports<"threads">): { threads: ThreadSummary[] } {
   const threads = workspace.threads.list().flatMap(({ id, count }) => {
     const latest = checkpointsIn(workspace, id, 3).at(-1);
     return latest ? [summarize(id, latest, count)] : [];
@@ -30,18 +30,18 @@ export function listThreads(workspace: Workspace): { threads: ThreadSummary[] } 
   return { threads: threads.sort((a, b) => compareText(b.updatedAt, a.updatedAt)) };
 }
 
-export function getThread(workspace: Workspace, { id }: { id: string }): { thread: Thread } {
+export function getThread(workspace: Ports<"threads">, { id }: { id: string }): { thread: Thread } {
   const whole = findThread(workspace, id);
   return { thread: { id: whole, checkpoints: checkpointsIn(workspace, whole) } };
 }
 
-export function deleteThreads(workspace: Workspace, { ids }: { ids: string[] }): { deleted: string[] } {
+export function deleteThreads(workspace: Ports<"threads">, { ids }: { ids: string[] }): { deleted: string[] } {
   const deleted = [...new Set(ids.map((id) => findThread(workspace, id)))];
   for (const id of deleted) workspace.threads.remove(id);
   return { deleted };
 }
 
-export function findThread({ threads }: Workspace, prefix: string): string {
+export function findThread({ threads }: Ports<"threads">, prefix: string): string {
   const start = idPrefix(prefix);
   const [thread, other] = threads.list().filter(({ id }) => id.startsWith(start));
   if (!thread) throw new HoldfastError("not-found", `No thread has the id ${prefix}. It may have been pruned.`);
@@ -50,7 +50,7 @@ export function findThread({ threads }: Workspace, prefix: string): string {
 }
 
 /** A file that cannot be read is passed over: a thread is short-term, and the rest of it still serves. */
-export function checkpointsIn({ threads }: Workspace, id: string, last?: number): Checkpoint[] {
+export function checkpointsIn({ threads }: Ports<"threads">, id: string, last?: number): Checkpoint[] {
   return threads.read(id, last).flatMap((text) => checkpointSchema.safeParse(parseJson(text)).data ?? []);
 }
 
@@ -58,7 +58,7 @@ export function summarize(id: string, { goal = "", agent, time, finished = false
   return { id, goal, agent, checkpoints, updatedAt: time, finished };
 }
 
-export function pruneThreads(workspace: Workspace): void {
+export function pruneThreads(workspace: Ports<"now" | "threads">): void {
   const oldest = workspace.now().getTime() - THREAD_LIMITS.idleDays * DAY;
   workspace.threads
     .list()

@@ -1,6 +1,6 @@
 import { isInFile } from "../../model/anchors/anchor";
 import { countByType } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { memoriesFor, type Applicable } from "../../read/applicable/applicable";
 import { particularTo, sectionsOf } from "../../read/applicable/sections";
 import { staleAnchors } from "../../read/memories/describe";
@@ -23,7 +23,10 @@ export interface FileView {
 }
 
 /** The first of the memories that apply to a file, and how many there are in all. */
-export function viewFile(workspace: Workspace, { file }: { file?: string }): FileView {
+export function viewFile(
+  workspace: PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "work">,
+  { file }: { file?: string },
+): FileView {
   const { memories } = memoriesFor(workspace, { file });
   const all = sectionsOf(memories);
   const room = Math.max(1, Math.min(MOST_IN_A_SECTION, Math.floor(MOST_ROWS / all.length)));

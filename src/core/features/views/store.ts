@@ -1,33 +1,33 @@
 import type { MemoryFilter } from "../../model/memories/filter";
-import { listPinned } from "../../read/memories/list";
 import type { Memory } from "../../model/memories/memory";
+import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { listLibrary, type Library, type Shelved } from "../../read/memories/library";
+import { listPinned } from "../../read/memories/list";
 import { listRestorable, type Restorable } from "../recovery/restore";
-import type { Workspace } from "../../ports/workspace";
 
 const MOST_LISTED = 500;
 
 /** What there is for a command to act on. */
-export function viewContents({ store, evidence, threads }: Workspace) {
-  const hasAny = (filter: MemoryFilter) => store.list(filter, 1).memories.length > 0;
+export function viewContents(workspace: Ports<"evidence" | "memories" | "modules" | "threads">) {
+  const hasAny = (filter: MemoryFilter) => workspace.memories.list(filter, 1).memories.length > 0;
   return {
     hasMemories: hasAny({ includeSuperseded: true }),
     hasPrivate: hasAny({ onlyPrivate: true }),
-    hasModules: store.modules().length > 0,
-    hasEvidence: evidence.sources().length > 0,
-    hasThreads: threads.hasAny(),
+    hasModules: workspace.modules.all().length > 0,
+    hasEvidence: workspace.evidence.sources().length > 0,
+    hasThreads: workspace.threads.hasAny(),
   };
 }
 
 export function viewPinned(
-  workspace: Workspace,
+  workspace: PresentPorts & FollowPorts & Ports<"modules">,
   { limit = MOST_LISTED, ...input }: { module: string; filter: MemoryFilter; limit?: number },
 ): { memories: Memory[] } {
   return { memories: listPinned(workspace, input).memories.slice(0, limit) };
 }
 
 export function viewLibrary(
-  workspace: Workspace,
+  workspace: PresentPorts & FollowPorts & Ports<"work">,
   input: { namespace: Library },
 ): { memories: Shelved[]; total: number } {
   const { memories } = listLibrary(workspace, input);
@@ -35,7 +35,10 @@ export function viewLibrary(
 }
 
 /** The latest. */
-export function viewRestorable(workspace: Workspace): { restorable: Restorable[]; total: number } {
+export function viewRestorable(workspace: Ports<"git" | "journal" | "modules" | "progress" | "records" | "work">): {
+  restorable: Restorable[];
+  total: number;
+} {
   const { restorable } = listRestorable(workspace);
   return { restorable: restorable.slice(0, MOST_LISTED), total: restorable.length };
 }

@@ -1,18 +1,17 @@
 import { HoldfastError } from "../../base/errors";
 import { successionsOf, type MemoryRecord } from "../../model/fold/memory-record";
-import { compareSupersessions, type Supersession } from "../../model/fold/supersessions";
 import { rowOf } from "../../model/fold/row";
-import { effectsOf, type Effect } from "../../write/proposals/compare";
-import { findMemoryOrProposal } from "../../read/proposals/lookup";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import { compareSupersessions, type Supersession } from "../../model/fold/supersessions";
+import type { Memory } from "../../model/memories/memory";
+import { reaches } from "../../model/memories/vocabulary";
+import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { countUses } from "../../read/memories/expiry";
-import { explainStanding } from "./lifecycle";
 import { historyOf, type HistoryItem } from "../../read/memories/history";
 import { twinsOf } from "../../read/memories/lookup";
-import type { Memory } from "../../model/memories/memory";
 import { presentFollowed } from "../../read/memories/present";
-import { reaches } from "../../model/memories/vocabulary";
+import { findMemoryOrProposal } from "../../read/proposals/lookup";
+import { effectsOf, type Effect } from "../../write/proposals/compare";
+import { explainStanding } from "./lifecycle";
 
 export interface Explanation {
   memory: Memory;
@@ -53,18 +52,20 @@ interface ExplainInput {
 }
 
 /** Answers "why do we believe this?". */
-export function explainMemory(workspace: Workspace, { id, reader, repaint }: ExplainInput): Explanation {
-  const { store } = workspace;
-  const memory = findMemoryOrProposal(store, id);
+export function explainMemory(
+  workspace: PresentPorts & FollowPorts & Ports<"modules" | "proposals">,
+  { id, reader, repaint }: ExplainInput,
+): Explanation {
+  const memory = findMemoryOrProposal(workspace, id);
   if (reader !== undefined && !reaches(memory.namespace, reader))
     throw new HoldfastError("not-found", `Memory ${id} is only for another agent.`);
   if (!repaint) countUses(workspace, [memory]);
-  const proposal = memory.proposal && store.proposal(memory.id);
-  const twins = proposal ? [] : twinsOf(store, memory.content);
+  const proposal = memory.proposal && workspace.proposals.get(memory.id);
+  const twins = proposal ? [] : twinsOf(workspace, memory.content);
   const pins = rowOf(twins)?.pins ?? [];
   const shown = presentFollowed(workspace, memory);
   const history = historyOf(
-    store,
+    workspace,
     (proposal ? [proposal] : twins).map((record) => record.id),
   );
   return {
@@ -72,27 +73,27 @@ export function explainMemory(workspace: Workspace, { id, reader, repaint }: Exp
     standing: explainStanding(workspace, memory, shown, history),
     uses: workspace.activity.uses(memory.id),
     history,
-    effects: proposal && effectsOf(store, proposal),
-    chain: chainOf(store, twins),
-    modules: store
-      .modules()
+    effects: proposal && effectsOf(workspace, proposal),
+    chain: chainOf(workspace, twins),
+    modules: workspace.modules
+      .all()
       .filter((module) => pins.some((pin) => pin.module === module.id))
       .map(({ fields }) => fields.name),
   };
 }
 
-function chainOf(store: Store, records: MemoryRecord[]): ChainLink[] {
+function chainOf(workspace: Ports<"memories" | "records">, records: MemoryRecord[]): ChainLink[] {
   const links = new Map<string, Supersession>();
   const reached = new Set(records.map((record) => record.id));
   for (const id of reached) {
-    const record = store.record(id);
-    for (const link of [...store.predecessors(id), ...(record ? successionsOf(record) : [])]) {
-      links.set(`${store.memory(link.old)?.id ?? link.old} ${link.by} ${link.time}`, link);
+    const record = workspace.records.get(id);
+    for (const link of [...workspace.records.predecessors(id), ...(record ? successionsOf(record) : [])]) {
+      links.set(`${workspace.memories.get(link.old)?.id ?? link.old} ${link.by} ${link.time}`, link);
       reached.add(link.old).add(link.by);
     }
   }
   const member = (id: string): ChainMember => {
-    const memory = store.memory(id);
+    const memory = workspace.memories.get(id);
     return {
       id: memory?.id ?? id,
       content: memory?.content ?? null,

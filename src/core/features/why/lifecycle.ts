@@ -1,16 +1,21 @@
-import type { HistoryItem } from "../../read/memories/history";
-import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { shortId } from "../../model/memories/vocabulary";
 import { age, count, localTime } from "../../base/text/plain";
-import type { Workspace } from "../../ports/workspace";
-import { expiryOf } from "../../read/memories/expiry";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { BANDS, daysUnverified, HALF_LIFE_DAYS, VERIFYING } from "../../model/memories/standing";
+import { shortId } from "../../model/memories/vocabulary";
+import type { Ports } from "../../ports/workspace";
+import { expiryOf } from "../../read/memories/expiry";
+import type { HistoryItem } from "../../read/memories/history";
 
 /** Decay is mentioned once it has taken about a tenth. */
 const NOTICEABLE_DAYS = 55;
 
 /** Why a memory has its status and its confidence, and what would change them. */
-export function explainStanding(workspace: Workspace, stored: StoredMemory, memory: Memory, history: HistoryItem[]) {
+export function explainStanding(
+  workspace: Ports<"activity" | "now">,
+  stored: StoredMemory,
+  memory: Memory,
+  history: HistoryItem[],
+) {
   if (memory.status === "deprecated" || memory.proposal) return [outOfForce(memory)];
   const uses = workspace.activity.uses(memory.id);
   return [
@@ -70,7 +75,7 @@ function decay(memory: Memory, now: Date): string | undefined {
   return `${since}, ${effect}.${days >= HALF_LIFE_DAYS ? " It is due to be verified." : ""}`;
 }
 
-function expiry(workspace: Workspace, memory: Memory): string | undefined {
+function expiry(workspace: Ports<"activity">, memory: Memory): string | undefined {
   const { time, limit } = expiryOf(workspace, memory) ?? {};
   if (time === undefined) return undefined;
   const rule =

@@ -1,8 +1,8 @@
-import type { WorkRecord } from "../../model/fold/work-record";
-import { DEFAULT_PROJECT_ID, shortId } from "../../model/memories/vocabulary";
 import { listItem, toCompactMarkdown } from "../../base/text/markdown";
 import { capitalize, oneLine } from "../../base/text/plain";
-import type { Workspace } from "../../ports/workspace";
+import type { WorkRecord } from "../../model/fold/work-record";
+import { DEFAULT_PROJECT_ID, shortId } from "../../model/memories/vocabulary";
+import type { Ports } from "../../ports/workspace";
 import { describeActivity, describeWork } from "./describe";
 import { detail, type Work } from "./present";
 
@@ -20,10 +20,14 @@ export interface Part {
 }
 
 /** All that is said about a task before its memories, most needed first. `withDrafts` adds what nobody has approved. */
-export function briefingOf(workspace: Workspace, record: WorkRecord, withDrafts: boolean): Part[] {
+export function briefingOf(
+  workspace: Ports<"currentTask" | "memories" | "work" | "workflowFiles">,
+  record: WorkRecord,
+  withDrafts: boolean,
+): Part[] {
   const { stages, activity, ...details } = detail(workspace, record);
   const quotable = (work: Work): Work =>
-    withDrafts || !workspace.store.work(work.id)?.draft
+    withDrafts || !workspace.work.get(work.id)?.draft
       ? work
       : { ...work, title: UNAPPROVED, description: "", files: [], link: null };
   const item = quotable(details.item);
@@ -40,7 +44,7 @@ export function briefingOf(workspace: Workspace, record: WorkRecord, withDrafts:
       .map((each) => `${shortId(each.id)} ${each.title} (${describeWork(each)})`)
       .concat(list.length > MOST_LISTED ? `and ${list.length - MOST_LISTED} more` : [])
       .join("; ");
-  const { name, description = "" } = workspace.store.work(DEFAULT_PROJECT_ID)?.fields ?? {};
+  const { name, description = "" } = workspace.work.get(DEFAULT_PROJECT_ID)?.fields ?? {};
   const part = (id: string, partName: string, heading: string, lines: [string, string | null | undefined][]): Part => ({
     id,
     name: partName,

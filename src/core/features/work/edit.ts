@@ -1,21 +1,20 @@
 import * as z from "zod";
-import { parseAnchor } from "../../read/anchors/parse";
-import type { Operation } from "../../model/changes/change";
-import { commit } from "../../write/commit";
-import { refuseCredentials } from "../../model/changes/credentials";
 import { HoldfastError } from "../../base/errors";
-import { replacing, sameValue } from "../../model/fold/registers";
-import type { WorkRecord } from "../../model/fold/work-record";
 import { enforceLimit, LIMITS } from "../../base/limits";
-import { DEFAULT_PROJECT_ID } from "../../model/memories/vocabulary";
 import { defined, isEmpty, nonEmpty } from "../../base/objects";
-import { agentOf } from "../../write/proposals/agent";
-import type { Store } from "../../ports/store";
 import { oneLine } from "../../base/text/plain";
 import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
+import type { Operation } from "../../model/changes/change";
+import { refuseCredentials } from "../../model/changes/credentials";
+import { replacing, sameValue } from "../../model/fold/registers";
+import type { WorkRecord } from "../../model/fold/work-record";
+import { DEFAULT_PROJECT_ID } from "../../model/memories/vocabulary";
 import { FIELDS_OF, WORK_KINDS, workFieldsSchema, type WorkFields, type WorkKind } from "../../model/work/fields";
+import type { CommitPorts, Ports } from "../../ports/workspace";
+import { parseAnchor } from "../../read/anchors/parse";
 import { ancestorsOf, dependencyPath, findWork, isPrivate, liveWork, refusePersonal } from "../../read/work/lookup";
+import { commit } from "../../write/commit";
+import { agentOf } from "../../write/proposals/agent";
 import { presentById, type Work } from "./present";
 import { findStage, stagesOf } from "./workflows";
 
@@ -53,12 +52,15 @@ const updateSchema = detailsSchema.extend({
 const workspaceSchema = detailsSchema.pick({ name: true, description: true, allowSecret: true });
 
 /** What is inside something private is private too. An agent's task is a draft until a person approves it. */
-export function addWork(workspace: Workspace, input: z.input<typeof additionSchema>): { item: Work } {
+export function addWork(
+  workspace: CommitPorts & Ports<"agentWrites" | "currentTask" | "files" | "workflowFiles">,
+  input: z.input<typeof additionSchema>,
+): { item: Work } {
   validate(titleSchema, { title: input.name });
   const { kind, ...given } = validate(additionSchema, input);
   const agent = agentOf(workspace, given);
   const { set, add, referred } = readDetails(workspace, kind, given);
-  const parent = liveWork(workspace.store, set.parent);
+  const parent = liveWork(workspace, set.parent);
   const staysPersonal = given.private === true || (parent !== undefined && isPrivate(parent));
   const isDraft = agent !== undefined && (workspace.agentWrites() === "review" || parent?.draft !== undefined);
   const journal = staysPersonal || isDraft ? "personal" : "shared";
@@ -66,7 +68,7 @@ export function addWork(workspace: Workspace, input: z.input<typeof additionSche
   if (isDraft)
     enforceLimit(
       "Review",
-      workspace.store.allWork().filter(({ draft }) => draft).length + 1,
+      workspace.work.all().filter(({ draft }) => draft).length + 1,
       LIMITS.draftTasks,
       "new tasks from agents",
     );
@@ -88,14 +90,16 @@ export function addWork(workspace: Workspace, input: z.input<typeof additionSche
   return presentById(workspace, id);
 }
 
-export function updateWork(workspace: Workspace, input: z.input<typeof updateSchema>): { item: Work } {
-  const { store } = workspace;
+export function updateWork(
+  workspace: CommitPorts & Ports<"currentTask" | "files" | "workflowFiles">,
+  input: z.input<typeof updateSchema>,
+): { item: Work } {
   validate(titleSchema, { title: input.name });
   const { id: named, kind, removeFiles, removeDependsOn, ...given } = validate(updateSchema, input);
-  const record = findWork(store, named, ...(kind ? [kind] : []));
+  const record = findWork(workspace, named, ...(kind ? [kind] : []));
   const { set, add, referred } = readDetails(workspace, record.kind, given, record);
   if (record.journal === "shared") referred.forEach(refusePersonal);
-  refuseCycles(store, record, set.parent, add.dependsOn);
+  refuseCycles(workspace, record, set.parent, add.dependsOn);
   const remove = nonEmpty({
     files: removeFiles.map((file) =>
       held(
@@ -110,7 +114,7 @@ export function updateWork(workspace: Workspace, input: z.input<typeof updateSch
         [
           // One that is deleted, or is not on this branch, has only its id.
           record.dependsOn.find((each) => other.length >= 8 && each.startsWith(other)) ??
-            findWork(store, other, "task").id,
+            findWork(workspace, other, "task").id,
         ],
         `does not depend on ${other}`,
       ),
@@ -120,9 +124,12 @@ export function updateWork(workspace: Workspace, input: z.input<typeof updateSch
 }
 
 /** The workspace's own name and description are those of the default project. With nothing given, it only reads them. */
-export function describeWorkspace(workspace: Workspace, input: z.input<typeof workspaceSchema>) {
+export function describeWorkspace(
+  workspace: CommitPorts & Ports<"currentTask" | "workflowFiles">,
+  input: z.input<typeof workspaceSchema>,
+) {
   const { allowSecret, ...set } = validate(workspaceSchema, input);
-  const record = workspace.store.work(DEFAULT_PROJECT_ID);
+  const record = workspace.work.get(DEFAULT_PROJECT_ID);
   if (record) write(workspace, record, defined(set), {}, allowSecret);
   else if (!isEmpty(defined(set))) {
     const operation: Operation = {
@@ -133,12 +140,12 @@ export function describeWorkspace(workspace: Workspace, input: z.input<typeof wo
     };
     commit(workspace, [{ journal: "shared", operation }], { allowSecret });
   }
-  const { name = "default", description = "" } = workspace.store.work(DEFAULT_PROJECT_ID)?.fields ?? {};
+  const { name = "default", description = "" } = workspace.work.get(DEFAULT_PROJECT_ID)?.fields ?? {};
   return { workspace: { name, description } };
 }
 
 function write(
-  workspace: Workspace,
+  workspace: CommitPorts & Ports<"currentTask" | "workflowFiles">,
   record: WorkRecord,
   fields: Partial<WorkFields>,
   lists: object,
@@ -161,10 +168,15 @@ function write(
   return presentById(workspace, record.id);
 }
 
-function readDetails(workspace: Workspace, kind: WorkKind, given: z.output<typeof detailsSchema>, record?: WorkRecord) {
-  const { store, files } = workspace;
+function readDetails(
+  workspace: Ports<"files" | "work" | "workflowFiles">,
+  kind: WorkKind,
+  given: z.output<typeof detailsSchema>,
+  record?: WorkRecord,
+) {
+  const { files } = workspace;
   const parent = given.parent
-    ? findWork(store, given.parent, ...(given.parentKind ? [given.parentKind] : PARENTS[kind]))
+    ? findWork(workspace, given.parent, ...(given.parentKind ? [given.parentKind] : PARENTS[kind]))
     : undefined;
   const values: Record<string, unknown> = { ...given, parent: parent?.id ?? given.parent };
   const set: Partial<WorkFields> = defined(Object.fromEntries(FIELDS_OF[kind].map((field) => [field, values[field]])));
@@ -180,17 +192,22 @@ function readDetails(workspace: Workspace, kind: WorkKind, given: z.output<typeo
     .filter((path) => !record?.files.includes(path));
   enforceLimit("The task", places.length + (record?.files.length ?? 0), LIMITS.anchors, "files");
   const others = (given.dependsOn ?? [])
-    .map((other) => findWork(store, other, "task"))
+    .map((other) => findWork(workspace, other, "task"))
     .filter(({ id }) => !record?.dependsOn.includes(id));
   const add = nonEmpty({ files: [...new Set(places)], dependsOn: [...new Set(others.map(({ id }) => id))] });
   return { set, add, referred: [...(parent ? [parent] : []), ...others] };
 }
 
-function refuseCycles(store: Store, record: WorkRecord, parent?: string | null, dependsOn: string[] = []): void {
-  const above = liveWork(store, parent);
-  if (above && [above, ...ancestorsOf(store, above)].some(({ id }) => id === record.id))
+function refuseCycles(
+  workspace: Ports<"work">,
+  record: WorkRecord,
+  parent?: string | null,
+  dependsOn: string[] = [],
+): void {
+  const above = liveWork(workspace, parent);
+  if (above && [above, ...ancestorsOf(workspace, above)].some(({ id }) => id === record.id))
     throw new HoldfastError("invalid", "A task cannot be inside itself.");
-  const tasks = new Map([...store.allWork(), ...store.deletedWork()].map((each) => [each.id, each]));
+  const tasks = new Map([...workspace.work.all(), ...workspace.work.deleted()].map((each) => [each.id, each]));
   const path = dependencyPath(tasks, dependsOn, record.id);
   if (!path) return;
   const titles = [record.id, ...path].map((id) => `"${oneLine(tasks.get(id)?.fields.name ?? id, 40)}"`);

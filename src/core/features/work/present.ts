@@ -3,7 +3,7 @@ import { compareText } from "../../base/lists";
 import type { Activity, WorkRecord } from "../../model/fold/work-record";
 import { byPriority, DEFAULT_PROJECT_ID } from "../../model/memories/vocabulary";
 import { FIELDS_OF, type WorkFields, type WorkKind } from "../../model/work/fields";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import {
   ancestorsOf,
   compareWork,
@@ -51,8 +51,7 @@ export interface Detailed {
 }
 
 /** Reads each workflow, and which task is current, once for any number of items. */
-export function presenter(workspace: Workspace): (record: WorkRecord) => Work {
-  const { store } = workspace;
+export function presenter(workspace: Ports<"currentTask" | "work" | "workflowFiles">): (record: WorkRecord) => Work {
   const current = currentTask(workspace)?.id;
   const workflows = new Map<string, Stage[]>();
   return (record) => {
@@ -75,7 +74,7 @@ export function presenter(workspace: Workspace): (record: WorkRecord) => Work {
     workflows.set(fields.workflow, stages);
     const stage = findStage(stages, fields.stage);
     const blockedBy = dependsOn
-      .flatMap((other) => liveWork(store, other) ?? [])
+      .flatMap((other) => liveWork(workspace, other) ?? [])
       .filter(isOpen)
       .map((other) => other.id);
     const needsReview = isOpen(record) && stage?.review === true;
@@ -102,18 +101,20 @@ export function presenter(workspace: Workspace): (record: WorkRecord) => Work {
 }
 
 /** An item as it stands after a write. */
-export function presentById(workspace: Workspace, id: string): { item: Work } {
-  const record = workspace.store.work(id);
+export function presentById(workspace: Ports<"currentTask" | "work" | "workflowFiles">, id: string): { item: Work } {
+  const record = workspace.work.get(id);
   if (!record) throw new HoldfastError("not-found", `No project, milestone or task has the id ${id}.`);
   return { item: presenter(workspace)(record) };
 }
 
 /** Open ones first, then by priority and age. Each comes with the parent that it is shown under. */
-export function listWork(workspace: Workspace, input: { kind?: WorkKind; includeClosed?: boolean }): { items: Work[] } {
-  const { store } = workspace;
+export function listWork(
+  workspace: Ports<"currentTask" | "work" | "workflowFiles">,
+  input: { kind?: WorkKind; includeClosed?: boolean },
+): { items: Work[] } {
   const present = presenter(workspace);
-  const records = store
-    .allWork()
+  const records = workspace.work
+    .all()
     .filter(
       (record) =>
         record.id !== DEFAULT_PROJECT_ID &&
@@ -128,48 +129,53 @@ export function listWork(workspace: Workspace, input: { kind?: WorkKind; include
         compareText(a.createdAt + a.id, b.createdAt + b.id),
     )
     .map((record) => {
-      const line = ancestorsOf(store, record);
+      const line = ancestorsOf(workspace, record);
       return { ...present(record), parent: line.at(-1)?.fields.parent === record.id ? null : (line[0]?.id ?? null) };
     });
   return { items };
 }
 
 /** Without an id, the current task. */
-export function getWork(workspace: Workspace, { id, kind }: { id?: string; kind?: WorkKind }): Detailed {
-  const record = id === undefined ? findTask(workspace) : findWork(workspace.store, id, ...(kind ? [kind] : []));
+export function getWork(
+  workspace: Ports<"currentTask" | "memories" | "work" | "workflowFiles">,
+  { id, kind }: { id?: string; kind?: WorkKind },
+): Detailed {
+  const record = id === undefined ? findTask(workspace) : findWork(workspace, id, ...(kind ? [kind] : []));
   return detail(workspace, record);
 }
 
-export function detail(workspace: Workspace, record: WorkRecord): Detailed {
-  const { store } = workspace;
+export function detail(
+  workspace: Ports<"currentTask" | "memories" | "work" | "workflowFiles">,
+  record: WorkRecord,
+): Detailed {
   const present = presenter(workspace);
   const activity = record.activity.flatMap((each): Detailed["activity"] => {
     if (each.event !== "memory") return [each];
-    const memory = store.memory(each.memory ?? "");
+    const memory = workspace.memories.get(each.memory ?? "");
     return memory ? [{ ...each, content: memory.content, retired: memory.status === "deprecated" }] : [];
   });
   return {
     item: present(record),
-    within: ancestorsOf(store, record).map(present),
-    children: store
-      .allWork()
+    within: ancestorsOf(workspace, record).map(present),
+    children: workspace.work
+      .all()
       .filter(({ fields }) => fields.parent === record.id)
       .sort(compareWork)
       .map(present),
-    dependencies: record.dependsOn.flatMap((id) => liveWork(store, id) ?? []).map(present),
+    dependencies: record.dependsOn.flatMap((id) => liveWork(workspace, id) ?? []).map(present),
     stages: record.kind === "task" ? stagesOrNone(workspace, record.fields.workflow).map(({ name }) => name) : [],
     plan: activity.findLast(({ event }) => event === "plan"),
     activity,
   };
 }
 
-export function getCurrentTask(workspace: Workspace): { task: Work | null } {
+export function getCurrentTask(workspace: Ports<"currentTask" | "work" | "workflowFiles">): { task: Work | null } {
   const task = currentTask(workspace);
   return { task: task ? presenter(workspace)(task) : null };
 }
 
 /** A broken workflow stops a task from moving, and not from being read. */
-function stagesOrNone(workspace: Workspace, workflow: string): Stage[] {
+function stagesOrNone(workspace: Ports<"workflowFiles">, workflow: string): Stage[] {
   const stages = attempt(() => stagesOf(workspace, workflow));
   return stages instanceof HoldfastError ? [] : stages;
 }

@@ -8,7 +8,7 @@ import { refuseCredentials } from "../../model/changes/credentials";
 import { replacing } from "../../model/fold/registers";
 import { placeIn, type WorkRecord } from "../../model/fold/work-record";
 import { FIELDS_OF, longTextSchema, type Log } from "../../model/work/fields";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, Ports, Workspace } from "../../ports/workspace";
 import { findTask, isOpen, isPrivate, refusePersonal } from "../../read/work/lookup";
 import { commit } from "../../write/commit";
 import { agentOf } from "../../write/proposals/agent";
@@ -67,7 +67,10 @@ export function advanceTask(workspace: Workspace, input: Input): { item: Work } 
 }
 
 /** Ends a review stage. In any stage, it also approves what agents have done to the task. */
-export function approveTask(workspace: Workspace, input: Omit<Input, "agent">): { item: Work } {
+export function approveTask(
+  workspace: CommitPorts & Ports<"currentTask" | "records" | "workflowFiles">,
+  input: Omit<Input, "agent">,
+): { item: Work } {
   const { text, allowSecret } = validate(inputSchema, input);
   const task = findTask(workspace, input.id);
   const place = isOpen(task) ? placeOf(workspace, task) : undefined;
@@ -86,7 +89,10 @@ export function approveTask(workspace: Workspace, input: Omit<Input, "agent">): 
 }
 
 /** Out of a review stage, with a comment. An agent's drafts stay drafts. */
-export function sendBackTask(workspace: Workspace, input: Omit<Input, "agent">): { item: Work } {
+export function sendBackTask(
+  workspace: CommitPorts & Ports<"currentTask" | "workflowFiles">,
+  input: Omit<Input, "agent">,
+): { item: Work } {
   const { text, allowSecret } = validate(inputSchema, input);
   const task = findTask(workspace, input.id);
   const { stage, earlier } = placeOf(workspace, task);
@@ -104,7 +110,10 @@ export function sendBackTask(workspace: Workspace, input: Omit<Input, "agent">):
 }
 
 /** Drops all that waits for approval in a task, which puts it back where a person last had it. */
-export function discardDrafts(workspace: Workspace, input: Pick<Input, "id">): { item: Work } {
+export function discardDrafts(
+  workspace: CommitPorts & Ports<"currentTask" | "workflowFiles">,
+  input: Pick<Input, "id">,
+): { item: Work } {
   const task = findTask(workspace, input.id);
   const drafts = task.activity.flatMap(({ draft }) => draft ?? []);
   if (task.draft) throw new HoldfastError("invalid", "The whole task is an agent's draft. Delete it instead.");
@@ -114,14 +123,17 @@ export function discardDrafts(workspace: Workspace, input: Pick<Input, "id">): {
 }
 
 /** Null ends the current task. It is this worktree's alone, and no journal holds it. */
-export function setCurrentTask(workspace: Workspace, { id }: { id: string | null }): { task: Work | null } {
+export function setCurrentTask(
+  workspace: Ports<"currentTask" | "work" | "workflowFiles">,
+  { id }: { id: string | null },
+): { task: Work | null } {
   const task = id === null ? undefined : findTask(workspace, id);
   if (task && !isOpen(task)) throw new HoldfastError("invalid", `The task is ${task.fields.status}. Reopen it first.`);
   workspace.currentTask.write(task?.id);
   return { task: task ? presentById(workspace, task.id).item : null };
 }
 
-function placeOf(workspace: Workspace, task: WorkRecord) {
+function placeOf(workspace: Ports<"workflowFiles">, task: WorkRecord) {
   if (!isOpen(task)) throw new HoldfastError("invalid", `The task is ${task.fields.status}.`);
   const stages = stagesOf(workspace, task.fields.workflow);
   const stage = findStage(stages, task.fields.stage);
@@ -168,7 +180,12 @@ function moveSteps({ id, heads }: WorkRecord, journal: JournalName, move: Move):
   return operations.map((operation) => ({ journal, operation }));
 }
 
-function approveWith(workspace: Workspace, task: WorkRecord, move: Move | undefined, allowSecret?: boolean): void {
+function approveWith(
+  workspace: CommitPorts & Ports<"records">,
+  task: WorkRecord,
+  move: Move | undefined,
+  allowSecret?: boolean,
+): void {
   const { id, kind, fields, files, dependsOn, draft, activity, heads } = task;
   const journal = isPrivate(task) ? "personal" : "shared";
   const { stage, status } = move ?? fields;
@@ -192,13 +209,13 @@ function approveWith(workspace: Workspace, task: WorkRecord, move: Move | undefi
     ];
   });
   if (draft && journal === "shared")
-    [fields.parent, ...dependsOn].flatMap((other) => workspace.store.work(other ?? "") ?? []).forEach(refusePersonal);
+    [fields.parent, ...dependsOn].flatMap((other) => workspace.work.get(other ?? "") ?? []).forEach(refusePersonal);
   if (!draft && (move ?? drafts.some((each) => each.stage)))
     operations.push({ op: "work.update", id, set: { stage, status }, replaces: replacing(heads, ["stage", "status"]) });
   if (move) operations.push({ op: "work.log", id, ...move });
   // A person's edits of a draft are in the task that is written, and count no more by themselves.
   const edits = draft
-    ? workspace.store
+    ? workspace.records
         .history(id)
         .filter(({ operation }) => operation.op === "work.update")
         .map(({ change }) => change.id)

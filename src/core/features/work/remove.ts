@@ -3,8 +3,7 @@ import type { Step } from "../../model/changes/change";
 import { isDeleted } from "../../model/fold/memory-record";
 import type { WorkRecord } from "../../model/fold/work-record";
 import { WORK_KINDS, type WorkKind } from "../../model/work/fields";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, Ports } from "../../ports/workspace";
 import { twinsOf } from "../../read/memories/lookup";
 import { descendantsOf, findWork } from "../../read/work/lookup";
 import { commitInBatches } from "../../write/commit";
@@ -20,12 +19,14 @@ export interface Removal {
 }
 
 /** Deletes something with all that is in it. Restoring it brings all of that back. */
-export function deleteWork(workspace: Workspace, input: { id: string; kind?: WorkKind; dryRun?: boolean }): Removal {
-  const { store } = workspace;
-  const record = findWork(store, input.id, ...(input.kind ? [input.kind] : []));
-  const inside = descendantsOf(store, record);
+export function deleteWork(
+  workspace: CommitPorts & Ports<"currentTask" | "memories" | "progress" | "records" | "workflowFiles">,
+  input: { id: string; kind?: WorkKind; dryRun?: boolean },
+): Removal {
+  const record = findWork(workspace, input.id, ...(input.kind ? [input.kind] : []));
+  const inside = descendantsOf(workspace, record);
   const memories =
-    record.kind === "project" ? store.list({ project: record.id, includeSuperseded: true }).memories : [];
+    record.kind === "project" ? workspace.memories.list({ project: record.id, includeSuperseded: true }).memories : [];
   const present = presenter(workspace);
   const removal = {
     item: present(record),
@@ -37,7 +38,7 @@ export function deleteWork(workspace: Workspace, input: { id: string; kind?: Wor
     [{ journal: record.journal, operation: { op: "work.delete", id: record.id } }],
     ...inside.map(({ id, journal }): Step[] => [{ journal, operation: { op: "work.delete", id, with: record.id } }]),
     ...memories.map(({ content }) =>
-      twinsOf(store, content).map(({ id, journal }): Step => ({
+      twinsOf(workspace, content).map(({ id, journal }): Step => ({
         journal,
         operation: { op: "memory.delete", id, with: record.id },
       })),
@@ -48,17 +49,19 @@ export function deleteWork(workspace: Workspace, input: { id: string; kind?: Wor
 }
 
 /** The deleted items that did not go with another that is still deleted, each with the steps that bring it back whole. */
-export function deletedWork(store: Store): { record: WorkRecord; summary: string; groups: Step[][] }[] {
-  const deleted = store.deletedWork();
+export function deletedWork(
+  workspace: Ports<"records" | "work">,
+): { record: WorkRecord; summary: string; groups: Step[][] }[] {
+  const deleted = workspace.work.deleted();
   const wentWith = ({ deletions }: WorkRecord, id: string) => deletions.every((deletion) => deletion.with === id);
   return deleted
     .filter((record) => !deleted.some(({ id }) => wentWith(record, id)))
     .map((record) => {
       const items = [record, ...deleted.filter((other) => wentWith(other, record.id))];
-      const memories = (record.kind === "project" ? store.deletedRecords() : []).filter(
+      const memories = (record.kind === "project" ? workspace.records.deleted() : []).filter(
         (memory) =>
           isDeleted(memory) &&
-          store
+          workspace.records
             .history(memory.id)
             .some(
               ({ change, operation }) =>

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { attempt, HoldfastError } from "../../base/errors";
-import { nameSchema, textSchema } from "../../model/memories/fields";
-import type { Problem } from "../../ports/store";
 import { yamlParser } from "../../base/text/parsers";
 import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
+import { nameSchema, textSchema } from "../../model/memories/fields";
 import { stageKey } from "../../model/work/stage-names";
+import type { Problem } from "../../ports/store";
+import type { Ports } from "../../ports/workspace";
 
 const FOLDER = ".holdfast/workflows";
 
@@ -49,7 +49,7 @@ const DEFAULT_STAGES: Stage[] = [
 ];
 
 /** A workflow's stages. Throws if there is no such workflow, or its file is wrong. */
-export function stagesOf(workspace: Workspace, workflow: string): Stage[] {
+export function stagesOf(workspace: Ports<"workflowFiles">, workflow: string): Stage[] {
   const files = workspace.workflowFiles();
   const [file, twin] = files.filter(({ name }) => nameOf(name) === workflow.toLowerCase());
   if (twin) throw new HoldfastError("invalid", `${FOLDER} has two files for the workflow "${workflow}". Keep one.`);
@@ -66,11 +66,11 @@ export function stagesOf(workspace: Workspace, workflow: string): Stage[] {
   );
 }
 
-export function listWorkflows(workspace: Workspace): { workflows: string[] } {
+export function listWorkflows(workspace: Ports<"workflowFiles">): { workflows: string[] } {
   return { workflows: [...new Set(["default", ...workspace.workflowFiles().map(({ name }) => nameOf(name))])] };
 }
 
-export function workflowProblems(workspace: Workspace): Problem[] {
+export function workflowProblems(workspace: Ports<"workflowFiles">): Problem[] {
   return workspace.workflowFiles().flatMap(({ name, text }, place, files): Problem[] => {
     const twin = files.slice(0, place).find((other) => nameOf(other.name) === nameOf(name));
     const stages = attempt(() => readWorkflow(text));

@@ -1,11 +1,11 @@
 import { Minimatch } from "minimatch";
+import { cached, createCache } from "../../base/cache";
 import { HoldfastError } from "../../base/errors";
 import { enforceLimit, LIMITS } from "../../base/limits";
-import { Memo } from "../../base/memo";
 import { checkPath, foldCase } from "./path";
 
 const OPTIONS = { dot: true, nobrace: true, noext: true, nonegate: true, nocomment: true, platform: "linux" } as const;
-const compiled = new Memo(20_000);
+const compiled = createCache<string, (file: string) => boolean>(20_000);
 
 /** Whether a file matches a glob. A leading `!` is the caller's business. */
 export function matchesGlob(glob: string, file: string, ignoreCase: boolean): boolean {
@@ -14,7 +14,7 @@ export function matchesGlob(glob: string, file: string, ignoreCase: boolean): bo
 
 export function matcherOf(glob: string, ignoreCase: boolean): (file: string) => boolean {
   const pattern = ignoreCase ? foldCase(glob) : glob;
-  const matches = compiled.get(pattern, () => compile(pattern));
+  const matches = cached(compiled, pattern, () => compile(pattern));
   return ignoreCase ? (file) => matches(foldCase(file)) : matches;
 }
 

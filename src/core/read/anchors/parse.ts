@@ -5,7 +5,7 @@ import type { Anchor } from "../../model/anchors/anchor";
 import { checkGlob, hasWildcard } from "../../model/anchors/glob";
 import { checkPath } from "../../model/anchors/path";
 import { storedAnchorSchema, type AnchorInput } from "../../model/anchors/schema";
-import type { WorkspaceFiles } from "../../ports/workspace";
+import type { WorkspaceFiles } from "../../ports/files";
 import { workspacePath } from "./workspace-path";
 
 /** Settles an anchor's kind and stored form. `from` is the folder that the person stands in. */

@@ -1,8 +1,8 @@
 import { formatAnchor, isExclusion, isInFile } from "../../model/anchors/anchor";
 import { globAnchors, matchingAnchors } from "../../model/anchors/match";
-import { parseAnchor, parseGlob } from "./parse";
+import type { Ports } from "../../ports/workspace";
 import { capture } from "../following/capture";
-import type { Workspace } from "../../ports/workspace";
+import { parseAnchor, parseGlob } from "./parse";
 
 export interface AnchorPreview {
   /** As it would be stored. */
@@ -12,7 +12,7 @@ export interface AnchorPreview {
 }
 
 /** What an anchor, or a module's pattern, would match today. For an exclusion, that is what it leaves out. */
-export function previewAnchor(workspace: Workspace, input: { text: string; asPattern?: boolean }): AnchorPreview {
+export function previewAnchor(workspace: Ports<"files">, input: { text: string; asPattern?: boolean }): AnchorPreview {
   const { files } = workspace;
   const anchor = input.asPattern
     ? { kind: "glob" as const, path: parseGlob(files, input.text) }

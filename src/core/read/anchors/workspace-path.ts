@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { ABSOLUTE_PATH, outsideWorkspace } from "../../model/anchors/path";
-import type { WorkspaceFiles } from "../../ports/workspace";
+import type { WorkspaceFiles } from "../../ports/files";
 
 /**
  * The workspace-relative path that a person means, with `/` and without a trailing one; "" is the workspace itself.

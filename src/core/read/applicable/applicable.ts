@@ -1,11 +1,11 @@
 import { keysOfFile, PROJECT_WIDE_KEY } from "../../analysis/anchors/index-keys";
+import { cached } from "../../base/cache";
 import { compareText, distinct } from "../../base/lists";
 import { formatAnchor, isExclusion, isInFile, type Anchor } from "../../model/anchors/anchor";
 import { matchingAnchors } from "../../model/anchors/match";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { byPriority, isWarning } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { workspacePath } from "../anchors/workspace-path";
 import { possibleArrivals } from "../following/arrivals";
 import { present, presentFollowed } from "../memories/present";
@@ -34,17 +34,26 @@ export interface FileQuery extends Situation {
   task?: string;
 }
 
+const projectWide = new WeakMap<object, StoredMemory[]>();
+
 /** The memories that apply to a file, most important first. Without a file, those that apply anywhere. */
-export function memoriesFor(workspace: Workspace, query: FileQuery): { memories: Applicable[] } {
+export function memoriesFor(
+  workspace: PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "work">,
+  query: FileQuery,
+): { memories: Applicable[] } {
   return { memories: applicableTo(workspace, query, true) };
 }
 
 /** Following anchors reads the working tree. Without `followsAll` it is done only for the file's own memories. */
-export function applicableTo(workspace: Workspace, query: FileQuery, followsAll: boolean): Applicable[] {
-  const { store, files } = workspace;
+export function applicableTo(
+  workspace: PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "work">,
+  query: FileQuery,
+  followsAll: boolean,
+): Applicable[] {
+  const { files } = workspace;
   const file = query.file === undefined ? undefined : fileOrFolder(workspace, query.file, query.from);
-  const task = query.task === undefined ? currentTask(workspace) : store.work(query.task);
-  const project = task && projectOf(store, task);
+  const task = query.task === undefined ? currentTask(workspace) : workspace.work.get(query.task);
+  const project = task && projectOf(workspace, task);
   const stage = query.stage ?? task?.fields.stage;
   const found = new Map<string, Applicable>();
   const ranks = new Map<string, [number, number]>();
@@ -75,7 +84,7 @@ export function applicableTo(workspace: Workspace, query: FileQuery, followsAll:
     if (entry.scope === "module" && !entry.module) ranks.set(entry.id, rank);
     entry.module ??= module;
   }
-  for (const memory of store.remember("project-wide", () => store.indexed([PROJECT_WIDE_KEY]))) {
+  for (const memory of projectWideMemories(workspace)) {
     if (!memory.project) include(memory, "project", ["applies project-wide"]);
     else if (memory.project === project?.id) include(memory, "project", [`is for the project ${project.fields.name}`]);
   }
@@ -101,20 +110,26 @@ export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<stri
 }
 
 /** Those that were anchored to the file, and those whose code may have come to it since. Either may be elsewhere now. */
-function candidatesFor(workspace: Workspace, file: string): StoredMemory[] {
-  const { store, files } = workspace;
-  const recorded = recordedOn(store, file, files.ignoreCase);
+function candidatesFor(workspace: FollowPorts & Ports<"memories">, file: string): StoredMemory[] {
+  const { files } = workspace;
+  const recorded = recordedOn(workspace, file, files.ignoreCase);
   const arrivals = possibleArrivals(workspace, file);
   return arrivals.length > 0 ? distinct([...recorded, ...arrivals], ({ id }) => id) : recorded;
 }
 
+function projectWideMemories(workspace: Ports<"anchors" | "fold">): StoredMemory[] {
+  return cached(projectWide, workspace.fold.revision, () => workspace.anchors.memoriesWithKeys([PROJECT_WIDE_KEY]));
+}
+
 /** The current memories whose anchors, as they were written, match a file. */
-export function recordedOn(store: Store, file: string, ignoreCase: boolean): StoredMemory[] {
-  return store.indexed(keysOfFile(file)).filter(({ anchors }) => matchingAnchors(anchors, file, ignoreCase).length > 0);
+export function recordedOn(workspace: Ports<"anchors">, file: string, ignoreCase: boolean): StoredMemory[] {
+  return workspace.anchors
+    .memoriesWithKeys(keysOfFile(file))
+    .filter(({ anchors }) => matchingAnchors(anchors, file, ignoreCase).length > 0);
 }
 
 /** A folder stands for a file in it with no particular name. */
-function fileOrFolder({ files }: Workspace, input: string, from?: string): string {
+function fileOrFolder({ files }: Ports<"files">, input: string, from?: string): string {
   const path = workspacePath(files, input, from);
   return path === "" ? "*" : files.kindOf(path) === "folder" ? `${path}/*` : path;
 }

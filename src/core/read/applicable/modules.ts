@@ -1,3 +1,4 @@
+import { VersionedCache } from "../../base/cache";
 import { distinct } from "../../base/lists";
 import { literalPrefix, plainPatterns } from "../../model/anchors/glob";
 import { globAnchors, matchingAnchors } from "../../model/anchors/match";
@@ -6,8 +7,7 @@ import type { ModuleRecord } from "../../model/fold/module-record";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { ModuleFields } from "../../model/modules/fields";
 import { stageKey } from "../../model/work/stage-names";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { findModule } from "../modules/lookup";
 
 export interface Situation {
@@ -25,17 +25,22 @@ export interface Contribution {
   rank: [module: number, pin: number];
 }
 
+const selectedByModule = new VersionedCache<string, StoredMemory[]>(1000);
+
 /** What the modules that are on contribute. `anchored` are the memories whose own anchors match the file. */
-export function contributions(workspace: Workspace, situation: Situation, anchored: StoredMemory[]): Contribution[] {
-  const { store } = workspace;
-  const asked = new Set(situation.modules?.map((name) => findModule(store, name).id));
-  return store.modules().flatMap((module, place) => {
+export function contributions(
+  workspace: Ports<"anchors" | "files" | "fold" | "memories" | "modules">,
+  situation: Situation,
+  anchored: StoredMemory[],
+): Contribution[] {
+  const asked = new Set(situation.modules?.map((name) => findModule(workspace, name).id));
+  return workspace.modules.all().flatMap((module, place) => {
     const cause = asked.has(module.id)
       ? "was asked for"
       : causeOf(module.fields, situation, workspace.files.ignoreCase);
     if (!cause) return [];
     const { name } = module.fields;
-    const pinned = store.pinned(module.id);
+    const pinned = workspace.modules.pinned(module.id);
     const pinnedIds = new Set(pinned.map(({ id }) => id));
     const contribution = (memory: StoredMemory, how: string, pin: number): Contribution => ({
       memory,
@@ -67,31 +72,41 @@ function causeOf({ filePatterns, workflowStages }: ModuleFields, { file, stage }
   return causes.join(" and ");
 }
 
-function selected({ store, files }: Workspace, { id, fields }: ModuleRecord, anchored: StoredMemory[]): StoredMemory[] {
+function selected(
+  workspace: Ports<"anchors" | "files" | "fold" | "memories">,
+  { id, fields }: ModuleRecord,
+  anchored: StoredMemory[],
+): StoredMemory[] {
   const { filePatterns, memoryTypes, minConfidence } = fields;
   // With nothing to select by, a module is its pins. It would otherwise bring the whole store.
   if (filePatterns.length === 0 && memoryTypes.length === 0 && minConfidence === null) return [];
   const passes = ({ type, confidence }: StoredMemory) =>
     (memoryTypes.length === 0 || memoryTypes.includes(type)) && confidence >= (minConfidence ?? 0);
-  const own = store.remember(`selected by ${id}`, () => {
-    if (filePatterns.length > 0) return anchoredWithin(store, fields, files.ignoreCase).filter(passes);
+  const own = selectedByModule.get(workspace.fold.revision, id, () => {
+    if (filePatterns.length > 0) return anchoredWithin(workspace, fields, workspace.files.ignoreCase).filter(passes);
     const types = memoryTypes.length > 0 ? [...new Set(memoryTypes)] : [undefined];
-    return types.flatMap((type) => store.list({ type, minConfidence: minConfidence ?? undefined }).memories);
+    return types.flatMap(
+      (type) => workspace.memories.list({ type, minConfidence: minConfidence ?? undefined }).memories,
+    );
   });
   return filePatterns.length > 0 ? distinct([...anchored.filter(passes), ...own], (memory) => memory.id) : own;
 }
 
 /** A folder or glob anchor counts when the patterns match its own text, as `src/**` does `src/api/*.ts`. */
-function anchoredWithin(store: Store, { filePatterns, memoryTypes }: ModuleFields, ignoreCase: boolean) {
+function anchoredWithin(
+  workspace: Ports<"anchors" | "memories">,
+  { filePatterns, memoryTypes }: ModuleFields,
+  ignoreCase: boolean,
+) {
   const included = filePatterns.filter((pattern) => !pattern.startsWith("!"));
   const prefixes = included.length > 0 ? included.flatMap(plainPatterns).map(literalPrefix) : [""];
   const patterns = globAnchors(filePatterns);
   const ids = [...new Set(prefixes)]
-    .flatMap((prefix) => store.anchorsUnder(foldCase(prefix), memoryTypes))
+    .flatMap((prefix) => workspace.anchors.under(foldCase(prefix), memoryTypes))
     .filter(
       ({ path }) =>
         !path.startsWith("!") && matchingAnchors(patterns, path.replace(/\/$/, "/*"), ignoreCase).length > 0,
     )
     .map(({ memoryId }) => memoryId);
-  return store.memories([...new Set(ids)]);
+  return workspace.memories.getAll([...new Set(ids)]);
 }

@@ -4,7 +4,7 @@ import type { JournalName, Step } from "../../model/changes/change";
 import type { MemoryFilter } from "../../model/memories/filter";
 import type { StoredMemory } from "../../model/memories/memory";
 import { NO_MEANING } from "../../ports/meaning";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports, SearchPorts } from "../../ports/workspace";
 import { readMatches, topPlacings } from "../relevance/matches";
 import { parseQuery } from "../search/query";
 import { score } from "../search/rank";
@@ -48,14 +48,14 @@ interface Written extends Statement {
  * `leaving` is the content of a memory that the same write retires or rewords.
  */
 export function detect(
-  workspace: Workspace,
+  workspace: SearchPorts & Ports<"files" | "links" | "memories">,
   written: Written,
   options: ConflictOptions,
   leaving?: string,
 ): Relations & { steps: Step[] } {
-  const { store, files } = workspace;
+  const { files } = workspace;
   const { conflictThreshold = DEFAULT_THRESHOLD, keepBoth } = options;
-  const links = linkedTo(store, store.memory(written.id)?.content ?? written.content, written.content);
+  const links = linkedTo(workspace, workspace.memories.get(written.id)?.content ?? written.content, written.content);
   const filter = { includeProposals: options.agent !== undefined, reader: options.agent };
   const byWords = mostAlike(workspace, written.content, filter, CANDIDATES);
   const neighbours = neighboursOf(workspace, written.content, filter, byWords);
@@ -86,19 +86,19 @@ export function detect(
 }
 
 /** For a write of many memories, which must not wait for each to be embedded. */
-export function byWords(workspace: Workspace): Workspace {
+export function byWords<Given extends Ports<"meaning">>(workspace: Given): Given {
   return { ...workspace, meaning: NO_MEANING };
 }
 
 /** The current memories that share the most words with a text, if they reach a `share` of the best one's score. */
 export function mostAlike(
-  workspace: Workspace,
+  workspace: Ports<"activity" | "now" | "search">,
   content: string,
   filter: MemoryFilter,
   most: number,
   share = 0,
 ): StoredMemory[] {
-  const index = workspace.store.index(filter);
+  const index = workspace.search.index(filter);
   const scores = score(index, parseQuery(index, content, false));
   return readMatches(index, topPlacings(workspace, scores, filter, most, share)).map(({ memory }) => memory);
 }

@@ -3,8 +3,7 @@ import type { JournalName, Link, Step } from "../../model/changes/change";
 import { rivalsIn } from "../../model/findings";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { isExpired } from "../memories/expiry";
 
 export interface OpenConflict {
@@ -16,10 +15,15 @@ export interface OpenConflict {
  * What has been recorded between the memory with this content and others, by their ids. "Keep both" outweighs a flag
  * for as long as both read as they did. `reworded` is the content that the memory is about to have.
  */
-export function linkedTo(store: Store, content: string, reworded = content): Map<string, Link["kind"]> {
+export function linkedTo(
+  workspace: Ports<"links" | "memories">,
+  content: string,
+  reworded = content,
+): Map<string, Link["kind"]> {
   const links = new Map<string, Link["kind"]>();
-  for (const { to, kind, wordings } of store.linksOf(content)) {
-    const hasLapsed = kind === "compatible" && wordings !== wordingsOf(reworded, store.memory(to)?.content ?? "");
+  for (const { to, kind, wordings } of workspace.links.of(content)) {
+    const hasLapsed =
+      kind === "compatible" && wordings !== wordingsOf(reworded, workspace.memories.get(to)?.content ?? "");
     if (!hasLapsed && links.get(to) !== "compatible") links.set(to, kind);
   }
   return links;
@@ -40,18 +44,21 @@ export function linkStep(
 }
 
 /** The flagged conflicts that nobody has settled. Retiring either memory, or rewording it, settles one too. */
-export function openConflictsOf(workspace: Workspace, memory: StoredMemory): OpenConflict[] {
-  const { store, files } = workspace;
+export function openConflictsOf(
+  workspace: Ports<"activity" | "files" | "findings" | "links" | "memories" | "now">,
+  memory: StoredMemory,
+): OpenConflict[] {
+  const { files } = workspace;
   if (memory.status === "deprecated") return [];
   const findings = workspace.findings.read();
   const suspects = memory.proposal?.conflicts ?? (findings && rivalsIn(findings).get(memory.id)) ?? [];
-  if (suspects.length === 0 && store.linksOf(memory.content).length === 0) return [];
+  if (suspects.length === 0 && workspace.links.of(memory.content).length === 0) return [];
   const links = new Map<string, Link["kind"]>([
     ...suspects.map((id) => [id, "conflicts"] as const),
-    ...(memory.proposal ? [] : linkedTo(store, memory.content)),
+    ...(memory.proposal ? [] : linkedTo(workspace, memory.content)),
   ]);
   return [...links].flatMap(([id, kind]) => {
-    const other = kind === "conflicts" && id !== memory.id ? store.memory(id) : undefined;
+    const other = kind === "conflicts" && id !== memory.id ? workspace.memories.get(id) : undefined;
     if (!other || other.status === "deprecated" || isExpired(workspace, other)) return [];
     const [old, fresh] = inOrderOfAge(memory, other);
     const finding = contradiction(old, fresh, files.ignoreCase) ?? contradiction(fresh, old, files.ignoreCase);

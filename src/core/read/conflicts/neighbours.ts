@@ -1,8 +1,8 @@
-import { isExpired } from "../memories/expiry";
 import { hashContent } from "../../model/memories/fields";
 import type { MemoryFilter } from "../../model/memories/filter";
 import type { StoredMemory } from "../../model/memories/memory";
-import type { Workspace } from "../../ports/workspace";
+import type { SearchPorts } from "../../ports/workspace";
+import { isExpired } from "../memories/expiry";
 
 const MOST_NEIGHBOURS = 8;
 /** More are read than are kept, because some will be retired or expired. */
@@ -21,14 +21,14 @@ export interface Neighbour {
  * vectors of a few `likely` ones and of the newest few, and passes over any other memory that has none yet.
  */
 export function neighboursOf(
-  workspace: Workspace,
+  workspace: SearchPorts,
   content: string,
   filter: MemoryFilter,
   likely: StoredMemory[] = [],
 ): Neighbour[] {
-  const { store, meaning } = workspace;
+  const { meaning } = workspace;
   if (!meaning.isOn) return [];
-  const index = store.index(filter);
+  const index = workspace.search.index(filter);
   const passages = index.passages();
   const first = likely
     .slice(0, WAITED_FOR)

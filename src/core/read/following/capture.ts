@@ -5,6 +5,7 @@ import { takeSnapshot } from "../../analysis/code/snapshot";
 import { rowsOf, type LineRange, type Source } from "../../analysis/code/source";
 import { NO_SURROUNDINGS } from "../../analysis/code/surroundings";
 import { declarationsNamed, enclosingSymbol, findSymbol } from "../../analysis/code/symbols";
+import { cached, VersionedCache } from "../../base/cache";
 import { attempt, HoldfastError } from "../../base/errors";
 import { compareText, firstWhere, groupBy } from "../../base/lists";
 import { nonEmpty } from "../../base/objects";
@@ -18,14 +19,21 @@ import {
   type StoredAnchor,
 } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { holds, surveyOf } from "./survey";
 
 const MOST_ELSEWHERE = 8;
 const FOLDER_SAMPLE = 6;
 
+const fileSnapshots = new VersionedCache<string, Snapshot>(50_000);
+const folderSnapshots = new VersionedCache<string, Snapshot>(50_000);
+// Each is keyed by the array that `files.list()` gives, which stays the same until a file comes or goes.
+const sortedListings = new WeakMap<string[], string[]>();
+const listingsByName = new WeakMap<string[], Map<string, string[]>>();
+const listingSets = new WeakMap<string[], Set<string>>();
+
 /** Adds to an anchor what it takes to find it again. Lines and symbols must be there now; other kinds need not. */
-export function capture(workspace: Workspace, anchor: Anchor): StoredAnchor {
+export function capture(workspace: Ports<"files">, anchor: Anchor): StoredAnchor {
   if (isInFile(anchor)) return captureCode(workspace, anchor);
   const folder =
     anchor.kind === "folder"
@@ -43,21 +51,21 @@ export function capture(workspace: Workspace, anchor: Anchor): StoredAnchor {
 }
 
 /** For an import, which keeps an anchor as it is if its code is not here. */
-export function captureIfThere(workspace: Workspace, anchor: Anchor): StoredAnchor {
+export function captureIfThere(workspace: Ports<"files">, anchor: Anchor): StoredAnchor {
   const captured = attempt(() => capture(workspace, anchor));
   return captured instanceof HoldfastError ? anchor : captured;
 }
 
 /** The symbol around some lines of a file, for the editor to offer. */
 export function symbolAround(
-  { files }: Workspace,
+  { files }: Ports<"files">,
   { path, ...range }: { path: string } & LineRange,
 ): { symbol?: string } {
   const source = surveyOf(files).source(path);
   return { symbol: source && enclosingSymbol(path, source, range) };
 }
 
-function captureCode(workspace: Workspace, anchor: Anchor): StoredAnchor {
+function captureCode(workspace: Ports<"files">, anchor: Anchor): StoredAnchor {
   const { path, symbol } = anchor;
   const refuse = (cause: string) => new HoldfastError("invalid", `Cannot anchor to ${formatAnchor(anchor)}: ${cause}.`);
   const source = surveyOf(workspace.files).source(path);
@@ -92,7 +100,7 @@ function rangeOf(
 }
 
 /** Files that have the same code already. Finding it there later is no sign that it moved. */
-function copiesElsewhere({ files }: Workspace, path: string, snapshot: Snapshot): string[] {
+function copiesElsewhere({ files }: Ports<"files">, path: string, snapshot: Snapshot): string[] {
   const survey = surveyOf(files).recent;
   const probes = probesOf(snapshot);
   const rows = rowsOf(snapshot.code?.split("\n") ?? []);
@@ -109,15 +117,15 @@ function copiesElsewhere({ files }: Workspace, path: string, snapshot: Snapshot)
 /** Stands in `elsewhere` for code that is too common to list the places of. */
 export const EVERYWHERE = "*";
 
-function fileSketch(workspace: Workspace, path: string): string | undefined {
+function fileSketch(workspace: Ports<"files">, path: string): string | undefined {
   return (mayQuote(workspace, path) && sketchOf(surveyOf(workspace.files).lineHashes(path))) || undefined;
 }
 
-function fileSnapshot(workspace: Workspace, path: string): Snapshot | undefined {
+function fileSnapshot(workspace: Ports<"files">, path: string): Snapshot | undefined {
   if (!mayQuote(workspace, path)) return undefined;
   const survey = surveyOf(workspace.files).recent;
   const [sketch, digest] = [fileSketch(workspace, path), workspace.files.digest(path)];
-  return survey.remember(`file snapshot ${path} ${digest ?? ""}`, () => {
+  return fileSnapshots.get(survey.version, `${path} ${digest ?? ""}`, () => {
     const sample = readSketch(sketch ?? "");
     const similar = survey
       .relatives(path)
@@ -125,16 +133,16 @@ function fileSnapshot(workspace: Workspace, path: string): Snapshot | undefined 
       .map((other) => other.path);
     const elsewhere = [...new Set([...similar, ...survey.filesWithDigest(digest)])].filter((other) => other !== path);
     // A file with many lookalikes cannot be told by its content.
-    return elsewhere.length > MOST_ELSEWHERE ? undefined : nonEmpty({ sketch, digest, elsewhere });
+    return elsewhere.length > MOST_ELSEWHERE ? {} : nonEmpty({ sketch, digest, elsewhere });
   });
 }
 
 /** A few of the folder's files, each by its name and one line's hash. */
-function folderSnapshot({ files }: Workspace, folder: string): Snapshot | undefined {
+function folderSnapshot({ files }: Ports<"files">, folder: string): Snapshot | undefined {
   if (files.kindOf(folder) !== "folder") return undefined;
   const survey = surveyOf(files);
-  return survey.remember(`folder snapshot ${folder}`, () => {
-    const sorted = survey.rememberOfListing("sorted", (listed) => listed.toSorted(compareText));
+  return folderSnapshots.get(survey.version, folder, () => {
+    const sorted = cached(sortedListings, files.list(), () => files.list().toSorted(compareText));
     const placeOf = (text: string) => firstWhere(sorted.length, (at) => (sorted[at] ?? "") >= text);
     // "0" is the character after "/".
     const members = sorted.slice(placeOf(folder), placeOf(`${folder.slice(0, -1)}0`));
@@ -145,13 +153,13 @@ function folderSnapshot({ files }: Workspace, folder: string): Snapshot | undefi
         [...survey.lineHashes(file).subarray(0, 1)].map((hash) => ({ name: file.slice(folder.length), hash })),
       );
     const [first] = sample;
-    if (!first) return undefined;
-    const byName = survey.rememberOfListing("by name", (listed) => groupBy(listed, (file) => posix.basename(file)));
+    if (!first) return {};
+    const byName = cached(listingsByName, files.list(), () => groupBy(files.list(), (file) => posix.basename(file)));
     const twins = (byName.get(posix.basename(first.name)) ?? []).filter(
       (file) =>
         file.endsWith(`/${first.name}`) && file !== folder + first.name && holds(survey.lineHashes(file), first.hash),
     );
-    if (twins.length > MOST_ELSEWHERE) return undefined;
+    if (twins.length > MOST_ELSEWHERE) return {};
     const elsewhere = twins.map((file) => file.slice(0, -first.name.length));
     return {
       files: Object.fromEntries(sample.map(({ name, hash }) => [name, hash.toString(16)])),
@@ -164,9 +172,9 @@ function folderSnapshot({ files }: Workspace, folder: string): Snapshot | undefi
  * Whether a file's text may go into a snapshot, which is committed. Git must list the file itself, so one that is
  * ignored, behind a link or in a nested repository may not. Without git, only its name can warn.
  */
-export function mayQuote({ files }: Workspace, path: string): boolean {
+export function mayQuote({ files }: Ports<"files">, path: string): boolean {
   const real = files.realPath(path);
-  const listed = surveyOf(files).rememberOfListing("listed", (all) => new Set(all));
+  const listed = cached(listingSets, files.list(), () => new Set(files.list()));
   return (
     real !== undefined && listed.has(real) && !/(^|\/)\.env(\.(?!example$|sample$)[^/]*)?$|\.(env|pem|key)$/i.test(real)
   );

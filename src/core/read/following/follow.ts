@@ -1,3 +1,9 @@
+import { codeDifference } from "../../analysis/code/difference";
+import { locate, type Sighting } from "../../analysis/code/locate";
+import { probesOf } from "../../analysis/code/probes";
+import type { Source } from "../../analysis/code/source";
+import { findSymbol, locateSymbol } from "../../analysis/code/symbols";
+import { distinct } from "../../base/lists";
 import {
   anchorKey,
   isExclusion,
@@ -11,17 +17,11 @@ import {
 } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import { credentialIn } from "../../model/changes/credentials";
-import { codeDifference } from "../../analysis/code/difference";
-import { locate, type Sighting } from "../../analysis/code/locate";
-import type { Source } from "../../analysis/code/source";
-import { findSymbol, locateSymbol } from "../../analysis/code/symbols";
-import { distinct } from "../../base/lists";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports } from "../../ports/workspace";
 import { EVERYWHERE, mayQuote } from "./capture";
 import { isThere, matchesAny } from "./presence";
-import { probesOf } from "../../analysis/code/probes";
-import { fileNow, folderNow } from "./whereabouts";
 import { holds, surveyOf } from "./survey";
+import { fileNow, folderNow } from "./whereabouts";
 
 /** Code that this many files seem to have is not one piece of code that moved. */
 const MOST_FILES_TRIED = 12;
@@ -38,7 +38,7 @@ const atHome = new WeakMap<StoredAnchor, { stamp: string; now: Followed }>();
 const sightings = new WeakMap<Source, Map<string, Omit<Found, "path"> | undefined>>();
 
 /** Finds where an anchor is now. It writes nothing. `existing` is a file that is known to be there. */
-export function follow(workspace: Workspace, anchor: StoredAnchor, existing?: string): Followed {
+export function follow(workspace: FollowPorts, anchor: StoredAnchor, existing?: string): Followed {
   if (isInFile(anchor)) return followAtHome(workspace, anchor);
   const isGlob = anchor.kind === "glob";
   const isFound = (path: string) => (isGlob ? matchesAny(workspace, path, existing) : isThere(workspace, path));
@@ -58,7 +58,7 @@ export function follow(workspace: Workspace, anchor: StoredAnchor, existing?: st
 
 /** Two branches can each record one anchor's move. Anchors that lead to one place count once, in their best state. */
 export function followAll(
-  workspace: Workspace,
+  workspace: FollowPorts,
   anchors: StoredAnchor[],
   existing?: string,
 ): { stored: StoredAnchor; now: Followed }[] {
@@ -72,7 +72,7 @@ export function followAll(
 }
 
 /** Code that is unchanged in its own file stays where it was found, for as long as that file does. */
-function followAtHome(workspace: Workspace, anchor: StoredAnchor): Followed {
+function followAtHome(workspace: FollowPorts, anchor: StoredAnchor): Followed {
   const stamp = workspace.files.stamp(anchor.path);
   const known = atHome.get(anchor);
   if (known && known.stamp === stamp) return known.now;
@@ -81,7 +81,7 @@ function followAtHome(workspace: Workspace, anchor: StoredAnchor): Followed {
   return now;
 }
 
-function followCode(workspace: Workspace, anchor: StoredAnchor): Followed {
+function followCode(workspace: FollowPorts, anchor: StoredAnchor): Followed {
   const { snapshot } = anchor;
   const place = placeOf(anchor);
   if (!snapshot?.hash) return followUnrecorded(workspace, place);
@@ -104,7 +104,7 @@ function followCode(workspace: Workspace, anchor: StoredAnchor): Followed {
 }
 
 /** A file that its content does not identify, such as an image, may still have gone with its folder. */
-function homeOf(workspace: Workspace, { path, snapshot }: StoredAnchor): string | undefined {
+function homeOf(workspace: FollowPorts, { path, snapshot }: StoredAnchor): string | undefined {
   const own = fileNow(workspace, path, snapshot);
   if (own !== undefined) return own;
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
@@ -114,7 +114,7 @@ function homeOf(workspace: Workspace, { path, snapshot }: StoredAnchor): string 
 }
 
 /** An imported anchor whose code was not there to record. Nothing shows that it is the same, until it is verified. */
-function followUnrecorded({ files }: Workspace, place: Anchor): Followed {
+function followUnrecorded({ files }: Ports<"files">, place: Anchor): Followed {
   const source = surveyOf(files).source(place.path);
   const [declaration] = source && place.symbol !== undefined ? findSymbol(place.path, source, place.symbol) : [];
   const { startLine, endLine } = place.symbol === undefined ? place : (declaration ?? {});
@@ -124,7 +124,7 @@ function followUnrecorded({ files }: Workspace, place: Anchor): Followed {
 }
 
 function sight(
-  { files }: Workspace,
+  { files }: Ports<"files">,
   anchor: StoredAnchor,
   snapshot: Snapshot,
   path: string,
@@ -148,7 +148,7 @@ function sight(
 
 /** Code that left its file is believed to have moved only if one other file, which did not have it before, has it now. */
 function searchAbroad(
-  workspace: Workspace,
+  workspace: Ports<"files">,
   anchor: StoredAnchor,
   snapshot: Snapshot,
   home?: string,
@@ -179,7 +179,7 @@ function searchAbroad(
 }
 
 /** A diff may be posted to a pull request, so it quotes no more of today's code than a snapshot would. */
-function differenceOf(workspace: Workspace, { code, tail }: Snapshot, found?: Found): Pick<Anchor, "diff"> {
+function differenceOf(workspace: Ports<"files">, { code, tail }: Snapshot, found?: Found): Pick<Anchor, "diff"> {
   if (code === undefined) return {};
   const then = code.split("\n");
   if (found && !mayQuote(workspace, found.path)) return {};

@@ -1,18 +1,23 @@
+import { cached, VersionedCache } from "../../base/cache";
 import { matcherOf, rootFolderOf } from "../../model/anchors/glob";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { surveyOf } from "./survey";
 
 // Whether what a path or a glob names is in the working tree. Every memory that is shown asks, so listing the tree is
 // the last resort.
 
-export function isThere({ files }: Workspace, path: string): boolean {
+const existingPaths = new WeakMap<object, Set<string>>();
+const globResults = new VersionedCache<string, boolean>(50_000);
+const folderSamples = new VersionedCache<string, string[]>(10_000);
+
+export function isThere({ files }: Ports<"files">, path: string): boolean {
   // Only presence is remembered, so that a file that has just come is seen at once.
-  const seen = surveyOf(files).remember("present", () => new Set<string>());
+  const seen = cached(existingPaths, surveyOf(files).version, () => new Set<string>());
   return seen.has(path) || (files.kindOf(path) !== undefined && seen.add(path).size > 0);
 }
 
 /** `existing` is a file that is known to be there. */
-export function matchesAny(workspace: Workspace, glob: string, existing?: string): boolean {
+export function matchesAny(workspace: Ports<"files" | "git">, glob: string, existing?: string): boolean {
   const { files, git } = workspace;
   const survey = surveyOf(files);
   const witness = survey.witnesses.get(glob);
@@ -26,10 +31,11 @@ export function matchesAny(workspace: Workspace, glob: string, existing?: string
   if (existing !== undefined && matches(existing)) return true;
   const folder = rootFolderOf(glob);
   if (folder && !isThere(workspace, folder)) return false;
-  return survey.remember(
-    `glob ${glob}`,
+  return globResults.get(
+    survey.version,
+    glob,
     () =>
-      (folder !== "" && findIn(survey.remember(`sample ${folder}`, () => files.sampleOf(folder)))) ||
+      (folder !== "" && findIn(folderSamples.get(survey.version, folder, () => files.sampleOf(folder)))) ||
       findIn(survey.lastListed, false) ||
       findIn((survey.lastListed = files.list())) ||
       // What git ignores is not listed file by file, so an ignored folder is taken on trust.

@@ -1,7 +1,8 @@
 import { isInFile, isStale } from "../../model/anchors/anchor";
 import { foldCase } from "../../model/anchors/path";
-import type { AnchorTarget, Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { AnchorTarget } from "../../ports/anchors";
+import type { Fold } from "../../ports/store";
+import type { FollowPorts, Ports } from "../../ports/workspace";
 import { lostPlaces } from "./arrivals";
 import { follow, followAll } from "./follow";
 
@@ -13,22 +14,24 @@ interface Search {
   suspects: string[];
 }
 
-const searches = new WeakMap<Store, Search>();
+const searches = new WeakMap<Fold, Search>();
 
 /** The memories that had a changed or missing anchor when `findStale` last came to its end. */
-export function suspectsIn(store: Store): string[] {
-  return searches.get(store)?.suspects ?? [];
+export function suspectsIn(workspace: Ports<"fold">): string[] {
+  return searches.get(workspace.fold)?.suspects ?? [];
 }
 
 /**
  * Looks at all that memories are anchored to, and reads only the memories where something differs. With a time limit it
  * goes on where it left off, unless the store has changed, and tells how many places remain.
  */
-export function findStale(workspace: Workspace, { milliseconds = Infinity }: { milliseconds?: number }) {
-  const { store } = workspace;
-  const search: Search = searches.get(store) ?? { sound: new Map(), suspects: [] };
-  searches.set(store, search);
-  const targets = store.anchorTargets();
+export function findStale(
+  workspace: FollowPorts & Ports<"memories">,
+  { milliseconds = Infinity }: { milliseconds?: number },
+) {
+  const search: Search = searches.get(workspace.fold) ?? { sound: new Map(), suspects: [] };
+  searches.set(workspace.fold, search);
+  const targets = workspace.anchors.targets();
   const goesOn = search.pass?.targets === targets && milliseconds !== Infinity;
   const pass = goesOn && search.pass ? search.pass : { targets, next: 0, found: new Set<string>() };
   // This asks git about all the lost places at once, which following them would do one by one.
@@ -45,16 +48,18 @@ export function findStale(workspace: Workspace, { milliseconds = Infinity }: { m
   return { remaining };
 }
 
-function staleOn(workspace: Workspace, target: AnchorTarget, sound: Search["sound"]): string[] {
-  const { store, files } = workspace;
+function staleOn(workspace: FollowPorts & Ports<"memories">, target: AnchorTarget, sound: Search["sound"]): string[] {
+  const { files } = workspace;
   const { kind, path, version } = target;
   const stamp = isInFile(target) && files.stamp(path);
   const state = `${String(stamp)} ${version}`;
   if (isInFile(target) ? sound.get(kind + path) === state : follow(workspace, target).state === "fresh") return [];
 
-  const ids = store.anchorsUnder(foldCase(path)).flatMap((anchor) => (anchor.path === path ? anchor.memoryId : []));
+  const ids = workspace.anchors
+    .under(foldCase(path))
+    .flatMap((anchor) => (anchor.path === path ? anchor.memoryId : []));
   // They are sorted so that every clone lists them alike.
-  const followed = store.memories(ids.sort()).flatMap(({ id, anchors, proposal }) => {
+  const followed = workspace.memories.getAll(ids.sort()).flatMap(({ id, anchors, proposal }) => {
     const here = proposal ? [] : followAll(workspace, anchors).filter(({ stored }) => stored.path === path);
     return here.map(({ now }) => ({ id, now }));
   });

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { fileHashes } from "../../analysis/code/fingerprint";
 import { Source } from "../../analysis/code/source";
+import { cached, VersionedCache } from "../../base/cache";
 import { compareText, firstWhere, groupBy } from "../../base/lists";
-import { Memo } from "../../base/memo";
-import type { WorkspaceFiles } from "../../ports/workspace";
+import type { WorkspaceFiles } from "../../ports/files";
 
 const MOST_SOURCES = 40;
 const MOST_FILES_SEARCHED = 5000;
@@ -31,12 +31,15 @@ class Survey {
   readonly witnesses = new Map<string, string>();
   /** The list of files as it last was, which is a good place to look for a new one. */
   lastListed: string[] = [];
-  private readonly answers = new Memo();
-  private version: unknown;
-  private readonly ofListing = new WeakMap<string[], Memo>();
+  private current = { of: undefined as unknown };
+  private readonly filesByFamily = new VersionedCache<string, string[]>(1000);
+  private readonly nearestRanges = new VersionedCache<string, [from: number, to: number]>(10_000);
+  private readonly relativesByFamily = new VersionedCache<string, (Relative | undefined)[]>(1000);
+  private readonly filesBySize = new WeakMap<object, Map<number | undefined, string[]>>();
+  private readonly digests = new VersionedCache<string, string>(50_000);
   private lagging?: Survey;
 
-  /** What is remembered holds for as long as `versionNow` gives the same. */
+  /** `version` stays the same for as long as `versionNow` does. */
   constructor(
     private readonly files: WorkspaceFiles,
     private readonly versionNow: () => unknown,
@@ -65,40 +68,34 @@ class Survey {
   /** The other files that code in this one could have gone to: those of its language, and the nearest if they are many. */
   relatives(path: string): Relative[] {
     const family = familyOf(path);
-    const all = this.rememberOfListing(`family ${family}`, (listed) =>
+    const listed = this.files.list();
+    const all = this.filesByFamily.get(listed, family, () =>
       listed.filter((file) => familyOf(file) === family).sort(compareText),
     );
     const folder = all.length > MOST_FILES_SEARCHED ? posix.dirname(path) : "";
-    const [from, to] = this.rememberOfListing(`near ${family} ${folder}`, () => nearest(all, folder));
-    const known = this.remember(`relatives ${family}`, () => all.map((): Relative | undefined => undefined));
+    const [from, to] = this.nearestRanges.get(listed, `${family} ${folder}`, () => nearest(all, folder));
+    const known = this.relativesByFamily.get(this.version, family, () =>
+      all.map((): Relative | undefined => undefined),
+    );
     return all.slice(from, to).map((file, at) => (known[from + at] ??= { path: file, hashes: this.lineHashes(file) }));
   }
 
   /** The files with exactly these bytes. Only those of the right size are read. */
   filesWithDigest(digest?: string): string[] {
     if (!digest) return [];
-    const bySize = this.remember("sizes", () =>
+    const bySize = cached(this.filesBySize, this.version, () =>
       groupBy(this.files.list().slice(0, 4 * MOST_FILES_SEARCHED), (file) => this.files.size(file)),
     );
     return (bySize.get(parseInt(digest)) ?? []).filter(
-      (file) => this.remember(`digest ${file}`, () => this.files.digest(file)) === digest,
+      (file) => this.digests.get(this.version, file, () => this.files.digest(file) ?? "") === digest,
     );
   }
 
-  /** Keeps an answer about the whole tree until the tree may have changed. The key must settle the answer's type. */
-  remember<T>(key: string, work: () => T): T {
-    const version = this.versionNow();
-    if (version !== this.version) this.answers.clear();
-    this.version = version;
-    return this.answers.get(key, work);
-  }
-
-  /** Keeps an answer that depends on the files' names alone. */
-  rememberOfListing<T>(key: string, work: (listed: string[]) => T): T {
-    const listed = this.files.list();
-    const memo = this.ofListing.get(listed) ?? new Memo();
-    this.ofListing.set(listed, memo);
-    return memo.get(key, () => work(listed));
+  /** The key for caching an answer about the whole tree. It is replaced when the tree may have changed. */
+  get version(): object {
+    const now = this.versionNow();
+    if (now !== this.current.of) this.current = { of: now };
+    return this.current;
   }
 
   private parsed<T>(cache: Parsed<T>, path: string, parse: (text: string) => T): T | undefined {

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
-import type { Snapshot } from "../../model/anchors/anchor";
 import { fileHashes } from "../../analysis/code/fingerprint";
-import { groupBy } from "../../base/lists";
-import type { Workspace } from "../../ports/workspace";
 import { readSketch, sketchLikeness, sketchOf } from "../../analysis/code/probes";
+import { cached, VersionedCache } from "../../base/cache";
+import { groupBy } from "../../base/lists";
+import type { Snapshot } from "../../model/anchors/anchor";
+import type { FollowPorts, Ports } from "../../ports/workspace";
 import { holds, surveyOf } from "./survey";
 
 // Where files and folders went, when they were renamed outside the editor. Git is asked first, and content decides
@@ -14,9 +15,15 @@ const MOST_VOTERS = 50;
 const FEW_FILES = 500;
 const LEAST_LIKENESS = 0.6;
 
+const fileRenames = new VersionedCache<string, ReturnType<typeof followGit>>(50_000);
+const folderRenames = new VersionedCache<string, { path?: string }>(50_000);
+const addedFiles = new WeakMap<object, Set<string>>();
+const addedFilesByName = new WeakMap<object, Map<string, string[]>>();
+const deletedTexts = new VersionedCache<object, Map<string, string>>(2);
+
 /** The file's present path, if it can be told. */
-export function fileNow(workspace: Workspace, path: string, snapshot: Snapshot = {}): string | undefined {
-  const known = surveyOf(workspace.files).remember(`file now ${path}`, () => followGit(workspace, path));
+export function fileNow(workspace: FollowPorts, path: string, snapshot: Snapshot = {}): string | undefined {
+  const known = fileRenames.get(surveyOf(workspace.files).version, path, () => followGit(workspace, path));
   if (known.path) return known.path;
   const allowed = (file: string) => !known.coexisted(file) && !snapshot.elsewhere?.includes(file);
   const [identical, another] = surveyOf(workspace.files).filesWithDigest(snapshot.digest).filter(allowed);
@@ -25,10 +32,10 @@ export function fileNow(workspace: Workspace, path: string, snapshot: Snapshot =
 }
 
 /** The folder's present path, if most of its files went to one place. Both paths end in `/`. */
-export function folderNow(workspace: Workspace, folder: string, snapshot: Snapshot = {}): string | undefined {
+export function folderNow(workspace: FollowPorts, folder: string, snapshot: Snapshot = {}): string | undefined {
   const { files, git } = workspace;
   const survey = surveyOf(files);
-  const byGit = survey.remember(`folder now ${folder}`, () => {
+  const { path: byGit } = folderRenames.get(survey.version, folder, () => {
     const members = [...new Set([...lostFiles(workspace).keys(), ...git.renames([folder]).keys()])].filter((file) =>
       file.startsWith(folder),
     );
@@ -42,7 +49,7 @@ export function folderNow(workspace: Workspace, folder: string, snapshot: Snapsh
       if (named && !another) return [named.slice(0, -name.length)];
       return now === undefined ? [] : [now.endsWith(`/${name}`) ? now.slice(0, -name.length) : ""];
     });
-    return majorityOf(homes, homes.length);
+    return { path: majorityOf(homes, homes.length) };
   });
   if (byGit) return byGit;
 
@@ -60,24 +67,25 @@ export function folderNow(workspace: Workspace, folder: string, snapshot: Snapsh
 }
 
 /** Tells git which paths are about to be asked for, so that it can look them all up at once. */
-export function prepareRenames({ git }: Workspace, paths: string[]): void {
+export function prepareRenames({ git }: Ports<"git">, paths: string[]): void {
   if (paths.length > 0) git.renames(paths);
 }
 
 /** `coexisted` tells of files that were there beside this one, and so cannot be what it became. */
-function followGit(workspace: Workspace, start: string): { path?: string; coexisted: (file: string) => boolean } {
+function followGit(workspace: FollowPorts, start: string): { path?: string; coexisted: (file: string) => boolean } {
   const { files, git } = workspace;
   const survey = surveyOf(files);
   let path = start;
   for (let step = 0; step < LONGEST_CHAIN; step++) {
     const text = lostFiles(workspace).get(path);
     if (text !== undefined) {
-      const added = survey.remember("new files", () => new Set(git.uncommitted().added));
+      const added = cached(addedFiles, survey.version, () => new Set(git.uncommitted().added));
       const sketch = readSketch(sketchOf(fileHashes(text)));
       const staged = git.uncommitted().renamed.get(path);
       const namesakes =
-        survey.remember("new names", () => groupBy(added, (file) => posix.basename(file))).get(posix.basename(path)) ??
-        [];
+        cached(addedFilesByName, survey.version, () => groupBy(added, (file) => posix.basename(file))).get(
+          posix.basename(path),
+        ) ?? [];
       const among = (some: string[]) => bestLookalike(workspace, path, sketch, (file) => added.has(file), some);
       const now = staged && files.kindOf(staged) ? staged : (among(namesakes) ?? among([...added]));
       return { path: now, coexisted: (file) => !added.has(file) };
@@ -91,20 +99,20 @@ function followGit(workspace: Workspace, start: string): { path?: string; coexis
 }
 
 /** The committed text of the anchored files that are gone from the working tree, and of some in each anchored folder. */
-function lostFiles({ files, git, store }: Workspace): Map<string, string> {
-  return surveyOf(files).remember(`lost files ${store.revision}`, () => {
-    const { deleted } = git.uncommitted();
-    const places = new Set(deleted.length > 0 ? store.anchoredPlaces() : []);
-    const folders = [...places].filter((place) => place.endsWith("/") && !files.kindOf(place));
+function lostFiles(workspace: FollowPorts): Map<string, string> {
+  return deletedTexts.get(surveyOf(workspace.files).version, workspace.fold.revision, () => {
+    const { deleted } = workspace.git.uncommitted();
+    const places = new Set(deleted.length > 0 ? workspace.anchors.places() : []);
+    const folders = [...places].filter((place) => place.endsWith("/") && !workspace.files.kindOf(place));
     const voters = folders.flatMap((folder) => deleted.filter((file) => file.startsWith(folder)).slice(0, MOST_VOTERS));
-    return git.committedTexts(
+    return workspace.git.committedTexts(
       deleted.length <= FEW_FILES ? deleted : [...deleted.filter((file) => places.has(file)), ...voters],
     );
   });
 }
 
 function bestLookalike(
-  { files }: Workspace,
+  { files }: Ports<"files">,
   path: string,
   sketch: number[],
   allowed: (file: string) => boolean,

@@ -11,7 +11,7 @@ export function asOf(workspace: Workspace, when: string): Workspace {
   };
   return {
     ...workspace,
-    store: workspace.store.asOf(time),
+    ...workspace.fold.asOf(time),
     journal: { files: () => [], copies: () => [], append: refuse, put: refuse, rewrite: refuse },
     activity: { lastSeen: () => time, markSeen: () => undefined, use: () => undefined, uses: () => 0 },
     currentTask: { read: () => undefined, write: refuse },

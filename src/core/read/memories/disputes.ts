@@ -1,8 +1,9 @@
-import { successionsOf, type MemoryRecord } from "../../model/fold/memory-record";
+import { cached } from "../../base/cache";
 import { distinct } from "../../base/lists";
-import type { Store } from "../../ports/store";
-import { currentVersions } from "./lookup";
+import { successionsOf, type MemoryRecord } from "../../model/fold/memory-record";
 import type { StoredMemory } from "../../model/memories/memory";
+import type { Ports } from "../../ports/workspace";
+import { currentVersions } from "./lookup";
 
 /** One memory that separate changes superseded differently, with more than one successor still current. */
 export interface Dispute {
@@ -10,14 +11,16 @@ export interface Dispute {
   successors: StoredMemory[];
 }
 
-export function disputesIn(store: Store): Dispute[] {
-  return store.remember("disputes", () => findDisputes(store));
+const disputes = new WeakMap<object, Dispute[]>();
+
+export function disputesIn(workspace: Ports<"fold" | "memories" | "records">): Dispute[] {
+  return cached(disputes, workspace.fold.revision, () => findDisputes(workspace));
 }
 
-function findDisputes(store: Store): Dispute[] {
-  const all = store.contestedIds().flatMap((id) => {
-    const old = store.record(id);
-    const successions = old ? store.recordsWithContent(old.fields.content).flatMap(successionsOf) : [];
+function findDisputes(workspace: Ports<"memories" | "records">): Dispute[] {
+  const all = workspace.records.contestedIds().flatMap((id) => {
+    const old = workspace.records.get(id);
+    const successions = old ? workspace.records.withContent(old.fields.content).flatMap(successionsOf) : [];
     // One change may name several successors, and two teammates who import one record write that change twice.
     const saidBy = (id: string) =>
       successions
@@ -27,7 +30,7 @@ function findDisputes(store: Store): Dispute[] {
         .join();
     if (!old || new Set(successions.map(({ change }) => saidBy(change.id))).size < 2) return [];
     const successors = distinct(
-      successions.flatMap(({ by }) => currentVersions(store, by)),
+      successions.flatMap(({ by }) => currentVersions(workspace, by)),
       (memory) => memory.id,
     );
     return successors.length > 1 ? [{ old, successors }] : [];
@@ -40,9 +43,9 @@ function findDisputes(store: Store): Dispute[] {
   );
 }
 
-export function rivalsOf(store: Store, id: string): string[] {
+export function rivalsOf(workspace: Ports<"fold" | "memories" | "records">, id: string): string[] {
   const rivals = new Set<string>();
-  for (const { successors } of disputesIn(store))
+  for (const { successors } of disputesIn(workspace))
     if (successors.some((successor) => successor.id === id)) for (const rival of successors) rivals.add(rival.id);
   rivals.delete(id);
   return [...rivals];

@@ -1,16 +1,19 @@
 import { DAY } from "../../base/time";
 import type { StoredMemory } from "../../model/memories/memory";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 
 type Expirable = Pick<StoredMemory, "id" | "ttl" | "createdAt" | "updatedAt" | "lastVerified">;
 
 /** Computed on each read and never written, so that the passing of time changes no file. */
-export function isExpired(workspace: Workspace, memory: Expirable): boolean {
+export function isExpired(workspace: Ports<"activity" | "now">, memory: Expirable): boolean {
   return memory.ttl !== null && (expiryOf(workspace, memory)?.time ?? Infinity) < workspace.now().getTime();
 }
 
 /** When the first of its limits is reached, in milliseconds. */
-export function expiryOf(workspace: Workspace, memory: Expirable): { time: number; limit: "age" | "idle" } | undefined {
+export function expiryOf(
+  workspace: Ports<"activity">,
+  memory: Expirable,
+): { time: number; limit: "age" | "idle" } | undefined {
   const { maxAgeDays = Infinity, maxIdleDays } = memory.ttl ?? {};
   const byAge = Date.parse(memory.lastVerified ?? memory.createdAt) + maxAgeDays * DAY;
   const byIdling =
@@ -22,13 +25,16 @@ export function expiryOf(workspace: Workspace, memory: Expirable): { time: numbe
 }
 
 /** Restarts the idle time of memories that were hovered. Looking revives none. */
-export function markSeen(workspace: Workspace, { ids }: { ids: string[] }): void {
-  for (const memory of ids.flatMap((id) => workspace.store.memory(id) ?? []))
+export function markSeen(workspace: Ports<"activity" | "memories" | "now">, { ids }: { ids: string[] }): void {
+  for (const memory of ids.flatMap((id) => workspace.memories.get(id) ?? []))
     if (memory.ttl?.maxIdleDays !== undefined && !isExpired(workspace, memory)) workspace.activity.markSeen(memory.id);
 }
 
 /** A use is a place in a pack, or an explicit open. */
-export function countUses(workspace: Workspace, memories: (Expirable & Pick<StoredMemory, "proposal">)[]): void {
+export function countUses(
+  workspace: Ports<"activity" | "now">,
+  memories: (Expirable & Pick<StoredMemory, "proposal">)[],
+): void {
   workspace.activity.use(
     memories.filter((memory) => !memory.proposal && !isExpired(workspace, memory)).map(({ id }) => id),
   );

@@ -3,9 +3,9 @@ import type { Entry, OperationNamed } from "../../model/changes/change";
 import { named } from "../../model/fold/entries";
 import { flattenFields, provenanceOf } from "../../model/fold/memory-record";
 import { compareEntries } from "../../model/fold/order";
-import type { Store } from "../../ports/store";
 import type { Provenance } from "../../model/memories/fields";
 import { shortId } from "../../model/memories/vocabulary";
+import type { Ports } from "../../ports/workspace";
 
 /** One change to a memory: who made it, and what differed. */
 export interface HistoryItem extends Provenance {
@@ -41,10 +41,10 @@ const ACTIONS: Partial<Record<Entry["operation"]["op"], string>> = {
 };
 
 /** The changes to some records, oldest first. A memory's private past comes before it was shared. */
-export function historyOf(store: Store, ids: string[]): HistoryItem[] {
+export function historyOf(workspace: Ports<"modules" | "records">, ids: string[]): HistoryItem[] {
   const items = new Map<string, HistoryItem>();
   const written = new Map<string, { change: string; value: unknown }[]>();
-  const entries = inTellingOrder(ids.map((id) => store.history(id)));
+  const entries = inTellingOrder(ids.map((id) => workspace.records.history(id)));
   const verifying = new Set(named(entries, "memory.verify").map(({ change }) => change.id));
   for (const entry of entries) {
     const { operation, change } = entry;
@@ -59,7 +59,7 @@ export function historyOf(store: Store, ids: string[]): HistoryItem[] {
     const key = `${change.id} ${action}`;
     const differences =
       operation.op === "memory.create" || operation.op === "memory.update" || operation.op === "proposal.create"
-        ? differencesOf(store, operation, change.id, written)
+        ? differencesOf(workspace, operation, change.id, written)
         : [];
     if (isLinking(operation) || isVerifying) items.get(key)?.differences.push(...differences);
     if (items.has(key)) continue;
@@ -102,7 +102,7 @@ function actionOf({ journal, change, operation }: Entry, earlier: HistoryItem[])
 }
 
 function differencesOf(
-  store: Store,
+  workspace: Ports<"modules">,
   operation: Write,
   change: string,
   written: Map<string, { change: string; value: unknown }[]>,
@@ -115,7 +115,7 @@ function differencesOf(
     const replaced = earlier.findLast((write) => update?.replaces?.[field]?.includes(write.change)) ?? earlier.at(-1);
     return update ? { field, before: replaced?.value ?? null, after } : { field, after };
   });
-  const moduleName = (id: string) => store.modules().find((module) => module.id === id)?.fields.name ?? id;
+  const moduleName = (id: string) => workspace.modules.all().find((module) => module.id === id)?.fields.name ?? id;
   const { add, remove } = { ...update, add: operation.add };
   return [
     ...fields,

@@ -1,6 +1,6 @@
 import { compareText } from "../../base/lists";
 import type { Memory } from "../../model/memories/memory";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { findWork, liveWork } from "../work/lookup";
 import { presentFollowed } from "./present";
 
@@ -16,17 +16,16 @@ export interface Shelved extends Memory {
 
 /** By category, then by title. With a project: its own, and those of the whole workspace. */
 export function listLibrary(
-  workspace: Workspace,
+  workspace: PresentPorts & FollowPorts & Ports<"work">,
   input: { namespace: Library; category?: string; project?: string },
 ): { memories: Shelved[] } {
-  const { store } = workspace;
-  const project = input.project === undefined ? undefined : findWork(store, input.project, "project").id;
-  const memories = store
+  const project = input.project === undefined ? undefined : findWork(workspace, input.project, "project").id;
+  const memories = workspace.memories
     .list({ namespace: input.namespace })
     .memories.map((memory) => ({
       ...presentFollowed(workspace, memory),
       category: String(memory.metadata.category ?? "General"),
-      projectName: memory.project && (liveWork(store, memory.project)?.fields.name ?? "a project that is not here"),
+      projectName: memory.project && (liveWork(workspace, memory.project)?.fields.name ?? "a project that is not here"),
     }))
     .filter((memory) => (input.category ?? memory.category).toLowerCase() === memory.category.toLowerCase())
     .filter((memory) => !project || !memory.project || memory.project === project);

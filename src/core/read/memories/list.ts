@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { HoldfastError } from "../../base/errors";
 import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
 import { filterSchema, type MemoryFilter } from "../../model/memories/filter";
 import type { Memory } from "../../model/memories/memory";
-import { present, presentFollowed } from "./present";
 import { MEMORY_TYPES, STATUSES, typeName } from "../../model/memories/vocabulary";
+import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
+import { present, presentFollowed } from "./present";
 
 const inputSchema = filterSchema.extend({
   limit: z.int("must be a whole number").min(1, "must be at least 1").default(50),
@@ -30,9 +30,9 @@ export interface Group {
 }
 
 /** Newest first. A cursor names a place in that order, so pages neither skip nor repeat while others write. */
-export function listMemories(workspace: Workspace, input: z.input<typeof inputSchema>): Page {
+export function listMemories(workspace: PresentPorts & FollowPorts, input: z.input<typeof inputSchema>): Page {
   const { limit, cursor, follow, ...filter } = validate(inputSchema, input);
-  const { memories, next } = workspace.store.list(
+  const { memories, next } = workspace.memories.list(
     filter,
     limit,
     cursor === undefined ? undefined : decodeCursor(cursor),
@@ -44,17 +44,23 @@ export function listMemories(workspace: Workspace, input: z.input<typeof inputSc
 }
 
 /** A module's members that pass a filter, in the order of their pins. */
-export function listPinned(workspace: Workspace, { module, filter }: { module: string; filter: MemoryFilter }): Page {
-  const passing = new Set(workspace.store.list({ ...filter, pinnedTo: module }).memories.map(({ id }) => id));
-  const members = workspace.store.pinned(module).filter(({ id }) => passing.has(id));
+export function listPinned(
+  workspace: PresentPorts & FollowPorts & Ports<"modules">,
+  { module, filter }: { module: string; filter: MemoryFilter },
+): Page {
+  const passing = new Set(workspace.memories.list({ ...filter, pinnedTo: module }).memories.map(({ id }) => id));
+  const members = workspace.modules.pinned(module).filter(({ id }) => passing.has(id));
   return { memories: members.map((memory) => presentFollowed(workspace, memory)), nextCursor: null };
 }
 
 /** The groups that have a memory passing the filter. A module is listed when empty too, unless text is sought. */
-export function groupMemories({ store }: Workspace, { by, filter }: { by: Grouping; filter: MemoryFilter }): Group[] {
+export function groupMemories(
+  workspace: Ports<"memories" | "modules">,
+  { by, filter }: { by: Grouping; filter: MemoryFilter },
+): Group[] {
   const group = (key: string, label: string, narrower: MemoryFilter): Group => {
     const both = { ...filter, ...narrower };
-    return { key, label, count: store.count(both), filter: both };
+    return { key, label, count: workspace.memories.count(both), filter: both };
   };
   const filled = (groups: Group[]) => groups.filter(({ count }) => count > 0);
   if (by === "type") return filled(MEMORY_TYPES.map((type) => group(type, `${typeName(type)}s`, { type })));
@@ -62,7 +68,7 @@ export function groupMemories({ store }: Workspace, { by, filter }: { by: Groupi
     const shown = STATUSES.filter((status) => status !== "deprecated" || filter.includeSuperseded);
     return filled(shown.map((status) => group(status, status, { status })));
   }
-  const modules = store.modules().map(({ id, fields }) => group(id, fields.name, { pinnedTo: id }));
+  const modules = workspace.modules.all().map(({ id, fields }) => group(id, fields.name, { pinnedTo: id }));
   return [...(filter.text ? filled(modules) : modules), ...filled([group("none", "in no module", { pinnedTo: null })])];
 }
 

@@ -1,15 +1,15 @@
 import { ambiguousId, HoldfastError } from "../../base/errors";
+import { distinct } from "../../base/lists";
 import { isDeleted, successionsOf, type MemoryRecord } from "../../model/fold/memory-record";
 import { rowOf } from "../../model/fold/row";
-import { distinct } from "../../base/lists";
-import type { Store } from "../../ports/store";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
+import type { Ports } from "../../ports/workspace";
 
 /** The memory that an id, or a unique prefix of one, belongs to. */
-export function findMemory(store: Store, prefix: string): StoredMemory {
-  const records = recordsWithPrefix(store, prefix);
-  const memory = store.memory(
+export function findMemory(workspace: Ports<"memories" | "proposals" | "records">, prefix: string): StoredMemory {
+  const records = recordsWithPrefix(workspace, prefix);
+  const memory = workspace.memories.get(
     onlyOne(
       prefix,
       records.filter((record) => !isDeleted(record)),
@@ -18,51 +18,54 @@ export function findMemory(store: Store, prefix: string): StoredMemory {
   if (memory) return memory;
   throw records.length > 0
     ? new HoldfastError("not-found", `Memory ${prefix} was deleted. Restore brings it back.`)
-    : notFound(store, prefix);
+    : notFound(workspace, prefix);
 }
 
-export function findMemories(store: Store, prefixes: string[]): StoredMemory[] {
+export function findMemories(
+  workspace: Ports<"memories" | "proposals" | "records">,
+  prefixes: string[],
+): StoredMemory[] {
   return distinct(
-    prefixes.map((prefix) => findMemory(store, prefix)),
+    prefixes.map((prefix) => findMemory(workspace, prefix)),
     (memory) => memory.id,
   );
 }
 
 /** Like `findMemory`, but a deleted memory is found too. */
-export function findRecord(store: Store, prefix: string): MemoryRecord {
-  const record = onlyOne(prefix, recordsWithPrefix(store, prefix));
-  if (!record) throw notFound(store, prefix);
+export function findRecord(workspace: Ports<"proposals" | "records">, prefix: string): MemoryRecord {
+  const record = onlyOne(prefix, recordsWithPrefix(workspace, prefix));
+  if (!record) throw notFound(workspace, prefix);
   return record;
 }
 
 /** The records, not deleted, that have this content and so share a row. */
-export function twinsOf(store: Store, content: string): MemoryRecord[] {
-  return store.recordsWithContent(content).filter((record) => !isDeleted(record));
+export function twinsOf(workspace: Ports<"records">, content: string): MemoryRecord[] {
+  return workspace.records.withContent(content).filter((record) => !isDeleted(record));
 }
 
 /** Whether an id is that of a private record whose row is shared. Whoever gives it may think the row is private. */
-export function namesPrivateTwin(store: Store, prefix: string): boolean {
+export function namesPrivateTwin(workspace: Ports<"memories" | "proposals" | "records">, prefix: string): boolean {
   return (
-    !findMemory(store, prefix).private &&
-    recordsWithPrefix(store, prefix).every(({ journal }) => journal === "personal")
+    !findMemory(workspace, prefix).private &&
+    recordsWithPrefix(workspace, prefix).every(({ journal }) => journal === "personal")
   );
 }
 
 /** A memory as the team sees it. A private twin can lend a row its anchors or its id, so the row is built again. */
-export function sharedView(store: Store, { content }: StoredMemory): StoredMemory | undefined {
-  return rowOf(twinsOf(store, content).filter(({ journal }) => journal === "shared"))?.memory;
+export function sharedView(workspace: Ports<"records">, { content }: StoredMemory): StoredMemory | undefined {
+  return rowOf(twinsOf(workspace, content).filter(({ journal }) => journal === "shared"))?.memory;
 }
 
 /** The current memories that an id leads to: its own, or those at the ends of its supersessions. */
-export function currentVersions(store: Store, id: string): StoredMemory[] {
+export function currentVersions(workspace: Ports<"memories" | "records">, id: string): StoredMemory[] {
   const found: StoredMemory[] = [];
   const reached = new Set([id]);
   for (const next of reached) {
-    const memory = store.memory(next);
-    const record = store.record(next);
+    const memory = workspace.memories.get(next);
+    const record = workspace.records.get(next);
     if (memory && memory.status !== "deprecated") found.push(memory);
     else if (record) {
-      const records = memory ? twinsOf(store, memory.content) : [record];
+      const records = memory ? twinsOf(workspace, memory.content) : [record];
       records.flatMap(successionsOf).forEach(({ by }) => reached.add(by));
     }
   }
@@ -75,8 +78,8 @@ export function idPrefix(text: string): string {
   throw new HoldfastError("invalid", `${JSON.stringify(text.slice(0, 40))} is not an id, or the start of one.`);
 }
 
-function recordsWithPrefix(store: Store, prefix: string): MemoryRecord[] {
-  return store.findIds(idPrefix(prefix)).flatMap((id) => store.record(id) ?? []);
+function recordsWithPrefix(workspace: Ports<"records">, prefix: string): MemoryRecord[] {
+  return workspace.records.findIds(idPrefix(prefix)).flatMap((id) => workspace.records.get(id) ?? []);
 }
 
 function onlyOne(prefix: string, records: MemoryRecord[]): MemoryRecord | undefined {
@@ -86,8 +89,8 @@ function onlyOne(prefix: string, records: MemoryRecord[]): MemoryRecord | undefi
   throw ambiguousId(prefix, examples);
 }
 
-function notFound(store: Store, prefix: string): HoldfastError {
-  if (store.proposal(store.findProposalIds(idPrefix(prefix))[0] ?? "")?.state === "waiting")
+function notFound(workspace: Ports<"proposals">, prefix: string): HoldfastError {
+  if (workspace.proposals.get(workspace.proposals.findIds(idPrefix(prefix))[0] ?? "")?.state === "waiting")
     return new HoldfastError("invalid", `${prefix} is a proposal, which a person must first approve or reject.`);
   return new HoldfastError("not-found", `No memory has the id ${prefix}.`);
 }

@@ -1,16 +1,16 @@
 import { placeOf } from "../../model/anchors/anchor";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { statusByUse, weightOf } from "../../model/memories/standing";
+import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { openConflictsOf } from "../conflicts/links";
 import { followAll } from "../following/follow";
-import { statusByUse, weightOf } from "../../model/memories/standing";
 import { findMemoryOrProposal } from "../proposals/lookup";
-import type { Workspace } from "../../ports/workspace";
 import { rivalsOf } from "./disputes";
 import { isExpired } from "./expiry";
 import { currentVersions } from "./lookup";
-import type { Memory, StoredMemory } from "../../model/memories/memory";
 
 /** Adds what is computed on reading. Every memory that leaves the core passes through here. */
-export function present(workspace: Workspace, memory: StoredMemory, anchors = memory.anchors.map(placeOf)): Memory {
+export function present(workspace: PresentPorts, memory: StoredMemory, anchors = memory.anchors.map(placeOf)): Memory {
   const { id, status, confidence, supersededBy, proposal } = memory;
   // A pack presents hundreds, and naming each field is ten times as fast as a spread that is then added to.
   const presented: Memory = {
@@ -37,15 +37,19 @@ export function present(workspace: Workspace, memory: StoredMemory, anchors = me
     weight: weightOf(memory, workspace.now()),
     expired: isExpired(workspace, memory),
     conflictsWith: openConflictsOf(workspace, memory),
-    disputedWith: rivalsOf(workspace.store, id),
+    disputedWith: rivalsOf(workspace, id),
   };
   if (proposal) presented.proposal = proposal;
-  if (supersededBy) presented.current = currentVersions(workspace.store, id)[0]?.id;
+  if (supersededBy) presented.current = currentVersions(workspace, id)[0]?.id;
   return presented;
 }
 
 /** With its anchors as they stand in the working tree. */
-export function presentFollowed(workspace: Workspace, memory: StoredMemory, existing?: string): Memory {
+export function presentFollowed(
+  workspace: PresentPorts & FollowPorts,
+  memory: StoredMemory,
+  existing?: string,
+): Memory {
   return present(
     workspace,
     memory,
@@ -53,10 +57,16 @@ export function presentFollowed(workspace: Workspace, memory: StoredMemory, exis
   );
 }
 
-export function getMemory(workspace: Workspace, { id }: { id: string }): { memory: Memory } {
-  return { memory: presentFollowed(workspace, findMemoryOrProposal(workspace.store, id)) };
+export function getMemory(
+  workspace: PresentPorts & FollowPorts & Ports<"proposals">,
+  { id }: { id: string },
+): { memory: Memory } {
+  return { memory: presentFollowed(workspace, findMemoryOrProposal(workspace, id)) };
 }
 
-export function getMemories(workspace: Workspace, memories: { id: string }[]): { memories: Memory[] } {
+export function getMemories(
+  workspace: PresentPorts & FollowPorts & Ports<"proposals">,
+  memories: { id: string }[],
+): { memories: Memory[] } {
   return { memories: memories.map(({ id }) => getMemory(workspace, { id }).memory) };
 }

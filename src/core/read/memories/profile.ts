@@ -2,8 +2,7 @@ import { compareText, distinct } from "../../base/lists";
 import { listItem, toCompactMarkdown } from "../../base/text/markdown";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports, PresentPorts } from "../../ports/workspace";
 import { present } from "./present";
 
 const SECTIONS = { "user/profile": "Profile", "user/preferences": "Preferences" };
@@ -25,9 +24,13 @@ function profileKeyOf({ content, title, metadata }: Keyed): string | undefined {
 }
 
 /** The entry of the profile whose key a new one has, and which it therefore replaces. */
-export function entryReplacedBy(store: Store, namespace: string, entry: Keyed): StoredMemory | undefined {
+export function entryReplacedBy(
+  workspace: Ports<"memories">,
+  namespace: string,
+  entry: Keyed,
+): StoredMemory | undefined {
   const key = Object.hasOwn(SECTIONS, namespace) ? profileKeyOf(entry) : undefined;
-  const old = key && store.list({ namespace }).memories.find((memory) => profileKeyOf(memory) === key);
+  const old = key && workspace.memories.list({ namespace }).memories.find((memory) => profileKeyOf(memory) === key);
   return old && old.content !== entry.content ? old : undefined;
 }
 
@@ -43,9 +46,9 @@ export function withoutOldValues<T extends Keyed & Pick<StoredMemory, "namespace
 }
 
 /** The user's profile and preferences as one page. */
-export function getProfile(workspace: Workspace): { markdown: string; memories: Memory[] } {
+export function getProfile(workspace: PresentPorts): { markdown: string; memories: Memory[] } {
   const sections = Object.entries(SECTIONS).map(([namespace, title]) => {
-    const live = workspace.store
+    const live = workspace.memories
       .list({ namespace })
       .memories.map((memory) => present(workspace, memory))
       .filter(({ expired, status }) => !expired && status !== "candidate");

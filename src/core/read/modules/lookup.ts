@@ -1,11 +1,11 @@
 import { HoldfastError } from "../../base/errors";
 import type { ModuleRecord } from "../../model/fold/module-record";
 import { shortId } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
+import type { Ports } from "../../ports/workspace";
 
 /** By name, in any letter case, or by id. Two branches can each create a module of one name. */
-export function findModule(store: Store, nameOrId: string): ModuleRecord {
-  const modules = store.modules();
+export function findModule(workspace: Ports<"modules">, nameOrId: string): ModuleRecord {
+  const modules = workspace.modules.all();
   const byName = modules.filter((module) => hasName(module, nameOrId));
   const start = nameOrId.trim().toLowerCase();
   const found = byName.length > 0 ? byName : modules.filter(({ id }) => start.length >= 4 && id.startsWith(start));

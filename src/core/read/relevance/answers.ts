@@ -1,10 +1,10 @@
-import type { MemoryFilter } from "../../model/memories/filter";
-import { clearness } from "./clearness";
-import { findHits } from "../search/hybrid";
-import { bestMatches, bestPlacings, readMatches, type Match, type Placing } from "./matches";
 import { termOf, wordsOf } from "../../analysis/words/words";
-import type { SearchIndex } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { MemoryFilter } from "../../model/memories/filter";
+import type { SearchIndex } from "../../ports/search";
+import type { SearchPorts } from "../../ports/workspace";
+import { findHits } from "../search/hybrid";
+import { clearness } from "./clearness";
+import { bestMatches, bestPlacings, readMatches, type Match, type Placing } from "./matches";
 
 /** A share of the best match's score. */
 const RELEVANT = 0.3;
@@ -16,8 +16,8 @@ const MOST_TOKENS_COUNTED = 32;
 const SPARE_ANSWERS = 20;
 
 /** The memories that answer a question. Those that share just one word with it are near misses. */
-export function answersTo(workspace: Workspace, question: string, filter: MemoryFilter, budget: number) {
-  const index = workspace.store.index(filter);
+export function answersTo(workspace: SearchPorts, question: string, filter: MemoryFilter, budget: number) {
+  const index = workspace.search.index(filter);
   // The space says that the last word is finished.
   const { concepts, hits } = findHits(workspace.meaning, "memories", index, `${question} `);
   const isClear = clearness(concepts);

@@ -1,19 +1,22 @@
+import { termDefinedBy, usesOfTerm } from "../../analysis/words/glossary";
+import { cached } from "../../base/cache";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { reaches } from "../../model/memories/vocabulary";
+import type { FollowPorts, Ports, PresentPorts, SearchPorts } from "../../ports/workspace";
+import { applicableTo, compareApplicable, type Applicable } from "../applicable/applicable";
 import { followAll } from "../following/follow";
 import { isExpired } from "../memories/expiry";
-import { applicableTo, compareApplicable, type Applicable } from "../applicable/applicable";
-import type { Memory } from "../../model/memories/memory";
-import { present } from "../memories/present";
-import { reaches } from "../../model/memories/vocabulary";
-import { termDefinedBy, usesOfTerm } from "../../analysis/words/glossary";
 import { LIBRARIES } from "../memories/library";
-import { reasonOf } from "./matches";
+import { present } from "../memories/present";
 import { currentTask, projectOf } from "../work/lookup";
-import type { Workspace } from "../../ports/workspace";
 import { answersTo } from "./answers";
+import { reasonOf } from "./matches";
 
 /** A share of the best match's score. */
 const STRONG = 0.6;
 const MOST_STRONG = 8;
+
+const glossaries = new WeakMap<object, StoredMemory[]>();
 
 export interface PackRequest {
   files?: string[];
@@ -38,7 +41,11 @@ export interface Candidate extends Memory {
  * what applies to the files, other answers, and what merely applies everywhere. `nearMisses` are not quite relevant.
  * Most will not fit, so their anchors may be as they were recorded: `followed` completes one.
  */
-export function candidatesFor(workspace: Workspace, request: PackRequest, budget: number) {
+export function candidatesFor(
+  workspace: PresentPorts & FollowPorts & SearchPorts & Ports<"currentTask" | "modules" | "work">,
+  request: PackRequest,
+  budget: number,
+) {
   const { question = "", reader = "", selection } = request;
   const { answers, hasMore, nearMisses } = answersTo(workspace, question, { reader }, budget);
   const applicable = applying(workspace, request).filter(
@@ -70,8 +77,8 @@ export function candidatesFor(workspace: Workspace, request: PackRequest, budget
     );
     if (isSelected) tiers.set(id, -MOST_STRONG - 1);
   }
-  const task = request.task === undefined ? currentTask(workspace) : workspace.store.work(request.task);
-  const home = task && projectOf(workspace.store, task)?.id;
+  const task = request.task === undefined ? currentTask(workspace) : workspace.work.get(request.task);
+  const home = task && projectOf(workspace, task)?.id;
   for (const { id, project, namespace } of task ? [...found.values()] : []) {
     const shelf = Object.keys(LIBRARIES).indexOf(namespace);
     if (project && project !== home) found.delete(id);
@@ -91,17 +98,20 @@ export function candidatesFor(workspace: Workspace, request: PackRequest, budget
   };
 }
 
-export function followed(workspace: Workspace, candidate: Candidate): Candidate {
+export function followed(workspace: FollowPorts & Ports<"memories">, candidate: Candidate): Candidate {
   if (candidate.anchors.every(({ state }) => state)) return candidate;
-  const stored = workspace.store.memory(candidate.id)?.anchors ?? [];
+  const stored = workspace.memories.get(candidate.id)?.anchors ?? [];
   return { ...candidate, anchors: followAll(workspace, stored).map(({ now }) => now) };
 }
 
-function glossaryOf({ store }: Workspace) {
-  return store.remember("glossary", () => store.list({ namespace: "glossary" }).memories);
+function glossaryOf(workspace: Ports<"fold" | "memories">) {
+  return cached(glossaries, workspace.fold.revision, () => workspace.memories.list({ namespace: "glossary" }).memories);
 }
 
-function applying(workspace: Workspace, { files = [], stage, modules, task, from }: PackRequest): Applicable[] {
+function applying(
+  workspace: PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "work">,
+  { files = [], stage, modules, task, from }: PackRequest,
+): Applicable[] {
   const perFile = (files.length > 0 ? files : [undefined]).flatMap((file) =>
     applicableTo(workspace, { stage, modules, task, from, file }, false),
   );

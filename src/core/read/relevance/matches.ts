@@ -1,11 +1,11 @@
-import { isExpired } from "../memories/expiry";
-import { dayOf, weightAfter } from "../../model/memories/standing";
+import type { Facts } from "../../analysis/words/document";
 import type { MemoryFilter } from "../../model/memories/filter";
 import type { StoredMemory } from "../../model/memories/memory";
+import { dayOf, weightAfter } from "../../model/memories/standing";
 import { shortId } from "../../model/memories/vocabulary";
-import type { SearchIndex } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
-import type { Facts } from "../../analysis/words/document";
+import type { SearchIndex } from "../../ports/search";
+import type { Ports } from "../../ports/workspace";
+import { isExpired } from "../memories/expiry";
 import { describeHit } from "../search/hybrid";
 import type { Hit, Scores } from "../search/rank";
 
@@ -39,13 +39,23 @@ export interface Placing {
 }
 
 /** The best hits that pass a filter, best first. */
-export function bestMatches(workspace: Workspace, hits: Hit[], filter: MemoryFilter, limit: number): Match[] {
-  return readMatches(workspace.store.index(filter), bestPlacings(workspace, hits, filter, limit));
+export function bestMatches(
+  workspace: Ports<"activity" | "now" | "search">,
+  hits: Hit[],
+  filter: MemoryFilter,
+  limit: number,
+): Match[] {
+  return readMatches(workspace.search.index(filter), bestPlacings(workspace, hits, filter, limit));
 }
 
 /** It goes on down the ranking only while a hit could get among the best. */
-export function bestPlacings(workspace: Workspace, hits: Hit[], filter: MemoryFilter, limit: number): Placing[] {
-  const index = workspace.store.index(filter);
+export function bestPlacings(
+  workspace: Ports<"activity" | "now" | "search">,
+  hits: Hit[],
+  filter: MemoryFilter,
+  limit: number,
+): Placing[] {
+  const index = workspace.search.index(filter);
   const today = dayOf(workspace.now().getTime());
   const liftOf = (facts: Facts) =>
     LIFT[facts.priority] * (1 - TRUST + TRUST * weightAfter(facts, today - facts.dayVerified));
@@ -75,7 +85,13 @@ export function bestPlacings(workspace: Workspace, hits: Hit[], filter: MemoryFi
 }
 
 /** What `bestPlacings` gives for the hits that reach a `share` of the best score, mostly from the upper ones alone. */
-export function topPlacings(workspace: Workspace, scores: Scores, filter: MemoryFilter, limit: number, share: number) {
+export function topPlacings(
+  workspace: Ports<"activity" | "now" | "search">,
+  scores: Scores,
+  filter: MemoryFilter,
+  limit: number,
+  share: number,
+) {
   const cut = Math.max(share, UPPER_SHARE) * scores.best;
   const upper = bestPlacings(workspace, scores.hitsFrom(cut), filter, limit);
   const isSure = share >= UPPER_SHARE || (upper[limit - 1]?.score ?? 0) > cut * LIFT.critical;
@@ -92,8 +108,12 @@ export function readMatches(index: SearchIndex, placings: Placing[]): Match[] {
 }
 
 /** How many `bestMatches` would give with no limit. */
-export function countMatches(workspace: Workspace, hits: Hit[], filter: MemoryFilter): number {
-  const index = workspace.store.index(filter);
+export function countMatches(
+  workspace: Ports<"activity" | "now" | "search">,
+  hits: Hit[],
+  filter: MemoryFilter,
+): number {
+  const index = workspace.search.index(filter);
   const documents = hits.map(({ document }) => document);
   const retired = showsRetired(filter) ? [] : documents.filter((document) => index.factsOf(document).isRetired);
   const successors = new Set(retired.flatMap((document) => index.successorsOf(document)));
@@ -110,7 +130,12 @@ function showsRetired({ includeSuperseded, status }: MemoryFilter): boolean {
 }
 
 /** Those that pass the filter, and have not expired unless it shows the retired. */
-function admit(workspace: Workspace, index: SearchIndex, documents: number[], filter: MemoryFilter): number[] {
+function admit(
+  workspace: Ports<"activity" | "now">,
+  index: SearchIndex,
+  documents: number[],
+  filter: MemoryFilter,
+): number[] {
   const passing = index.passing(documents, filter);
   const limited = showsRetired(filter) ? [] : passing.filter((document) => index.factsOf(document).hasTimeLimit);
   if (limited.length === 0) return passing;

@@ -1,5 +1,5 @@
 import type { Meaning, Passage, Shelf } from "../../ports/meaning";
-import type { WordIndex } from "../../ports/store";
+import type { WordIndex } from "../../ports/search";
 import { parseQuery, type Concept } from "./query";
 import { bestScore, Hit, rank } from "./rank";
 

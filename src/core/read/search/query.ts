@@ -1,6 +1,6 @@
 import { termOf, wordsOf, type Word } from "../../analysis/words/words";
 import { compareText, distinct } from "../../base/lists";
-import type { WordIndex } from "../../ports/store";
+import type { WordIndex } from "../../ports/search";
 
 const MOST_WORDS = 64;
 const MOST_VARIANTS = 12;

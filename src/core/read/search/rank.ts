@@ -1,6 +1,6 @@
-import { firstWhere } from "../../base/lists";
-import type { WordIndex } from "../../ports/store";
 import { inAnchor, repeated } from "../../analysis/words/document";
+import { firstWhere } from "../../base/lists";
+import type { WordIndex } from "../../ports/search";
 import type { Concept } from "./query";
 import { Tally } from "./tally";
 

@@ -1,11 +1,11 @@
 import * as z from "zod";
+import { validate } from "../../base/validate";
 import { filterSchema } from "../../model/memories/filter";
 import type { Memory } from "../../model/memories/memory";
+import type { FollowPorts, PresentPorts, SearchPorts } from "../../ports/workspace";
 import { presentFollowed } from "../memories/present";
-import { validate } from "../../base/validate";
-import type { Workspace } from "../../ports/workspace";
-import { findHits, foundBy } from "./hybrid";
 import { bestMatches, countMatches, reasonOf } from "../relevance/matches";
+import { findHits, foundBy } from "./hybrid";
 
 const inputSchema = filterSchema.extend({
   query: z.string(),
@@ -19,11 +19,11 @@ export interface Result extends Memory {
 }
 
 export function searchMemories(
-  workspace: Workspace,
+  workspace: PresentPorts & FollowPorts & SearchPorts,
   input: z.input<typeof inputSchema>,
 ): { memories: Result[]; total: number } {
   const { query, limit, ...filter } = validate(inputSchema, input);
-  const { hits } = findHits(workspace.meaning, "memories", workspace.store.index(filter), query);
+  const { hits } = findHits(workspace.meaning, "memories", workspace.search.index(filter), query);
   const memories = bestMatches(workspace, hits, filter, limit).map((match) => ({
     ...presentFollowed(workspace, match.memory),
     score: Number(match.score.toPrecision(4)),

@@ -1,10 +1,10 @@
+import { isNegated, splitHeading } from "../../base/text/heading";
 import { anchorKey, isInFile, type StoredAnchor } from "../../model/anchors/anchor";
 import { named } from "../../model/fold/entries";
 import { isDeleted, type MemoryRecord } from "../../model/fold/memory-record";
 import { compareEntries } from "../../model/fold/order";
 import { hashContent } from "../../model/memories/fields";
-import type { Store } from "../../ports/store";
-import { isNegated, splitHeading } from "../../base/text/heading";
+import type { Ports } from "../../ports/workspace";
 
 /** How many characters at the end of a rule's id depend only on its essence. */
 const ESSENCE_DIGITS = 12;
@@ -44,21 +44,23 @@ export function essenceOf(content: string, path: string): string {
   return `${isNegated(heading) ? "not\0" : ""}${body}`;
 }
 
-export function importedAs(store: Store, id: string): Imported | undefined {
+export function importedAs(workspace: Ports<"records">, id: string): Imported | undefined {
   // A rule's first wording is read first, since each inherits from the one before.
   const line = new Set([id]);
   for (const each of line) {
-    const earlier = store.predecessors(each).find(({ change, reason }) => change.source.kind === "import" && reason);
+    const earlier = workspace.records
+      .predecessors(each)
+      .find(({ change, reason }) => change.source.kind === "import" && reason);
     if (earlier) line.add(earlier.old);
   }
-  return [...line].reduceRight<Imported | undefined>((earlier, each) => read(store, each, earlier), undefined);
+  return [...line].reduceRight<Imported | undefined>((earlier, each) => read(workspace, each, earlier), undefined);
 }
 
 /** What a rule inherited from people through `earlier` was written by an import, but did not come from its file. */
-function read(store: Store, id: string, earlier?: Imported): Imported | undefined {
-  const record = store.record(id);
+function read(workspace: Ports<"records">, id: string, earlier?: Imported): Imported | undefined {
+  const record = workspace.records.get(id);
   if (!record) return undefined;
-  const entries = store
+  const entries = workspace.records
     .history(id)
     .filter(({ change }) => change.source.kind === "import")
     .sort(compareEntries);

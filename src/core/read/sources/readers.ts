@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import type { Tool } from "../../analysis/rules/rule";
 import type { JournalName } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
-import { twinsOf } from "../memories/lookup";
 import type { Memory } from "../../model/memories/memory";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
+import { twinsOf } from "../memories/lookup";
 import { importedAs } from "./imported";
-import type { Tool } from "../../analysis/rules/rule";
 
 /** The rule files that each agent loads by itself, by a part of the name that it gives. */
 const READERS: [RegExp, Tool[]][] = [
@@ -19,7 +19,7 @@ const READERS: [RegExp, Tool[]][] = [
 
 /** The rule file from which an agent has this memory already, in the same words. `journal` narrows it to one journal's. */
 export function fileReadBy(
-  { store, files }: Workspace,
+  workspace: Ports<"files" | "records">,
   agent: string,
   memory: Pick<Memory, "content" | "provenance">,
   journal?: JournalName,
@@ -29,15 +29,22 @@ export function fileReadBy(
   // CLAUDE.md is often a link to AGENTS.md, or only imports it.
   const isBehindClaudeFile = (path: string) => {
     const sibling = posix.join(posix.dirname(path), "CLAUDE.md");
-    return files.realPath(sibling) === path || /^@(\.\/)?AGENTS\.md\s*$/im.test(files.read(sibling) ?? "");
+    return (
+      workspace.files.realPath(sibling) === path ||
+      /^@(\.\/)?AGENTS\.md\s*$/im.test(workspace.files.read(sibling) ?? "")
+    );
   };
-  return twinsOf(store, memory.content).find((record) => {
+  return twinsOf(workspace, memory.content).find((record) => {
     if (journal && record.journal !== journal) return false;
     const { tool, file = "", onRequest } = record.provenance;
     const isLoaded =
       tools.some((own) => own === tool) || (tool === "agents" && tools.includes("claude") && isBehindClaudeFile(file));
     return (
-      isLoaded && !onRequest && isCurrent(record) && files.kindOf(file) && !importedAs(store, record.id)?.isOverruled
+      isLoaded &&
+      !onRequest &&
+      isCurrent(record) &&
+      workspace.files.kindOf(file) &&
+      !importedAs(workspace, record.id)?.isOverruled
     );
   })?.provenance.file;
 }

@@ -3,14 +3,13 @@ import { compareText } from "../../base/lists";
 import type { WorkRecord } from "../../model/fold/work-record";
 import { DEFAULT_PROJECT_ID, shortId } from "../../model/memories/vocabulary";
 import { WORK_KINDS, type WorkKind } from "../../model/work/fields";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 
 /** By id, a prefix of one, or the whole name in any letter case. */
-export function findWork(store: Store, text: string, ...kinds: WorkKind[]): WorkRecord {
+export function findWork(workspace: Ports<"work">, text: string, ...kinds: WorkKind[]): WorkRecord {
   const wanted = text.trim().normalize("NFC").toLowerCase();
-  const exact = /^[0-9a-f]{32}$/.test(wanted) ? liveWork(store, wanted) : undefined;
-  const all = (exact ? [exact] : store.allWork()).filter(
+  const exact = /^[0-9a-f]{32}$/.test(wanted) ? liveWork(workspace, wanted) : undefined;
+  const all = (exact ? [exact] : workspace.work.all()).filter(
     ({ kind, id }) => (kinds.length === 0 || kinds.includes(kind)) && id !== DEFAULT_PROJECT_ID,
   );
   const named = all.filter(({ fields }) => fields.name.toLowerCase() === wanted);
@@ -27,20 +26,20 @@ export function findWork(store: Store, text: string, ...kinds: WorkKind[]): Work
 }
 
 /** The task that is named, or else the current one. */
-export function findTask(workspace: Workspace, text?: string): WorkRecord {
-  const task = text === undefined ? currentTask(workspace) : findWork(workspace.store, text, "task");
+export function findTask(workspace: Ports<"currentTask" | "work">, text?: string): WorkRecord {
+  const task = text === undefined ? currentTask(workspace) : findWork(workspace, text, "task");
   if (task) return task;
   throw new HoldfastError("not-found", "There is no current task. Name one.");
 }
 
 /** It is none while the task is closed, or is not on this branch. */
-export function currentTask({ store, currentTask: pointer }: Workspace): WorkRecord | undefined {
-  const task = liveWork(store, pointer.read());
+export function currentTask(workspace: Ports<"currentTask" | "work">): WorkRecord | undefined {
+  const task = liveWork(workspace, workspace.currentTask.read());
   return task && isOpen(task) ? task : undefined;
 }
 
-export function liveWork(store: Store, id?: string | null): WorkRecord | undefined {
-  const record = id ? store.work(id) : undefined;
+export function liveWork(workspace: Ports<"work">, id?: string | null): WorkRecord | undefined {
+  const record = id ? workspace.work.get(id) : undefined;
   return record?.deletions.length === 0 ? record : undefined;
 }
 
@@ -69,24 +68,24 @@ export function dependencyPath(tasks: Map<string, WorkRecord>, from: string[], t
 }
 
 /** Nearest first. It ends where a merge has left a parent deleted, or two tasks inside each other. */
-export function ancestorsOf(store: Store, record: WorkRecord): WorkRecord[] {
+export function ancestorsOf(workspace: Ports<"work">, record: WorkRecord): WorkRecord[] {
   const line = new Map([[record.id, record]]);
   for (const { fields } of line.values()) {
-    const parent = liveWork(store, fields.parent);
+    const parent = liveWork(workspace, fields.parent);
     if (parent && !line.has(parent.id)) line.set(parent.id, parent);
   }
   return [...line.values()].slice(1);
 }
 
-export function descendantsOf(store: Store, { id }: WorkRecord): WorkRecord[] {
-  const all = store.allWork();
+export function descendantsOf(workspace: Ports<"work">, { id }: WorkRecord): WorkRecord[] {
+  const all = workspace.work.all();
   const ids = new Set([id]);
   for (const parent of ids) for (const each of all) if (each.fields.parent === parent) ids.add(each.id);
   return all.filter((each) => each.id !== id && ids.has(each.id)).sort(compareWork);
 }
 
-export function projectOf(store: Store, record: WorkRecord): WorkRecord | undefined {
-  return ancestorsOf(store, record).find(({ kind }) => kind === "project");
+export function projectOf(workspace: Ports<"work">, record: WorkRecord): WorkRecord | undefined {
+  return ancestorsOf(workspace, record).find(({ kind }) => kind === "project");
 }
 
 /** A shared change must not name what is personal. */

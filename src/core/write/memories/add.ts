@@ -6,7 +6,7 @@ import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
 import { rowOf, speakingRecords } from "../../model/fold/row";
 import { contentSchema, typeSchema } from "../../model/memories/fields";
 import { isAlwaysPrivate, PRIORITIES } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports, SearchPorts } from "../../ports/workspace";
 import { detect } from "../../read/conflicts/detect";
 import { isExpired } from "../../read/memories/expiry";
 import { twinsOf } from "../../read/memories/lookup";
@@ -18,7 +18,11 @@ const inputSchema = detailsSchema.extend({ type: typeSchema, content: contentSch
 
 export type AddInput = z.input<typeof inputSchema>;
 
-export function planAdd(workspace: Workspace, input: AddInput, approved?: Approved): Plan & { duplicate: boolean } {
+export function planAdd(
+  workspace: SearchPorts & Ports<"files" | "links" | "memories" | "newId" | "records" | "work">,
+  input: AddInput,
+  approved?: Approved,
+): Plan & { duplicate: boolean } {
   const details = validate(inputSchema, input);
   const journal = details.private || isAlwaysPrivate(details.namespace ?? "") ? "personal" : "shared";
   const draft: Draft = {
@@ -29,7 +33,7 @@ export function planAdd(workspace: Workspace, input: AddInput, approved?: Approv
     metadata: details.metadata,
   };
   const { id, steps, duplicate } = planAddition(workspace, journal, draft, approved?.id);
-  const stands = workspace.store.record(id);
+  const stands = workspace.records.get(id);
   const written = {
     id,
     journal: stands?.journal ?? journal,
@@ -42,8 +46,13 @@ export function planAdd(workspace: Workspace, input: AddInput, approved?: Approv
 }
 
 /** The steps that put a draft in a journal, and the id that stands for it afterwards. */
-export function planAddition(workspace: Workspace, journal: JournalName, draft: Draft, newId?: string) {
-  const current = twinsOf(workspace.store, draft.fields.content).filter((record) => !isRetired(record));
+export function planAddition(
+  workspace: Ports<"activity" | "newId" | "now" | "records">,
+  journal: JournalName,
+  draft: Draft,
+  newId?: string,
+) {
+  const current = twinsOf(workspace, draft.fields.content).filter((record) => !isRetired(record));
   const own = speakingRecords(current.filter((record) => record.journal === journal));
   const [lead] = own;
   if (lead) return { id: lead.id, steps: topUp(workspace, lead, own, draft), duplicate: true };
@@ -55,7 +64,12 @@ export function planAddition(workspace: Workspace, journal: JournalName, draft: 
   return { id, steps: [{ journal, operation: creation(id, draft) }], duplicate: shared !== undefined };
 }
 
-function topUp(workspace: Workspace, lead: MemoryRecord, records: MemoryRecord[], draft: Draft): Step[] {
+function topUp(
+  workspace: Ports<"activity" | "now">,
+  lead: MemoryRecord,
+  records: MemoryRecord[],
+  draft: Draft,
+): Step[] {
   const metadata = Object.entries(draft.metadata ?? {}).filter(([key]) => !Object.hasOwn(lead.metadata, key));
   const { priority = "normal" } = draft.fields;
   const steps = editSteps(records, {

@@ -9,7 +9,7 @@ import type { MemoryFields, Operation, OperationNamed, Pin } from "../../model/c
 import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
 import * as field from "../../model/memories/fields";
 import { NAMED_TTLS } from "../../model/memories/fields";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { parseAnchor } from "../../read/anchors/parse";
 import { capture } from "../../read/following/capture";
 import { findWork } from "../../read/work/lookup";
@@ -79,7 +79,7 @@ export function creation(id: string, { fields, metadata = {}, origin, ...members
   return { op: "memory.create", id, set, ...nonEmpty({ add, origin }) };
 }
 
-export function parseAnchors(workspace: Workspace, inputs: AnchorInput[] = [], from = ""): StoredAnchor[] {
+export function parseAnchors(workspace: Ports<"files">, inputs: AnchorInput[] = [], from = ""): StoredAnchor[] {
   enforceAnchorLimit(inputs.length);
   return distinct(
     inputs.map((input) => capture(workspace, parseAnchor(workspace.files, input, from))),
@@ -88,8 +88,8 @@ export function parseAnchors(workspace: Workspace, inputs: AnchorInput[] = [], f
 }
 
 /** The project that the details name, as a field. */
-export function projectIn({ store }: Workspace, { project }: Pick<Details, "project">): Partial<MemoryFields> {
-  return project === undefined ? {} : { project: project ? findWork(store, project, "project").id : null };
+export function projectIn(workspace: Ports<"work">, { project }: Pick<Details, "project">): Partial<MemoryFields> {
+  return project === undefined ? {} : { project: project ? findWork(workspace, project, "project").id : null };
 }
 
 export function enforceAnchorLimit(count: number): void {

@@ -9,8 +9,7 @@ import type { Asked } from "../../model/fold/proposal-record";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { highestOf, isWarning } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { Ports } from "../../ports/workspace";
 import { sharedView, twinsOf } from "../../read/memories/lookup";
 import { readingOf } from "../proposals/request";
 import { creation, type Draft } from "./details";
@@ -26,9 +25,9 @@ export function narrows(group: StoredMemory[]): boolean {
 }
 
 /** The proposal of one memory in place of a group. */
-export function mergeRequest(store: Store, group: StoredMemory[]): Asked | undefined {
+export function mergeRequest(workspace: Ports<"records">, group: StoredMemory[]): Asked | undefined {
   // A private twin must lend nothing to what will be shared.
-  const members = group.map((memory) => sharedView(store, memory) ?? memory);
+  const members = group.map((memory) => sharedView(workspace, memory) ?? memory);
   const [lead] = members;
   if (!lead) return undefined;
   const merged: StoredMemory = {
@@ -59,7 +58,7 @@ export function mergeRequest(store: Store, group: StoredMemory[]): Asked | undef
 
 /** The merged memory is new even where it reads as one of them does, so that it has all of their provenance. */
 export function planMerge(
-  workspace: Workspace,
+  workspace: Ports<"newId" | "records">,
   id: string,
   draft: Draft,
   targets: StoredMemory[],
@@ -68,7 +67,7 @@ export function planMerge(
   if (isPrivate && targets.some((target) => !target.private))
     throw new HoldfastError("invalid", "A shared memory can only be superseded by a shared one.");
   const journal = isPrivate ? "personal" : "shared";
-  const records = targets.flatMap(({ content }) => twinsOf(workspace.store, content).filter(isCurrent));
+  const records = targets.flatMap(({ content }) => twinsOf(workspace, content).filter(isCurrent));
   const own = records.filter((record) => record.journal === journal);
   const pins = distinct(
     own.flatMap((record) => record.pins),

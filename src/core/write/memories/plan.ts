@@ -4,7 +4,7 @@ import type { Entry, Step } from "../../model/changes/change";
 import { foldMemory } from "../../model/fold/memory-record";
 import { rowOf } from "../../model/fold/row";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import type { Workspace } from "../../ports/workspace";
+import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import type { Relations } from "../../read/conflicts/detect";
 import { getMemory, presentFollowed } from "../../read/memories/present";
 import { commit, type CommitOptions } from "../commit";
@@ -23,7 +23,10 @@ export interface Plan {
 export type Written = { memory: Memory } & Relations;
 
 /** Returns the memory as it is afterwards or, for a dry run, as it would be. */
-export function carryOut(workspace: Workspace, plan: Plan): Written {
+export function carryOut(
+  workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"proposals">,
+  plan: Plan,
+): Written {
   commit(workspace, [...plan.steps, ...plan.flags], plan.options);
   const memory = plan.options.dryRun
     ? presentFollowed(workspace, foresee(workspace, plan))
@@ -31,7 +34,7 @@ export function carryOut(workspace: Workspace, plan: Plan): Written {
   return { memory, ...plan.relations };
 }
 
-export function foresee(workspace: Workspace, { id, steps }: Plan): StoredMemory {
+export function foresee(workspace: Ports<"newId" | "now" | "records" | "writer">, { id, steps }: Plan): StoredMemory {
   const change = {
     id: workspace.newId(),
     clock: LIMITS.clock,
@@ -39,7 +42,10 @@ export function foresee(workspace: Workspace, { id, steps }: Plan): StoredMemory
     ...workspace.writer(),
   };
   const planned = steps.map((step, position): Entry => ({ ...step, change, position }));
-  const record = foldMemory([...workspace.store.history(id), ...planned.filter((entry) => entry.operation.id === id)]);
+  const record = foldMemory([
+    ...workspace.records.history(id),
+    ...planned.filter((entry) => entry.operation.id === id),
+  ]);
   const row = rowOf(record ? [record] : []);
   if (!row) throw new HoldfastError("not-found", `No memory has the id ${id}.`);
   return row.memory;

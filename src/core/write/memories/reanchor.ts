@@ -3,20 +3,20 @@ import { distinct } from "../../base/lists";
 import { anchorKey, placeOf, type Anchor, type StoredAnchor } from "../../model/anchors/anchor";
 import type { Step } from "../../model/changes/change";
 import type { MemoryRecord } from "../../model/fold/memory-record";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports } from "../../ports/workspace";
 import { capture } from "../../read/following/capture";
 import { follow, type Followed } from "../../read/following/follow";
 import { editSteps } from "./edit";
 
 /** The anchors recorded afresh where they are now. One that is missing stays as it is. */
-export function refreshed(workspace: Workspace, anchors: StoredAnchor[]): StoredAnchor[] {
+export function refreshed(workspace: FollowPorts, anchors: StoredAnchor[]): StoredAnchor[] {
   return distinct(
     anchors.map((anchor) => recapture(workspace, anchor, follow(workspace, anchor))),
     anchorKey,
   );
 }
 
-export function recapture(workspace: Workspace, anchor: StoredAnchor, now: Followed): StoredAnchor {
+export function recapture(workspace: Ports<"files">, anchor: StoredAnchor, now: Followed): StoredAnchor {
   const captured = now.state === "missing" ? anchor : attempt(() => capture(workspace, placeOf(now)));
   return captured instanceof HoldfastError ? anchor : captured;
 }

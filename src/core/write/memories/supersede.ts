@@ -8,8 +8,7 @@ import { rowOf, type Row } from "../../model/fold/row";
 import { contentSchema, reasonSchema } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
-import type { Store } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
 import { detect } from "../../read/conflicts/detect";
 import { LIBRARIES } from "../../read/memories/library";
 import { currentVersions, findMemory, namesPrivateTwin, twinsOf } from "../../read/memories/lookup";
@@ -28,22 +27,25 @@ const inputSchema = detailsSchema.extend({
 
 export type SupersedeInput = z.input<typeof inputSchema>;
 
-export function planSupersede(workspace: Workspace, input: SupersedeInput, approved?: Approved): Plan {
+export function planSupersede(
+  workspace: FollowPorts & SearchPorts & Ports<"links" | "memories" | "newId" | "proposals" | "records" | "work">,
+  input: SupersedeInput,
+  approved?: Approved,
+): Plan {
   const { oldId, newId, content, reason, ...details } = validate(inputSchema, input);
-  const { store } = workspace;
-  const old = findMemory(store, oldId);
-  const named = newId === undefined ? undefined : findMemory(store, newId);
+  const old = findMemory(workspace, oldId);
+  const named = newId === undefined ? undefined : findMemory(workspace, newId);
   const text = named?.content ?? content;
   if (text === undefined || (named && content !== undefined)) {
     throw new HoldfastError("invalid", "Give either the new text or the id of the memory that replaces this one.");
   }
   if (text === old.content) throw new HoldfastError("invalid", "A memory cannot be superseded by its own text.");
-  refuseSecondSuccessor(store, old);
+  refuseSecondSuccessor(workspace, old);
 
-  const twins = twinsOf(store, old.content);
+  const twins = twinsOf(workspace, old.content);
   const retiring = old.status === "deprecated" ? twins : twins.filter((record) => !isRetired(record));
   const shared = retiring.filter((record) => record.journal === "shared");
-  const existing = named ?? rowOf(twinsOf(store, text).filter((record) => !isRetired(record)))?.memory;
+  const existing = named ?? rowOf(twinsOf(workspace, text).filter((record) => !isRetired(record)))?.memory;
   const journal: JournalName = shared.length > 0 || existing?.private === false ? "shared" : "personal";
   const meansPrivate = details.private || isAlwaysPrivate(details.namespace ?? "");
   if (shared.length > 0 && (named?.private || meansPrivate)) {
@@ -55,7 +57,7 @@ export function planSupersede(workspace: Workspace, input: SupersedeInput, appro
   if (journal === "shared" && meansPrivate) {
     throw new HoldfastError("invalid", "The successor is a shared memory already, so it cannot be private.");
   }
-  if (shared.length > 0 && !named && namesPrivateTwin(store, oldId)) {
+  if (shared.length > 0 && !named && namesPrivateTwin(workspace, oldId)) {
     const cause = `The team has this text too, as ${shortId(old.id)}, so its successor would be shared.`;
     throw new HoldfastError("invalid", `${cause} Give that id to go on.`);
   }
@@ -63,7 +65,7 @@ export function planSupersede(workspace: Workspace, input: SupersedeInput, appro
   const inherited = rowOf(journal === "shared" ? shared : retiring);
   const own =
     named || existing?.private === (journal === "personal")
-      ? rowOf(visibleIn(journal, twinsOf(store, text)))
+      ? rowOf(visibleIn(journal, twinsOf(workspace, text)))
       : undefined;
 
   const draft = {
@@ -71,7 +73,7 @@ export function planSupersede(workspace: Workspace, input: SupersedeInput, appro
     ...defined({ anchors: approved?.anchors, origin: approved?.origin }),
   };
   const addition = planAddition(workspace, journal, draft, approved?.id);
-  const successor = addition.duplicate ? store.record(addition.id) : undefined;
+  const successor = addition.duplicate ? workspace.records.get(addition.id) : undefined;
   const steps: Step[] = [
     ...addition.steps,
     ...(successor
@@ -92,8 +94,8 @@ export function planSupersede(workspace: Workspace, input: SupersedeInput, appro
   return { id: addition.id, steps, flags, relations, options: details };
 }
 
-function refuseSecondSuccessor(store: Store, old: StoredMemory): void {
-  const [current] = old.status === "deprecated" ? currentVersions(store, old.id) : [];
+function refuseSecondSuccessor(workspace: Ports<"memories" | "records">, old: StoredMemory): void {
+  const [current] = old.status === "deprecated" ? currentVersions(workspace, old.id) : [];
   if (!current) return;
   const [was, is] = [shortId(old.id), shortId(current.id)];
   throw new HoldfastError("invalid", `Memory ${was} is already superseded. Supersede the current one, ${is}.`);
@@ -105,7 +107,7 @@ function visibleIn(journal: JournalName, records: MemoryRecord[]): MemoryRecord[
 
 /** What is given comes first, then what an existing successor has of its own, then what the old memory had. */
 function successorDraft(
-  workspace: Workspace,
+  workspace: FollowPorts & Ports<"work">,
   content: string,
   details: Details,
   { inherited, own, fallback }: { inherited?: Row; own?: StoredMemory; fallback: StoredMemory },

@@ -9,7 +9,7 @@ import { speakingRecords } from "../../model/fold/row";
 import { contentSchema, metadataEditsSchema, nameSchema } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
-import type { Workspace } from "../../ports/workspace";
+import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
 import { parseAnchor } from "../../read/anchors/parse";
 import { detect } from "../../read/conflicts/detect";
 import { follow } from "../../read/following/follow";
@@ -30,9 +30,11 @@ const inputSchema = detailsSchema.extend({
 
 export type UpdateInput = z.input<typeof inputSchema>;
 
-export function planUpdate(workspace: Workspace, input: UpdateInput): Plan {
-  const { store } = workspace;
-  const memory = findMemory(store, validate(inputSchema, input).id);
+export function planUpdate(
+  workspace: FollowPorts & SearchPorts & Ports<"links" | "memories" | "proposals" | "records" | "work">,
+  input: UpdateInput,
+): Plan {
+  const memory = findMemory(workspace, validate(inputSchema, input).id);
   const { edit, details } = readUpdate(workspace, memory, input);
   const { id, basedOn } = details;
   if (!memory.private && (details.private || isAlwaysPrivate(details.namespace ?? ""))) {
@@ -44,15 +46,15 @@ export function planUpdate(workspace: Workspace, input: UpdateInput): Plan {
   if (basedOn !== undefined && memory.status === "deprecated") {
     throw new HoldfastError("invalid", "This memory was retired while you edited it. Add your text as a new memory.");
   }
-  const onlyPrivate = namesPrivateTwin(store, id);
-  const twins = twinsOf(store, memory.content).filter(({ journal }) => !onlyPrivate || journal === "personal");
+  const onlyPrivate = namesPrivateTwin(workspace, id);
+  const twins = twinsOf(workspace, memory.content).filter(({ journal }) => !onlyPrivate || journal === "personal");
   const plan = planEdit(workspace, memory, twins, edit, details);
   const isConcurrent = basedOn !== undefined && basedOn !== memory.content;
   return isConcurrent ? asConcurrent(plan) : plan;
 }
 
 /** The edit that an input asks of a memory. */
-export function readUpdate(workspace: Workspace, memory: StoredMemory, input: UpdateInput) {
+export function readUpdate(workspace: FollowPorts & Ports<"work">, memory: StoredMemory, input: UpdateInput) {
   const { content, metadata, removeAnchors = [], removeTags = [], ...details } = validate(inputSchema, input);
   const absentTag = removeTags.find((tag) => !memory.tags.includes(tag));
   if (absentTag) throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no tag "${absentTag}".`);
@@ -68,7 +70,7 @@ export function readUpdate(workspace: Workspace, memory: StoredMemory, input: Up
 }
 
 export function planEdit(
-  workspace: Workspace,
+  workspace: SearchPorts & Ports<"files" | "links" | "memories">,
   memory: StoredMemory,
   twins: MemoryRecord[],
   edit: Edit,
@@ -89,7 +91,7 @@ export function planEdit(
 }
 
 /** The text is tried as it stands first, because the file that it names may be gone. It may name the old place or the new. */
-function anchorsNamed(workspace: Workspace, memory: StoredMemory, text: string, from = ""): StoredAnchor[] {
+function anchorsNamed(workspace: FollowPorts, memory: StoredMemory, text: string, from = ""): StoredAnchor[] {
   const parsed = attempt(() => formatAnchor(parseAnchor(workspace.files, text, from)));
   for (const name of [text, parsed, `${text}/`]) {
     const anchors = memory.anchors.filter((anchor) =>

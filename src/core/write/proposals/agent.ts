@@ -1,15 +1,18 @@
 import type * as z from "zod";
 import { HoldfastError } from "../../base/errors";
-import { detailsSchema } from "../memories/details";
 import { validate } from "../../base/validate";
-import { writingAs, type Workspace } from "../../ports/workspace";
+import { writingAs, type Ports } from "../../ports/workspace";
+import { detailsSchema } from "../memories/details";
 
 const byAgentSchema = detailsSchema.pick({ agent: true, thread: true });
 
 export type ByAgent = z.input<typeof byAgentSchema>;
 
 /** The workspace with the agent as its writer, if an agent is writing and may. */
-export function agentOf(workspace: Workspace, input: ByAgent): Workspace | undefined {
+export function agentOf<Given extends Ports<"writer" | "agentWrites">>(
+  workspace: Given,
+  input: ByAgent,
+): Given | undefined {
   const { agent, thread } = validate(byAgentSchema, input);
   if (agent === undefined) return undefined;
   if (workspace.agentWrites() === "off") {

@@ -3,11 +3,11 @@ import { flattenFields } from "../../model/fold/memory-record";
 import type { Asked, ProposalRecord } from "../../model/fold/proposal-record";
 import { sameValue } from "../../model/fold/registers";
 import { hashContent } from "../../model/memories/fields";
+import type { StoredMemory } from "../../model/memories/memory";
+import { shortId } from "../../model/memories/vocabulary";
+import type { Ports } from "../../ports/workspace";
 import { listDifferences, type Difference } from "../../read/memories/history";
 import { currentVersions, twinsOf } from "../../read/memories/lookup";
-import { shortId } from "../../model/memories/vocabulary";
-import type { StoredMemory } from "../../model/memories/memory";
-import type { Store } from "../../ports/store";
 import { readingOf } from "./request";
 
 /** What approving a proposal would do to one memory, as that memory is now. */
@@ -20,10 +20,10 @@ export interface Effect {
   differences: Difference[];
 }
 
-export function effectsOf(store: Store, { request, memory: proposed }: ProposalRecord): Effect[] {
+export function effectsOf(workspace: Ports<"memories">, { request, memory: proposed }: ProposalRecord): Effect[] {
   const { targets = [], edit, basedOn, inherits = [], action } = request;
   return targets.map((id, place) => {
-    const target = store.memory(id);
+    const target = workspace.memories.get(id);
     if (!target) return { id, content: null, caution: "is deleted, or not on this branch", differences: [] };
     const isEdited =
       action !== "merge" && place === 0 && basedOn !== undefined && basedOn !== hashContent(target.content);
@@ -49,10 +49,10 @@ export function effectsOf(store: Store, { request, memory: proposed }: ProposalR
 }
 
 /** Says so if a proposal would bring back a wording that was retired. */
-export function revivalIn(store: Store, { set }: Asked): string | undefined {
-  const retired = store.memory(twinsOf(store, set.content)[0]?.id ?? "");
+export function revivalIn(workspace: Ports<"memories" | "records">, { set }: Asked): string | undefined {
+  const retired = workspace.memories.get(twinsOf(workspace, set.content)[0]?.id ?? "");
   if (retired?.status !== "deprecated") return undefined;
-  const [current] = currentVersions(store, retired.id);
+  const [current] = currentVersions(workspace, retired.id);
   return `this text was ${current ? `superseded by ${shortId(current.id)}` : "deprecated"}`;
 }
 

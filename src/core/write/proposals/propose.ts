@@ -5,7 +5,14 @@ import { refuseCredentials } from "../../model/changes/credentials";
 import { foldProposal, keyOf, type Asked, type ProposalRecord, type Request } from "../../model/fold/proposal-record";
 import { sameValue } from "../../model/fold/registers";
 import type { Memory } from "../../model/memories/memory";
-import { writingAs, type Workspace } from "../../ports/workspace";
+import {
+  writingAs,
+  type CommitPorts,
+  type FollowPorts,
+  type Ports,
+  type PresentPorts,
+  type Workspace,
+} from "../../ports/workspace";
 import { findMemory } from "../../read/memories/lookup";
 import { presentFollowed } from "../../read/memories/present";
 import { entryReplacedBy } from "../../read/memories/profile";
@@ -33,10 +40,10 @@ export interface Outcome extends Written {
 export function addMemory(workspace: Workspace, input: AddInput): Outcome & { duplicate: boolean } {
   const plan = planAdd(workspace, input);
   const planned = input.namespace === undefined ? undefined : foresee(workspace, plan);
-  const replaced = planned?.private && entryReplacedBy(workspace.store, planned.namespace, planned);
+  const replaced = planned?.private && entryReplacedBy(workspace, planned.namespace, planned);
   if (replaced) return { ...supersedeMemory(workspace, { ...input, oldId: replaced.id }), duplicate: false };
   // What an agent adds to a memory that exists is a change to that memory.
-  const existing = workspace.store.record(plan.id) && workspace.store.memory(plan.id);
+  const existing = workspace.records.get(plan.id) && workspace.memories.get(plan.id);
   const written = write(workspace, plan, input, () =>
     existing ? { action: "update", targets: [plan.id] } : { action: "add" },
   );
@@ -46,7 +53,7 @@ export function addMemory(workspace: Workspace, input: AddInput): Outcome & { du
 
 /** Sets the fields that are given, and adds to or removes from the lists. */
 export function updateMemory(workspace: Workspace, input: UpdateInput): Outcome {
-  const waiting = findWaiting(workspace.store, input.id);
+  const waiting = findWaiting(workspace, input.id);
   if (!waiting) {
     const plan = planUpdate(workspace, input);
     return write(workspace, plan, input, () => ({ action: "update", targets: [plan.id] }));
@@ -65,7 +72,7 @@ export function supersedeMemory(workspace: Workspace, input: SupersedeInput): Ou
   const given = { ...input, ttl: input.ttl ?? input.maxAgeDays ?? input.maxIdleDays };
   return write(workspace, planSupersede(workspace, input), input, () => ({
     action: "supersede",
-    targets: [findMemory(workspace.store, input.oldId).id],
+    targets: [findMemory(workspace, input.oldId).id],
     reason: input.reason,
     inherits: INHERITED.filter((name) => given[name] === undefined),
   }));
@@ -77,21 +84,20 @@ function write(workspace: Workspace, plan: Plan, input: ByAgent, ask: () => Ask)
   if (!agent) return carryOut(workspace, logged);
   const request = plan.steps.length > 0 && requestFor(workspace, plan, ask());
   if (!request) return { memory: presentFollowed(workspace, foresee(workspace, plan)), ...plan.relations };
-  const isRejected = workspace.store.proposalsLike(keyOf(request)).some(({ state }) => state === "rejected");
+  const isRejected = workspace.proposals.withKey(keyOf(request)).some(({ state }) => state === "rejected");
   if (workspace.agentWrites() === "review" || isRejected)
     return { ...propose(agent, request, plan.options), ...plan.relations };
   return carryOut(writingAs(agent, { thread: undefined }), logged);
 }
 
 function propose(
-  workspace: Workspace,
+  workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"proposals">,
   request: Asked,
   { dryRun, allowSecret }: Plan["options"],
   withdraws?: string,
 ): Pick<Outcome, "memory" | "proposal"> {
-  const { store } = workspace;
-  const earlier = store
-    .proposalsLike(keyOf(request))
+  const earlier = workspace.proposals
+    .withKey(keyOf(request))
     .find(
       ({ id, state, request: { action, targets } }) =>
         state === "rejected" ||
@@ -109,24 +115,31 @@ function propose(
     [{ op: "proposal.create", id: workspace.newId(), ...request, revises: withdraws }, ...withdrawal],
     dryRun,
   );
-  return { memory, proposal: { id: memory.id, state: "waiting", repeated: false, caution: revivalIn(store, request) } };
+  return {
+    memory,
+    proposal: { id: memory.id, state: "waiting", repeated: false, caution: revivalIn(workspace, request) },
+  };
 }
 
-function enforceRoom({ store }: Workspace): void {
-  if (store.countWaiting() < LIMITS.waitingProposals) return;
+function enforceRoom(workspace: Ports<"proposals">): void {
+  if (workspace.proposals.countWaiting() < LIMITS.waitingProposals) return;
   const limit = LIMITS.waitingProposals.toLocaleString("en-US");
   throw new HoldfastError("limit", `At most ${limit} proposals may wait for review. A person must clear some first.`);
 }
 
 /** Writes the operations, and returns the proposal that the first one makes. */
-function record(workspace: Workspace, operations: [Request, ...Operation[]], dryRun = false): { memory: Memory } {
+function record(
+  workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"proposals">,
+  operations: [Request, ...Operation[]],
+  dryRun = false,
+): { memory: Memory } {
   const [operation] = operations;
   const steps = operations.map((each) => ({ journal: "personal" as const, operation: each }));
   commit(workspace, steps, { dryRun });
   const change = { id: operation.id, clock: 0, time: workspace.now().toISOString(), ...workspace.writer() };
   const proposal = dryRun
     ? foldProposal([{ journal: "personal", change, position: 0, operation }])
-    : workspace.store.proposal(operation.id);
+    : workspace.proposals.get(operation.id);
   if (!proposal) throw new HoldfastError("not-found", `No proposal has the id ${operation.id}.`);
   return { memory: presentFollowed(workspace, proposal.memory) };
 }

@@ -1,25 +1,28 @@
 import { HoldfastError } from "../../base/errors";
+import { nonEmpty } from "../../base/objects";
 import type { Asked, Request } from "../../model/fold/proposal-record";
 import { hashContent } from "../../model/memories/fields";
-import { currentVersions } from "../../read/memories/lookup";
 import type { StoredMemory } from "../../model/memories/memory";
-import { foresee, type Plan } from "../memories/plan";
 import { shortId } from "../../model/memories/vocabulary";
-import { nonEmpty } from "../../base/objects";
+import type { Ports } from "../../ports/workspace";
+import { currentVersions } from "../../read/memories/lookup";
 import { currentTask } from "../../read/work/lookup";
-import type { Workspace } from "../../ports/workspace";
+import { foresee, type Plan } from "../memories/plan";
 
 export type Ask = Pick<Request, "action" | "targets" | "reason" | "inherits">;
 
 /** A planned write, as a proposal records it. Undefined if it would change nothing that an agent may ask for. */
-export function requestFor(workspace: Workspace, plan: Plan, ask: Ask): Asked | undefined {
-  const { store } = workspace;
+export function requestFor(
+  workspace: Ports<"currentTask" | "memories" | "newId" | "now" | "records" | "work" | "writer">,
+  plan: Plan,
+  ask: Ask,
+): Asked | undefined {
   const memory = foresee(workspace, plan);
   const edit = ask.action === "update" ? editIn(plan) : undefined;
   if (ask.action === "update" && !edit) return undefined;
-  const before = store.memory(ask.targets?.[0] ?? "");
+  const before = workspace.memories.get(ask.targets?.[0] ?? "");
   if (before?.status === "deprecated") {
-    const next = currentVersions(store, before.id).map(({ id }) => ` The current one is ${shortId(id)}.`);
+    const next = currentVersions(workspace, before.id).map(({ id }) => ` The current one is ${shortId(id)}.`);
     throw new HoldfastError("invalid", `Memory ${shortId(before.id)} is retired.${next[0] ?? " Propose a new one."}`);
   }
   const links = plan.relations.conflicts.map(({ id }) => ({ to: id, kind: "conflicts" as const }));
@@ -31,7 +34,7 @@ export function requestFor(workspace: Workspace, plan: Plan, ask: Ask): Asked | 
       add: nonEmpty({ ...add, links }),
       edit,
       task: currentTask(workspace)?.id,
-      successor: ask.action === "supersede" && store.record(plan.id) ? plan.id : undefined,
+      successor: ask.action === "supersede" && workspace.records.get(plan.id) ? plan.id : undefined,
       basedOn: before && hashContent(before.content),
       private: memory.private || undefined,
     }),

@@ -1,16 +1,16 @@
-import { anchorKey } from "../../model/anchors/anchor";
 import { HoldfastError } from "../../base/errors";
-import type { Asked, ProposalRecord, Request } from "../../model/fold/proposal-record";
 import { distinct } from "../../base/lists";
+import { defined, isEmpty, nonEmpty } from "../../base/objects";
+import { anchorKey } from "../../model/anchors/anchor";
+import type { Asked, ProposalRecord, Request } from "../../model/fold/proposal-record";
+import { isAlwaysPrivate } from "../../model/memories/vocabulary";
+import type { FollowPorts, Ports } from "../../ports/workspace";
 import { enforceAnchorLimit } from "../memories/details";
 import { readUpdate, type UpdateInput } from "../memories/update";
-import { isAlwaysPrivate } from "../../model/memories/vocabulary";
-import { defined, isEmpty, nonEmpty } from "../../base/objects";
-import type { Workspace } from "../../ports/workspace";
 
 /** A proposal's request with an update made to it. */
 export function revise(
-  workspace: Workspace,
+  workspace: FollowPorts & Ports<"work">,
   { request: { op, id, ...request }, memory }: ProposalRecord,
   input: UpdateInput,
 ): Asked {

@@ -1,0 +1,25 @@
+/** Paths are relative to the workspace and use `/`. Nothing outside the workspace can be reached, by link or otherwise. */
+export interface WorkspaceFiles {
+  readonly root: string;
+  readonly ignoreCase: boolean;
+  /** The workspace-relative form of an absolute path, if it is inside. */
+  relative(absolutePath: string): string | undefined;
+  kindOf(path: string): "file" | "folder" | undefined;
+  /** The text of a file, unless it is absent, binary or very large. */
+  read(path: string): string | undefined;
+  /** Where a path leads once links are followed, if that is in the workspace. */
+  realPath(path: string): string | undefined;
+  size(path: string): number | undefined;
+  /** A file's size, a space and a hash of its bytes, unless it is empty or very large. */
+  digest(path: string): string | undefined;
+  /** Differs whenever the file's text may. Undefined for what is not a file. */
+  stamp(path: string): string | undefined;
+  /** All files, without those that git ignores. The same array for as long as none comes or goes. */
+  list(): string[];
+  /** The files nearest the top of a folder, which ends in `/`. It is far quicker than `list`, and ignores none. */
+  sampleOf(folder: string): string[];
+  /** Those of the paths that are not there. Giving the same array again is quick. */
+  absent(paths: readonly string[]): string[];
+  /** Moves when any file may have come, gone or changed. What is known of the whole tree holds until then. */
+  readonly epoch: number;
+}

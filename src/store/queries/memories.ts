@@ -1,0 +1,54 @@
+import { cached, VersionedCache } from "../../core/base/cache";
+import type { MemoryRows } from "../../core/ports/memories";
+import { Database, LAST } from "../sql/database";
+import { conditionOf, selectMemories } from "../sql/select-memories";
+import { documentsOfRows, rowsOfDocuments, type SqlState } from "./state";
+
+const MAX_CACHED_IDS = 50_000;
+
+export function memoryRows(state: SqlState): MemoryRows {
+  const documentsById = new VersionedCache<string, number[]>(MAX_CACHED_IDS);
+  const versions = new WeakMap<object, ReturnType<MemoryRows["versions"]>>();
+  return {
+    get(id) {
+      const sql = `SELECT item.rowid FROM memory_records record CROSS JOIN memory_items item USING (content_hash)
+        WHERE record.id = ? AND NOT deleted`;
+      const documents = () => documentsById.get(state.revision, id, () => state.database.numbers(sql, id));
+      return state.documents.cachedRow(id) ?? rowsOfDocuments(state, documents())[0];
+    },
+
+    getAll: (rowIds) => rowsOfDocuments(state, documentsOfRows(state, rowIds)),
+
+    list(filter, limit, after = LAST) {
+      const { database } = state;
+      const [condition, parameters] = conditionOf(filter);
+      // Few memories pass these, so their own indexes must be used, and not the one that gives the order.
+      const age = filter.hasTimeLimit || filter.unverifiedSince ? "+age_key" : "age_key";
+      const rest = `WHERE ${age} < ? AND ${condition} ORDER BY ${age} DESC LIMIT ?`;
+      const found = selectMemories(database, rest, after, ...parameters, limit === undefined ? -1 : limit + 1);
+      const memories = found.slice(0, limit);
+      const last = found.length > memories.length ? memories.at(-1) : undefined;
+      return { memories, next: last && database.texts("SELECT age_key FROM memory_items WHERE id = ?", last.id)[0] };
+    },
+
+    count(filter) {
+      const [condition, parameters] = conditionOf(filter);
+      return state.database.numbers(`SELECT count(*) FROM memory_items item WHERE ${condition}`, ...parameters)[0] ?? 0;
+    },
+
+    versions: () => cached(versions, state.revision, () => selectVersions(state.database)),
+
+    quotes() {
+      const sql = "SELECT provenance_json ->> 'quote' AS quote FROM memory_items WHERE quote IS NOT NULL";
+      return new Set(state.database.texts(sql));
+    },
+  };
+}
+
+function selectVersions(database: Database): ReturnType<MemoryRows["versions"]> {
+  const sql = `SELECT json_group_array(json_array(id, updated_at) ORDER BY age_key DESC) FROM memory_items
+    WHERE status != 'deprecated' AND proposal_json IS NULL`;
+  return database
+    .json<[string, string]>(sql)
+    .map(([id, time]) => ({ id, mark: id.slice(-10) + Date.parse(time).toString(36) }));
+}

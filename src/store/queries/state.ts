@@ -1,0 +1,25 @@
+import type { StoredMemory } from "../../core/model/memories/memory";
+import { Documents } from "../search/documents";
+import { Database } from "../sql/database";
+
+/** What the queries read. The store changes these fields in place, so a query must look them up on each call. */
+export interface SqlState {
+  database: Database;
+  documents: Documents;
+  /** Counts the rebuilds. Each database numbers its documents from the start. */
+  generation: number;
+  /** A cache key that is replaced whenever anything changes. */
+  revision: object;
+  /** A cache key that is replaced too, except when the change only added memories that are related to no other. */
+  relations: object;
+}
+
+export function documentsOfRows({ database }: SqlState, rowIds: string[]): number[] {
+  const sql = `SELECT json_group_array(item.rowid) FROM json_each(?) given
+    CROSS JOIN memory_items item ON item.id = given.value`;
+  return database.json<number>(sql, JSON.stringify(rowIds));
+}
+
+export function rowsOfDocuments(state: SqlState, documents: number[]): StoredMemory[] {
+  return [...state.documents.memoriesOf(documents).values()];
+}
