@@ -2,7 +2,7 @@ import * as z from "zod";
 import { shortId } from "../core/model/memories/vocabulary";
 import { toCompactMarkdown } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
-import { describeThread, renderResumed } from "../core/render/threads";
+import { describeThread, renderResumed } from "../core/features/threads/render";
 import { defineTool, listOf, newThreadId, quoted } from "./tool";
 
 const MOST_CHANGED = 15;

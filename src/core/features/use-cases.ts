@@ -11,7 +11,7 @@ import { getMemory } from "../read/memories/present";
 import { getProfile } from "../read/memories/profile";
 import { searchMemories } from "../read/search/search";
 import { addMemory, supersedeMemory, updateMemory } from "../write/proposals/propose";
-import { workingDiff } from "./chat/requests";
+import { workingDiff } from "./chat/working-diff";
 import { check } from "./check/check";
 import { recordRenames } from "./check/rename";
 import { consolidate } from "./consolidation/consolidate";

@@ -8,14 +8,14 @@ import { rootFor } from "../workspace/targets";
 export function startThreads(services: Services): void {
   const documentOf = provideDocuments(services, "holdfast-thread", async (query) => {
     const found = await services.roots.find(query.get("root") ?? "")?.call("getThread", { id: query.get("id") ?? "" });
-    const { renderThread } = await import("../../core/render/threads");
+    const { renderThread } = await import("../../core/features/threads/render");
     return found ? renderThread(found.thread) : "That folder is no longer open.";
   });
 
   command(services, "showThreads", async () => {
     const root = await rootFor(services);
     if (!root) return;
-    const { describeThread } = await import("../../core/render/threads");
+    const { describeThread } = await import("../../core/features/threads/render");
     const buttons = [{ iconPath: new vscode.ThemeIcon("trash"), tooltip: "Delete Thread" }];
     const items = (await root.call("listThreads", {})).threads.map((thread) => ({
       label: withoutIcons(thread.goal) || shortId(thread.id),

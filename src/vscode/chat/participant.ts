@@ -21,7 +21,7 @@ export function startChat(services: Services): void {
       const reply = new Reply(stream, ({ id, type, root }) =>
         documentOf(`${typeName(type)} ${shortId(id)}`, { root: root.path, id }),
       );
-      const { respond } = await import("./respond");
+      const { respond } = await import("../../core/features/chat/respond");
       return await respond(services, request, history, { token, reply });
     } catch (error) {
       return { errorDetails: { message: withoutLinks(logged(log, error)) } };

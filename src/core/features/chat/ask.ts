@@ -1,16 +1,16 @@
 import * as vscode from "vscode";
-import { Citations } from "../../core/features/chat/citations";
-import { buildMessages, packBudget, type Material } from "../../core/features/chat/prompt";
-import { HoldfastError, messageOf } from "../../core/base/errors";
-import { placeOfEvidence } from "../../core/features/evidence/evidence";
-import { shortId, type MemoryType } from "../../core/model/memories/vocabulary";
-import { fenced, toInlineMarkdown } from "../../core/base/text/markdown";
-import { capitalize, countMemories } from "../../core/base/text/plain";
-import type { Root } from "../workspace/root";
-import type { Location } from "../workspace/roots";
+import { Citations } from "./citations";
+import { buildMessages, packBudget, type Material } from "./prompt";
+import { HoldfastError, messageOf } from "../../base/errors";
+import { placeOfEvidence } from "../evidence/evidence";
+import { shortId, type MemoryType } from "../../model/memories/vocabulary";
+import { fenced, toInlineMarkdown } from "../../base/text/markdown";
+import { capitalize, countMemories } from "../../base/text/plain";
+import type { Root } from "../../../vscode/workspace/root";
+import type { Location } from "../../../vscode/workspace/roots";
 import { historyOf, resumedBy } from "./history";
-import type { Shown } from "./reply";
-import { excerptsOf, placesOf, type ChatTurn, type Done } from "./turn";
+import type { Shown } from "../../../vscode/chat/reply";
+import { excerptsOf, placesOf, type ChatTurn, type Done } from "../../../vscode/chat/turn";
 
 const SMALLEST_ROOM = 50;
 

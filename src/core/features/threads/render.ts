@@ -1,10 +1,10 @@
-import { shortId } from "../model/memories/vocabulary";
-import { entryOf } from "../features/packs/render";
-import { listItem, toCompactMarkdown } from "../base/text/markdown";
-import { age, count, inertJson, localTime, oneLine } from "../base/text/plain";
-import type { Checkpoint } from "../model/checkpoint";
-import type { Changed, Resumed } from "../features/threads/resume";
-import type { Thread, ThreadSummary } from "../features/threads/threads";
+import { shortId } from "../../model/memories/vocabulary";
+import { entryOf } from "../packs/render";
+import { listItem, toCompactMarkdown } from "../../base/text/markdown";
+import { age, count, inertJson, localTime, oneLine } from "../../base/text/plain";
+import type { Checkpoint } from "../../model/checkpoint";
+import type { Changed, Resumed } from "./resume";
+import type { Thread, ThreadSummary } from "./threads";
 
 const CHANGES_SHOWN = 15;
 const LONGEST_SUCCESSOR = 1000;

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import { HoldfastError, messageOf } from "../../core/base/errors";
-import { oneLine } from "../../core/base/text/plain";
-import { THREAD_LIMITS } from "../../core/model/checkpoint";
-import { withoutLinks, type Services } from "../workspace/feature";
+import { HoldfastError, messageOf } from "../../base/errors";
+import { oneLine } from "../../base/text/plain";
+import { THREAD_LIMITS } from "../../model/checkpoint";
+import { withoutLinks, type Services } from "../../../vscode/workspace/feature";
 import { ask, review, showContext, task } from "./ask";
 import { remember, resume, search, supersede, why } from "./commands";
-import { readTurn, type ChatTurn, type Done, type Trace } from "./turn";
+import { readTurn, type ChatTurn, type Done, type Trace } from "../../../vscode/chat/turn";
 
 const COMMANDS: Partial<Record<string, (turn: ChatTurn) => Promise<Done>>> = {
   context: showContext,

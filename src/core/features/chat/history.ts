@@ -1,7 +1,7 @@
-import type { Turn } from "../../core/features/chat/prompt";
-import { shortId } from "../../core/model/memories/vocabulary";
-import { renderResumed } from "../../core/render/threads";
-import type { ChatTurn } from "./turn";
+import type { Turn } from "./prompt";
+import { shortId } from "../../model/memories/vocabulary";
+import { renderResumed } from "../threads/render";
+import type { ChatTurn } from "../../../vscode/chat/turn";
 
 const MOST_TURNS = 30;
 

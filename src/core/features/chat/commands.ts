@@ -1,17 +1,17 @@
-import { formatAnchor } from "../../core/model/anchors/anchor";
-import { readId, readRemembered } from "../../core/features/chat/requests";
-import type { Relations } from "../../core/read/conflicts/detect";
-import { HoldfastError } from "../../core/base/errors";
-import { actorOf, describeSource } from "../../core/read/memories/describe";
-import type { Memory } from "../../core/model/memories/memory";
-import { shortId } from "../../core/model/memories/vocabulary";
-import { readFilterWords } from "../../core/analysis/words/filter-words";
-import { toInlineMarkdown } from "../../core/base/text/markdown";
-import { age, capitalize, oneLine } from "../../core/base/text/plain";
-import { renderResumed } from "../../core/render/threads";
-import { thresholdSetting } from "../memories/conflicts";
-import type { Shown } from "./reply";
-import type { ChatTurn, Done } from "./turn";
+import { formatAnchor } from "../../model/anchors/anchor";
+import { readId, readRemembered } from "./working-diff";
+import type { Relations } from "../../read/conflicts/detect";
+import { HoldfastError } from "../../base/errors";
+import { actorOf, describeSource } from "../../read/memories/describe";
+import type { Memory } from "../../model/memories/memory";
+import { shortId } from "../../model/memories/vocabulary";
+import { readFilterWords } from "../../analysis/words/filter-words";
+import { toInlineMarkdown } from "../../base/text/markdown";
+import { age, capitalize, oneLine } from "../../base/text/plain";
+import { renderResumed } from "../threads/render";
+import { thresholdSetting } from "../../../vscode/memories/conflicts";
+import type { Shown } from "../../../vscode/chat/reply";
+import type { ChatTurn, Done } from "../../../vscode/chat/turn";
 
 // The commands that need no model. What a person types here is their own write, not a proposal.
 
