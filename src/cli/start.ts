@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runCompiled } from "./startup/code-cache";
+import { commandIn } from "./startup/command";
 import { limitHeap, setStartingFlags } from "./startup/server-heap";
 
 /** A hash of `program.js`, which the build fills in. */
@@ -10,7 +11,7 @@ declare const PROGRAM_HASH: string;
 const program = join(__dirname, "program.js");
 
 // The server runs other code than a command does, so each has a cache of its own.
-if (process.argv.includes("mcp")) {
+if (commandIn(process.argv.slice(2)) === "mcp") {
   // Optimizing SQLite takes much memory, and SQLite is a small part of a call. The cache depends on the flags.
   setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
   setStartingFlags();

@@ -8,15 +8,15 @@ export interface Observer {
 }
 
 /** Lets a use case be cancelled until its first write. From then on it runs to its end, so no write is left half done. */
-export function observed({ journal, threads }: Workspace, observer: Observer): Partial<Workspace> {
+export function observed({ journal, threads, transfer }: Workspace, observer: Observer): Partial<Workspace> {
   let hasWritten = false;
   const stopIfCancelled = () => {
     if (!hasWritten && observer.isCancelled()) throw new Cancelled();
   };
-  const writing = (write: () => void) => {
+  const writing = <T>(write: () => T) => {
     stopIfCancelled();
     hasWritten = true;
-    write();
+    return write();
   };
   return {
     progress(step, done, total) {
@@ -29,6 +29,12 @@ export function observed({ journal, threads }: Workspace, observer: Observer): P
       append: (name, change) => writing(() => journal.append(name, change)),
       put: (file) => writing(() => journal.put(file)),
       rewrite: (edit) => writing(() => journal.rewrite(edit)),
+    },
+    transfer: {
+      read: (path) => transfer.read(path),
+      writeRuleFiles: (...given) => writing(() => transfer.writeRuleFiles(...given)),
+      writePage: (...given) => writing(() => transfer.writePage(...given)),
+      writeJsonl: (...given) => writing(() => transfer.writeJsonl(...given)),
     },
     threads: {
       hasAny: () => threads.hasAny(),

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { indexOfEvidence } from "../core/features/evidence/evidence";
-import { perform, type Input, type Result, type UseCase } from "../core/features/use-cases";
+import { type Input, perform, type Result, type UseCase } from "../core/features/use-cases";
 import { NO_MEANING } from "../core/ports/meaning";
 import type { Workspace } from "../core/ports/workspace";
 import { bestEffort, lstat } from "../disk/files";
@@ -14,9 +14,10 @@ import { followRenamedWorkspace, movePersonalFolder } from "../store/personal/mo
 import { ThreadFiles } from "../store/personal/thread-files";
 import { currentTaskFile, workflowFiles } from "../store/personal/work-files";
 import { Vectors } from "../store/search/vectors";
-import { loadEngine, type Engine } from "../store/sql/database";
+import { type Engine, loadEngine } from "../store/sql/database";
 import { decodeText } from "./files/decode";
 import { EvidenceOnDisk } from "./files/evidence-files";
+import { transferFiles } from "./files/transfer-files";
 import { DiskFiles } from "./files/workspace-files";
 import { GitCommands } from "./git/git";
 import { findRepository, personalPlace, worktreeName } from "./git/locate";
@@ -178,6 +179,7 @@ export class Session {
       activity,
       findings,
       evidence: new EvidenceOnDisk(layout, files, git, vectors),
+      transfer: transferFiles(files),
       meaning: meaning ?? NO_MEANING,
       currentTask: currentTaskFile(layout, worktreeName(repository)),
       workflowFiles: () => workflowFiles(layout).map(({ name, bytes }) => ({ name, text: bytes && decodeText(bytes) })),

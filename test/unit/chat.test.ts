@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { readId, readRemembered } from "../../src/core/features/chat/arguments";
 import { Citations } from "../../src/core/features/chat/citations";
 import { buildMessages } from "../../src/core/features/chat/prompt";
-import { readId, readRemembered } from "../../src/core/features/chat/working-diff";
 import { Project } from "./support/project";
 
 test("a citation is found wherever the stream is cut, and a made-up one stays text", () => {

@@ -120,8 +120,8 @@ describe("lines", () => {
       arrowParens: "avoid",
     };
     const verdicts = [];
-    for (const name of readdirSync("src/core/write/memories")) {
-      const text = readFileSync(`src/core/write/memories/${name}`, "utf8");
+    for (const name of readdirSync("src/core/write", { recursive: true }).filter((path) => path.endsWith(".ts"))) {
+      const text = readFileSync(`src/core/write/${name}`, "utf8");
       const [before, after] = [new Source(text), new Source(await format(text, style))];
       for (const { text, line } of before.rows.filter((row) => /^ +(const|return) .{30,};$/.test(row.text))) {
         verdicts.push([text, locate(after, takeSnapshot(before, { startLine: line, endLine: line }, true))?.same]);

@@ -27,7 +27,7 @@ function cancellingAt(isFarEnough) {
 test.each([
   ["importJsonl", jsonl(3)],
   ["importRules", {}],
-  ["renderRuleFiles", { format: "cursor" }],
+  ["exportMemories", { format: "cursor" }],
   ["check", {}],
   ["consolidate", {}],
 ])("%s is cancelled, and writes nothing", async (name, input) => {

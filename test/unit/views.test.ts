@@ -38,5 +38,5 @@ test("Review's view cuts a long group, and an item past the cut can still be fou
   const last = session.perform("listReview", {}).items.findLast(({ kind }) => kind === "stale");
   const group = session.perform("viewReview", {}).groups.find(({ items }) => items[0].kind === "stale");
   expect([group.items.length, group.total]).toEqual([100, 130]);
-  expect(session.perform("findReviewItem", { id: last.id }).item).toEqual(last);
+  expect(session.perform("findReviewItem", { id: last.id }).item).toMatchObject(last);
 });

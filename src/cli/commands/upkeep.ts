@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
+import { count, countMemories } from "../../core/base/text/plain";
 import type { Extracted } from "../../core/features/extraction/extract";
-import { describeProposal } from "../../core/read/memories/describe";
 import type { Memory } from "../../core/model/memories/memory";
 import { shortId } from "../../core/model/memories/vocabulary";
+import { describeProposal } from "../../core/read/memories/describe";
 import { indent, placeOf } from "../../core/render/terminal/memory";
-import { count, countMemories } from "../../core/base/text/plain";
 import { readImport } from "../../host/files/transfer-files";
 import type { Invocation, Program } from "../invocation";
 import { collect, thresholdOption } from "../options";
@@ -40,7 +40,7 @@ export function addUpkeepCommands(program: Program, cli: Invocation): void {
     .action(async (paths, { transcript = [], dryRun }) => {
       const session = await cli.session();
       const named = [...transcript, ...paths.filter((path) => TRANSCRIPT.test(path))];
-      const transcripts = named.map((path) => readImport(session, resolve(cli.cwd, path)));
+      const transcripts = named.map((path) => readImport(session.files, resolve(cli.cwd, path)));
       const within = paths.filter((path) => !TRANSCRIPT.test(path));
       const isAll = paths.length + transcripts.length === 0;
       const { files } = isAll || within.length > 0 ? await cli.perform("listExtractable", { within }) : { files: [] };

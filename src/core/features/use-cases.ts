@@ -16,9 +16,9 @@ import { check } from "./check/check";
 import { recordRenames } from "./check/rename";
 import { consolidate } from "./consolidation/consolidate";
 import { addEvidence, listEvidence, removeEvidence, searchEvidence } from "./evidence/evidence";
-import { exportJsonl } from "./export/jsonl";
-import { renderMirror, renderRuleFiles } from "./export/rule-files";
+import { exportGenerated, exportMemories } from "./export/export";
 import { extract, extractFromReply, listExtractable, readComments } from "./extraction/extract";
+import { importFiles } from "./import/import";
 import { importJsonl } from "./import/jsonl";
 import { findRuleFiles } from "./import/read-rules";
 import { importRules } from "./import/rules";
@@ -33,13 +33,14 @@ import { getOverview } from "./overview/overview";
 import { approveProposals, rejectProposals } from "./proposals/decide";
 import { diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
-import { listReview, settle } from "./review/review";
+import { listReview } from "./review/review";
+import { findReviewItem, settle, settleWithDefault } from "./review/settle";
 import { resumeThread } from "./threads/resume";
 import { saveCheckpoint } from "./threads/save";
 import { deleteThreads, getThread, listThreads } from "./threads/threads";
 import { viewFile } from "./views/file";
 import { viewPack } from "./views/pack";
-import { findReviewItem, viewReview } from "./views/review";
+import { viewReview } from "./views/review";
 import { viewContents, viewLibrary, viewPinned, viewRestorable } from "./views/store";
 import { explainMemory } from "./why/explain";
 import { addWork, describeWorkspace, updateWork } from "./work/edit";
@@ -88,10 +89,10 @@ const useCases = {
   unpinMemory,
   findRuleFiles,
   importRules,
-  renderRuleFiles,
-  renderMirror,
+  importFiles,
   importJsonl,
-  exportJsonl,
+  exportMemories,
+  exportGenerated,
   approveProposals,
   rejectProposals,
   consolidate,
@@ -102,6 +103,7 @@ const useCases = {
   findStale,
   listReview,
   settle,
+  settleWithDefault,
   addWork,
   updateWork,
   deleteWork,

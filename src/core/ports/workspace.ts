@@ -6,6 +6,7 @@ import type { Journal } from "./journal";
 import type { Meaning } from "./meaning";
 import type { Activity, FindingsCache, Threads } from "./personal";
 import type { Store } from "./store";
+import type { TransferFiles } from "./transfer";
 
 export const AGENT_WRITES = ["review", "trusted", "off"] as const;
 
@@ -19,6 +20,7 @@ export interface Workspace extends Store {
   findings: FindingsCache;
   meaning: Meaning;
   evidence: EvidenceFiles;
+  transfer: TransferFiles;
   /** The id of the task in hand in this worktree. */
   currentTask: { read(): string | undefined; write(id?: string): void };
   /** The files in `.holdfast/workflows`. One that is a link has no text. */

@@ -1,43 +1,21 @@
 import { mkdirSync, readFileSync, unlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { isGenerated } from "../../core/analysis/rules/marker";
 import { HoldfastError } from "../../core/base/errors";
-import { DIALECTS, type RuleFormat } from "../../core/features/export/dialects";
-import { isGenerated } from "../../core/features/export/marker";
-import { FILE_PREFIX } from "../../core/features/export/rule-files";
+import type { Exported, ExportTarget, RuleFolder } from "../../core/ports/transfer";
 import { lstat, namesIn, storageError, writeAtomically } from "../../disk/files";
 import { STORE_FOLDER } from "../../store/layout";
 import { pathInside, realPathOf } from "./workspace-files";
 
-export const MIRROR = "HOLDFAST.md";
-
-export interface Exported {
-  /** The files that make up the export. */
-  files: string[];
-  /** Those that were missing, differed or are no longer wanted. With `check` they still are. */
-  outdated: string[];
-}
-
-interface Options {
-  /** An absolute path, in place of the usual one. */
-  out?: string;
-  /** Compares, and writes nothing. */
-  check?: boolean;
-}
-
-/** Makes a tool's folder hold these files, and no others of Holdfast's. */
 export function writeRuleFiles(
   root: string,
-  format: RuleFormat,
+  { folder: usual, prefix, extension }: RuleFolder,
   files: { name: string; text: string }[],
-  { out, check }: Options,
+  { out, check }: ExportTarget,
 ): Exported {
-  const { folder: usual, extension } = DIALECTS[format];
-  // Cline also takes a single file by that name, and then has another place for a folder.
-  const folder = out ?? inside(root, format === "cline" && lstat(join(root, usual))?.isFile() ? ".cline/rules" : usual);
+  const folder = out ?? inside(root, usual);
   const unwanted = namesIn(folder)
-    .filter(
-      (name) => name.startsWith(FILE_PREFIX) && name.endsWith(extension) && !files.some((file) => file.name === name),
-    )
+    .filter((name) => name.startsWith(prefix) && name.endsWith(extension) && !files.some((file) => file.name === name))
     .map((name) => join(folder, name))
     .filter((path) => isGenerated(textAt(path) ?? ""));
   return sync(
@@ -48,8 +26,8 @@ export function writeRuleFiles(
   );
 }
 
-export function writeMirror(root: string, text: string, { out, check }: Options): Exported {
-  const path = out && lstat(out)?.isDirectory() ? join(out, MIRROR) : (out ?? join(root, MIRROR));
+export function writePage(root: string, name: string, text: string, { out, check }: ExportTarget): Exported {
+  const path = out && lstat(out)?.isDirectory() ? join(out, name) : (out ?? join(root, name));
   return sync(root, [{ path, text }], [], check);
 }
 

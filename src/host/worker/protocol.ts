@@ -1,5 +1,4 @@
 import type { ErrorCode } from "../../core/base/errors";
-import type { RuleFormat } from "../../core/features/export/dialects";
 import type { Input, UseCase } from "../../core/features/use-cases";
 
 /** The text of each file that has been edited since the last request, or null once it is saved or closed. */
@@ -7,8 +6,6 @@ export type Unsaved = [path: string, text: string | null][];
 
 export type Command =
   | { kind: "perform"; name: UseCase; input: Input<UseCase>; asOf?: string; unsaved: Unsaved }
-  /** Writes a tool's rule files, or without a format the Markdown page. */
-  | { kind: "export"; format?: RuleFormat }
   /** Files in the workspace came, went or changed. */
   | { kind: "refresh" }
   /** A change file was edited in place. */

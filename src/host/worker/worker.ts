@@ -2,12 +2,11 @@ import { join } from "node:path";
 import { parentPort } from "node:worker_threads";
 import { Cancelled, HoldfastError, messageOf } from "../../core/base/errors";
 import type { UseCase } from "../../core/features/use-cases";
-import { writeMirror, writeRuleFiles, type Exported } from "../files/export-files";
 import { Model } from "../model/model";
+import type { Observer } from "../progress";
+import { openSession } from "../session";
 import { isFirstTime } from "../user/once";
 import { OpenStore } from "./open-store";
-import type { Observer } from "../progress";
-import { openSession, type Session } from "../session";
 import type { Notice, Request } from "./protocol";
 
 // The editor's stores live on this thread, so that no rebuild, save or git call stalls the extension host.
@@ -96,7 +95,6 @@ async function handle(request: Request): Promise<unknown> {
   const store = await open(request);
   if (request.kind === "distrust") return store.session.store.distrust();
   if (request.kind === "refresh") return store.session.files.refresh();
-  if (request.kind === "export") return exportFiles(store.session, request);
   if (SEARCHES.includes(request.name)) store.embedAgain();
   try {
     return store.session.perform(request.name, request.input, request.asOf, observerOf(request));
@@ -115,23 +113,6 @@ async function open(request: Request): Promise<OpenStore> {
   for (const [path, text] of request.kind === "perform" ? request.unsaved : [])
     store.session.files.setUnsaved(path, text);
   return store;
-}
-
-function exportFiles(session: Session, request: Request & { kind: "export" }): Exported {
-  const { root, format } = request;
-  const observer = observerOf(request);
-  const unlessCancelled = <T>(rendered: T) => {
-    if (observer?.isCancelled()) throw new Cancelled();
-    return rendered;
-  };
-  return format
-    ? writeRuleFiles(
-        root,
-        format,
-        unlessCancelled(session.perform("renderRuleFiles", { format }, undefined, observer)),
-        {},
-      )
-    : writeMirror(root, unlessCancelled(session.perform("renderMirror", {}, undefined, observer)).text, {});
 }
 
 function observerOf({ id, cancel }: Request): Observer | undefined {

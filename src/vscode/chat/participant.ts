@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
-import { shortId, typeName } from "../../core/model/memories/vocabulary";
 import { inert } from "../../core/base/text/plain";
+import type { TurnRecord } from "../../core/features/chat/turn";
+import { shortId, typeName } from "../../core/model/memories/vocabulary";
 import { provideDocuments } from "../workspace/documents";
-import { logged, withoutLinks, type Services } from "../workspace/feature";
+import { logged, type Services, withoutLinks } from "../workspace/feature";
 import { Reply } from "./reply";
-import type { Trace } from "./turn";
+import { readTurn } from "./turn";
 
 export function startChat(services: Services): void {
   const { context, roots, log } = services;
@@ -22,12 +23,15 @@ export function startChat(services: Services): void {
         documentOf(`${typeName(type)} ${shortId(id)}`, { root: root.path, id }),
       );
       const { respond } = await import("../../core/features/chat/respond");
-      return await respond(services, request, history, { token, reply });
+      const { record, failure } = await respond({ ...readTurn(services, request, history, token), reply });
+      return { metadata: record, errorDetails: failure ? { message: withoutLinks(failure) } : undefined };
     } catch (error) {
       return { errorDetails: { message: withoutLinks(logged(log, error)) } };
     }
   });
   participant.iconPath = vscode.Uri.joinPath(context.extensionUri, "media", "icon.png");
-  participant.followupProvider = { provideFollowups: ({ metadata }) => (metadata as Trace | undefined)?.followUps };
+  participant.followupProvider = {
+    provideFollowups: ({ metadata }) => (metadata as TurnRecord | undefined)?.followUps,
+  };
   context.subscriptions.push(participant);
 }

@@ -1,45 +1,41 @@
 import * as vscode from "vscode";
-import { marksOf } from "../../core/read/memories/describe";
-import type { Memory } from "../../core/model/memories/memory";
-import { shortId, typeName } from "../../core/model/memories/vocabulary";
 import { toInlineMarkdown, toMarkdown } from "../../core/base/text/markdown";
 import { capitalize } from "../../core/base/text/plain";
+import type { ChatMemory, ChatReply } from "../../core/features/chat/turn";
+import { shortId, typeName } from "../../core/model/memories/vocabulary";
+import { marksOf } from "../../core/read/memories/describe";
 import { actionLinks } from "../marks/card";
-import type { Root } from "../workspace/root";
-
-export type Shown = Memory & { root: Root; reasons?: string[] };
 
 /** Writes a response. Memory text goes only into strings that are not trusted. */
-export class Reply {
+export class Reply implements ChatReply {
   constructor(
     private readonly stream: vscode.ChatResponseStream,
-    private readonly uriOf: (memory: Shown) => vscode.Uri,
+    private readonly uriOf: (memory: ChatMemory) => vscode.Uri,
   ) {}
 
   say(markdown: string): void {
     this.stream.markdown(markdown);
   }
 
-  cite(memory: Shown): void {
+  cite(memory: ChatMemory): void {
     this.stream.anchor(this.uriOf(memory), shortId(memory.id));
   }
 
-  /** Adds memories to the list of what the response used. */
-  refer(memories: Shown[]): void {
+  refer(memories: ChatMemory[]): void {
     for (const memory of memories) this.stream.reference(this.uriOf(memory));
   }
 
-  list(heading: string, memories: Shown[], action = "why"): void {
+  list(heading: string, memories: ChatMemory[]): void {
     this.say(`\n\n**${heading}**\n\n`);
     for (const memory of memories) {
       const label = `**${capitalize(typeName(memory.type))}** ${shortId(memory.id)}`;
       const facts = toInlineMarkdown([...marksOf(memory), ...(memory.reasons ?? [])].join(" · "));
-      this.stream.markdown(actionLinks({ root: memory.root.path, memoryId: memory.id }, [[label, action]]));
+      this.stream.markdown(actionLinks({ root: memory.root.path, memoryId: memory.id }, [[label, "why"]]));
       this.say(`${toMarkdown(memory.content)}${facts ? `  \n*${facts}*` : ""}\n\n`);
     }
   }
 
-  button(title: string, name: string, memory?: Shown): void {
+  button(title: string, name: string, memory?: ChatMemory): void {
     const given = memory ? [{ root: memory.root.path, memoryId: memory.id }] : [];
     this.stream.button({ title, command: `holdfast.${name}`, arguments: given });
   }

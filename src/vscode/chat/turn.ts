@@ -1,96 +1,68 @@
 import * as vscode from "vscode";
-import type { Excerpt } from "../../core/features/chat/prompt";
 import { HoldfastError } from "../../core/base/errors";
-import { distinct } from "../../core/base/lists";
+import type { Message } from "../../core/features/chat/prompt";
+import type { Attachment, ChatModel, ChatTurn } from "../../core/features/chat/turn";
+import { thresholdSetting } from "../memories/conflicts";
 import type { Services } from "../workspace/feature";
-import type { Root } from "../workspace/root";
-import type { Location } from "../workspace/roots";
-import type { MemoryReference } from "../workspace/targets";
-import type { Reply } from "./reply";
 
-/** What a turn leaves in its result, which is all that later turns know of it. */
-export interface Trace {
-  root?: string;
-  thread?: string;
-  /** The checkpoint that `/resume` picked up. */
-  resumedAt?: number;
-  question?: string;
-  /** The model's own words. */
-  answer?: string;
-  cited?: MemoryReference[];
-  followUps?: vscode.ChatFollowup[];
-}
-
-/** What a command hands back. `used` and `files` go into the turn's checkpoint. */
-export interface Done extends Trace {
-  used?: { id: string; root: Root }[];
-  files?: Location[];
-  failure?: string;
-}
-
-export interface Place extends Location {
-  uri: vscode.Uri;
-  lines?: { startLine: number; endLine: number };
-}
-
-/** One message to the participant, and all that surrounds it. */
-export interface ChatTurn {
-  services: Services;
-  prompt: string;
-  model: vscode.LanguageModelChat;
-  token: vscode.CancellationToken;
-  reply: Reply;
-  earlier: Trace[];
-  /** The root that commands act on. */
-  root: Root;
-  /** The active file, with its selection. */
-  open?: Place;
-  attached: Place[];
-}
-
+/** Turns the editor's request into a turn that the core can answer. */
 export function readTurn(
-  services: Services,
+  { roots, openFiles, log }: Services,
   request: vscode.ChatRequest,
   { history }: vscode.ChatContext,
-): Omit<ChatTurn, "token" | "reply"> {
-  const { roots, openFiles } = services;
-  const placeOf = (uri: vscode.Uri, range?: vscode.Range): Place[] => {
+  token: vscode.CancellationToken,
+): Omit<ChatTurn, "reply"> {
+  if (!vscode.workspace.isTrusted)
+    throw new HoldfastError("restricted", "Holdfast gives no memories to a model in Restricted Mode.");
+  const attachmentAt = (uri: vscode.Uri, range?: vscode.Range): Attachment[] => {
     const location = roots.locate(uri);
-    if (!location || !range || range.isEmpty) return location ? [{ ...location, uri }] : [];
-    const endLine = range.end.line + (range.end.character === 0 ? 0 : 1);
-    return [{ ...location, uri, lines: { startLine: range.start.line + 1, endLine } }];
+    const lines = range && !range.isEmpty ? linesOf(range) : undefined;
+    return location ? [{ ...location, lines, readText: () => readText(uri, lines) }] : [];
   };
   const editor = vscode.window.visibleTextEditors.find(({ document }) => document === openFiles.active);
-  const [open] = openFiles.active ? placeOf(openFiles.active.uri, editor?.selection) : [];
+  const [open] = openFiles.active ? attachmentAt(openFiles.active.uri, editor?.selection) : [];
   const attached = request.references
     // The editor attaches the open file and its own instruction files by itself.
     .filter(({ id }) => !/^vscode\.(implicit|prompt|instructions)/.test(id))
     .flatMap(({ value }) =>
       value instanceof vscode.Location
-        ? placeOf(value.uri, value.range)
+        ? attachmentAt(value.uri, value.range)
         : value instanceof vscode.Uri
-          ? placeOf(value)
+          ? attachmentAt(value)
           : [],
     );
-  const earlier = history.flatMap((turn) =>
-    turn instanceof vscode.ChatResponseTurn ? [turn.result.metadata ?? {}] : [],
-  );
   const root = (attached[0] ?? open)?.root ?? roots.withStores[0] ?? roots.all[0];
   if (!root) throw new HoldfastError("invalid", "Open a folder first. Memories are kept in it.");
-  return { services, prompt: request.prompt.trim(), model: request.model, earlier, root, open, attached };
+  return {
+    command: request.command,
+    prompt: request.prompt.trim(),
+    earlier: history.flatMap((turn) => (turn instanceof vscode.ChatResponseTurn ? [turn.result.metadata ?? {}] : [])),
+    roots: [...roots.withStores, ...roots.all.filter(({ hasStore }) => !hasStore)],
+    root,
+    open,
+    attached,
+    conflictThreshold: thresholdSetting(),
+    model: modelOf(request.model, token),
+    isCancelled: () => token.isCancellationRequested,
+    warn: (message) => log.warn(message),
+  };
 }
 
-export function placesOf({ open, attached }: ChatTurn): Place[] {
-  return [...(open ? [open] : []), ...attached];
+function modelOf(model: vscode.LanguageModelChat, token: vscode.CancellationToken): ChatModel {
+  const convert = ({ role, text }: Message) =>
+    role === "user" ? vscode.LanguageModelChatMessage.User(text) : vscode.LanguageModelChatMessage.Assistant(text);
+  return {
+    maxInputTokens: model.maxInputTokens,
+    countTokens: async (message) => model.countTokens(convert(message), token),
+    send: async (messages) => (await model.sendRequest(messages.map(convert), {}, token)).text,
+  };
 }
 
-/** The text of selections and attached files. A folder or a binary file has none. */
-export async function excerptsOf(places: Place[]): Promise<Excerpt[]> {
-  const excerpts = places.map(async ({ uri, path, lines }) => {
-    const document = await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined);
-    const range = lines && new vscode.Range(lines.startLine - 1, 0, lines.endLine, 0);
-    const label = lines ? `${path}:${lines.startLine}-${lines.endLine}` : path;
-    return document ? [{ label, text: document.getText(range).trimEnd() }] : [];
-  });
-  return distinct((await Promise.all(excerpts)).flat(), ({ label }) => label);
+function linesOf({ start, end }: vscode.Range): Attachment["lines"] {
+  return { startLine: start.line + 1, endLine: end.line + (end.character === 0 ? 0 : 1) };
+}
+
+async function readText(uri: vscode.Uri, lines: Attachment["lines"]): Promise<string | undefined> {
+  const document = await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined);
+  return document?.getText(lines && new vscode.Range(lines.startLine - 1, 0, lines.endLine, 0));
 }

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import type { ReviewItem } from "../../core/features/review/item";
 import { oneLine } from "../../core/base/text/plain";
-import { confirm, withoutIcons, type Services } from "../workspace/feature";
+import type { Result } from "../../core/features/use-cases";
+import { confirm, type Services, withoutIcons } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { commandInRoot, fieldOf } from "../workspace/targets";
 
@@ -12,21 +12,23 @@ export function startSettling(services: Services): void {
     if (item) await settle(root, item);
     else confirm("That is settled already");
   });
-  // The first choice of these kinds is the one that most people take, so it has a button of its own.
   for (const name of ["stillTrue", "renew", "merge"]) {
     commandInRoot(services, name, async (root, argument) => {
-      await root.call("settle", { id: fieldOf(argument, "itemId") ?? "", choice: 1 });
+      await root.call("settleWithDefault", { id: fieldOf(argument, "itemId") ?? "" });
       confirm("Settled");
     });
   }
 }
 
-async function settle(root: Root, { id, summary, subject, choices }: ReviewItem): Promise<void> {
-  const items = choices.map(({ label, detail, needsComment }, index) => ({
+async function settle(
+  root: Root,
+  { id, summary, subject, choices }: NonNullable<Result<"findReviewItem">["item"]>,
+): Promise<void> {
+  const items = choices.map(({ label, detail, needsComment, number }) => ({
     needsComment,
     label: withoutIcons(label),
     detail: withoutIcons(detail),
-    choice: index + 1,
+    choice: number,
   }));
   const picked = await vscode.window.showQuickPick(items, {
     title: oneLine(subject, 80),

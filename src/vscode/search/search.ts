@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
+import { isEmpty } from "../../core/base/objects";
 import { formatAnchor } from "../../core/model/anchors/anchor";
 import type { Memory } from "../../core/model/memories/memory";
-import { isEmpty } from "../../core/base/objects";
-import type { Result } from "../../core/read/search/search";
+import type { SearchResult } from "../../core/read/search/search";
 import { hintAtMeaning } from "../meaning/model";
-import { command, reporting, withoutIcons, type Services } from "../workspace/feature";
+import { command, reporting, type Services, withoutIcons } from "../workspace/feature";
 import { livePick } from "../workspace/live-pick";
 import { memoryItem } from "../workspace/targets";
 
@@ -29,7 +29,7 @@ async function itemsFor({ roots }: Services, text: string) {
   const { evidenceItem } = await import("./evidence-item");
   const { query, filter } = readFilterWords(text);
   const perRoot = roots.withStores.map(async (root) => {
-    const { memories }: { memories: (Memory & Partial<Result>)[] } = await (query.trim()
+    const { memories }: { memories: (Memory & Partial<SearchResult>)[] } = await (query.trim()
       ? root.call("searchMemories", { ...filter, query, limit: RESULTS })
       : root.call("listMemories", { ...filter, limit: RESULTS }));
     const folder = roots.all.length > 1 ? [root.folder.name] : [];

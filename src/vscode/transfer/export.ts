@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import { count } from "../../core/base/text/plain";
-import type { Exported } from "../../host/files/export-files";
 import type { Services } from "../workspace/feature";
 import { withProgress } from "../workspace/progress";
 import { commandInRoot } from "../workspace/targets";
@@ -9,22 +8,21 @@ const NAMES = { copilot: "Copilot", cursor: "Cursor", claude: "Claude Code", cli
 
 export function startExport(services: Services): void {
   commandInRoot(services, "export", async (root) => {
-    const { DIALECTS, RULE_FORMATS } = await import("../../core/features/export/dialects");
-    const { MIRROR } = await import("../../host/files/export-files");
+    const { DIALECTS, MARKDOWN_PAGE, RULE_FORMATS } = await import("../../core/features/export/dialects");
     const items = [
       ...RULE_FORMATS.map((format) => ({
         label: NAMES[format],
         description: `rule files in ${DIALECTS[format].folder}`,
         format,
       })),
-      { label: "Markdown", description: `one page for people, ${MIRROR}`, format: undefined },
+      { label: "Markdown", description: `one page for people, ${MARKDOWN_PAGE}`, format: "markdown" as const },
     ];
     const picked = await vscode.window.showQuickPick(items, { placeHolder: "Export the shared memories for whom?" });
     if (!picked) return;
     const { format } = picked;
-    const { files, outdated } = (await withProgress("Exporting", (job) =>
-      root.send({ kind: "export", format }, job),
-    )) as Exported;
+    const { files, outdated } = await withProgress("Exporting", (job) =>
+      root.follow(job, "exportGenerated", { format }),
+    );
     void vscode.window.showInformationMessage(
       `The export is ${count(files.length, "file")}. ${outdated.length > 0 ? `${outdated.length} changed: commit them with the memories.` : "None had to change."}`,
     );

@@ -1,23 +1,21 @@
-import { formatAnchor } from "../../model/anchors/anchor";
-import { readId, readRemembered } from "./working-diff";
-import type { Relations } from "../../read/conflicts/detect";
-import { HoldfastError } from "../../base/errors";
-import { actorOf, describeSource } from "../../read/memories/describe";
-import type { Memory } from "../../model/memories/memory";
-import { shortId } from "../../model/memories/vocabulary";
 import { readFilterWords } from "../../analysis/words/filter-words";
+import { HoldfastError } from "../../base/errors";
 import { toInlineMarkdown } from "../../base/text/markdown";
 import { age, capitalize, oneLine } from "../../base/text/plain";
+import { formatAnchor } from "../../model/anchors/anchor";
+import type { Memory } from "../../model/memories/memory";
+import { shortId } from "../../model/memories/vocabulary";
+import type { Relations } from "../../read/conflicts/detect";
+import { actorOf, describeSource } from "../../read/memories/describe";
 import { renderResumed } from "../threads/render";
-import { thresholdSetting } from "../../../vscode/memories/conflicts";
-import type { Shown } from "../../../vscode/chat/reply";
-import type { ChatTurn, Done } from "../../../vscode/chat/turn";
+import { readId, readRemembered } from "./arguments";
+import { type ChatMemory, type ChatTurn, rootsWithStores, type TurnResult } from "./turn";
 
 // The commands that need no model. What a person types here is their own write, not a proposal.
 
 const RESULTS = 10;
 
-export async function search(turn: ChatTurn): Promise<Done> {
+export async function search(turn: ChatTurn): Promise<TurnResult> {
   if (turn.prompt === "") throw usage("/search retry policy");
   const { memories, total } = await find(turn, turn.prompt, RESULTS);
   const [best] = memories;
@@ -29,7 +27,7 @@ export async function search(turn: ChatTurn): Promise<Done> {
   return { used: memories, followUps };
 }
 
-export async function remember(turn: ChatTurn): Promise<Done> {
+export async function remember(turn: ChatTurn): Promise<TurnResult> {
   const { root, open, attached, prompt } = turn;
   if (prompt === "") throw usage("/remember gotcha: Handlers run twice when the gateway retries.");
   const places = (attached.length > 0 ? attached : open ? [open] : []).filter((place) => place.root === root);
@@ -37,19 +35,19 @@ export async function remember(turn: ChatTurn): Promise<Done> {
   const added = await root.call("addMemory", {
     ...readRemembered(prompt),
     anchors,
-    conflictThreshold: thresholdSetting(),
+    conflictThreshold: turn.conflictThreshold,
   });
   return { ...written(turn, added.duplicate ? "Already recorded" : "Recorded", added), files: places };
 }
 
-export async function supersede(turn: ChatTurn): Promise<Done> {
+export async function supersede(turn: ChatTurn): Promise<TurnResult> {
   const { root, reply, prompt } = turn;
   const { id: oldId, rest } = readId(prompt);
   if (rest === "") throw usage("/supersede 1a2b3c4d Sessions live in Valkey.");
   if (oldId) {
     const next = readId(rest);
     const successor = next.id && next.rest === "" ? { newId: next.id } : { content: rest };
-    const input = { oldId, ...successor, conflictThreshold: thresholdSetting() };
+    const input = { oldId, ...successor, conflictThreshold: turn.conflictThreshold };
     return written(turn, `Superseded ${oldId.slice(0, 8)} with`, await root.call("supersedeMemory", input));
   }
   const { memories } = await find(turn, rest, 3);
@@ -63,7 +61,7 @@ export async function supersede(turn: ChatTurn): Promise<Done> {
   return { followUps };
 }
 
-export async function why(turn: ChatTurn): Promise<Done> {
+export async function why(turn: ChatTurn): Promise<TurnResult> {
   if (turn.prompt === "") throw usage("/why 1a2b3c4d");
   const { id, rest } = readId(turn.prompt);
   const found = id && rest === "" ? { id, root: turn.root } : (await find(turn, turn.prompt, 1)).memories[0];
@@ -79,7 +77,7 @@ export async function why(turn: ChatTurn): Promise<Done> {
   return { used: [memory] };
 }
 
-export async function resume({ root, reply, prompt }: ChatTurn): Promise<Done> {
+export async function resume({ root, reply, prompt }: ChatTurn): Promise<TurnResult> {
   const [thread, number] = prompt.split(/\s+/).filter(Boolean);
   if (number !== undefined && !/^\d+$/.test(number)) throw usage("/resume, or /resume 1a2b3c4d 2");
   const resumed = await root.call("resumeThread", {
@@ -96,10 +94,10 @@ export async function resume({ root, reply, prompt }: ChatTurn): Promise<Done> {
   return { root: root.path, thread: resumed.thread.id, resumedAt: resumed.checkpoint.number, followUps };
 }
 
-async function find({ services }: ChatTurn, text: string, limit: number) {
+async function find(turn: ChatTurn, text: string, limit: number) {
   const { query, filter } = readFilterWords(text);
   const perRoot = await Promise.all(
-    services.roots.withStores.map(async (root) => {
+    rootsWithStores(turn).map(async (root) => {
       const { memories, total } = await root.call("searchMemories", { ...filter, query, limit });
       return { total, memories: memories.map((memory) => ({ ...memory, root })) };
     }),
@@ -108,9 +106,13 @@ async function find({ services }: ChatTurn, text: string, limit: number) {
   return { memories: memories.slice(0, limit), total: perRoot.reduce((sum, { total }) => sum + total, 0) };
 }
 
-function written({ root, reply }: ChatTurn, heading: string, outcome: { memory: Memory } & Relations): Done {
+function written({ root, reply }: ChatTurn, heading: string, outcome: { memory: Memory } & Relations): TurnResult {
   const { anchors } = outcome.memory;
-  const memory: Shown = { ...outcome.memory, root, reasons: [anchors.map(formatAnchor).join(", ") || "project-wide"] };
+  const memory: ChatMemory = {
+    ...outcome.memory,
+    root,
+    reasons: [anchors.map(formatAnchor).join(", ") || "project-wide"],
+  };
   reply.list(heading, [memory]);
   for (const [relation, related] of [
     ["may conflict with", outcome.conflicts],

@@ -1,17 +1,17 @@
-import type { Turn } from "./prompt";
 import { shortId } from "../../model/memories/vocabulary";
 import { renderResumed } from "../threads/render";
-import type { ChatTurn } from "../../../vscode/chat/turn";
+import type { Turn } from "./prompt";
+import type { ChatTurn } from "./turn";
 
 const MOST_TURNS = 30;
 
 /** The earlier questions and answers. An answer that rests on a memory which no longer holds is marked. */
-export function historyOf({ services, earlier }: ChatTurn): Promise<Turn[]> {
+export function historyOf({ roots, earlier }: ChatTurn): Promise<Turn[]> {
   const answered = earlier.filter(({ question, answer }) => question && answer).slice(-MOST_TURNS);
   const turns = answered.map(async ({ question = "", answer = "", cited = [] }) => {
     const notes = cited.map(async ({ root, memoryId: id }) => {
-      const found = await services.roots
-        .find(root)
+      const found = await roots
+        .find(({ path }) => path === root)
         ?.call("getMemory", { id })
         .catch(() => undefined);
       const holds = found && found.memory.status !== "deprecated" && !found.memory.expired;
@@ -23,9 +23,9 @@ export function historyOf({ services, earlier }: ChatTurn): Promise<Turn[]> {
 }
 
 /** The checkpoint that `/resume` picked up. It is read again for each turn, so that it says what has changed by now. */
-export async function resumedBy({ services, earlier }: ChatTurn) {
+export async function resumedBy({ roots, earlier }: ChatTurn) {
   const { root: path = "", thread, resumedAt } = earlier.findLast((trace) => trace.resumedAt !== undefined) ?? {};
-  const root = services.roots.find(path);
+  const root = roots.find((each) => each.path === path);
   const resumed = await root?.call("resumeThread", { thread, checkpoint: resumedAt }).catch(() => undefined);
   if (!root || !resumed) return undefined;
   const { goal, files } = resumed.checkpoint;

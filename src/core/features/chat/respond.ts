@@ -1,13 +1,11 @@
-import * as vscode from "vscode";
-import { HoldfastError, messageOf } from "../../base/errors";
+import { messageOf } from "../../base/errors";
 import { oneLine } from "../../base/text/plain";
 import { THREAD_LIMITS } from "../../model/checkpoint";
-import { withoutLinks, type Services } from "../../../vscode/workspace/feature";
 import { ask, review, showContext, task } from "./ask";
 import { remember, resume, search, supersede, why } from "./commands";
-import { readTurn, type ChatTurn, type Done, type Trace } from "../../../vscode/chat/turn";
+import type { ChatTurn, TurnRecord, TurnResult } from "./turn";
 
-const COMMANDS: Partial<Record<string, (turn: ChatTurn) => Promise<Done>>> = {
+const COMMANDS: Partial<Record<string, (turn: ChatTurn) => Promise<TurnResult>>> = {
   context: showContext,
   search,
   remember,
@@ -19,27 +17,19 @@ const COMMANDS: Partial<Record<string, (turn: ChatTurn) => Promise<Done>>> = {
 };
 
 /** Answers one message, and saves the turn. */
-export async function respond(
-  services: Services,
-  request: vscode.ChatRequest,
-  history: vscode.ChatContext,
-  output: Pick<ChatTurn, "token" | "reply">,
-): Promise<vscode.ChatResult> {
-  if (!vscode.workspace.isTrusted)
-    throw new HoldfastError("restricted", "Holdfast gives no memories to a model in Restricted Mode.");
-  const turn = { ...readTurn(services, request, history), ...output };
-  const done = await (COMMANDS[request.command ?? ""] ?? ask)(turn);
-  const { used, files, failure, ...trace } = done;
-  if (failure) services.log.warn(oneLine(failure));
-  const asked = [request.command && `/${request.command}`, turn.prompt].filter(Boolean).join(" ");
-  const saved = await checkpoint(turn, asked || "/context", done).catch((error: unknown) => {
-    services.log.warn(`The turn was not saved to its thread: ${messageOf(error)}`);
+export async function respond(turn: ChatTurn): Promise<{ record: TurnRecord; failure?: string }> {
+  const result = await (COMMANDS[turn.command ?? ""] ?? ask)(turn);
+  const { used, files, failure, ...record } = result;
+  if (failure) turn.warn(oneLine(failure));
+  const asked = [turn.command && `/${turn.command}`, turn.prompt].filter(Boolean).join(" ");
+  const saved = await checkpoint(turn, asked || "/context", result).catch((error: unknown) => {
+    turn.warn(`The turn was not saved to its thread: ${messageOf(error)}`);
   });
-  return { metadata: { ...trace, ...saved }, errorDetails: failure ? { message: withoutLinks(failure) } : undefined };
+  return { record: { ...record, ...saved }, failure };
 }
 
 /** Saves the turn to the conversation's thread in its root, or to a new one if that is full or gone. */
-async function checkpoint({ root, earlier }: ChatTurn, asked: string, done: Done): Promise<Trace> {
+async function checkpoint({ root, earlier }: ChatTurn, asked: string, done: TurnResult): Promise<TurnRecord> {
   if (done.resumedAt !== undefined || !root.hasStore) return {};
   const isHere = (each: { root: { path: string } }) => each.root.path === root.path;
   const notes = {

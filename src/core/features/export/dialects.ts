@@ -4,6 +4,8 @@ import { plainPatterns } from "../../model/anchors/glob";
 export const RULE_FORMATS = ["copilot", "cursor", "claude", "cline"] as const;
 export type RuleFormat = (typeof RULE_FORMATS)[number];
 
+export const MARKDOWN_PAGE = "HOLDFAST.md";
+
 interface Dialect {
   folder: string;
   extension: string;

@@ -77,7 +77,7 @@ function changeLines(workspace: Ports<"journal" | "records">, { includePrivate }
     .filter((file) => includePrivate || file.journal === "shared")
     .sort((a, b) => compareText(a.name, b.name))
     .map(({ journal, name, text }) => ({
-      journal: workspace.journal,
+      journal,
       name,
       change: parseJson(redactFile(text, forgotten) ?? text),
     }))

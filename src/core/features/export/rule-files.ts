@@ -1,3 +1,4 @@
+import { markerFor } from "../../analysis/rules/marker";
 import { compareText, groupBy } from "../../base/lists";
 import { listItem, toCompactMarkdown } from "../../base/text/markdown";
 import { capitalize, oneLine } from "../../base/text/plain";
@@ -13,7 +14,6 @@ import { sharedView, twinsOf } from "../../read/memories/lookup";
 import { anchorEdits, importedAs } from "../../read/sources/imported";
 import { fileReadBy } from "../../read/sources/readers";
 import { DIALECTS, patternsOf, type RuleFormat } from "./dialects";
-import { markerFor } from "./marker";
 
 export const FILE_PREFIX = "holdfast-";
 
@@ -64,7 +64,7 @@ export function renderRuleFiles(
 }
 
 /** The current shared memories as one page for people. */
-export function renderMirror(workspace: Ports<"activity" | "memories" | "now" | "progress" | "records">): {
+export function renderMarkdownPage(workspace: Ports<"activity" | "memories" | "now" | "progress" | "records">): {
   text: string;
 } {
   return {

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { resolveClaims } from "../../analysis/decision-records/chains";
-import { readRecord, type DecisionRecord } from "../../analysis/decision-records/records";
+import { type DecisionRecord, readRecord } from "../../analysis/decision-records/records";
 import { objectionTo, reasonToPassOver, sourceAt, sourceIfNamed } from "../../analysis/rules/discover";
 import { splitFrontMatter } from "../../analysis/rules/front-matter";
 import { inferType } from "../../analysis/rules/infer-type";
+import { isGenerated } from "../../analysis/rules/marker";
 import type { Rule, SourceFile } from "../../analysis/rules/rule";
 import { scopeOf } from "../../analysis/rules/scope";
 import { splitRules } from "../../analysis/rules/split";
@@ -14,7 +15,6 @@ import { hashContent } from "../../model/memories/fields";
 import type { WorkspaceFiles } from "../../ports/files";
 import type { Ports } from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";
-import { isGenerated } from "../export/marker";
 import { readTour } from "./tours";
 
 const LARGEST_RULE_FILE = 1024 * 1024;

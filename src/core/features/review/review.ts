@@ -1,8 +1,6 @@
-import { ambiguousId, HoldfastError } from "../../base/errors";
 import { byPriority } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
 import { findStale } from "../../read/following/stale";
-import { idPrefix } from "../../read/memories/lookup";
 import { compareNewcomers } from "../consolidation/compare";
 import { conflictItems } from "./conflicts";
 import { KINDS, type OpenItem, type ReviewItem } from "./item";
@@ -26,28 +24,10 @@ export function listReview(
   { quick = false, conflictThreshold }: ReviewInput,
 ): { items: ReviewItem[]; uncompared?: number } {
   const uncompared = quick ? 0 : compareNewcomers(workspace, { milliseconds: COMPARING_MS, conflictThreshold });
-  return { items: openItems(workspace, quick).map(describe), ...(uncompared > 0 && { uncompared }) };
+  return { items: openItems(workspace, quick).map(withoutActions), ...(uncompared > 0 && { uncompared }) };
 }
 
-/** Takes one of an item's choices, counted from 1. */
-export function settle(
-  workspace: Workspace,
-  input: { id: string; choice: number; comment?: string },
-): { item: ReviewItem } {
-  const start = idPrefix(input.id);
-  const named = (quick: boolean) => openItems(workspace, quick).filter(({ id }) => id.startsWith(start));
-  const atHand = start.length >= 8 ? named(true) : [];
-  const [item, other] = atHand.length > 0 ? atHand : named(false);
-  if (!item)
-    throw new HoldfastError("not-found", `Nothing in Review has the id ${input.id}. It may be settled already.`);
-  if (other) throw ambiguousId(input.id);
-  const choice = item.choices[input.choice - 1];
-  if (!choice) throw new HoldfastError("invalid", `The choice must be a number from 1 to ${item.choices.length}.`);
-  choice.take(workspace, input.comment);
-  return { item: describe(item) };
-}
-
-function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
+export function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
   if (!quick) findStale(workspace, {});
   const stale = staleItems(workspace);
   const isStale = new Set(stale.map(({ memoryId }) => memoryId));
@@ -64,6 +44,6 @@ function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
   return items.sort((a, b) => byPriority(a, b) || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
 
-function describe(item: OpenItem): ReviewItem {
+export function withoutActions(item: OpenItem): ReviewItem {
   return { ...item, choices: item.choices.map(({ take, ...choice }) => choice) };
 }

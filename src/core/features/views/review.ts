@@ -1,9 +1,9 @@
+import type { Problem } from "../../ports/store";
+import type { Workspace } from "../../ports/workspace";
 import { diagnose } from "../recovery/doctor";
 import { groupsOf } from "../review/groups";
 import type { ReviewItem } from "../review/item";
 import { listReview } from "../review/review";
-import type { Problem } from "../../ports/store";
-import type { Workspace } from "../../ports/workspace";
 
 const MOST_IN_A_GROUP = 100;
 const MOST_ITEMS = 500;
@@ -32,8 +32,4 @@ export function viewReview(workspace: Workspace): ReviewView {
     problems: problems.slice(0, MOST_IN_A_GROUP),
     total: items.length + problems.length,
   };
-}
-
-export function findReviewItem(workspace: Workspace, { id }: { id?: string }): { item?: ReviewItem } {
-  return { item: listReview(workspace, { quick: true }).items.find((item) => item.id === id) };
 }

@@ -12,7 +12,7 @@ const inputSchema = filterSchema.extend({
   limit: z.int("must be a whole number").min(1, "must be at least 1").default(10),
 });
 
-export interface Result extends Memory {
+export interface SearchResult extends Memory {
   score: number;
   foundBy: ("words" | "meaning")[];
   reasons: string[];
@@ -21,7 +21,7 @@ export interface Result extends Memory {
 export function searchMemories(
   workspace: PresentPorts & FollowPorts & SearchPorts,
   input: z.input<typeof inputSchema>,
-): { memories: Result[]; total: number } {
+): { memories: SearchResult[]; total: number } {
   const { query, limit, ...filter } = validate(inputSchema, input);
   const { hits } = findHits(workspace.meaning, "memories", workspace.search.index(filter), query);
   const memories = bestMatches(workspace, hits, filter, limit).map((match) => ({
