@@ -5,7 +5,7 @@ import { cached, createCache } from "../../core/base/cache";
 import type { WorkspaceFiles } from "../../core/ports/files";
 import { bestEffort } from "../../disk/files";
 import type { GitCommands } from "../git/git";
-import { Absences } from "./absences";
+import { Absences } from "./missing-paths";
 import { decodeText } from "./decode";
 import { FileListing } from "./file-listing";
 

@@ -1,6 +1,6 @@
 import initSqlJs, { type Database as SqlDatabase, type SqlJsStatic, type Statement } from "sql.js";
 import { foldCase } from "../../core/model/anchors/path";
-import { statusByUse } from "../../core/model/memories/standing";
+import { statusByUse } from "../../core/model/memories/status";
 import type { Status } from "../../core/model/memories/vocabulary";
 import { SCHEMA } from "./schema";
 

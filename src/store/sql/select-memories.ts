@@ -4,7 +4,7 @@ import { placeOf } from "../../core/model/anchors/anchor";
 import { foldCase } from "../../core/model/anchors/path";
 import type { MemoryFilter } from "../../core/model/memories/filter";
 import type { StoredMemory } from "../../core/model/memories/memory";
-import { BANDS } from "../../core/model/memories/standing";
+import { BANDS } from "../../core/model/memories/status";
 import { namespaceOf } from "../../core/model/memories/vocabulary";
 import type { Database, SqlValue } from "./database";
 

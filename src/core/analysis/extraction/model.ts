@@ -5,7 +5,7 @@ import { textSchema, typeSchema } from "../../model/memories/fields";
 import { MEMORY_TYPES } from "../../model/memories/vocabulary";
 import { fenced } from "../../base/text/markdown";
 import { LONGEST_FIND, type Find } from "./passages";
-import { pathsIn } from "./talk";
+import { pathsIn } from "./conversation";
 
 const MOST_FROM_A_REPLY = 10;
 /** A quote of a word or two is in any text, and supports nothing. */

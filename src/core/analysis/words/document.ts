@@ -1,4 +1,4 @@
-import { dayVerified } from "../../model/memories/standing";
+import { dayVerified } from "../../model/memories/status";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { wordsOf } from "./words";

@@ -7,7 +7,7 @@ import { isCurrent } from "../../model/fold/memory-record";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { byPriority, isWarning } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
-import { lostPlaces } from "../../read/following/arrivals";
+import { lostPlaces } from "../../read/following/moved-here";
 import { follow, followAll, type Followed } from "../../read/following/follow";
 import { isExpired } from "../../read/memories/expiry";
 import { sharedView, twinsOf } from "../../read/memories/lookup";

@@ -2,7 +2,7 @@ import { hasComments } from "../../analysis/extraction/comment-syntax";
 import { findInComments } from "../../analysis/extraction/comments";
 import { findInReply } from "../../analysis/extraction/model";
 import type { Find } from "../../analysis/extraction/passages";
-import { findInTalk, readTranscript } from "../../analysis/extraction/talk";
+import { findInTalk, readTranscript } from "../../analysis/extraction/conversation";
 import { attempt, HoldfastError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import { groupBy } from "../../base/lists";

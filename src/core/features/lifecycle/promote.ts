@@ -1,7 +1,7 @@
 import { HoldfastError } from "../../base/errors";
 import { speakingRecords } from "../../model/fold/row";
 import type { Memory } from "../../model/memories/memory";
-import { BANDS } from "../../model/memories/standing";
+import { BANDS } from "../../model/memories/status";
 import { shortId } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { findMemories, twinsOf } from "../../read/memories/lookup";

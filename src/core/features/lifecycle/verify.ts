@@ -6,7 +6,7 @@ import { anchorInputSchema } from "../../model/anchors/schema";
 import type { Step } from "../../model/changes/change";
 import { speakingRecords } from "../../model/fold/row";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { VERIFYING } from "../../model/memories/standing";
+import { VERIFYING } from "../../model/memories/status";
 import { shortId } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { follow, type Followed } from "../../read/following/follow";

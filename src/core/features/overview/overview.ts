@@ -9,7 +9,7 @@ import { isExpired } from "../../read/memories/expiry";
 import { presentFollowed } from "../../read/memories/present";
 import { staleItems } from "../review/upkeep";
 import { areasOf, type Area, type Focus } from "./areas";
-import { reachesOf } from "./reach";
+import { reachesOf } from "./coverage";
 import { summaryOf, timelineOf, type Decision } from "./timeline";
 
 const MOST_LISTED = 25;

@@ -3,7 +3,7 @@ import { DAY } from "../../base/time";
 import { anchorKey, formatAnchor, type Anchor } from "../../model/anchors/anchor";
 import type { Step } from "../../model/changes/change";
 import type { StoredMemory } from "../../model/memories/memory";
-import { daysUnverified, HALF_LIFE_DAYS } from "../../model/memories/standing";
+import { daysUnverified, HALF_LIFE_DAYS } from "../../model/memories/status";
 import { PRIORITIES, shortId } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts, Workspace } from "../../ports/workspace";
 import { linkStep } from "../../read/conflicts/links";

@@ -1,6 +1,6 @@
 import { age, count, localTime } from "../../base/text/plain";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { BANDS, daysUnverified, HALF_LIFE_DAYS, VERIFYING } from "../../model/memories/standing";
+import { BANDS, daysUnverified, HALF_LIFE_DAYS, VERIFYING } from "../../model/memories/status";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
 import { expiryOf } from "../../read/memories/expiry";

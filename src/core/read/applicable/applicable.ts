@@ -7,7 +7,7 @@ import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { byPriority, isWarning } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { workspacePath } from "../anchors/workspace-path";
-import { possibleArrivals } from "../following/arrivals";
+import { possibleArrivals } from "../following/moved-here";
 import { present, presentFollowed } from "../memories/present";
 import { withoutOldValues } from "../memories/profile";
 import { currentTask, projectOf } from "../work/lookup";

@@ -20,7 +20,7 @@ import {
 } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import type { Ports } from "../../ports/workspace";
-import { holds, surveyOf } from "./survey";
+import { holds, surveyOf } from "./tree-index";
 
 const MOST_ELSEWHERE = 8;
 const FOLDER_SAMPLE = 6;

@@ -20,8 +20,8 @@ import { credentialIn } from "../../model/changes/credentials";
 import type { FollowPorts, Ports } from "../../ports/workspace";
 import { EVERYWHERE, mayQuote } from "./capture";
 import { isThere, matchesAny } from "./presence";
-import { holds, surveyOf } from "./survey";
-import { fileNow, folderNow } from "./whereabouts";
+import { holds, surveyOf } from "./tree-index";
+import { fileNow, folderNow } from "./renames";
 
 /** Code that this many files seem to have is not one piece of code that moved. */
 const MOST_FILES_TRIED = 12;

@@ -1,7 +1,7 @@
 import { cached, VersionedCache } from "../../base/cache";
 import { matcherOf, rootFolderOf } from "../../model/anchors/glob";
 import type { Ports } from "../../ports/workspace";
-import { surveyOf } from "./survey";
+import { surveyOf } from "./tree-index";
 
 // Whether what a path or a glob names is in the working tree. Every memory that is shown asks, so listing the tree is
 // the last resort.

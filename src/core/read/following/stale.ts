@@ -3,7 +3,7 @@ import { foldCase } from "../../model/anchors/path";
 import type { AnchorTarget } from "../../ports/anchors";
 import type { Fold } from "../../ports/store";
 import type { FollowPorts, Ports } from "../../ports/workspace";
-import { lostPlaces } from "./arrivals";
+import { lostPlaces } from "./moved-here";
 import { follow, followAll } from "./follow";
 
 interface Search {

@@ -1,6 +1,6 @@
 import { placeOf } from "../../model/anchors/anchor";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { statusByUse, weightOf } from "../../model/memories/standing";
+import { statusByUse, weightOf } from "../../model/memories/status";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { openConflictsOf } from "../conflicts/links";
 import { followAll } from "../following/follow";

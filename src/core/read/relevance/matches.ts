@@ -1,7 +1,7 @@
 import type { Facts } from "../../analysis/words/document";
 import type { MemoryFilter } from "../../model/memories/filter";
 import type { StoredMemory } from "../../model/memories/memory";
-import { dayOf, weightAfter } from "../../model/memories/standing";
+import { dayOf, weightAfter } from "../../model/memories/status";
 import { shortId } from "../../model/memories/vocabulary";
 import type { SearchIndex } from "../../ports/search";
 import type { Ports } from "../../ports/workspace";

@@ -1,0 +1,141 @@
+import { describe, expect, test } from "vitest";
+import { mayOverlap } from "../../../src/core/analysis/conflicts/scope";
+import { Project } from "../support/project";
+
+const adding = (project, content, ...options) => project.run("add", content, "--type", "decision", ...options);
+
+describe("a new memory", () => {
+  test.each([
+    ["Build with Java 17.", "Java 21 is what we build with.", /both set the Java version: 17 and 21/],
+    ["Thumbnails expire after 2 hours.", "Thumbnails expire after thirty minutes.", /2 hours and 30 minutes/],
+    [
+      "Exports must include archived rows.",
+      "Exports must not include archived rows.",
+      /one says "Exports must include/,
+    ],
+    ["Retries are enabled for uploads.", "Retries are disabled for uploads.", /"enabled" and the other "disabled"/],
+    ["Events go through Kafka.", "Events go through RabbitMQ.", /Kafka and RabbitMQ/],
+    ["Charts are drawn with Plotwise.", "Charts are drawn with Graphly.", /Plotwise and Graphly/],
+    ["Use Python 3.1 for scripts.", "Use Python 3.10 for scripts.", /3.1 and 3.10/],
+    ["The clock offset is -5 seconds.", "The clock offset is 5 seconds.", /-5 seconds and 5 seconds/],
+    ["The codec is written in C++.", "The codec is written in C#.", /Cpp and Csharp/],
+    [
+      "Order exports are sent as links instead of attachments.",
+      "Order exports are sent as attachments.",
+      /turns down attachments/,
+    ],
+    ["每个用户限购2件。", "每个用户限购5件。", /2 and 5/],
+    ["Compress archives before encrypting them.", "Compress archives after encrypting them.", /opposite orders/],
+  ])("contradicts: %s / %s", async (old, fresh, reason) => {
+    const project = new Project();
+    const { id } = await project.add(old);
+    expect(await adding(project, fresh, "--dry-run")).toMatchObject({
+      conflicts: [{ id, reason: expect.stringMatching(reason) }],
+      similar: [],
+    });
+  });
+
+  test.each([
+    ["Thumbnails expire after 2 hours.", "Thumbnails expire after 120 minutes.", true],
+    ["Compress archives before encrypting them.", "Encrypt archives after compressing them.", true],
+    ["Image uploads time out after 30 seconds.", "Video uploads time out after 90 seconds.", undefined],
+    ["Exports must not include archived rows.", "Exports must not include drafts.", undefined],
+    ["Use Node 22.", "Use Node 22.4.0.", undefined],
+    ["We chose Option 2 for the cache.", "We chose Option 1 for the logo.", undefined],
+    ["The login bug is in ticket 1234.", "The login bug is in ticket 1290.", undefined],
+    ["Events go through Kafka.", "The office plants need water.", false],
+  ])("does not contradict: %s / %s", async (old, fresh, repeats) => {
+    const project = new Project();
+    await project.add(old);
+    const { conflicts, similar } = await adding(project, fresh);
+    expect(conflicts).toEqual([]);
+    if (repeats !== undefined) expect(similar).toHaveLength(Number(repeats));
+  });
+
+  test("is free to differ for other files, from a retired memory, or below the threshold", async () => {
+    const project = new Project();
+    const { id } = await project.add("Indent with tabs.", "--anchor", "web/");
+    const conflicts = async (...options) =>
+      (await adding(project, "Indent with spaces.", "--dry-run", ...options)).conflicts.length;
+    expect([
+      await conflicts("--anchor", "web/a.ts"),
+      await conflicts("--anchor", "api/"),
+      await conflicts("--conflict-threshold", "1"),
+    ]).toEqual([1, 0, 0]);
+    expect((await project.run("supersede", id, "--with", "Indent with spaces.")).conflicts).toEqual([]);
+    expect((await adding(project, "Always indent with spaces, please.")).conflicts).toEqual([]);
+  });
+});
+
+test.each([
+  ["src/**", "src/a/*.ts", true],
+  ["*.sql", "db/**", true],
+  ["*.sql", "*.ts", false],
+  ["src/a/**", "src/b/**", false],
+  ["app/**/page.tsx", "app/shop/**", true],
+  ["!src/**", "src/a.ts", false],
+])("%s and %s may overlap: %s", (a, b, expected) => {
+  expect(mayOverlap([{ kind: "glob", path: a }], [{ kind: "glob", path: b }], false)).toBe(expected);
+});
+
+describe("an open conflict", () => {
+  async function conflicted(...options) {
+    const project = Project.inGit();
+    const old = await project.add("Build with Java 17.", ...options);
+    const { memory } = await adding(project, "Build with Java 21.");
+    const marked = async () =>
+      (await project.run("for", "x")).memories.filter(({ conflictsWith }) => conflictsWith.length > 0).length;
+    return { project, old, fresh: memory, marked };
+  }
+
+  test("is stored, and marked on both memories everywhere, also for a teammate", async () => {
+    const { project, old, fresh, marked } = await conflicted();
+    expect(await marked()).toBe(2);
+    for (const args of [["list"], ["search", "java"], ["context"]]) {
+      expect((await project.raw(...args)).out.match(/conflicts with \w+/g).sort()).toEqual(
+        [old, fresh].map(({ id }) => `conflicts with ${id.slice(0, 8)}`).sort(),
+      );
+    }
+    project.commit();
+    expect((await project.clone().run("review")).items).toMatchObject([{ kind: "conflict" }]);
+  });
+
+  test("ends when one supersedes the other, or is reworded, and starts again with an edit", async () => {
+    const { project, old, fresh, marked } = await conflicted();
+    await project.run("update", fresh.id, "--content", "Deploy on Tuesdays.");
+    expect(await marked()).toBe(0);
+    expect((await project.run("update", fresh.id, "--content", "Build with Java 25.")).conflicts).toMatchObject([
+      { id: old.id },
+    ]);
+    await project.run("review", "settle", (await project.run("review")).items[0].id, "1");
+    expect([await marked(), await project.listed()]).toEqual([0, ["Build with Java 25."]]);
+  });
+
+  test("keeping both is remembered, until either says something else", async () => {
+    const { project, old, fresh, marked } = await conflicted();
+    await project.run("review", "settle", (await project.run("review")).items[0].id, "3");
+    expect((await project.run("update", old.id, "--anchor", "**")).conflicts).toEqual([]);
+    await adding(project, "Build with Java 8.", "--keep-both");
+    expect([await marked(), (await project.listed()).length]).toEqual([0, 3]);
+    expect((await project.run("update", fresh.id, "--content", "Build with Java 11.")).conflicts).toHaveLength(2);
+    expect(await marked()).toBe(3);
+    await project.run("update", fresh.id, "--keep-both");
+    expect(await marked()).toBe(0);
+  });
+
+  test("with a private memory stays private, until that is shared", async () => {
+    const { project, old, marked } = await conflicted("--private");
+    expect([await marked(), project.filesHolding(old.id, ".holdfast/journal")]).toEqual([2, []]);
+    await project.run("share", old.id);
+    expect(await marked()).toBe(2);
+  });
+
+  test("is found by an import too", async () => {
+    const { project, marked } = await conflicted();
+    expect(await project.importLines([{ type: "decision", content: "Build with Java 8." }])).toMatchObject({
+      imported: 1,
+      inConflict: 1,
+    });
+    expect(await marked()).toBe(3);
+  });
+});
