@@ -1,11 +1,11 @@
-import type { CommandUnknownOpts } from "@commander-js/extra-typings";
 import { join, resolve } from "node:path";
+import type { CommandUnknownOpts } from "@commander-js/extra-typings";
 import { inert, inertJson } from "../core/base/text/plain";
 import type { Input, Result, UseCase } from "../core/features/use-cases";
 import { findWorkspaceRoot, realFolder } from "../host/git/locate";
 import { Model } from "../host/model/model";
-import { isFirstTime } from "../host/user/once";
 import { openSession, type Session } from "../host/session";
+import { isFirstTime } from "../host/user/once";
 
 export type Program = Pick<CommandUnknownOpts, "command" | "commandsGroup">;
 
@@ -15,13 +15,13 @@ export interface Terminal {
   error: (text: string) => void;
 }
 
-/** One run of the CLI: where it stands, the workspace that it opens on first use, and how it prints. */
+/** One run of the CLI: its current folder, the workspace that it opens on first use, and how it prints. */
 export class Invocation {
   status = 0;
   private opened?: Session;
   readonly model = new Model({
     script: join(__dirname, "model.js"),
-    patient: true,
+    mayWait: true,
     failed: (message) => this.sayOnce(message),
   });
 
@@ -77,7 +77,7 @@ export class Invocation {
     };
   }
 
-  /** For what stays true from one run to the next. */
+  /** Prints a message only the first time for this user. */
   sayOnce(message: string): void {
     if (isFirstTime(message)) this.terminal.error(`${inert(message)}\n`);
   }

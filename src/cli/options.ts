@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option, type Command } from "@commander-js/extra-typings";
+import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import type { Metadata } from "../core/model/memories/fields";
 import { readPair } from "../core/model/memories/metadata-text";
 import { MEMORY_TYPES, PRIORITIES } from "../core/model/memories/vocabulary";

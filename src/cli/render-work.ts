@@ -1,8 +1,8 @@
-import { shortId } from "../core/model/memories/vocabulary";
-import { indent } from "../core/render/terminal/memory";
 import { localTime, oneLine } from "../core/base/text/plain";
 import { describeActivity, describeWork } from "../core/features/work/describe";
 import type { Detailed, Work } from "../core/features/work/present";
+import { shortId } from "../core/model/memories/vocabulary";
+import { indent } from "../core/render/terminal/memory";
 
 export function renderWork(work: Work): string {
   const facts = [work.current && "current", describeWork(work)].filter(Boolean).join(", ");

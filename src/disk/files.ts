@@ -121,7 +121,7 @@ export function writeAtomically(
 }
 
 /** Removes the temporary files that are older than an age. A killed process leaves them behind. */
-export function sweep(scratch: string, minimumAge: number): void {
+export function removeOldTemporaryFiles(scratch: string, minimumAge: number): void {
   for (const name of namesIn(scratch).filter((entry) => /^[0-9a-f]{24}\.tmp$/.test(entry))) {
     const path = join(scratch, name);
     const age = Date.now() - (lstat(path)?.mtimeMs ?? 0);

@@ -5,12 +5,12 @@ import { bestEffort, lstat } from "./files";
 const FINE_TICKS_MS = 100;
 const COARSE_TICKS_MS = 2500;
 
-/** Differs when a file is written, or when a folder's entries come or go, provided that it was settled. */
+/** Differs when a file is written, or a folder's entries change. It is reliable only if `isSettled`. */
 export function signatureOf(stats?: Stats): string {
   return stats ? `${stats.ino} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
 }
 
-/** What changed just before `time`, or since, could change again without its timestamps showing it. */
+/** False for a file that changed so recently that it could change again within the same timestamp. */
 export function isSettled(stats: Stats | undefined, time: number): boolean {
   if (!stats) return true;
   const tick = stats.mtimeMs % 1000 === 0 ? COARSE_TICKS_MS : FINE_TICKS_MS;
@@ -20,19 +20,19 @@ export function isSettled(stats: Stats | undefined, time: number): boolean {
 /** Tells whether some files and folders are as they were at a time, which may be shortly before it is made. */
 export class Stamps {
   private readonly taken: { path: string; ino?: number; mtimeMs?: number; ctimeMs?: number }[] = [];
-  private readonly isProof: boolean = true;
+  private readonly canCompare: boolean = true;
 
   constructor(paths: Iterable<string>, time = Date.now()) {
     for (const path of paths) {
       const stats = bestEffort(() => lstat(path));
       this.taken.push({ path, ino: stats?.ino, mtimeMs: stats?.mtimeMs, ctimeMs: stats?.ctimeMs });
-      this.isProof &&= isSettled(stats, time);
+      this.canCompare &&= isSettled(stats, time);
     }
   }
 
-  hold(): boolean {
+  areUnchanged(): boolean {
     return (
-      this.isProof &&
+      this.canCompare &&
       this.taken.every(({ path, ino, mtimeMs, ctimeMs }) => {
         const stats = bestEffort(() => lstat(path));
         return stats?.ino === ino && stats?.mtimeMs === mtimeMs && stats?.ctimeMs === ctimeMs;

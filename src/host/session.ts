@@ -53,7 +53,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
   return new Session(await loadEngine(), options);
 }
 
-/** One process's hold on one workspace. It takes no lock, so any number can be open at once. */
+/** One workspace, open in one process. It takes no lock, so any number can be open at once. */
 export class Session {
   readonly git: GitCommands;
   readonly files: DiskFiles;

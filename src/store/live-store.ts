@@ -4,17 +4,17 @@ import { readChange } from "../core/model/changes/read";
 import { redactFile } from "../core/model/changes/redact";
 import type { Problem, Store } from "../core/ports/store";
 import { bestEffort, codeOf } from "../disk/files";
-import { Ingest, type ArrivedFile, type FileName } from "./fold/ingest";
+import { type ArrivedFile, type FileName, Ingest } from "./fold/ingest";
 import { PastStore } from "./fold/past-store";
 import { refold } from "./fold/refold";
 import type { JournalFiles } from "./journal/files";
-import { couldVouchForMore, knownFiles, resumeScanner, writeFolders } from "./journal/known-files";
+import { hasUnsavedFolderSignatures, knownFiles, resumeScanner, writeFolders } from "./journal/known-files";
 import { fileProblems, folderProblems, LINK_MESSAGE } from "./journal/problems";
 import { LINK_STAMP, sizeIn } from "./journal/scanner";
 import type { Layout } from "./layout";
 import type { ActivityFiles } from "./personal/activity";
 import { ThreadFiles } from "./personal/thread-files";
-import { isMostlyWaste } from "./search/documents";
+import { hasMostlyRemovedDocuments } from "./search/documents";
 import { Database, type Engine } from "./sql/database";
 import { loadImage, saveImage } from "./sql/image";
 import { writeAccessCounts } from "./sql/rows";
@@ -25,7 +25,7 @@ const JOURNALS = ["shared", "personal"] as const;
 /** A database is up to this many times the size of its change files. */
 const GROWTH = 5;
 /** An edit in place moves no folder's time, so a save looks at every file if none has for this long. */
-const TRUST_MS = 60_000;
+const RESCAN_ALL_MS = 60_000;
 
 type Difference = FileName & { stamp?: string };
 
@@ -41,7 +41,7 @@ export class LiveStore extends SqlStore {
   filesRead = 0;
   private savedRevision?: object;
   private savedUses = 0;
-  private distrustedAt = Date.now();
+  private rescannedAt = Date.now();
   private readonly newerImage: boolean;
   private mustRebuild: boolean;
   private past?: { revision: object; time: number; store: PastStore };
@@ -57,7 +57,7 @@ export class LiveStore extends SqlStore {
     super(new Database(engine, (id) => activity.uses(id), image === "newer" ? undefined : image));
     this.newerImage = image === "newer";
     if (image) this.savedRevision = this.revision;
-    this.mustRebuild = !image || this.newerImage || isMostlyWaste(this.database);
+    this.mustRebuild = !image || this.newerImage || hasMostlyRemovedDocuments(this.database);
     for (const journal of JOURNALS) resumeScanner(this.database, journal, files.scanners[journal], options.quickStart);
   }
 
@@ -69,7 +69,7 @@ export class LiveStore extends SqlStore {
     else {
       const differences = this.scan();
       const forgotten =
-        differences.length > 0 ? this.takeIn(differences, this.ports.records.forgottenIds()) : undefined;
+        differences.length > 0 ? this.applyDifferences(differences, this.ports.records.forgottenIds()) : undefined;
       if (forgotten) this.rebuild(forgotten);
     }
     this.mustRebuild = false;
@@ -77,9 +77,9 @@ export class LiveStore extends SqlStore {
   }
 
   /** Makes the next catch-up look at every file, for when one may have been edited in place. */
-  distrust(): void {
-    this.distrustedAt = Date.now();
-    for (const journal of JOURNALS) this.files.scanners[journal].distrust();
+  rescanAll(): void {
+    this.rescannedAt = Date.now();
+    for (const journal of JOURNALS) this.files.scanners[journal].rescanAll();
   }
 
   asOf(time: Date): Store {
@@ -109,15 +109,16 @@ export class LiveStore extends SqlStore {
 
   /** Saves `memory.db` if it is behind. The journals are the truth, so a caller may carry on if this throws. */
   save(): void {
-    if (Date.now() - this.distrustedAt > TRUST_MS) this.distrust();
-    for (const journal of JOURNALS) this.files.scanners[journal].resolveDoubts();
+    if (Date.now() - this.rescannedAt > RESCAN_ALL_MS) this.rescanAll();
+    for (const journal of JOURNALS) this.files.scanners[journal].rescanSkipped();
     for (let round = 1; !this.newerImage; round++) {
       const forgotten = this.ports.records.forgottenIds().size;
       // Another process may have written or forgotten during the last round, and that image may have replaced its.
       this.catchUp();
       const isWorthIt =
         this.isUnsaved ||
-        (round === 1 && JOURNALS.some((name) => couldVouchForMore(this.database, name, this.files.scanners[name])));
+        (round === 1 &&
+          JOURNALS.some((name) => hasUnsavedFolderSignatures(this.database, name, this.files.scanners[name])));
       if (!isWorthIt || (round > 3 && this.ports.records.forgottenIds().size === forgotten)) return;
       saveImage(this.layout, this.database, () => {
         writeAccessCounts(this.database, this.activity.allUses());
@@ -138,7 +139,11 @@ export class LiveStore extends SqlStore {
    * Folds differences in. If they change which ids are forgotten, it returns the new set instead: the database must
    * then be built anew, because SQLite keeps deleted text in its free pages.
    */
-  private takeIn(differences: Difference[], forgotten: Set<string>, isEverything = false): Set<string> | undefined {
+  private applyDifferences(
+    differences: Difference[],
+    forgotten: Set<string>,
+    isEverything = false,
+  ): Set<string> | undefined {
     const { database } = this;
     const ingest = new Ingest(database, forgotten);
     return database.transaction(() => {
@@ -153,17 +158,17 @@ export class LiveStore extends SqlStore {
 
   private rebuild(expected: Set<string>): void {
     for (let forgotten: Set<string> | undefined = expected; forgotten;) {
-      this.scrubPersonalFolder(forgotten);
+      this.redactPersonalFolder(forgotten);
       for (const journal of JOURNALS) this.files.scanners[journal].reset();
       const all = this.scan();
       const room = GROWTH * all.reduce((sum, { stamp = "" }) => sum + sizeIn(stamp), 0);
       this.replaceDatabase(Database.withRoom(this.engine, (id) => this.activity.uses(id), room));
-      forgotten = this.takeIn(all, forgotten, true);
+      forgotten = this.applyDifferences(all, forgotten, true);
     }
   }
 
   /** A teammate's tombstone reaches this clone's own copies too. Git tracks none of them. */
-  private scrubPersonalFolder(forgotten: Set<string>): void {
+  private redactPersonalFolder(forgotten: Set<string>): void {
     if (forgotten.size === 0 || this.layout.options.readOnly) return;
     bestEffort(() => this.files.rewrite((text) => redactFile(text, forgotten), ["personal", "copies"]));
     bestEffort(() => new ThreadFiles(this.layout).rewrite((text) => redactCheckpoint(text, forgotten)));

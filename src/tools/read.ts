@@ -1,17 +1,17 @@
 import * as z from "zod";
 import { countMemories, oneLine } from "../core/base/text/plain";
-import { DEFAULT_BUDGET, isForWantOfRoom } from "../core/features/packs/pack";
+import { DEFAULT_BUDGET, didNotFit } from "../core/features/packs/pack";
 import { entryOf } from "../core/features/packs/render";
 import { metadataSchema, typeSchema } from "../core/model/memories/fields";
 import { renderExplanation } from "../core/render/terminal/explanation";
 import { defineTool, listOf, quoted } from "./tool";
 
-const LARGEST_BUDGET = 8000;
-const MOST_OMITTED = 20;
-const MOST_RESULTS = 25;
-const MOST_RESULT_CHARACTERS = 30_000;
+const MAX_BUDGET = 8000;
+const MAX_OMITTED = 20;
+const MAX_RESULTS = 25;
+const MAX_RESULT_CHARACTERS = 30_000;
 const LONGEST_RESULT = 800;
-const MOST_HISTORY = 10;
+const MAX_HISTORY = 10;
 const LONGEST_PAST = 300;
 
 export const getContext = defineTool({
@@ -26,7 +26,7 @@ export const getContext = defineTool({
     question: z.string().optional().describe("What you are about to do or want to know."),
     task: z.string().optional().describe("A task's id, to add its context."),
     stage: z.string().optional().describe("The workflow stage, if there is one."),
-    budget: z.int().min(1).optional().describe(`Tokens; default ${DEFAULT_BUDGET}, at most ${LARGEST_BUDGET}.`),
+    budget: z.int().min(1).optional().describe(`Tokens; default ${DEFAULT_BUDGET}, at most ${MAX_BUDGET}.`),
   }),
   advice: { "not-found": "Call again without the task.", invalid: "Give paths inside this workspace, and call again." },
   async run({ files, question, task, stage, budget = DEFAULT_BUDGET }, perform, { agent, given }) {
@@ -37,18 +37,18 @@ export const getContext = defineTool({
       task: isKnown ? task : undefined,
       question: [question, !isKnown && task].filter(Boolean).join("\n"),
       stage,
-      budget: Math.min(budget, LARGEST_BUDGET),
+      budget: Math.min(budget, MAX_BUDGET),
       reader: agent,
     });
     const quotedIds = included.map(({ id }) => id).filter((id) => memories.some((memory) => memory.id === id));
     for (const id of quotedIds) given.add(id);
     const total = included.length + omitted.length;
-    const tight = omitted.filter(isForWantOfRoom).length;
+    const tight = omitted.filter(didNotFit).length;
     const more = tight > 0 ? ` At least ${tight} more did not fit: name fewer files or raise the budget.` : "";
     const text = markdown
       ? `${isKnown ? "The task and " : ""}${countMemories(quotedIds.length)} to respect in your work.${more} ${quoted(markdown)}`
       : more.trim() || "No memories apply.";
-    return { text, data: { markdown, tokens, included, omitted: omitted.slice(0, MOST_OMITTED), total, evidence } };
+    return { text, data: { markdown, tokens, included, omitted: omitted.slice(0, MAX_OMITTED), total, evidence } };
   },
 });
 
@@ -61,7 +61,7 @@ export const searchMemories = defineTool({
   readOnly: true,
   input: z.object({
     query: z.string().describe("Words, identifiers or a sentence."),
-    limit: z.int().min(1).optional().describe(`Default 10, at most ${MOST_RESULTS}.`),
+    limit: z.int().min(1).optional().describe(`Default 10, at most ${MAX_RESULTS}.`),
     type: typeSchema.optional(),
     where: metadataSchema.optional().describe("Metadata values that must match."),
     includeSuperseded: z.boolean().optional(),
@@ -69,11 +69,11 @@ export const searchMemories = defineTool({
   async run({ limit = 10, ...input }, perform, { agent }) {
     const found = await perform("searchMemories", {
       ...input,
-      limit: Math.min(limit, MOST_RESULTS),
+      limit: Math.min(limit, MAX_RESULTS),
       includeProposals: true,
       reader: agent,
     });
-    let room = MOST_RESULT_CHARACTERS;
+    let room = MAX_RESULT_CHARACTERS;
     const memories = found.memories.filter(
       (memory, place) => (room -= JSON.stringify(memory).length) >= 0 || place === 0,
     );
@@ -100,16 +100,16 @@ export const explainMemory = defineTool({
     const historyTotal = whole.history.length;
     const { memory, ...rest } = {
       ...whole,
-      history: whole.history.slice(-MOST_HISTORY),
-      chain: whole.chain.slice(-MOST_HISTORY),
+      history: whole.history.slice(-MAX_HISTORY),
+      chain: whole.chain.slice(-MAX_HISTORY),
     };
     const data = { memory, ...shortened(rest) };
-    const cut = historyTotal > MOST_HISTORY ? `It shows the last ${MOST_HISTORY} of ${historyTotal} changes. ` : "";
+    const cut = historyTotal > MAX_HISTORY ? `It shows the last ${MAX_HISTORY} of ${historyTotal} changes. ` : "";
     return { text: cut + quoted(renderExplanation(data)), data: { ...data, historyTotal } };
   },
 });
 
-/** The past is told in brief: earlier wordings can each be as long as the memory. */
+/** Shortens the history, in which each earlier wording can be as long as the memory. */
 function shortened<T>(value: T): T {
   const shorten = (_: string, part: unknown) =>
     typeof part === "string" && part.length > LONGEST_PAST

@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { HoldfastError } from "../core/base/errors";
-import { shortId } from "../core/model/memories/vocabulary";
 import { toCompactMarkdown } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
 import { describeWork } from "../core/features/work/describe";
 import type { Work } from "../core/features/work/present";
+import { shortId } from "../core/model/memories/vocabulary";
 import { defineTool, listOf, quoted } from "./tool";
 
 const BUDGET = 3000;
-const MOST_LISTED = 25;
+const MAX_LISTED = 25;
 const NO_SUCH_TASK = { "not-found": "Call holdfast_get_task with list: true to see the open tasks." };
 
 export const getTask = defineTool({
@@ -28,10 +28,10 @@ export const getTask = defineTool({
     if (id === undefined) {
       const { items } = await perform("listWork", { kind: "task" });
       const tasks = items
-        .slice(0, MOST_LISTED)
+        .slice(0, MAX_LISTED)
         .map(({ id: own, title, stage, status }) => ({ id: own, title, stage, status }));
       const lines = items
-        .slice(0, MOST_LISTED)
+        .slice(0, MAX_LISTED)
         .map((task) => `- ${shortId(task.id)} ${toCompactMarkdown(`${task.title} (${describeWork(task)})`)}\n`);
       const text =
         items.length > 0

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { shortId } from "../core/model/memories/vocabulary";
 import { toCompactMarkdown } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
 import { describeThread, renderResumed } from "../core/features/threads/render";
+import { shortId } from "../core/model/memories/vocabulary";
 import { defineTool, listOf, newThreadId, quoted } from "./tool";
 
-const MOST_CHANGED = 15;
+const MAX_CHANGED = 15;
 
 export const saveCheckpoint = defineTool({
   name: "holdfast_save_checkpoint",
@@ -66,7 +66,7 @@ export const resumeThread = defineTool({
     const notes = renderResumed(resumed) + (others.length > 0 ? `\n**Other threads**\n\n${others.join("")}` : "");
     return {
       text: `Resumed. Call holdfast_get_context for its files before you edit. ${quoted(notes)}`,
-      data: { ...resumed, changed: resumed.changed.slice(0, MOST_CHANGED), changedTotal: resumed.changed.length },
+      data: { ...resumed, changed: resumed.changed.slice(0, MAX_CHANGED), changedTotal: resumed.changed.length },
     };
   },
 });

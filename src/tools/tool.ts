@@ -1,14 +1,14 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { HoldfastError, messageOf, type ErrorCode } from "../core/base/errors";
+import { type ErrorCode, HoldfastError, messageOf } from "../core/base/errors";
 import { fenced } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
-import type { Input, Result, UseCase } from "../core/features/use-cases";
 import { validate } from "../core/base/validate";
+import type { Input, Result, UseCase } from "../core/features/use-cases";
 
 export type Perform = <Name extends UseCase>(name: Name, input: Input<Name>) => Promise<Result<Name>>;
 
-/** What one connected agent has going on. */
+/** The state of one connected agent. */
 export class Conversation {
   /** Its proposals are grouped under this id, which its first checkpoint takes too. */
   thread = newThreadId();

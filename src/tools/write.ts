@@ -9,13 +9,13 @@ import { describeOutcome } from "../core/render/outcome";
 import type { Outcome } from "../core/write/proposals/propose";
 import { defineTool, listOf, quoted, type Reply } from "./tool";
 
-const MOST_DETAILS = 20;
-const TOO_MANY = `may have at most ${MOST_DETAILS} entries`;
+const MAX_DETAILS = 20;
+const TOO_MANY = `may have at most ${MAX_DETAILS} entries`;
 
 const details = {
   priority: prioritySchema.optional(),
-  tags: listOf("").refine((tags = []) => tags.length <= MOST_DETAILS, TOO_MANY),
-  metadata: metadataSchema.refine((pairs) => Object.keys(pairs).length <= MOST_DETAILS, TOO_MANY).optional(),
+  tags: listOf("").refine((tags = []) => tags.length <= MAX_DETAILS, TOO_MANY),
+  metadata: metadataSchema.refine((pairs) => Object.keys(pairs).length <= MAX_DETAILS, TOO_MANY).optional(),
 };
 
 export const storeMemory = defineTool({

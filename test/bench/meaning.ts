@@ -24,7 +24,7 @@ async function main() {
     const start = (place * 7919) % (words.length - 35);
     return `${words.slice(start, start + 34).join(" ")} n${place}`;
   });
-  const model = new Model({ script: resolve("dist/model.js"), patient: true, failed: console.error });
+  const model = new Model({ script: resolve("dist/model.js"), mayWait: true, failed: console.error });
   const key = model.refresh();
   if (!key) throw new Error('Run "holdfast model install" first.');
 

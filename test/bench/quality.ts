@@ -41,7 +41,7 @@ async function main() {
   const failed = (message) => {
     throw new Error(message);
   };
-  const model = values.model ? new Model({ script: resolve("dist/model.js"), patient: true, failed }) : undefined;
+  const model = values.model ? new Model({ script: resolve("dist/model.js"), mayWait: true, failed }) : undefined;
   if (model && !model.refresh()) throw new Error('Run "holdfast model install" first.');
   const session = await openSession({ root, source: "bench", model });
   session.perform("importJsonl", {

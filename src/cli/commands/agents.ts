@@ -1,7 +1,7 @@
 import { Argument } from "@commander-js/extra-typings";
-import { shortId } from "../../core/model/memories/vocabulary";
 import { oneLine } from "../../core/base/text/plain";
 import { describeThread, renderThread } from "../../core/features/threads/render";
+import { shortId } from "../../core/model/memories/vocabulary";
 import { AGENT_WRITES } from "../../core/ports/workspace";
 import { configPath, readConfig, writeConfig } from "../../host/user/config";
 import type { Invocation, Program } from "../invocation";

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { placeOfEvidence } from "../../core/features/evidence/evidence";
-import { indent } from "../../core/render/terminal/memory";
 import { count, oneLine } from "../../core/base/text/plain";
+import { placeOfEvidence } from "../../core/features/evidence/evidence";
 import type { Result } from "../../core/features/use-cases";
+import { indent } from "../../core/render/terminal/memory";
 import type { Invocation, Program } from "../invocation";
 import { toNumber } from "../options";
 

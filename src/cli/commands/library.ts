@@ -1,7 +1,7 @@
 import { HoldfastError } from "../../core/base/errors";
+import { oneLine } from "../../core/base/text/plain";
 import { LIBRARIES, type Library } from "../../core/read/memories/library";
 import { indent, placeOf, renderMemory } from "../../core/render/terminal/memory";
-import { oneLine } from "../../core/base/text/plain";
 import type { Invocation, Program } from "../invocation";
 import { detailsOf, withDetails } from "../options";
 import { renderAdded } from "../render";

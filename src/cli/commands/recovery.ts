@@ -1,7 +1,7 @@
-import { shortId } from "../../core/model/memories/vocabulary";
+import { age, count, countMemories, oneLine } from "../../core/base/text/plain";
 import type { Diagnosis } from "../../core/features/recovery/doctor";
 import type { Restorable } from "../../core/features/recovery/restore";
-import { age, count, countMemories, oneLine } from "../../core/base/text/plain";
+import { shortId } from "../../core/model/memories/vocabulary";
 import type { Invocation, Program } from "../invocation";
 
 export function addRecoveryCommands(program: Program, cli: Invocation): void {

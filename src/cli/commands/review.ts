@@ -1,9 +1,9 @@
 import type { Command } from "@commander-js/extra-typings";
-import { shortId } from "../../core/model/memories/vocabulary";
-import type { ReviewItem } from "../../core/features/review/item";
-import { groupsOf } from "../../core/features/review/groups";
-import { indent } from "../../core/render/terminal/memory";
 import { count, oneLine } from "../../core/base/text/plain";
+import { groupsOf } from "../../core/features/review/groups";
+import type { ReviewItem } from "../../core/features/review/item";
+import { shortId } from "../../core/model/memories/vocabulary";
+import { indent } from "../../core/render/terminal/memory";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, detailsOf, PRIORITY_NAMES, thresholdOption, toNumber, TYPES } from "../options";
 import { renderMemories, renderWritten } from "../render";

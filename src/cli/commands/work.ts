@@ -1,8 +1,8 @@
 import type { Command, OptionValues } from "@commander-js/extra-typings";
-import { shortId } from "../../core/model/memories/vocabulary";
 import { oneLine } from "../../core/base/text/plain";
-import { WORK_STATUSES, type WorkKind } from "../../core/model/work/fields";
 import type { Work } from "../../core/features/work/present";
+import { shortId } from "../../core/model/memories/vocabulary";
+import { WORK_STATUSES, type WorkKind } from "../../core/model/work/fields";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, PRIORITY_NAMES } from "../options";
 import { renderDetails, renderWork, renderWorkTree } from "../render-work";

@@ -1,9 +1,9 @@
-import { isStale } from "../../core/model/anchors/anchor";
 import { HoldfastError } from "../../core/base/errors";
+import { isStale } from "../../core/model/anchors/anchor";
 import { renderMemory } from "../../core/render/terminal/memory";
-import { renderAdded, renderMemories, renderWritten } from "../render";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, detailsOf, withDetails } from "../options";
+import { renderAdded, renderMemories, renderWritten } from "../render";
 
 const STILL_MISSING = "\nAn anchor is still missing. Give its new place with --anchor, or use update --remove-anchor.";
 const GIT_KEEPS_A_COPY =

@@ -1,7 +1,7 @@
 import { serializeChange } from "../model/changes/change";
 import { parseJson } from "../model/changes/read";
+import { type Checkpoint, checkpointSchema } from "../model/checkpoint";
 import { wordsOf } from "./words/words";
-import { checkpointSchema, type Checkpoint } from "../model/checkpoint";
 
 const ERASED = "These notes were erased with a memory that was forgotten.";
 const GAP = "…";

@@ -11,7 +11,9 @@ export class HoldfastError extends Error {
   }
 }
 
-/** The user stopped a use case before it wrote anything. It is no `HoldfastError`, so that `attempt` lets it through. */
+/**
+ * The user stopped a use case before it wrote anything. It is not a `HoldfastError`, so `attempt` does not catch it.
+ */
 export class Cancelled extends Error {
   constructor() {
     super("Cancelled. Nothing was changed.");

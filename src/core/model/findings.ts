@@ -14,15 +14,15 @@ export const findingsSchema = z.object({
 
 export type Findings = z.output<typeof findingsSchema>;
 
-const rivals = new WeakMap<Findings, Map<string, string[]>>();
+const competing = new WeakMap<Findings, Map<string, string[]>>();
 
 /** For each memory, those that it was found to contradict. */
-export function rivalsIn(findings?: Findings): Map<string, string[]> {
-  const known = findings && rivals.get(findings);
+export function conflictsByMemory(findings?: Findings): Map<string, string[]> {
+  const known = findings && competing.get(findings);
   if (known) return known;
   const pairs = findings?.conflicts.filter(([, , score]) => score >= findings.threshold) ?? [];
   const found = neighboursIn(pairs);
-  if (findings) rivals.set(findings, found);
+  if (findings) competing.set(findings, found);
   return found;
 }
 

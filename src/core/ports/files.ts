@@ -20,6 +20,9 @@ export interface WorkspaceFiles {
   sampleOf(folder: string): string[];
   /** Those of the paths that are not there. Giving the same array again is quick. */
   absent(paths: readonly string[]): string[];
-  /** Moves when any file may have come, gone or changed. What is known of the whole tree holds until then. */
+  /**
+   * Increases when any file may have been added, removed or changed. Answers about the whole tree are cached until
+   * then.
+   */
   readonly epoch: number;
 }

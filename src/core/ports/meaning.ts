@@ -5,20 +5,21 @@ export interface Passage {
   text(): string;
 }
 
-/** Each kind of passage keeps its vectors apart. */
-export type Shelf = "memories" | "evidence";
+/** Memories and evidence have separate vector files. */
+export type Corpus = "memories" | "evidence";
 
 /** The local model. Its answer is undefined while it is off, broken or, in the editor, still loading. */
 export interface Meaning {
-  /** False spares gathering the passages. */
+  /** When false, callers need not collect the passages. */
   readonly isOn: boolean;
-  /** Lets the model start on a text that it is about to be asked for. */
+  /** Starts embedding a text that `closeness` will be asked about next. */
   expect(text: string): void;
   /**
-   * How close a text is to each passage of a whole shelf: about 0 for unrelated texts, 1 for equal ones, and NaN where a
-   * passage has no vector yet. Those in `waitFor` are embedded first; without it, as many as the process can wait for.
+   * How close a text is to each passage of a corpus: about 0 for unrelated texts, 1 for equal ones, and NaN where a
+   * passage has no vector yet. Those in `waitFor` are embedded first. Without it, as many are embedded as the process
+   * can wait for.
    */
-  closeness(text: string, shelf: Shelf, passages: Passage[], waitFor?: Passage[]): Float32Array | undefined;
+  closeness(text: string, corpus: Corpus, passages: Passage[], waitFor?: Passage[]): Float32Array | undefined;
 }
 
 export const NO_MEANING: Meaning = { isOn: false, expect: () => undefined, closeness: () => undefined };

@@ -2,7 +2,7 @@ import type { Findings } from "../model/findings";
 
 /** How much this clone has used each memory, and when it last saw it. That is personal, and never in a journal. */
 export interface Activity {
-  /** The first call for a memory counts as its first sight. */
+  /** If the memory has never been seen, this marks it as seen now. */
   lastSeen(memoryId: string): Date;
   markSeen(memoryId: string): void;
   /** Counts one use of each, and marks it as seen. */

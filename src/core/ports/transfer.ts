@@ -6,11 +6,11 @@ export interface TransferFiles {
   writeRuleFiles(place: RuleFolder, files: { name: string; text: string }[], options: ExportTarget): Exported;
   /** Writes one Markdown page, by default under this name at the top of the workspace. */
   writePage(name: string, text: string, options: ExportTarget): Exported;
-  /** `objectionTo` gets the text of a file that is in the way, and says why it must stay, if it must. */
+  /** `reasonToKeep` gets the text of a file that is in the way, and says why it must stay, if it must. */
   writeJsonl(
     absolutePath: string,
     text: string,
-    options: { isPrivate: boolean; objectionTo: (existing: string) => string | undefined },
+    options: { isPrivate: boolean; reasonToKeep: (existing: string) => string | undefined },
   ): void;
 }
 

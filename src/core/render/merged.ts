@@ -1,7 +1,7 @@
 import { oneLine } from "../base/text/plain";
-import { describeSource } from "../read/memories/describe";
-import { provenanceSchema, type Provenance } from "../model/memories/fields";
+import { type Provenance, provenanceSchema } from "../model/memories/fields";
 import { shortId } from "../model/memories/vocabulary";
+import { describeSource } from "../read/memories/describe";
 
 // This is apart from `describe.ts`, which the editor loads at its start, because it needs zod.
 

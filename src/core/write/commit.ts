@@ -1,12 +1,12 @@
 import { enforceLimit, enforceSize, LIMITS } from "../base/limits";
 import { validate } from "../base/validate";
 import {
+  type Change,
   changeSchema,
   FORMAT,
-  serializeChange,
-  type Change,
   type JournalName,
   type Operation,
+  serializeChange,
   type Step,
 } from "../model/changes/change";
 import { refuseCredentials } from "../model/changes/credentials";

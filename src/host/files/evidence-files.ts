@@ -6,12 +6,12 @@ import type { EvidenceFile, EvidenceFiles } from "../../core/ports/evidence";
 import type { WorkspaceFiles } from "../../core/ports/files";
 import type { Git } from "../../core/ports/git";
 import { bestEffort, namesIn, storageError, writeAtomically } from "../../disk/files";
-import { inside, isReachable, readPlace, type Layout, type Place } from "../../store/layout";
+import { inside, isReachable, type Layout, type Place, readPlace } from "../../store/layout";
 import type { Vectors } from "../../store/search/vectors";
 import { decodeText } from "./decode";
 
-const LARGEST_FILE = 8 * 2 ** 20;
-const MOST_FILES = 2000;
+const MAX_FILE = 8 * 2 ** 20;
+const MAX_FILES = 2000;
 
 /** `evidence/` in the personal folder has one small file for each source, so that two processes can add at once. */
 export class EvidenceOnDisk implements EvidenceFiles {
@@ -81,14 +81,14 @@ export class EvidenceOnDisk implements EvidenceFiles {
       const stats = ignored?.has(this.nameOf(path)) ? undefined : bestEffort(() => statSync(path));
       if (stats?.isFile()) {
         const refusal =
-          stats.size > LARGEST_FILE
+          stats.size > MAX_FILE
             ? "It is larger than 8 MB."
-            : found.length === MOST_FILES &&
-              `A source gives ${MOST_FILES} files at most, so it and the rest are left out.`;
+            : found.length === MAX_FILES &&
+              `A source gives ${MAX_FILES} files at most, so it and the rest are left out.`;
         const read = () => (refusal ? new HoldfastError("limit", refusal) : textIn(path));
         found.push({ path: this.nameOf(path), stamp: `${stats.size} ${stats.mtimeMs}`, read });
       }
-      if (found.length > MOST_FILES) break;
+      if (found.length > MAX_FILES) break;
       const entries = stats?.isDirectory() ? bestEffort(() => readdirSync(path, { withFileTypes: true })) : undefined;
       for (const entry of entries ?? [])
         if (!entry.isSymbolicLink() && !/^\.|^node_modules$/.test(entry.name)) paths.push(join(path, entry.name));

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { bestEffort } from "../../disk/files";
-import { STORE_FOLDER } from "../../store/layout";
 import { Stamps } from "../../disk/stamps";
-import { isOutsideStore, type GitCommands } from "../git/git";
+import { STORE_FOLDER } from "../../store/layout";
+import { type GitCommands, isOutsideStore } from "../git/git";
 import { findRepository } from "../git/locate";
 
-const MOST_FILES_WALKED = 200_000;
+const MAX_FILES_WALKED = 200_000;
 const NEVER_WALKED = new Set([".git", "node_modules", STORE_FOLDER]);
 /** Git's settings can include files that are not among what is stamped. */
 const LONGEST_KEPT_MS = 60_000;
@@ -25,7 +25,7 @@ export class FileListing {
   current(): string[] {
     const { known } = this;
     const start = Date.now();
-    if (known && start < known.until && known.stamps?.hold()) return known.files;
+    if (known && start < known.until && known.stamps?.areUnchanged()) return known.files;
     // Git lists nothing in a folder that it ignores as a whole.
     const { files: all, deleted } = this.git.listFiles();
     const listed = all.filter(isOutsideStore);
@@ -45,7 +45,7 @@ export class FileListing {
     const files: string[] = [];
     const folders = [...tops];
     for (const [place, folder] of folders.entries()) {
-      if (files.length > MOST_FILES_WALKED || place >= mostFolders) break;
+      if (files.length > MAX_FILES_WALKED || place >= mostFolders) break;
       for (const entry of bestEffort(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? []) {
         if (entry.isFile() || (entry.isSymbolicLink() && !this.isFolder(folder + entry.name)))
           files.push(folder + entry.name);

@@ -14,7 +14,7 @@ interface Folder {
 }
 
 /** Tells which of thousands of paths are gone, with one look at each of their folders. */
-export class Absences {
+export class MissingPaths {
   private readonly folders = new Map<string, Folder>();
   private readonly grouped = new WeakMap<readonly string[], Map<string, Group>>();
   private wasAsked = false;
@@ -44,7 +44,7 @@ export class Absences {
 
   private folder(name: string): Folder {
     const known = this.folders.get(name);
-    if (known?.stamps.hold()) return known;
+    if (known?.stamps.areUnchanged()) return known;
     // With its `/`, the path of a link to a folder stands for that folder.
     const path = join(this.root, name, "/");
     const stamps = new Stamps([path]);
@@ -62,7 +62,9 @@ export class Absences {
 
 interface Group {
   paths: string[];
-  /** Those that the folder's names do not vouch for. Letter case or a link may still make them exist. */
+  /**
+   * The paths that are not among the folder's names. They may still exist in another letter case, or through a link.
+   */
   unsure: string[];
   seenIn?: Folder;
 }

@@ -41,9 +41,9 @@ function writeJsonl(
   const folder = dirname(absolutePath);
   try {
     const existing = lstat(absolutePath);
-    const objection =
-      existing && (existing.isFile() ? options.objectionTo(readFileSync(absolutePath, "utf8")) : "is not a file");
-    if (objection) throw new HoldfastError("invalid", `${absolutePath} exists and ${objection}, so it was left alone.`);
+    const reason =
+      existing && (existing.isFile() ? options.reasonToKeep(readFileSync(absolutePath, "utf8")) : "is not a file");
+    if (reason) throw new HoldfastError("invalid", `${absolutePath} exists and ${reason}, so it was left alone.`);
     refuseJournal(files.relative(absolutePath));
     mkdirSync(folder, { recursive: true });
     if (options.isPrivate && new GitCommands(folder, true).couldCommit(absolutePath)) {

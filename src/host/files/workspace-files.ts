@@ -5,12 +5,12 @@ import { cached, createCache } from "../../core/base/cache";
 import type { WorkspaceFiles } from "../../core/ports/files";
 import { bestEffort } from "../../disk/files";
 import type { GitCommands } from "../git/git";
-import { Absences } from "./missing-paths";
 import { decodeText } from "./decode";
 import { FileListing } from "./file-listing";
+import { MissingPaths } from "./missing-paths";
 
-const LARGEST_SOURCE_BYTES = 8 * 1024 * 1024;
-const MOST_FOLDERS_SAMPLED = 8;
+const MAX_SOURCE_BYTES = 8 * 1024 * 1024;
+const MAX_FOLDERS_SAMPLED = 8;
 
 /** The files of a workspace, whose root is a real path. */
 export class DiskFiles implements WorkspaceFiles {
@@ -18,7 +18,7 @@ export class DiskFiles implements WorkspaceFiles {
   refreshedAt = 0;
   private listed?: string[];
   private readonly listing: FileListing;
-  private readonly absences: Absences;
+  private readonly missingPaths: MissingPaths;
   private readonly foldersInside = createCache<string, boolean>(50_000);
   private readonly unsaved = new Map<string, { text: string; stamp: string }>();
   private edits = 0;
@@ -29,7 +29,7 @@ export class DiskFiles implements WorkspaceFiles {
     readonly ignoreCase = process.platform === "win32" || process.platform === "darwin",
   ) {
     this.listing = new FileListing(root, git, (path) => this.kindOf(path) === "folder");
-    this.absences = new Absences(root, (path) => this.kindOf(path) !== undefined);
+    this.missingPaths = new MissingPaths(root, (path) => this.kindOf(path) !== undefined);
   }
 
   relative(absolutePath: string): string | undefined {
@@ -68,7 +68,7 @@ export class DiskFiles implements WorkspaceFiles {
 
   digest(path: string): string | undefined {
     const stats = this.statToRead(path);
-    if (!stats?.isFile() || stats.size === 0 || stats.size > LARGEST_SOURCE_BYTES) return undefined;
+    if (!stats?.isFile() || stats.size === 0 || stats.size > MAX_SOURCE_BYTES) return undefined;
     return bestEffort(
       () =>
         `${stats.size} ${createHash("sha256")
@@ -87,7 +87,7 @@ export class DiskFiles implements WorkspaceFiles {
 
   read(path: string): string | undefined {
     const stats = this.statToRead(path);
-    if (!stats?.isFile() || stats.size > LARGEST_SOURCE_BYTES) return undefined;
+    if (!stats?.isFile() || stats.size > MAX_SOURCE_BYTES) return undefined;
     const text = this.unsaved.get(path)?.text ?? bestEffort(() => decodeText(readFileSync(join(this.root, path))));
     return text?.includes("\0") ? undefined : text;
   }
@@ -97,11 +97,11 @@ export class DiskFiles implements WorkspaceFiles {
   }
 
   sampleOf(folder: string): string[] {
-    return this.kindOf(folder) === "folder" ? this.listing.walk([folder], MOST_FOLDERS_SAMPLED).files : [];
+    return this.kindOf(folder) === "folder" ? this.listing.walk([folder], MAX_FOLDERS_SAMPLED).files : [];
   }
 
   absent(paths: readonly string[]): string[] {
-    return this.absences.among(paths);
+    return this.missingPaths.among(paths);
   }
 
   /** Undefined for a path that a link takes outside the workspace. */

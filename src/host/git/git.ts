@@ -6,8 +6,8 @@ import { STORE_FOLDER } from "../../store/layout";
 import { decodeText } from "../files/decode";
 import { GitStatus } from "./status";
 
-const MOST_TEXTS = 5000;
-const MOST_COMMITS = 200;
+const MAX_TEXTS = 5000;
+const MAX_COMMITS = 200;
 /** A store can have many more files than the code does. */
 const NOT_IGNORED = ["--exclude-standard", "--", ".", `:(exclude)${STORE_FOLDER}`];
 
@@ -17,7 +17,7 @@ export class GitCommands extends GitStatus implements Git {
   private answers: { ignored?: string[]; uncommitted?: ReturnType<Git["uncommitted"]>; head?: { commit?: string } } =
     {};
   /** What became of each path that was asked about: its new name, or undefined if it was deleted. */
-  private history?: { head: string; asked: Set<string>; fates: Map<string, string | undefined> };
+  private history?: { head: string; asked: Set<string>; newNames: Map<string, string | undefined> };
 
   /** Whether a commit could pick the file up. */
   couldCommit(absolutePath: string): boolean {
@@ -114,7 +114,7 @@ export class GitCommands extends GitStatus implements Git {
   }
 
   committedTexts(paths: string[]): Map<string, string> {
-    const asked = paths.filter((path) => !path.includes("\n")).slice(0, MOST_TEXTS);
+    const asked = paths.filter((path) => !path.includes("\n")).slice(0, MAX_TEXTS);
     const texts = new Map<string, string>();
     let rest =
       asked.length > 0
@@ -137,17 +137,17 @@ export class GitCommands extends GitStatus implements Git {
   renames(paths: string[]): Map<string, string> {
     const head = (this.answers.head ??= this.head()).commit;
     if (this.history?.head !== head)
-      this.history = head === undefined ? undefined : { head, asked: new Set(), fates: new Map() };
-    const { asked, fates } = this.history ?? {};
-    if (!asked || !fates) return new Map();
+      this.history = head === undefined ? undefined : { head, asked: new Set(), newNames: new Map() };
+    const { asked, newNames } = this.history ?? {};
+    if (!asked || !newNames) return new Map();
     const isIn = (file: string, path: string) => (path.endsWith("/") ? file.startsWith(path) : file === path);
-    const fresh = paths.filter((path) => !asked.has(path) && !fates.has(path));
+    const fresh = paths.filter((path) => !asked.has(path) && !newNames.has(path));
     if (fresh.length > 0) {
       const deletions = this.spawn(
         ["--literal-pathspecs", "log", "--format=%H", "--diff-filter=D", "--no-renames", "--stdin"],
         ["HEAD", "--", ...fresh],
       );
-      const commits = deletions?.stdout.toString().split("\n").filter(Boolean).slice(0, MOST_COMMITS) ?? [];
+      const commits = deletions?.stdout.toString().split("\n").filter(Boolean).slice(0, MAX_COMMITS) ?? [];
       const options = [
         "--no-walk=unsorted",
         "--format=",
@@ -160,14 +160,14 @@ export class GitCommands extends GitStatus implements Git {
         "--stdin",
       ];
       const output = commits.length > 0 ? this.spawn(["log", ...options], commits)?.stdout.toString() : undefined;
-      // The newest commit comes first, and has the last word on a path.
+      // The newest commit comes first, and decides what became of a path.
       for (const { from, to } of parseStatuses(output?.split("\0").filter(Boolean))) {
-        if (from && !fates.has(from) && fresh.some((path) => isIn(from, path))) fates.set(from, to);
+        if (from && !newNames.has(from) && fresh.some((path) => isIn(from, path))) newNames.set(from, to);
       }
       for (const path of fresh) asked.add(path);
     }
     return new Map(
-      [...fates].flatMap(([from, to]) => (to && paths.some((path) => isIn(from, path)) ? [[from, to]] : [])),
+      [...newNames].flatMap(([from, to]) => (to && paths.some((path) => isIn(from, path)) ? [[from, to]] : [])),
     );
   }
 

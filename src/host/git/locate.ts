@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "nod
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { HoldfastError } from "../../core/base/errors";
 import { bestEffort } from "../../disk/files";
-import { STORE_FOLDER, type Place } from "../../store/layout";
+import { type Place, STORE_FOLDER } from "../../store/layout";
 
 // Git's folders are found by reading them, not by running git, so this is quick and is allowed in Restricted Mode.
 

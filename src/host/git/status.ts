@@ -1,7 +1,7 @@
-import type { LRUCache } from "lru-cache";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { join, resolve } from "node:path";
+import type { LRUCache } from "lru-cache";
 import { createCache } from "../../core/base/cache";
 import type { Author, Source } from "../../core/model/changes/change";
 import { bestEffort } from "../../disk/files";
@@ -75,7 +75,7 @@ export class GitStatus extends GitRunner {
     ask: () => T,
   ): T {
     const known = cache.get(key);
-    if (known && Date.now() < known.until && known.stamps.hold()) return known.answer;
+    if (known && Date.now() < known.until && known.stamps.areUnchanged()) return known.answer;
     const repository = findRepository(this.root);
     const stamps = new Stamps(repository ? sources(repository) : [join(this.root, ".git")]);
     const answer = ask();

@@ -1,6 +1,6 @@
 import { isAbsolute, join, relative } from "node:path";
-import { findRepository } from "./locate";
 import { pathInside, realPathOf } from "../files/workspace-files";
+import { findRepository } from "./locate";
 
 /** The inputs of use cases that hold paths. */
 const PATH_FIELDS = ["file", "files", "anchors"];

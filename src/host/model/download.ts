@@ -3,9 +3,9 @@ import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync } fr
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { HoldfastError, messageOf } from "../../core/base/errors";
-import { bestEffort, codeOf, lstat, storageError, sweep } from "../../disk/files";
-import type { Published } from "./catalog";
+import { bestEffort, codeOf, lstat, removeOldTemporaryFiles, storageError } from "../../disk/files";
 import { cacheFolder } from "../user/cache-folder";
+import type { Published } from "./catalog";
 
 // The only code that uses the network.
 
@@ -27,18 +27,18 @@ export async function download(model: Published, { signal, progress }: Downloadi
   const folder = folderOf(model);
   const scratch = join(cacheFolder(), "models", "partial");
   const total = model.files.reduce((sum, { size }) => sum + size, 0);
-  bestEffort(() => sweep(scratch, DAY_MS));
+  bestEffort(() => removeOldTemporaryFiles(scratch, DAY_MS));
   let done = 0;
   for (const file of model.files) {
     const target = join(folder, file.path);
     const partial = join(scratch, randomBytes(8).toString("hex"));
     const endpoint = (process.env.HF_ENDPOINT ?? "https://huggingface.co").replace(/\/$/, "");
     const address = `${endpoint}/${model.name}/resolve/${model.revision}/${file.path}`;
-    for (let attempt = 1; !(await holds(target, file)); attempt++) {
+    for (let attempt = 1; !(await hasChecksum(target, file)); attempt++) {
       try {
         for (const each of [scratch, dirname(target)]) mkdirSync(each, { recursive: true });
         await fetchInto(partial, address, file.size, signal, (bytes) => progress?.(done + bytes, total));
-        if (!(await holds(partial, file))) throw new Error("what arrived does not have the right checksum");
+        if (!(await hasChecksum(partial, file))) throw new Error("what arrived does not have the right checksum");
         renameSync(partial, target);
       } catch (error) {
         if (signal?.aborted) throw new HoldfastError("invalid", "The download was cancelled.");
@@ -82,7 +82,7 @@ async function fetchInto(
   }
 }
 
-async function holds(path: string, { size, sha256 }: Published["files"][number]): Promise<boolean> {
+async function hasChecksum(path: string, { size, sha256 }: Published["files"][number]): Promise<boolean> {
   if (bestEffort(() => lstat(path))?.size !== size) return false;
   const hash = createHash("sha256");
   await pipeline(createReadStream(path), hash);

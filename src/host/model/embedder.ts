@@ -3,15 +3,15 @@ import { graphIn } from "./files";
 import { jsonIn, openGraph, openTokenizer, tensorOf } from "./runtime";
 
 /** Sentence models are trained on little more than this, and the cost grows faster than the length. */
-const MOST_TOKENS = 192;
+const MAX_TOKENS = 192;
 
 export async function loadEmbedder(folder: string): Promise<(text: string) => Promise<Float32Array>> {
   const session = await openGraph(readFileSync(graphIn(folder)));
   const tokenizer = openTokenizer(folder);
   const usesFirstToken = jsonIn(folder, "1_Pooling/config.json").pooling_mode_cls_token === true;
   return async (text) => {
-    const all = tokenizer.encode(text.slice(0, MOST_TOKENS * 12)).ids;
-    const ids = all.length > MOST_TOKENS ? [...all.slice(0, MOST_TOKENS - 1), ...all.slice(-1)] : all;
+    const all = tokenizer.encode(text.slice(0, MAX_TOKENS * 12)).ids;
+    const ids = all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), ...all.slice(-1)] : all;
     const inputs: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
     const outputs = await session.run(
       Object.fromEntries(session.inputNames.map((name) => [name, tensorOf(inputs[name] ?? ids.map(() => 0))])),

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { HoldfastError, messageOf } from "../../core/base/errors";
-import { forgetWhatWasSaid } from "../user/once";
-import { writeConfig } from "../user/config";
-import { EMBEDDER } from "./catalog";
 import { cacheFolder } from "../user/cache-folder";
+import { writeConfig } from "../user/config";
+import { resetShownMessages } from "../user/once";
+import { EMBEDDER } from "./catalog";
 import { download, type Downloading } from "./download";
 import { graphIn } from "./files";
 import type { ModelFolders } from "./protocol";
@@ -24,7 +24,7 @@ export async function installModel(script: string, options: Downloading & { fold
   }
   if (options.signal?.aborted) throw new HoldfastError("invalid", "The installation was cancelled.");
   writeConfig({ model: { ...model, installedAt: new Date().toISOString() } });
-  forgetWhatWasSaid();
+  resetShownMessages();
   return model;
 }
 

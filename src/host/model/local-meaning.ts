@@ -1,12 +1,12 @@
-import type { Meaning, Passage, Shelf } from "../../core/ports/meaning";
 import { hashContent } from "../../core/model/memories/fields";
+import type { Corpus, Meaning, Passage } from "../../core/ports/meaning";
 import { cosine, queryOf, type VectorFile } from "../../store/search/vector-file";
 import type { Vectors } from "../../store/search/vectors";
 import type { Model } from "./model";
 
 /** How long a search waits for a small backlog, which is well within an MCP client's patience, and for a long one. */
 const SMALL_BACKLOG = 1000;
-const SMALL_BACKLOG_MS: Record<Shelf, number> = { memories: 30_000, evidence: 5000 };
+const SMALL_BACKLOG_MS: Record<Corpus, number> = { memories: 30_000, evidence: 5000 };
 const LONG_BACKLOG_MS = 1000;
 /** How many vectors of texts that have gone a file may hold, beyond as many as it has in use. */
 const SLACK = 1000;
@@ -20,8 +20,8 @@ const UNRELATED = [
 
 /** One workspace's vectors, and the model that makes them. */
 export class LocalMeaning implements Meaning {
-  /** The shelves as they were last seen, while they may hold passages that have no vector. */
-  private readonly unfinished = new Map<Shelf, Passage[]>();
+  /** The latest passages of each corpus, while some may have no vector. */
+  private readonly unfinished = new Map<Corpus, Passage[]>();
   private filling?: Promise<void>;
   private isClosed = false;
 
@@ -38,10 +38,10 @@ export class LocalMeaning implements Meaning {
     if (this.isOn) void this.model.embed(text);
   }
 
-  closeness(text: string, shelf: Shelf, passages: Passage[], waitFor?: Passage[]): Float32Array | undefined {
+  closeness(text: string, corpus: Corpus, passages: Passage[], waitFor?: Passage[]): Float32Array | undefined {
     const key = this.model.refresh();
     if (key === undefined || passages.length === 0) return undefined;
-    const file = this.vectors.file(shelf, key);
+    const file = this.vectors.file(corpus, key);
     const own = file.get(hashContent(text))?.values ?? this.model.embedNow(text);
     if (!own) return undefined;
     const query = queryOf(own);
@@ -49,8 +49,8 @@ export class LocalMeaning implements Meaning {
     const known = file.vectorsOf(passages);
     const backlog = passages.filter((_, place) => !known[place]);
     this.embedNow(file, [...UNRELATED, ...(waitFor ?? [])]);
-    if (!waitFor && this.model.options.patient)
-      this.embedNow(file, backlog, backlog.length > SMALL_BACKLOG ? LONG_BACKLOG_MS : SMALL_BACKLOG_MS[shelf]);
+    if (!waitFor && this.model.options.mayWait)
+      this.embedNow(file, backlog, backlog.length > SMALL_BACKLOG ? LONG_BACKLOG_MS : SMALL_BACKLOG_MS[corpus]);
     if (file.size > 2 * passages.length + SLACK) file.keepOnly([...UNRELATED, ...passages].map(({ hash }) => hash));
 
     const floor = floorOf(file);
@@ -66,9 +66,9 @@ export class LocalMeaning implements Meaning {
   }
 
   /** How many of these have a vector. */
-  count(shelf: Shelf, passages: Passage[]): number {
+  count(corpus: Corpus, passages: Passage[]): number {
     const key = this.model.refresh();
-    const file = key === undefined ? undefined : this.vectors.file(shelf, key);
+    const file = key === undefined ? undefined : this.vectors.file(corpus, key);
     return passages.filter(({ hash }) => file?.get(hash)).length;
   }
 
@@ -77,20 +77,20 @@ export class LocalMeaning implements Meaning {
   }
 
   private async fillAll(progress?: (done: number, total: number) => void): Promise<void> {
-    for (const [shelf, passages] of this.unfinished) {
-      this.unfinished.delete(shelf);
+    for (const [corpus, passages] of this.unfinished) {
+      this.unfinished.delete(corpus);
       const key = this.model.refresh();
       if (key === undefined) return;
-      const first = this.vectors.file(shelf, key);
+      const first = this.vectors.file(corpus, key);
       const backlog = passages.filter(({ hash }) => !first.get(hash));
       for (const [done, passage] of backlog.entries()) {
-        if (this.isClosed || this.unfinished.has(shelf)) break;
+        if (this.isClosed || this.unfinished.has(corpus)) break;
         // Another process may be at the same work, and a memory may be forgotten meanwhile.
-        const file = this.vectors.file(shelf, key);
+        const file = this.vectors.file(corpus, key);
         const text = file.get(passage.hash) ? "" : passage.text();
         const vector = text && (await this.model.embed(text));
         if (vector === undefined) return;
-        if (vector && file === this.vectors.file(shelf, key)) file.add(passage.hash, vector);
+        if (vector && file === this.vectors.file(corpus, key)) file.add(passage.hash, vector);
         progress?.(done + 1, backlog.length);
       }
     }

@@ -9,7 +9,7 @@ export interface ModelOptions {
   /** The model thread's bundle. */
   script: string;
   /** Whether a use case may wait for a model to load, and for a backlog to be embedded. The editor's may not. */
-  patient: boolean;
+  mayWait: boolean;
   /** Called once for each model that breaks. */
   failed: (message: string) => void;
 }
@@ -22,7 +22,7 @@ interface Chosen {
   isBroken?: boolean;
 }
 
-/** A process's hold on the user's model. It loads on first use, and is left alone once it fails. */
+/** The user's embedding model, in one process. It loads on first use, and is not tried again once it fails. */
 export class Model {
   private chosen?: Chosen;
 
@@ -65,7 +65,7 @@ export class Model {
   private askNow<Asked extends Question>(question: Asked): Answers[Asked["kind"]] | undefined {
     const { chosen } = this;
     if (!chosen || chosen.isBroken) return undefined;
-    if (!this.options.patient && !chosen.isLoaded) return void this.ask(question);
+    if (!this.options.mayWait && !chosen.isLoaded) return void this.ask(question);
     try {
       const answer = this.threadOf(chosen).askNow(question);
       chosen.isLoaded = true;

@@ -15,7 +15,7 @@ export type Reply = { id: number; value: Answers[keyof Answers] } | { id: number
 
 export interface ModelThreadData {
   folders: ModelFolders;
-  /** For the questions that block their asker, who sleeps on `answered`. */
+  /** For blocking requests, whose caller waits on `answered`. */
   port: MessagePort;
   answered: Int32Array;
 }

@@ -8,7 +8,9 @@ const LONGEST_WAIT_MS = 60_000;
 
 type Answer<Asked extends Question> = Answers[Asked["kind"]];
 
-/** The asking end of the model thread. It keeps no process alive while nothing is asked. Both ways to ask can throw. */
+/**
+ * The client of the model thread. It keeps no process alive while it has no request. Both `ask` and `askNow` can throw.
+ */
 export class ModelThread {
   private readonly worker: Worker;
   private readonly channel = new MessageChannel();

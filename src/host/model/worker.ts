@@ -1,4 +1,4 @@
-import { parentPort, workerData, type MessagePort } from "node:worker_threads";
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../../core/base/errors";
 import { loadEmbedder } from "./embedder";
 import type { Answers, ModelThreadData, Question, Reply } from "./protocol";

@@ -1,5 +1,5 @@
-import type * as Patterns from "gpt-tokenizer/encodingParams/constants";
 import { readFileSync } from "node:fs";
+import type * as Patterns from "gpt-tokenizer/encodingParams/constants";
 import { cached, createCache } from "../../core/base/cache";
 import { firstWhere } from "../../core/base/lists";
 import { Vocabulary } from "./vocabulary";

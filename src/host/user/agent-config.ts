@@ -1,13 +1,13 @@
-import { applyEdits, modify, parse, type ParseError } from "jsonc-parser";
 import { createHash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { applyEdits, modify, parse, type ParseError } from "jsonc-parser";
 import * as z from "zod";
 import { HoldfastError } from "../../core/base/errors";
 import { storageError, writeAtomically } from "../../disk/files";
-import { LAUNCHER } from "./launcher";
 import { pathInside, realPathOf } from "../files/workspace-files";
+import { LAUNCHER } from "./launcher";
 
 export const AGENTS = ["Claude Code", "Cursor", "Cline"] as const;
 

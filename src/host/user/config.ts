@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import * as z from "zod";
-import { parseJson } from "../../core/model/changes/read";
 import { attempt, HoldfastError } from "../../core/base/errors";
 import { validate } from "../../core/base/validate";
+import { parseJson } from "../../core/model/changes/read";
 import { AGENT_WRITES } from "../../core/ports/workspace";
 import { storageError, writeAtomically } from "../../disk/files";
 

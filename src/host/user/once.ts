@@ -4,7 +4,7 @@ import { hashContent } from "../../core/model/memories/fields";
 import { bestEffort, codeOf } from "../../disk/files";
 import { cacheFolder } from "./cache-folder";
 
-/** Whether this user is yet to be told something, by any process. Asking counts as telling. */
+/** Whether no process has shown this user a message yet. The call marks it as shown. */
 export function isFirstTime(message: string): boolean {
   try {
     mkdirSync(join(cacheFolder(), "said"), { recursive: true });
@@ -15,6 +15,6 @@ export function isFirstTime(message: string): boolean {
   }
 }
 
-export function forgetWhatWasSaid(): void {
+export function resetShownMessages(): void {
   bestEffort(() => rmSync(join(cacheFolder(), "said"), { recursive: true, force: true }));
 }

@@ -4,9 +4,9 @@ import type { Notice } from "./protocol";
 
 const IDLE_MS = 1500;
 
-/** A store that the editor has open. Between requests it is caught up, saved and embedded, and its changes are told. */
+/** A store that the editor has open. Between requests it catches up, saves and embeds, and announces changes. */
 export class OpenStore {
-  /** When a change was last told, by `performance.now()`. */
+  /** When a change was last announced, by `performance.now()`. */
   changedAt = -Infinity;
   private seen?: { revision: object; personal: string };
   private unsavedSince?: number;

@@ -17,8 +17,8 @@ const EMBED_MS = 1000;
 const PROGRESS_MS = 100;
 /** These would give less without the model, so they wait for it to load, while other requests pass them. */
 const SEARCHES: UseCase[] = ["searchMemories", "searchEvidence", "assemblePack"];
-/** Steps of work that nobody waits for. After a change they hold back, so that the views are answered first. */
-const CHORES: UseCase[] = ["consolidate", "findStale"];
+/** Background work. After a change it is delayed, so that the views are answered first. */
+const BACKGROUND_USE_CASES: UseCase[] = ["consolidate", "findStale"];
 const HOLD_BACK_MS = 500;
 
 const stores = new Map<string, OpenStore>();
@@ -26,13 +26,13 @@ let queue: Promise<unknown> = Promise.resolve();
 
 const model = new Model({
   script: join(__dirname, "model.js"),
-  patient: false,
+  mayWait: false,
   failed: (message) => post({ kind: isFirstTime(message) ? "warning" : "log", message }),
 });
 
 parentPort?.on("message", (request: Request) => {
   if (request.kind !== "perform") return enqueue(() => answer(request));
-  if (CHORES.includes(request.name)) return enqueue(() => startChore(request));
+  if (BACKGROUND_USE_CASES.includes(request.name)) return enqueue(() => startBackgroundStep(request));
   if (!request.trusted || !SEARCHES.includes(request.name) || !model.refresh()) return enqueue(() => answer(request));
   enqueue(() => takeUnsaved(request));
   void model.load().then(() => enqueue(() => answer({ ...request, unsaved: [] })));
@@ -57,7 +57,7 @@ function takeUnsaved(request: Request): Promise<OpenStore | undefined> {
   return open(request).catch(() => undefined);
 }
 
-async function startChore(request: Request & { kind: "perform" }): Promise<void> {
+async function startBackgroundStep(request: Request & { kind: "perform" }): Promise<void> {
   const store = await takeUnsaved(request);
   store?.poll();
   const rest = { ...request, unsaved: [] };
@@ -93,7 +93,7 @@ async function handle(request: Request): Promise<unknown> {
     return stores.delete(request.root);
   }
   const store = await open(request);
-  if (request.kind === "distrust") return store.session.store.distrust();
+  if (request.kind === "distrust") return store.session.store.rescanAll();
   if (request.kind === "refresh") return store.session.files.refresh();
   if (SEARCHES.includes(request.name)) store.embedAgain();
   try {

@@ -43,7 +43,7 @@ export class Ingest {
     if (key === undefined) return;
     this.lostTombstone ||=
       database.numbers("SELECT 1 FROM operations WHERE file_key = ? AND op = 'memory.forget'", key).length > 0;
-    // Everything that leaned on the file waits for now. `finish` lets back in what has other support.
+    // Every change that depended on the file waits for now. `finish` readmits those whose needs another file meets.
     const withdrawn = new Set([key]);
     for (const file of withdrawn) {
       this.setWaiting(file, true);

@@ -1,7 +1,7 @@
 import type { Store } from "../../core/ports/store";
 import type { Database } from "../sql/database";
 import { SqlStore } from "../sql/sql-store";
-import { Ingest, type ArrivedFile } from "./ingest";
+import { type ArrivedFile, Ingest } from "./ingest";
 import { refold } from "./refold";
 
 /** The fold of the changes written up to a time, in a database of its own. What was forgotten since stays forgotten. */

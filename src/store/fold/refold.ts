@@ -1,13 +1,13 @@
 import { foldMemory, isDeleted, type MemoryRecord } from "../../core/model/fold/memory-record";
 import { foldModule } from "../../core/model/fold/module-record";
 import { foldProposal, type ProposalRecord } from "../../core/model/fold/proposal-record";
-import { rowOf, type Row } from "../../core/model/fold/row";
-import { voidCycles, type Supersession } from "../../core/model/fold/supersessions";
+import { type Row, rowOf } from "../../core/model/fold/row";
+import { type Supersession, voidCycles } from "../../core/model/fold/supersessions";
 import { foldWork } from "../../core/model/fold/work-record";
 import { hashContent } from "../../core/model/memories/fields";
-import type { Database } from "../sql/database";
 import { addRow, removeRow } from "../search/documents";
 import { PostingsWriter } from "../search/postings";
+import type { Database } from "../sql/database";
 import { selectProposals, writeProposal } from "../sql/proposals";
 import { readEntries, readRecord, readSupersessions, withVoids } from "../sql/records";
 import { linkSuccessors, writeModuleRow } from "../sql/rows";
@@ -40,27 +40,27 @@ export function refold(database: Database, ids: Set<string>): Refolded {
     record?.supersessions.forEach((supersession) => insertSupersession(database, supersession));
     writeRecord(database, id, record, hashes);
   }
-  for (const id of settleCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
+  for (const id of recomputeVoidCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
 
   // All the old rows go first, because an id can move from one content to another.
   const removedDocuments = [...hashes].flatMap((hash) => removeRow(database, hash));
   const postings = new PostingsWriter(database);
   const members = new Set(ids);
   for (const hash of hashes) {
-    const twins = database
+    const duplicates = database
       .texts("SELECT id FROM memory_records WHERE content_hash = ? AND NOT deleted", hash)
       .flatMap((id) => withVoids(database, held.get(id)) ?? readRecord(database, id) ?? []);
-    const row = rowOf(twins) ?? selectProposals(database, "content_hash = ?", hash).map(rowOfProposal)[0];
+    const row = rowOf(duplicates) ?? selectProposals(database, "content_hash = ?", hash).map(rowOfProposal)[0];
     if (row) addRow(database, postings, row, hash);
-    for (const twin of twins) members.add(twin.id);
+    for (const duplicate of duplicates) members.add(duplicate.id);
   }
   postings.finish();
   linkSuccessors(database, members);
   if (work.length > 0) writeWorkRows(database, work);
-  return { removedDocuments, onlyAdded: removedDocuments.length + linked.size === 0 && !areTied(database, ids) };
+  return { removedDocuments, onlyAdded: removedDocuments.length + linked.size === 0 && !haveRelations(database, ids) };
 }
 
-function areTied(database: Database, ids: Set<string>): boolean {
+function haveRelations(database: Database, ids: Set<string>): boolean {
   const sql = `WITH given (id) AS (SELECT value FROM json_each(?))
     SELECT 1 FROM given WHERE EXISTS (SELECT 1 FROM supersessions WHERE new_id = given.id)
       OR EXISTS (SELECT 1 FROM record_links WHERE record_id = given.id OR other_id = given.id)
@@ -91,7 +91,7 @@ function writeRecord(database: Database, id: string, record: MemoryRecord | unde
 }
 
 /** Decides anew which supersessions are void among all that connect to these ids. Returns the ids that differ. */
-function settleCycles(database: Database, ids: Set<string>): Set<string> {
+function recomputeVoidCycles(database: Database, ids: Set<string>): Set<string> {
   const connected = new Set(ids);
   const stored = new Map<string, Supersession[]>();
   for (const id of connected) {

@@ -2,22 +2,22 @@ import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { HoldfastError } from "../../core/base/errors";
 import { enforceSize, LIMITS } from "../../core/base/limits";
-import { fileNameOf, serializeChange, type Change, type JournalName } from "../../core/model/changes/change";
+import { type Change, fileNameOf, type JournalName, serializeChange } from "../../core/model/changes/change";
 import type { ChangeFile, Journal } from "../../core/ports/journal";
-import { bestEffort, codeOf, readFile, storageError, sweep, writeAtomically } from "../../disk/files";
+import { bestEffort, codeOf, readFile, removeOldTemporaryFiles, storageError, writeAtomically } from "../../disk/files";
 import { inside, isReachable, type Layout, type Place } from "../layout";
 import { discardImage } from "../sql/image";
 import { JournalScanner } from "./scanner";
 
 /** "copies" holds this clone's copy of each shared change that was written here. */
-type Shelf = JournalName | "copies";
+type ChangeFolder = JournalName | "copies";
 
 type Around = Parameters<typeof writeAtomically>[4];
 
 /** The change files on disk. */
 export class JournalFiles implements Journal {
   readonly scanners: Record<JournalName, JournalScanner>;
-  private readonly places: Record<Shelf, Place>;
+  private readonly places: Record<ChangeFolder, Place>;
 
   constructor(private readonly layout: Layout) {
     const { store, personal } = layout;
@@ -53,47 +53,47 @@ export class JournalFiles implements Journal {
     return this.readAll("copies");
   }
 
-  rewrite(edit: (text: string) => string | undefined, shelves: Shelf[] = ["shared", "personal", "copies"]): void {
-    for (const shelf of shelves) {
-      for (const { name, text } of this.readAll(shelf)) {
+  rewrite(edit: (text: string) => string | undefined, kinds: ChangeFolder[] = ["shared", "personal", "copies"]): void {
+    for (const kind of kinds) {
+      for (const { name, text } of this.readAll(kind)) {
         const edited = edit(text);
-        if (edited !== undefined) this.write(shelf, name, edited, true);
+        if (edited !== undefined) this.write(kind, name, edited, true);
       }
-      const scratch = this.scratchFor(shelf);
-      if (isReachable(scratch)) sweep(scratch.path, 0);
+      const scratch = this.scratchFor(kind);
+      if (isReachable(scratch)) removeOldTemporaryFiles(scratch.path, 0);
     }
-    if (shelves.includes("shared")) discardImage(this.layout);
-    for (const scanner of Object.values(this.scanners)) scanner.distrust();
+    if (kinds.includes("shared")) discardImage(this.layout);
+    for (const scanner of Object.values(this.scanners)) scanner.rescanAll();
   }
 
   /** Throws if the file is too large, or is not a regular file. */
-  read(shelf: Shelf, name: string): string {
-    const path = this.pathOf(shelf, name);
+  read(kind: ChangeFolder, name: string): string {
+    const path = this.pathOf(kind, name);
     enforceSize("It", lstatSync(path).size, LIMITS.changeBytes);
     return readFile(path).toString();
   }
 
-  pathOf(shelf: Shelf, name: string): string {
-    return join(this.places[shelf].path, name);
+  pathOf(kind: ChangeFolder, name: string): string {
+    return join(this.places[kind].path, name);
   }
 
-  private readAll(shelf: Shelf): ChangeFile[] {
-    const journal = shelf === "personal" ? "personal" : "shared";
-    return [...new JournalScanner(this.places[shelf]).scan().keys()].flatMap((name) => {
-      const text = bestEffort(() => this.read(shelf, name));
+  private readAll(kind: ChangeFolder): ChangeFile[] {
+    const journal = kind === "personal" ? "personal" : "shared";
+    return [...new JournalScanner(this.places[kind]).scan().keys()].flatMap((name) => {
+      const text = bestEffort(() => this.read(kind, name));
       return text === undefined ? [] : [{ journal, name, text }];
     });
   }
 
-  private write(shelf: Shelf, name: string, text: string, sync: boolean, around?: Around): void {
+  private write(kind: ChangeFolder, name: string, text: string, sync: boolean, around?: Around): void {
     const { layout } = this;
     if (layout.options.readOnly) throw new HoldfastError("restricted", "Trust this workspace to change its memories.");
-    const folder = inside(this.places[shelf], dirname(name));
+    const folder = inside(this.places[kind], dirname(name));
     for (let triesLeft = 3; ; triesLeft--) {
       try {
-        const scratch = layout.make(this.scratchFor(shelf));
+        const scratch = layout.make(this.scratchFor(kind));
         layout.make(folder);
-        return writeAtomically(this.pathOf(shelf, name), text, scratch, sync, around);
+        return writeAtomically(this.pathOf(kind, name), text, scratch, sync, around);
       } catch (error) {
         // git removes empty folders, and forgetting sweeps temporary files, in the middle of another process's write.
         if (codeOf(error) !== "ENOENT" || triesLeft === 0) throw storageError(layout.show(folder.path), error);
@@ -101,8 +101,8 @@ export class JournalFiles implements Journal {
     }
   }
 
-  /** On the same file system as the shelf, and where git does not look. */
-  private scratchFor(shelf: Shelf): Place {
-    return inside(shelf === "shared" ? this.layout.local : this.layout.personal, "tmp");
+  /** A temporary folder on the same file system as the change files, where git does not look. */
+  private scratchFor(kind: ChangeFolder): Place {
+    return inside(kind === "shared" ? this.layout.local : this.layout.personal, "tmp");
   }
 }

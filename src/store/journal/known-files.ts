@@ -1,6 +1,6 @@
 import type { JournalName } from "../../core/model/changes/change";
-import { LAST, type Database } from "../sql/database";
-import { MANY_FILES, type JournalScanner, type KnownFolder } from "./scanner";
+import { type Database, LAST } from "../sql/database";
+import { type JournalScanner, type KnownFolder, MANY_FILES } from "./scanner";
 
 // What a database holds of a journal's files, which is where its scanner starts.
 
@@ -22,8 +22,8 @@ export function resumeScanner(database: Database, journal: JournalName, scanner:
   scanner.reset(folders, (folder) => database.json<[string, string]>(sql, journal, folder, LAST));
 }
 
-/** Whether saving again would let the next start pass over a large folder. */
-export function couldVouchForMore(database: Database, journal: JournalName, scanner: JournalScanner): boolean {
+/** Whether a large folder has a signature that is not saved yet. Saving it lets the next start skip that folder. */
+export function hasUnsavedFolderSignatures(database: Database, journal: JournalName, scanner: JournalScanner): boolean {
   const sql = "SELECT 1 FROM journal_folders WHERE journal = ? AND folder = ? AND files >= ? AND signature IS NOT ?";
   return scanner
     .signatures()

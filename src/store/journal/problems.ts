@@ -1,11 +1,11 @@
 import type { JournalName } from "../../core/model/changes/change";
 import { shortId } from "../../core/model/memories/vocabulary";
 import type { Problem } from "../../core/ports/store";
-import type { Database } from "../sql/database";
 import { linkBetween, lstat } from "../../disk/files";
 import { UNMET_NEEDS } from "../fold/ingest";
-import type { JournalFiles } from "./files";
 import { inside, type Layout } from "../layout";
+import type { Database } from "../sql/database";
+import type { JournalFiles } from "./files";
 
 export const LINK_MESSAGE = "It is a symbolic link, which Holdfast does not follow.";
 

@@ -1,21 +1,21 @@
 import { randomInt } from "node:crypto";
-import { utimesSync, type Stats } from "node:fs";
+import { type Stats, utimesSync } from "node:fs";
 import { join, sep } from "node:path";
 import { bestEffort, lstat, namesIn } from "../../disk/files";
-import { isReachable, type Place } from "../layout";
 import { isSettled, signatureOf } from "../../disk/stamps";
+import { isReachable, type Place } from "../layout";
 
 /** Looking at each file of a larger folder, whenever one comes, would cost more than the write itself. */
 export const MANY_FILES = 256;
-/** What was passed over is looked at when the store is saved, or at the first scan after this long. */
-const DOUBT_MS = 10_000;
+/** Skipped files are checked when the store is saved, or at the first scan after this long. */
+const RESCAN_SKIPPED_MS = 10_000;
 const BRIEF_MS = 1;
 /** More than can be written in a second. */
 const MARK_SECONDS = 1000;
 
 export const LINK_STAMP = "link";
 
-/** A month's folder, with its `/`, or "" for the journal's own. Its signature is given if that vouches for its files. */
+/** A month's folder, with its `/`, or "" for the journal's own. It has a signature if all its files were checked. */
 export interface KnownFolder {
   folder: string;
   signature?: string;
@@ -32,8 +32,8 @@ interface Listing {
   subfolders: string[];
   /** The files that were so new that git may still have been writing them. */
   unfinished?: Set<string>;
-  /** Since when a shortcut may have hidden an edit. */
-  doubtedSince?: number;
+  /** Since when files have been skipped, so that an edit may have been missed. */
+  skippedSince?: number;
 }
 
 type Differences = Map<string, string | undefined>;
@@ -55,7 +55,7 @@ export class JournalScanner {
         const isTaken = signature !== undefined && folder !== "";
         return [
           folder,
-          { files, subfolders: [], settled: isTaken, ...(isTaken && { signature, doubtedSince: Date.now() }) },
+          { files, subfolders: [], settled: isTaken, ...(isTaken && { signature, skippedSince: Date.now() }) },
         ];
       }),
     );
@@ -63,19 +63,19 @@ export class JournalScanner {
 
   /** The folders whose files have all been looked at, and cannot change unseen. */
   signatures(): [folder: string, signature: string][] {
-    return [...this.listings].flatMap(([folder, { signature, settled, doubtedSince }]) =>
-      signature && settled && doubtedSince === undefined ? [[folder, signature]] : [],
+    return [...this.listings].flatMap(([folder, { signature, settled, skippedSince }]) =>
+      signature && settled && skippedSince === undefined ? [[folder, signature]] : [],
     );
   }
 
   /** Makes the next scan look at every file, which is the only way to see one that was edited in place. */
-  distrust(): void {
+  rescanAll(): void {
     for (const listing of this.listings.values()) listing.signature = undefined;
   }
 
-  /** Makes the next scan look at the files that shortcuts have passed over. */
-  resolveDoubts(): void {
-    for (const listing of this.listings.values()) if (listing.doubtedSince !== undefined) listing.signature = undefined;
+  /** Makes the next scan check the files that were skipped. */
+  rescanSkipped(): void {
+    for (const listing of this.listings.values()) if (listing.skippedSince !== undefined) listing.signature = undefined;
   }
 
   /** Runs the rename that adds a file of this process's own, so that the next scan need not find it the slow way. */
@@ -100,7 +100,7 @@ export class JournalScanner {
     listing.files++;
     // Another's file can still have come around the rename, which is likely enough to look if that was held up.
     listing.settled &&= wasBrief;
-    listing.doubtedSince ??= Date.now();
+    listing.skippedSince ??= Date.now();
   }
 
   /** The new stamp of each file that differs from the last scan; undefined for one that is gone. */
@@ -119,7 +119,7 @@ export class JournalScanner {
     const path = folder === "" ? this.place.path : this.place.path + sep + folder.slice(0, -1);
     const listing = this.listing(folder);
     const now = Date.now();
-    if (now - (listing.doubtedSince ?? now) > DOUBT_MS) listing.signature = undefined;
+    if (now - (listing.skippedSince ?? now) > RESCAN_SKIPPED_MS) listing.signature = undefined;
     const stats = reachable ? lstat(path) : undefined;
     const signature = signatureOf(stats);
     if (listing.signature === signature && listing.settled) return;
@@ -127,7 +127,7 @@ export class JournalScanner {
     const known = listing.stamps ?? new Map(this.stampsIn(folder));
     const isSame = listing.signature === signature;
     const namesOnly = isSame || (listing.signature !== undefined && known.size >= MANY_FILES);
-    const doubtedSince = isSame ? listing.doubtedSince : namesOnly ? (listing.doubtedSince ?? now) : undefined;
+    const skippedSince = isSame ? listing.skippedSince : namesOnly ? (listing.skippedSince ?? now) : undefined;
     const found = differences.size;
     const stamps = new Map<string, string>();
     const subfolders: string[] = [];
@@ -145,7 +145,7 @@ export class JournalScanner {
     }
     for (const name of known.keys()) if (!stamps.has(name)) differences.set(folder + name, undefined);
     const settled = isSettled(stats, now) && unfinished.size === 0;
-    this.listings.set(folder, { signature, settled, stamps, files: stamps.size, subfolders, unfinished, doubtedSince });
+    this.listings.set(folder, { signature, settled, stamps, files: stamps.size, subfolders, unfinished, skippedSince });
     // If no name came or went, what moved the folder's time was a file being replaced.
     if (isSame || !namesOnly || differences.size > found) return;
     this.listing(folder).signature = undefined;

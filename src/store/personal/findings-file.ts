@@ -1,8 +1,8 @@
 import { parseJson } from "../../core/model/changes/read";
-import { findingsSchema, type Findings } from "../../core/model/findings";
+import { type Findings, findingsSchema } from "../../core/model/findings";
 import type { FindingsCache } from "../../core/ports/personal";
 import { bestEffort, lstat, writeAtomically } from "../../disk/files";
-import { inside, readPlace, type Layout, type Place } from "../layout";
+import { inside, type Layout, type Place, readPlace } from "../layout";
 
 /** `local/findings.json`. It is in `local/` because each worktree has other memories to compare. */
 export class FindingsFile implements FindingsCache {

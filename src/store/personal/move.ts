@@ -1,7 +1,7 @@
 import { rmdirSync, unlinkSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { bestEffort, lstat, namesIn, readFile, writeAtomically } from "../../disk/files";
-import { inside, isReachable, readPlace, STORE_FOLDER, type Layout, type Place } from "../layout";
+import { inside, isReachable, type Layout, type Place, readPlace, STORE_FOLDER } from "../layout";
 
 /**
  * Moves the personal folder out of `local/` once the workspace is in git. Each file is safe in its new place before

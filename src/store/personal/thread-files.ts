@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { HoldfastError } from "../../core/base/errors";
 import type { Threads } from "../../core/ports/personal";
 import { bestEffort, lstat, namesIn, storageError, writeAtomically } from "../../disk/files";
-import { inside, isReachable, readPlace, type Layout, type Place } from "../layout";
+import { inside, isReachable, type Layout, type Place, readPlace } from "../layout";
 
 const CHECKPOINT_NAME = /^\d{4}-(\d+)-[0-9a-f]{32}\.json$/;
 

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { HoldfastError } from "../../core/base/errors";
 import type { Workspace } from "../../core/ports/workspace";
 import { bestEffort, namesIn, storageError, writeAtomically } from "../../disk/files";
-import { inside, isReachable, readPlace, type Layout } from "../layout";
+import { inside, isReachable, type Layout, readPlace } from "../layout";
 
 /** Which task is current. `worktree` tells the worktrees of one personal folder apart. */
 export function currentTaskFile(layout: Layout, worktree: string): Workspace["currentTask"] {

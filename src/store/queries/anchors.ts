@@ -3,7 +3,7 @@ import { rootFolderOf } from "../../core/model/anchors/glob";
 import type { MemoryType } from "../../core/model/memories/vocabulary";
 import type { AnchorIndex, AnchorTarget, MemoryOutline } from "../../core/ports/anchors";
 import { highestDocument } from "../search/documents";
-import { LAST, type Database } from "../sql/database";
+import { type Database, LAST } from "../sql/database";
 import { rowsOfDocuments, type SqlState } from "./state";
 
 const MAX_CACHED_KEYS = 20_000;

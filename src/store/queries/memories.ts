@@ -1,6 +1,6 @@
 import { cached, VersionedCache } from "../../core/base/cache";
 import type { MemoryRows } from "../../core/ports/memories";
-import { Database, LAST } from "../sql/database";
+import { type Database, LAST } from "../sql/database";
 import { conditionOf, selectMemories } from "../sql/select-memories";
 import { documentsOfRows, rowsOfDocuments, type SqlState } from "./state";
 

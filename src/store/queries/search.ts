@@ -3,7 +3,7 @@ import type { Search, SearchIndex } from "../../core/ports/search";
 import type { Store } from "../../core/ports/store";
 import { currentVersions } from "../../core/read/memories/lookup";
 import { SqlSearchIndex } from "../search/search-index";
-import { Database } from "../sql/database";
+import type { Database } from "../sql/database";
 import { documentsOfRows, rowsOfDocuments, type SqlState } from "./state";
 
 const MAX_CACHED_SUCCESSORS = 50_000;

@@ -1,6 +1,6 @@
 import type { StoredMemory } from "../../core/model/memories/memory";
-import { Documents } from "../search/documents";
-import { Database } from "../sql/database";
+import type { Documents } from "../search/documents";
+import type { Database } from "../sql/database";
 
 /** What the queries read. The store changes these fields in place, so a query must look them up on each call. */
 export interface SqlState {

@@ -1,5 +1,5 @@
-import type { LRUCache } from "lru-cache";
 import { isDeepStrictEqual } from "node:util";
+import type { LRUCache } from "lru-cache";
 import { documentOf } from "../../core/analysis/words/document";
 import { cached, createCache } from "../../core/base/cache";
 import { isInFile, type StoredAnchor } from "../../core/model/anchors/anchor";
@@ -15,9 +15,9 @@ import { Postings, type PostingsWriter } from "./postings";
 // A document is a row as the search index knows it. What has been read of one stays true, so a write costs a process
 // only its own part.
 
-const MOST_WASTED = 2000;
+const MAX_WASTED = 2000;
 /** A cache that is too small for its store saves no memory: what it drops stays on the heap until a full collection. */
-const MOST_ROWS = 12_000;
+const MAX_ROWS = 12_000;
 const NO_TAGS: string[] = [];
 const NO_METADATA: Metadata = {};
 
@@ -34,12 +34,12 @@ export function highestDocument(database: Database): number {
 }
 
 /** Documents that have gone keep their numbers and their postings. Much switching of branches makes most of them such. */
-export function isMostlyWaste(database: Database): boolean {
+export function hasMostlyRemovedDocuments(database: Database): boolean {
   const [rows = 0] = database.numbers("SELECT count(*) FROM memory_items");
-  return highestDocument(database) > MOST_WASTED + 3 * rows;
+  return highestDocument(database) > MAX_WASTED + 3 * rows;
 }
 
-/** Removes the row with this content, and all that hangs from it. Returns its document, if there was one. */
+/** Removes the row with this content, and its dependent rows. Returns its document, if there was one. */
 export function removeRow(database: Database, hash: string): number[] {
   const documents = database.numbers("SELECT rowid FROM memory_items WHERE content_hash = ?", hash);
   if (documents.length > 0) database.run("DELETE FROM memory_items WHERE content_hash = ?", hash);
@@ -53,8 +53,8 @@ export class Documents {
   private isBehind = true;
   private readonly rows = new Map<number, StoredMemory>();
   private readonly byId = new Map<string, StoredMemory>();
-  private readonly anchorsByPath = createCache<string, StoredAnchor[]>(MOST_ROWS);
-  private readonly provenanceByCommit = createCache<string, Provenance>(MOST_ROWS);
+  private readonly anchorsByPath = createCache<string, StoredAnchor[]>(MAX_ROWS);
+  private readonly provenanceByCommit = createCache<string, Provenance>(MAX_ROWS);
 
   constructor(private readonly database: Database) {}
 
@@ -102,8 +102,8 @@ export class Documents {
     }
     // A retired row alone changes in place: it is pointed at its successor's row.
     for (const [document, memory] of read) if (memory.status !== "deprecated") this.keep(document, memory);
-    if (this.rows.size > MOST_ROWS)
-      for (const oldest of [...this.rows.keys()].slice(0, -0.9 * MOST_ROWS)) this.drop(oldest);
+    if (this.rows.size > MAX_ROWS)
+      for (const oldest of [...this.rows.keys()].slice(0, -0.9 * MAX_ROWS)) this.drop(oldest);
     return found;
   }
 

@@ -1,5 +1,5 @@
-import { PRIORITIES } from "../../core/model/memories/vocabulary";
 import type { Facts } from "../../core/analysis/words/document";
+import { PRIORITIES } from "../../core/model/memories/vocabulary";
 
 const WIDTH = 6;
 const [FLAGS, LENGTH, PRIORITY, CONFIDENCE, DAY_VERIFIED, TIEBREAK] = [0, 1, 2, 3, 4, 5];

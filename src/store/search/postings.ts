@@ -1,13 +1,13 @@
-import { LAST, type Database } from "../sql/database";
+import { type Database, LAST } from "../sql/database";
 
 // Which documents have which terms. A term's list is one value, which is read twenty times as fast as FTS4 answers a
 // query. A write only adds a row to `search_pending`, and those rows are moved into the lists in batches. A document
 // that has gone stays in its lists, and the reader passes over it.
 
-const MOST_PENDING = 250;
-const LARGEST_BATCH = 5000;
+const MAX_PENDING = 250;
+const MAX_BATCH = 5000;
 /** How many numbers are kept in memory. */
-const MOST_HELD = 1_000_000;
+const MAX_HELD = 1_000_000;
 
 type Entry = [document: number, terms: string[]];
 
@@ -18,12 +18,12 @@ export class PostingsWriter {
   constructor(private readonly database: Database) {}
 
   add(document: number, terms: string[]): void {
-    if (this.batch.push([document, terms]) >= LARGEST_BATCH) this.merge();
+    if (this.batch.push([document, terms]) >= MAX_BATCH) this.merge();
   }
 
   finish(): void {
     const [pending = 0] = this.database.numbers("SELECT count(*) FROM search_pending");
-    if (pending + this.batch.length > MOST_PENDING) return this.merge();
+    if (pending + this.batch.length > MAX_PENDING) return this.merge();
     for (const [document, terms] of this.batch)
       this.database.run("INSERT INTO search_pending VALUES (?, ?)", document, terms.join(" "));
   }
@@ -63,7 +63,7 @@ export class Postings {
   having(term: string): readonly number[] {
     let merged = this.merged.get(term);
     if (!merged) {
-      if (this.held > MOST_HELD) this.forgetMerged();
+      if (this.held > MAX_HELD) this.forgetMerged();
       merged = this.database.json<number>("SELECT '[' || documents || ']' FROM search_postings WHERE term = ?", term);
       this.merged.set(term, merged);
       // A list costs about as much as twenty numbers, however short it is.

@@ -8,7 +8,7 @@ import type { Postings } from "./postings";
 
 /** Looking up more documents than this, again and again, costs more than listing all that pass a filter. */
 const MANY = 300;
-const MOST_FILTERS = 20;
+const MAX_FILTERS = 20;
 /** A document's facts answer these, except for a memory that is for one agent. */
 const ANSWERED_BY_FACTS = new Set(["includeProposals", "includeSuperseded", "reader"]);
 
@@ -96,7 +96,7 @@ export class SqlSearchIndex implements SearchIndex {
       this.filters.set(key, all);
       return all;
     }
-    if (this.filters.size > MOST_FILTERS) this.filters.clear();
+    if (this.filters.size > MAX_FILTERS) this.filters.clear();
     if (documents.length > MANY) this.filters.set(key, undefined);
     const sql = `SELECT json_group_array(document) FROM (SELECT value AS document FROM json_each(?))
       CROSS JOIN memory_items item ON item.rowid = document WHERE ${condition}`;

@@ -17,7 +17,9 @@ export interface Vector<Values = Int8Array> {
   scale: number;
 }
 
-/** One model's vectors for one shelf, by the hash of their text. It is a cache, so no failure to keep it is an error. */
+/**
+ * One model's vectors for one corpus, by the hash of their text. It is a cache, so failing to write it is not an error.
+ */
 export class VectorFile {
   private readonly known = new Map<string, Vector>();
   private lookedUp?: { list: unknown; vectors: (Vector | undefined)[] };

@@ -1,27 +1,27 @@
 import { renameSync, rmSync } from "node:fs";
 import { hashContent } from "../../core/model/memories/fields";
-import type { Shelf } from "../../core/ports/meaning";
+import type { Corpus } from "../../core/ports/meaning";
 import type { Store } from "../../core/ports/store";
 import { bestEffort, namesIn } from "../../disk/files";
 import { inside, isReachable, type Layout, type Place } from "../layout";
 import { VectorFile } from "./vector-file";
 
 /**
- * `local/vectors/<shelf>-<model>-<era>`. Much of a text can be guessed from its vector, so each `forget` starts a new era,
- * into which only the vectors of the memories that are left are carried.
+ * `local/vectors/<corpus>-<model>-<generation>`. Much of a text can be guessed from its vector, so each `forget` starts
+ * a new generation, to which only the remaining memories' vectors are copied.
  */
 export class Vectors {
   private readonly folder: Place;
   private readonly files = new Map<string, VectorFile>();
   private forgotten?: ReadonlySet<string>;
-  private era = "";
+  private generation = "";
 
   constructor(private readonly layout: Layout) {
     this.folder = inside(layout.local, "vectors");
   }
 
-  file(shelf: Shelf, model: string): VectorFile {
-    const name = `${shelf}-${model}-${this.era}`;
+  file(corpus: Corpus, model: string): VectorFile {
+    const name = `${corpus}-${model}-${this.generation}`;
     const { layout, folder } = this;
     // Vectors that a repository has planted could steer a search.
     const file = this.files.get(name) ?? new VectorFile(layout, folder, name, !layout.options.isLocalTracked());
@@ -30,9 +30,9 @@ export class Vectors {
     return file;
   }
 
-  drop(shelf: Shelf): void {
+  drop(corpus: Corpus): void {
     this.files.clear();
-    for (const name of this.names().filter((each) => each.startsWith(shelf)))
+    for (const name of this.names().filter((each) => each.startsWith(corpus)))
       bestEffort(() => rmSync(inside(this.folder, name).path));
   }
 
@@ -41,14 +41,14 @@ export class Vectors {
     const forgotten = store.records.forgottenIds();
     if (forgotten === this.forgotten) return;
     this.forgotten = forgotten;
-    const era = hashContent([...forgotten].sort().join()).slice(0, 8);
-    if (era === this.era) return;
-    this.era = era;
+    const generation = hashContent([...forgotten].sort().join()).slice(0, 8);
+    if (generation === this.generation) return;
+    this.generation = generation;
     this.files.clear();
     const { layout, folder } = this;
     const names = this.names();
-    for (const name of names.filter((each) => /^\w+-\w+-\w+$/.test(each) && !each.endsWith(era))) {
-      const next = name.replace(/\w+$/, era);
+    for (const name of names.filter((each) => /^\w+-\w+-\w+$/.test(each) && !each.endsWith(generation))) {
+      const next = name.replace(/\w+$/, generation);
       if (name.startsWith("evidence-"))
         bestEffort(() => renameSync(inside(folder, name).path, inside(folder, next).path));
       else if (!names.includes(next)) {

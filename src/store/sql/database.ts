@@ -11,7 +11,7 @@ export type Engine = SqlJsStatic;
 export const LAST = "\u{10FFFF}";
 
 const PROOF_WITHIN = 2 ** 16;
-const MOST_ROOM = 2 ** 30;
+const MAX_ROOM = 2 ** 30;
 
 let engine: Promise<Engine> | undefined;
 
@@ -40,7 +40,7 @@ export class Database {
     const { database } = new Database(engine, usesOf);
     const empty = database.export();
     database.close();
-    const image = Buffer.alloc(empty.length + 2 ** 20 * Math.ceil(Math.min(size, MOST_ROOM) / 2 ** 20));
+    const image = Buffer.alloc(empty.length + 2 ** 20 * Math.ceil(Math.min(size, MAX_ROOM) / 2 ** 20));
     image.set(empty);
     return new Database(engine, usesOf, image);
   }

@@ -1,8 +1,8 @@
 import { createCipheriv, createHmac, randomBytes } from "node:crypto";
 import { unlinkSync } from "node:fs";
+import { bestEffort, readWithRoom, removeOldTemporaryFiles, writeAtomically } from "../../disk/files";
+import { inside, isReachable, type Layout, readPlace } from "../layout";
 import type { Database } from "./database";
-import { bestEffort, readWithRoom, sweep, writeAtomically } from "../../disk/files";
-import { inside, isReachable, readPlace, type Layout } from "../layout";
 import { SCHEMA_VERSION, SEAL_LENGTH, SEAL_MARK } from "./schema";
 
 // `memory.db` is sealed with a keyed hash of its own bytes, and the key is the token in the personal folder. One check
@@ -39,7 +39,7 @@ export function saveImage(layout: Layout, database: Database, complete: () => vo
   const { hash, expected } = sealOf(image, token, layout);
   hash.write(expected);
   writeAtomically(imagePlace(layout).path, image, scratch, false);
-  sweep(scratch, HOUR);
+  removeOldTemporaryFiles(scratch, HOUR);
 }
 
 export function discardImage(layout: Layout): void {

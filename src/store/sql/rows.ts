@@ -7,7 +7,7 @@ import { selectorsOf } from "../../core/model/modules/fields";
 import type { Database } from "./database";
 import { listsOf } from "./select-memories";
 
-/** Writes a memory and what hangs from it. `linkSuccessors` completes it. */
+/** Writes a memory's row and its dependent rows. `linkSuccessors` fills in `superseded_by` afterwards. */
 export function writeMemoryRow(
   database: Database,
   { memory, pins, ageKey }: Row,

@@ -11,7 +11,7 @@ import { search } from "../queries/search";
 import type { SqlState } from "../queries/state";
 import { workItems } from "../queries/work";
 import { Documents } from "../search/documents";
-import { Database } from "./database";
+import type { Database } from "./database";
 
 /** The core's ports over a database. A subclass decides what fills it. */
 export abstract class SqlStore implements Fold {

@@ -23,8 +23,9 @@ export function selectWork(database: Database, condition: string, ...parameters:
 }
 
 /**
- * Fills the tables that people query from the records. Only the changed tasks are written again, but where each hangs
- * depends on others, so that is worked out for all. An item whose parent has gone hangs from the workspace.
+ * Fills the tables that people query from the records. Only the changed tasks are written again, but each task's
+ * project and milestone depend on others, so those are recomputed for all. An item whose parent has gone belongs to the
+ * workspace.
  */
 export function writeWorkRows(database: Database, changed: string[]): void {
   const field = (name: string) => `json ->> '$.fields.${name}'`;

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { Cancelled, HoldfastError, messageOf } from "../../core/base/errors";
 import type { Extracted } from "../../core/features/extraction/extract";
-import type { Find } from "../../core/analysis/extraction/passages";
+import type { FoundMemory } from "../../core/analysis/extraction/passages";
 import { count } from "../../core/base/text/plain";
 import type { Services } from "../workspace/feature";
 import { withProgress, type Job } from "../workspace/progress";
@@ -32,7 +32,7 @@ export function startExtraction(services: Services): void {
 /** It reads a few files at a time, so that the views are answered meanwhile. Nothing is proposed until all is read. */
 async function readRepository(root: Root, job: Job): Promise<Extracted> {
   const { files } = await root.follow(job, "listExtractable", {});
-  const comments: Find[] = [];
+  const comments: FoundMemory[] = [];
   for (let done = 0; done < files.length; done += FILES_IN_A_STEP) {
     job.report({ step: "reading files", done, total: files.length });
     comments.push(...(await root.follow(job, "readComments", { files: files.slice(done, done + FILES_IN_A_STEP) })));

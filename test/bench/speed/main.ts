@@ -13,7 +13,7 @@ import { buildPeer, installPeer, PEER, peerIn, resetPeer } from "./peer";
 import { buildStore, measureBuilding, resetStore, splitStore } from "./stores";
 
 const SHAPES = ["imported", "grown"];
-const MOST_ADDED_SINGLY = 10_000;
+const MAX_ADDED_SINGLY = 10_000;
 
 const { values: options } = parseArgs({
   options: {
@@ -52,7 +52,7 @@ async function measureSize(folder, size) {
   const memories = Array.from({ length: size }, () => seed.memory());
   await buildOnce(roots[0], (root) => buildStore(root, new Data(size, 2), memories, "imported"));
   await buildOnce(roots[1], (root) =>
-    size > MOST_ADDED_SINGLY
+    size > MAX_ADDED_SINGLY
       ? splitStore(roots[0], root, new Data(size, 2))
       : buildStore(root, new Data(size, 2), memories, "grown"),
   );

@@ -1,6 +1,6 @@
+import { existsSync, readFileSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { existsSync, readFileSync } from "node:fs";
 
 /** Starts a server, and connects the SDK's client to it. */
 export async function connect({ args, cwd, env }) {

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { format } from "prettier";
 import { describe, expect, test } from "vitest";
+import { shifted } from "../../../src/core/analysis/anchors/shift";
 import { dialectOf, fingerprint } from "../../../src/core/analysis/code/fingerprint";
 import { locate } from "../../../src/core/analysis/code/locate";
 import { takeSnapshot } from "../../../src/core/analysis/code/snapshot";
 import { Source } from "../../../src/core/analysis/code/source";
 import { enclosingSymbol, findSymbol } from "../../../src/core/analysis/code/symbols";
-import { shifted } from "../../../src/core/analysis/anchors/shift";
 
 /** A text in which the lines that start with `>` are the anchor. */
 function marked(text) {
@@ -20,9 +20,9 @@ function marked(text) {
 
 function expectFound(before, after, verdict, mayQuote = true) {
   const [then, now] = [marked(before), marked(after)];
-  const sighting = locate(now.source, takeSnapshot(then.source, then.range, mayQuote));
-  if (verdict === "missing") expect(sighting).toBeUndefined();
-  else expect(sighting).toMatchObject({ ...now.range, same: verdict === "same" });
+  const codeMatch = locate(now.source, takeSnapshot(then.source, then.range, mayQuote));
+  if (verdict === "missing") expect(codeMatch).toBeUndefined();
+  else expect(codeMatch).toMatchObject({ ...now.range, same: verdict === "same" });
 }
 
 const LOAD = "function load(path) {\n  const file = open(path);\n";
@@ -66,11 +66,11 @@ describe("lines", () => {
   test("a function takes its copy along, though the old neighbours stay with the twin", () => {
     const [load, save] = [`${LOAD}${CLOSE}}\n`, `function save(path) {\n  const file = open(path);\n${mark(CLOSE)}}\n`];
     const [top, bottom] = [filler("top", 9), filler("bottom", 9)];
-    const sighting = locate(
+    const codeMatch = locate(
       marked(top + save + load + bottom).source,
       takeSnapshot(...Object.values(marked(top + load + save + bottom)), true),
     );
-    expect(sighting).toMatchObject({ startLine: 12, same: true });
+    expect(codeMatch).toMatchObject({ startLine: 12, same: true });
   });
 
   test("copies that nothing tells apart are missing, unless all above them is untouched", () => {

@@ -1,5 +1,5 @@
-import MarkdownIt from "markdown-it";
 import { join } from "node:path";
+import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import manifest from "../../../package.json";
 import { toolManifest } from "../../../src/tools/tools";

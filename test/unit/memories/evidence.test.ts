@@ -1,5 +1,5 @@
-import fc from "fast-check";
 import { symlinkSync } from "node:fs";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chunksOf } from "../../../src/core/analysis/chunks";
 import { connect } from "../support/agent";

@@ -55,7 +55,7 @@ describe.skipIf(modelUnavailable)("with the model", () => {
   });
 
   test("a process that may not wait covers by words what has no vector yet", async () => {
-    const model = withModel({ patient: false });
+    const model = withModel({ mayWait: false });
     const session = await (await stocked()).session({ model });
     await model.load();
     expect(found(session, "cents")).toMatchObject([{ content: MONEY, foundBy: ["words"] }]);
@@ -131,7 +131,7 @@ describe("without a working model", () => {
     const project = await stocked();
     writeConfig({ model: { embedder: broken() } });
     const failures = [];
-    const model = new Model({ script: MODEL_SCRIPT, patient: true, failed: (message) => failures.push(message) });
+    const model = new Model({ script: MODEL_SCRIPT, mayWait: true, failed: (message) => failures.push(message) });
     const session = await project.session({ model });
     for (const query of ["cents", "floats"]) expect(found(session, query)[0].content).toBe(MONEY);
     expect(session.perform("addMemory", { type: "gotcha", content: "Yen have no cents." }).duplicate).toBe(false);

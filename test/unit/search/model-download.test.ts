@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { cacheFolder } from "../../../src/host/user/cache-folder";
 import { download } from "../../../src/host/model/download";
+import { cacheFolder } from "../../../src/host/user/cache-folder";
 import { Project } from "../support/project";
 
 const BYTES = Buffer.alloc(100_000, "weights");

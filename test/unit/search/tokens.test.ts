@@ -1,6 +1,6 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { countTokens as reference } from "gpt-tokenizer/encoding/o200k_base";
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { countTokens } from "../../../src/host/tokens/tokens";
 

@@ -1,5 +1,5 @@
-import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BUILT_CLI, Project, temporaryFolder } from "../support/project";
 import { stress } from "../support/writers";

@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { bestMatches, readMatches, topPlacings } from "../../../src/core/read/relevance/matches";
+import { bestMatches, rankTopHits, readMatches } from "../../../src/core/read/relevance/matches";
 import { parseQuery } from "../../../src/core/read/search/query";
 import { score } from "../../../src/core/read/search/rank";
 import { openSession } from "../../../src/host/session";
@@ -364,7 +364,7 @@ test("the top of a ranking is the same without the hits below it", async () => {
       1 + below(40),
       pick([0, 0.2, 0.6]),
     ];
-    expect(readMatches(index, topPlacings(workspace, scores, {}, limit, share))).toEqual(
+    expect(readMatches(index, rankTopHits(workspace, scores, {}, limit, share))).toEqual(
       bestMatches(workspace, scores.hitsFrom(share * scores.best), {}, limit),
     );
   }

@@ -1,6 +1,6 @@
+import { resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { resolve } from "node:path";
 import { expect, onTestFinished } from "vitest";
 
 /** The SDK's own client, connected to the built CLI or to another command. */

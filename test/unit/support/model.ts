@@ -11,7 +11,7 @@ export const modelUnavailable = !modelFolders;
 export function withModel(options = {}) {
   writeConfig({ model: modelFolders });
   const failures = [];
-  const model = new Model({ script: MODEL_SCRIPT, patient: true, failed: (text) => failures.push(text), ...options });
+  const model = new Model({ script: MODEL_SCRIPT, mayWait: true, failed: (text) => failures.push(text), ...options });
   onTestFinished(() => model.stop());
   return Object.assign(model, { failures });
 }

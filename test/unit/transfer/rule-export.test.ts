@@ -1,5 +1,5 @@
-import MarkdownIt from "markdown-it";
 import { symlinkSync } from "node:fs";
+import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { Project } from "../support/project";

@@ -1,10 +1,10 @@
-import { probesOf } from "../code/probes";
 import { isExclusion, type StoredAnchor } from "../../model/anchors/anchor";
 import { literalPrefix, plainPatterns } from "../../model/anchors/glob";
 import { foldCase } from "../../model/anchors/path";
+import { probesOf } from "../code/probes";
 
-// The index finds candidates, and `matchingAnchors` has the last word. So a memory must share a key with every file
-// that it matches, and should share one with few others. Keys ignore letter case, which suits every platform.
+// The index finds candidates, and `matchingAnchors` decides. So a memory must share a key with every file that it
+// matches, and should share one with few others. Keys ignore letter case, which suits every platform.
 
 export const PROJECT_WIDE_KEY = "project";
 

@@ -1,10 +1,10 @@
-import type { Snapshot } from "../../model/anchors/anchor";
 import { firstWhere } from "../../base/lists";
+import type { Snapshot } from "../../model/anchors/anchor";
 import { fingerprint } from "./fingerprint";
 import { flatten, overlaps, Row, type Source, type Span } from "./source";
-import { resemblance, surroundingsAt, type Surroundings } from "./surroundings";
+import { resemblance, type Surroundings, surroundingsAt } from "./surroundings";
 
-const MOST_SCORED = 25;
+const MAX_SCORED = 25;
 /** Code that is not quoted, and has more rows than this, is found by the fingerprint of its first rows. */
 export const LEAD_ROWS = 8;
 
@@ -21,7 +21,7 @@ export function findCopies(source: Source, code: Row[], old: Surroundings): { co
   const isSame = (span: Span) => source.fingerprintOf(span) === hash;
   // Among very many copies, only those that rank are worth a fingerprint.
   const alike = sameRows(source, code);
-  const rowForRow = alike.length > 4 * MOST_SCORED ? alike : alike.filter(isSame);
+  const rowForRow = alike.length > 4 * MAX_SCORED ? alike : alike.filter(isSame);
   const taken = new Set(rowForRow.map(({ first }) => first));
   const found = [
     ...rowForRow.map((span) => ({ ...span, surroundings: surroundingsAt(source, span, old) })),
@@ -35,7 +35,7 @@ export function findFingerprint(source: Source, { hash, lead, rows = 1 }: Snapsh
   const hashOf = (first: number, length: number) => source.fingerprintOf({ first, last: first + length - 1 });
   const starts = source.rows.slice(rows - 1).map((_, first) => first);
   const likely =
-    rows > LEAD_ROWS ? starts.filter((first) => hashOf(first, LEAD_ROWS) === lead).slice(0, MOST_SCORED) : starts;
+    rows > LEAD_ROWS ? starts.filter((first) => hashOf(first, LEAD_ROWS) === lead).slice(0, MAX_SCORED) : starts;
   const spans = likely
     .filter((first) => hashOf(first, rows) === hash)
     .map((first) => ({ first, last: first + rows - 1 }));
@@ -53,7 +53,7 @@ function ranked(found: Omit<Copy, "context">[], old: Surroundings): Copy[] {
     copies
       .map((copy) => ({ ...copy, context: resemblance(old, copy.surroundings, quick) }))
       .sort((a, b) => b.context - a.context);
-  return scored(found.length > MOST_SCORED ? scored(found, true).slice(0, MOST_SCORED) : found, false);
+  return scored(found.length > MAX_SCORED ? scored(found, true).slice(0, MAX_SCORED) : found, false);
 }
 
 function sameRows(source: Source, code: Row[]): Span[] {

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { Row } from "./source";
 
-const MOST_LINES = 40;
+const MAX_LINES = 40;
 
 /** The code then and now as the lines of a unified diff, without headers. Layout alone makes no difference. */
 export function codeDifference(then: string[], now: string[]): string {
@@ -11,7 +11,7 @@ export function codeDifference(then: string[], now: string[]): string {
     const texts = value.map((row) => `${added ? "+" : removed ? "-" : " "} ${row.text.slice(0, 200)}`.trimEnd());
     return added || removed || texts.length <= 7 ? texts : [...texts.slice(0, 3), "  …", ...texts.slice(-3)];
   });
-  return [...lines.slice(0, MOST_LINES), ...(lines.length > MOST_LINES ? ["  …"] : [])].join("\n");
+  return [...lines.slice(0, MAX_LINES), ...(lines.length > MAX_LINES ? ["  …"] : [])].join("\n");
 }
 
 function outdented(lines: string[]): string[] {

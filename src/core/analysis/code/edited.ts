@@ -1,10 +1,10 @@
 import { sum } from "../../base/lists";
-import { likeness, overlaps, wordsOf, type Row, type Source, type Span } from "./source";
-import { resemblance, surroundingsAt, type Surroundings } from "./surroundings";
+import { overlaps, type Row, similarity, type Source, type Span, wordsOf } from "./source";
+import { resemblance, type Surroundings, surroundingsAt } from "./surroundings";
 
-const MOST_WINDOWS = 6;
+const MAX_WINDOWS = 6;
 const SKIP_COST = 0.04;
-const LEAST_LIKENESS = 0.45;
+const MIN_SIMILARITY = 0.45;
 
 /** A place where the code may stand now, in an edited form. */
 export interface Edited extends Span {
@@ -59,7 +59,7 @@ function likelyOffsets(source: Source, pattern: Row[], part: Span): number[] {
   });
   const offsets: number[] = [];
   for (const [offset] of [...votes].sort((a, b) => b[1] - a[1])) {
-    if (offsets.length < MOST_WINDOWS && offsets.every((other) => Math.abs(other - offset) > 4)) offsets.push(offset);
+    if (offsets.length < MAX_WINDOWS && offsets.every((other) => Math.abs(other - offset) > 4)) offsets.push(offset);
   }
   return offsets;
 }
@@ -70,7 +70,7 @@ function similarRows({ rows }: Source, row: Row): number[] {
     .slice(0, 2);
   const places: number[] = [];
   rows.forEach((other, index) => {
-    if (longest.some((word) => other.key.includes(word)) && likeness(row, other) >= 0.55) places.push(index);
+    if (longest.some((word) => other.key.includes(word)) && similarity(row, other) >= 0.55) places.push(index);
   });
   return places;
 }
@@ -93,10 +93,10 @@ function align(pattern: Row[], window: Row[]): Pair[] {
     let cell = (i + 1) * width;
     for (const other of window) {
       cell++;
-      const alike = likeness(row, other);
+      const alike = similarity(row, other);
       const diagonal = at(cell - width - 1);
       const skipped = Math.max(0, Math.max(at(cell - 1), at(cell - width), diagonal) - SKIP_COST);
-      const isPaired = alike >= LEAST_LIKENESS && diagonal + alike * weight > skipped;
+      const isPaired = alike >= MIN_SIMILARITY && diagonal + alike * weight > skipped;
       scores[cell] = isPaired ? diagonal + alike * weight : skipped;
       if (isPaired) worths[cell] = alike * weight;
       if (at(cell) > at(best)) best = cell;

@@ -35,7 +35,7 @@ const ASSIGNED = pattern(
 const FUNCTION_VALUE = /[:=] *(async +)?(function\b|class\b|(\([^)]*\)?|[\w$]+)[^=]{0,100}=>|\($)/;
 const STATEMENT =
   /^(if|else|elif|for|foreach|while|do|switch|case|default|catch|try|except|finally|return|await|yield|throw|new|with|using|lock|match|when|super|import|from|package|assert|function|func)\b(?![.$])/;
-const MOST_BRACKETED_LINES = 400;
+const MAX_BRACKETED_LINES = 400;
 const HASH_COMMENTS = /\.(py|pyi|rb|sh|bash|ya?ml|toml|r|pl|exs?|tf)$/i;
 
 /** The declarations of a file, outer ones first. */
@@ -139,7 +139,7 @@ function endOf(code: string[], start: number, countBrackets = true): number {
       (indentOf(line) === indent &&
         (countBrackets ? /^({|- |(end|where|rescue|else|ensure)\b)/ : /^[{})\]]/).test(text));
     if (index > start && depth <= 0 && !carriesOn) break;
-    if (depth > 0 && index > start + MOST_BRACKETED_LINES) break;
+    if (depth > 0 && index > start + MAX_BRACKETED_LINES) break;
     end = index;
     if (countBrackets)
       for (const character of text) depth += "([{".includes(character) ? 1 : ")]}".includes(character) ? -1 : 0;

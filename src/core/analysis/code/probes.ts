@@ -2,7 +2,7 @@ import type { Snapshot } from "../../model/anchors/anchor";
 import { lineHashes } from "./fingerprint";
 import { shareInCommon } from "./source";
 
-const MOST_PROBES = 3;
+const MAX_PROBES = 3;
 const SKETCH_SIZE = 16;
 
 /** The hashes of the code's longest lines. A file that has none of them is not worth searching for it. */
@@ -11,7 +11,7 @@ export function probesOf({ code = "" }: Snapshot): number[] {
     .split("\n")
     .map((line) => line.trim())
     .sort((a, b) => b.length - a.length);
-  return [...lineHashes(longest.slice(0, MOST_PROBES).join("\n"))];
+  return [...lineHashes(longest.slice(0, MAX_PROBES).join("\n"))];
 }
 
 /** A file's lowest line hashes. They are a fair sample of it, and two versions of a file share most of theirs. */
@@ -27,6 +27,6 @@ export function readSketch(sketch: string): number[] {
 }
 
 /** From 0 to 1: an estimate of the share of lines that a file has in common with the one that was sketched. */
-export function sketchLikeness(sketch: number[], hashes: Uint32Array): number {
+export function sketchSimilarity(sketch: number[], hashes: Uint32Array): number {
   return shareInCommon(sketch, hashes, Math.min(hashes.length, SKETCH_SIZE));
 }

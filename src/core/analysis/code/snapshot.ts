@@ -2,14 +2,14 @@ import type { Snapshot } from "../../model/anchors/anchor";
 import { credentialIn } from "../../model/changes/credentials";
 import { findCopies, LEAD_ROWS } from "./copies";
 import { hashText } from "./fingerprint";
-import { overlaps, type LineRange, type Row, type Source, type Span } from "./source";
+import { type LineRange, overlaps, type Row, type Source, type Span } from "./source";
 import { CONTEXT_ROWS, PARENT_ROWS, readSurroundings, type StoredSurroundings } from "./surroundings";
 
-const MOST_CODE_LINES = 120;
-const MOST_CODE_CHARACTERS = 8000;
+const MAX_CODE_LINES = 120;
+const MAX_CODE_CHARACTERS = 8000;
 const END_ROWS = 20;
-const MOST_CONTEXT_ROWS = 32;
-const MOST_ROW_CHARACTERS = 400;
+const MAX_CONTEXT_ROWS = 32;
+const MAX_ROW_CHARACTERS = 400;
 
 /**
  * What is recorded of some lines so that they can be found again. Undefined for blank lines. A snapshot is committed,
@@ -31,22 +31,28 @@ export function takeSnapshot(source: Source, range: LineRange, mayQuote: boolean
   if (!mayQuote) return { ...known, lead };
   const around = surroundingsOf(source, span, CONTEXT_ROWS);
   if (credentialIn(code)) return { ...known, lead, ...around };
-  if (range.endLine - range.startLine >= MOST_CODE_LINES || code.length > MOST_CODE_CHARACTERS) {
+  if (range.endLine - range.startLine >= MAX_CODE_LINES || code.length > MAX_CODE_CHARACTERS) {
     const ends = [rows.slice(0, END_ROWS), rows.slice(-END_ROWS)];
     const [head, tail] = ends.map((end) => end.map((row) => row.text).join("\n"));
-    const fits = rows.length >= 2 * END_ROWS && ends.flat().every((row) => row.text.length <= MOST_ROW_CHARACTERS);
+    const fits = rows.length >= 2 * END_ROWS && ends.flat().every((row) => row.text.length <= MAX_ROW_CHARACTERS);
     return { ...known, ...(fits ? { code: head, tail } : { lead }), ...around };
   }
-  return { ...known, code, ...tellingSurroundings(source, span, rows) };
+  return { ...known, code, ...distinctiveSurroundings(source, span, rows) };
 }
 
-/** The number of rows above, and their hash. While both hold, the code is where it was, whatever twins it has. */
+/**
+ * The number of rows above, and their hash. While both match, the code has not moved, even if the file has copies of
+ * it.
+ */
 export function hashAbove({ flat }: Source, first: number): string {
   return `${first} ${hashText(flat.text, flat.starts[first]).toString(16)}`;
 }
 
-/** Where the file has the same code twice, the surroundings grow until they differ, and the closest twin's are kept too. */
-function tellingSurroundings(
+/**
+ * Where the file has the same code twice, the surroundings grow until they differ, and those of the most similar copy
+ * are kept too.
+ */
+function distinctiveSurroundings(
   source: Source,
   span: Span,
   rows: Row[],
@@ -56,7 +62,7 @@ function tellingSurroundings(
     const { copies, count } = findCopies(source, rows, readSurroundings(around));
     const twin = copies.find((copy) => !overlaps(copy, span) || copy.first !== span.first);
     if (!twin) return around;
-    if (twin.context < 0.9 || size >= MOST_CONTEXT_ROWS)
+    if (twin.context < 0.9 || size >= MAX_CONTEXT_ROWS)
       return { ...around, twins: count - 1, twin: surroundingsOf(source, twin, size) };
   }
 }
@@ -64,7 +70,7 @@ function tellingSurroundings(
 function surroundingsOf(source: Source, { first, last }: Span, size: number): StoredSurroundings {
   const { rows } = source;
   const quote = (some: Row[]) => {
-    const lines = some.map(({ text }) => (text.length > MOST_ROW_CHARACTERS || credentialIn(text) ? "…" : text.trim()));
+    const lines = some.map(({ text }) => (text.length > MAX_ROW_CHARACTERS || credentialIn(text) ? "…" : text.trim()));
     // A private key is recognised by its first line alone, so one credential takes the whole side with it.
     return (some.some(({ text }) => /PRIVATE KEY/.test(text)) ? lines.map(() => "…") : lines).join("\n");
   };

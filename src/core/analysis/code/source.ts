@@ -1,5 +1,5 @@
 import { firstWhere } from "../../base/lists";
-import { dialectOf, fingerprint, hashText, type Dialect } from "./fingerprint";
+import { type Dialect, dialectOf, fingerprint, hashText } from "./fingerprint";
 
 /** Lines of a file, counted from 1, both ends included. */
 export interface LineRange {
@@ -141,7 +141,7 @@ export function flatten(rows: Row[]): string {
 }
 
 /** From 0 to 1, by the words that two rows share. Only equal rows reach 1. */
-export function likeness(a: Row, b: Row): number {
+export function similarity(a: Row, b: Row): number {
   if (a.key === b.key) return 1;
   return 0.9 * shareInCommon(a.words, b.words);
 }

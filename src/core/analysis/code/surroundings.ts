@@ -1,5 +1,5 @@
 import { sum } from "../../base/lists";
-import { flatten, likeness, Row, rowsOf, type Source, type Span } from "./source";
+import { flatten, Row, rowsOf, similarity, type Source, type Span } from "./source";
 
 export const CONTEXT_ROWS = 8;
 /** How far code may have been pushed from its old neighbours and still count them. */
@@ -60,7 +60,7 @@ export function resemblance(old: Surroundings, now: Surroundings, quick = false)
     return { total, matched: quick || run === total ? run : Math.max(run, aligned(then, found, weights)) };
   };
   const parents = old.within.map((row) => {
-    const alike = Math.max(0, ...now.within.map((other) => likeness(row, other)));
+    const alike = Math.max(0, ...now.within.map((other) => similarity(row, other)));
     const total = (PARENT_WORTH * row.weight) / Math.sqrt(old.within.length);
     return { total, matched: alike === 1 ? total : (total * alike) / 2 };
   });
@@ -93,7 +93,7 @@ function aligned(then: Row[], found: Row[], weights: number[]): number {
   then.forEach((row, i) => {
     const current = new Float64Array(found.length + 1);
     found.forEach((other, j) => {
-      const alike = likeness(row, other);
+      const alike = similarity(row, other);
       const worth = (alike === 1 ? 1 : alike >= 0.5 ? alike * 0.7 : 0) * (DISPLACED[Math.abs(i - j)] ?? 0.5);
       current[j + 1] = Math.max(current[j] ?? 0, previous[j + 1] ?? 0, (previous[j] ?? 0) + worth * (weights[i] ?? 0));
     });

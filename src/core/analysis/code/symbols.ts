@@ -1,6 +1,6 @@
 import type { Snapshot } from "../../model/anchors/anchor";
-import { locate, type Sighting } from "./locate";
-import { isMarkdown, outline, type Declaration } from "./outline";
+import { type CodeMatch, locate } from "./locate";
+import { type Declaration, isMarkdown, outline } from "./outline";
 import type { LineRange, Source } from "./source";
 
 const outlines = new WeakMap<Source, Declaration[]>();
@@ -29,31 +29,31 @@ export function locateSymbol(
   source: Source,
   symbol: string,
   snapshot: Snapshot,
-  foreign = false,
-): (Sighting & { symbol: string }) | undefined {
+  isOtherFile = false,
+): (CodeMatch & { symbol: string }) | undefined {
   const named = declarationsNamed(path, source, symbol);
   const isSame = (range: LineRange) => source.fingerprintOf(range) === snapshot.hash;
-  const sighting = ({ startLine, endLine }: LineRange, context: number, name = symbol) => {
+  const codeMatch = ({ startLine, endLine }: LineRange, context: number, name = symbol) => {
     const range = { startLine, endLine };
     return { ...range, same: isSame(range), context, symbol: name };
   };
   const [intact, another] = named.filter(isSame);
-  if (intact && !another && !snapshot.twins) return sighting(intact, 1);
+  if (intact && !another && !snapshot.twins) return codeMatch(intact, 1);
 
-  const byCode = locate(source, snapshot, foreign);
+  const byCode = locate(source, snapshot, isOtherFile);
   const holdsCode = (each: Declaration) =>
     !!byCode && each.startLine <= byCode.endLine && byCode.startLine <= each.endLine;
   const confirmed = named.find(holdsCode);
-  if (confirmed) return sighting(confirmed, 1);
+  if (confirmed) return codeMatch(confirmed, 1);
   if (byCode?.same) return { ...byCode, symbol: nameAt(path, source, byCode) ?? symbol };
-  // Rewritten beyond recognition, it is still the symbol if nothing else had or has that name.
-  const [only, rival] = foreign || snapshot.namesakes ? [] : findSymbol(path, source, symbol);
+  // Even if completely rewritten, it is still the symbol if no other declaration had or has that name.
+  const [only, rival] = isOtherFile || snapshot.namesakes ? [] : findSymbol(path, source, symbol);
   const isOfItsKind = only && (!only.minor || only.names.length > 1 === (snapshot.within !== undefined));
-  if (isOfItsKind && !rival) return sighting(only, 0.4);
+  if (isOfItsKind && !rival) return codeMatch(only, 0.4);
   const renamed = byCode && outlineOf(path, source).find((each) => each.startLine === byCode.startLine);
-  // A lookalike under another name is more often a sibling than a rename, unless it has the old neighbours too.
+  // Similar code under another name is more often a sibling than a rename, unless it has the old surroundings too.
   return renamed && byCode.context >= 0.5
-    ? sighting(renamed, byCode.context, uniqueName(path, source, renamed))
+    ? codeMatch(renamed, byCode.context, uniqueName(path, source, renamed))
     : undefined;
 }
 

@@ -1,6 +1,6 @@
-import { areRivals } from "./lexicon";
+import { areAlternatives } from "./lexicon";
 import { differInSubject, onlyIn, overlapOf, pairsOf, topicOf } from "./overlap";
-import { read, termsOf, type Sentence, type Token } from "./reading";
+import { read, type Sentence, termsOf, type Token } from "./reading";
 import type { Finding, Signal, Text } from "./signal";
 
 /** Capitals that name a place or a layer, and are nobody's choice. */
@@ -30,7 +30,7 @@ export const choice: Signal = (old, fresh, wholeOld, wholeFresh) => {
     const isMarked = (token: Token, claim: Token[]) => CHOICE_MARKERS.test(token.after) || claim[0] === token;
     return pairsOf(namesA, namesB).map(([a, b]) => {
       const isBare = restA.length + restB.length <= 1;
-      const known = areRivals(a.term, b.term)
+      const known = areAlternatives(a.term, b.term)
         ? isBare
           ? 0.65
           : shared > 0

@@ -55,7 +55,7 @@ export function areOpposites(a: string, b: string): boolean {
 }
 
 /** Each line is a job for which a project picks one tool or convention. Names that are everyday words are left out. */
-const RIVALS = `
+const ALTERNATIVES = `
   npm yarn pnpm bun
   pip poetry uv pipenv conda pdm
   maven gradle bazel sbt
@@ -110,11 +110,11 @@ const RIVALS = `
   .split("\n")
   .map((line) => new Set(termsIn(line)));
 
-export function areRivals(a: string, b: string): boolean {
-  return a !== b && RIVALS.some((rivals) => rivals.has(a) && rivals.has(b));
+export function areAlternatives(a: string, b: string): boolean {
+  return a !== b && ALTERNATIVES.some((rivals) => rivals.has(a) && rivals.has(b));
 }
 
-const KNOWN_CHOICES = new Set(RIVALS.flatMap((rivals) => [...rivals]));
+const KNOWN_CHOICES = new Set(ALTERNATIVES.flatMap((rivals) => [...rivals]));
 
 export function isKnownChoice(term: string): boolean {
   return KNOWN_CHOICES.has(term);

@@ -1,4 +1,4 @@
-import { overlapOf, onlyIn } from "./overlap";
+import { onlyIn, overlapOf } from "./overlap";
 import { read, type Sentence, type Token } from "./reading";
 
 /** Two things that a sentence puts in order: in time, in size or in preference. */

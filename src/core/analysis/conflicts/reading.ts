@@ -4,9 +4,9 @@ import { FILLER, isKnownChoice, NEGATORS, NUMBER_WORDS, UNITS, UNSPACED_NEGATORS
 
 // A shallow reading of a memory: no grammar, only the cues that say what it affirms, denies, counts and orders.
 
-const MOST_SENTENCES = 12;
+const MAX_SENTENCES = 12;
 /** More numbers than this are a table, and comparing each with each would take seconds. */
-const MOST_QUANTITIES = 5;
+const MAX_QUANTITIES = 5;
 
 export interface Token {
   term: string;
@@ -70,7 +70,7 @@ export function read(content: string): Sentence[] {
   return plain
     .split(SENTENCE_END)
     .filter((text) => text.trim())
-    .slice(0, MOST_SENTENCES)
+    .slice(0, MAX_SENTENCES)
     .map(readSentence);
 }
 
@@ -99,7 +99,7 @@ function readSentence(whole: string): Sentence {
   const settings = sentence.quantities.filter(
     ({ after = "" }) => !/^(ticket|issu|bug|incid|pr|cve|rfc|adr|option|step|phase)$/.test(after),
   );
-  return { ...sentence, quantities: settings.slice(0, MOST_QUANTITIES) };
+  return { ...sentence, quantities: settings.slice(0, MAX_QUANTITIES) };
 }
 
 /** What a word, an identifier or a code span says wherever it stands. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isExclusion, type Anchor } from "../../model/anchors/anchor";
+import { type Anchor, isExclusion } from "../../model/anchors/anchor";
 import { literalPrefix, plainPatterns } from "../../model/anchors/glob";
 import { matchingAnchors } from "../../model/anchors/match";
 

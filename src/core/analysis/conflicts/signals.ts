@@ -3,7 +3,7 @@ import { choice, rejection } from "./choices";
 import { areOpposites, isPolar } from "./lexicon";
 import { areReversed, orderingOf } from "./order";
 import { differInSubject, hasTerm, onlyIn, overlapOf, pairsOf, topicOf } from "./overlap";
-import { termsOf, type Clause, type Quantity, type Sentence, type Token } from "./reading";
+import { type Clause, type Quantity, type Sentence, termsOf, type Token } from "./reading";
 import type { Signal, Text } from "./signal";
 
 /** One affirms what the other denies. */
@@ -15,7 +15,7 @@ const negation: Signal = (old, fresh, wholeOld, wholeFresh) =>
     // ", not npm" has no verb of its own, and any mention of npm would seem to contradict it.
     const isBareContrast = (clause: Clause) => clause.denied && clause.tokens.every(({ isName }) => isName);
     if (isBareContrast(a) || isBareContrast(b)) return [];
-    // A memory often denies one thing while it affirms its neighbour. The closest clause is the one that speaks.
+    // A memory often denies one thing while it affirms a related one, so the most similar clause decides.
     const agrees = (clause: Clause, text: Text) =>
       text.sentences
         .flatMap(({ clauses }) => clauses)
@@ -97,7 +97,7 @@ const order: Signal = (old, fresh) => {
 
 const SIGNALS = [number, order, choice, rejection, opposite, negation];
 
-/** Without a word in common, two sentences can only name rival tools. */
+/** Without a word in common, two sentences can only conflict by naming alternative tools. */
 export function signalsFor(old: Sentence, fresh: Sentence): Signal[] {
   return old.tokens.some(({ term }) => hasTerm(fresh.tokens, term)) ? SIGNALS : [choice];
 }

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { distinct } from "../../base/lists";
-import { numberOf, type Claim } from "./links";
+import { type Claim, numberOf } from "./links";
 import type { DecisionRecord } from "./records";
 
 const RECORD_SERIES = /^(m?adrs?|[a-z]?dr|ad|no|nr|)$/i;
 
-/** For each superseded record's path, its successors' paths. What is ambiguous is said, and never guessed. */
+/** For each superseded record's path, its successors' paths. An ambiguous reference gives a note, never a guess. */
 export function resolveClaims(records: DecisionRecord[]): {
   successors: Map<string, Set<string>>;
   notes: { path: string; note: string }[];

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { flatten, type Block } from "../rules/blocks";
+import { type Block, flatten } from "../rules/blocks";
 
-/** One record's word that it supersedes another, or is superseded by it. */
+/** A record's statement that it supersedes another, or is superseded by it. */
 export interface Claim {
   isOld: boolean;
   /** As it was written. */

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { HoldfastError } from "../../base/errors";
-import { flatten, parseBlocks, textOf, type Block } from "../rules/blocks";
+import { type Block, flatten, parseBlocks, textOf } from "../rules/blocks";
 import { splitFrontMatter } from "../rules/front-matter";
 import { exampleOf } from "../rules/prose";
-import { claimsIn, statementsIn, type Claim } from "./links";
-import { statusOf } from "./status";
 import type { Rule } from "../rules/rule";
+import { type Claim, claimsIn, statementsIn } from "./links";
+import { statusOf } from "./status";
 
 const DECISION =
   /^(?:the |our |final )?(?:decisions?(?: outcome| made)?|outcome|chosen (?:option|solution)|entscheidung(?:sergebnis)?|beschluss|决定|决策|決定(?:事項)?|décision|decisión)$/i;

@@ -1,5 +1,5 @@
-import { isPartial } from "./links";
 import type { Rule } from "../rules/rule";
+import { isPartial } from "./links";
 
 type Status = NonNullable<Rule["status"]>;
 

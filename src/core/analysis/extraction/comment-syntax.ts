@@ -35,7 +35,7 @@ const SYNTAXES: [RegExp, Syntax][] = [
 
 /** Lines this long are minified, or data. */
 const LONGEST_LINE = 500;
-const MOST_LINES_TO_CODE = 8;
+const MAX_LINES_TO_CODE = 8;
 
 export function hasComments(file: string): boolean {
   return syntaxOf(file) !== undefined;
@@ -64,7 +64,7 @@ export function commentsIn(file: string, source: string, starts: RegExp): Commen
       );
   });
   return comments.map(({ isTrailing, ...comment }) => {
-    const next = lines.slice(comment.endLine, comment.endLine + MOST_LINES_TO_CODE).findIndex(({ hasCode }) => hasCode);
+    const next = lines.slice(comment.endLine, comment.endLine + MAX_LINES_TO_CODE).findIndex(({ hasCode }) => hasCode);
     return isTrailing || next < 0 ? comment : { ...comment, endLine: comment.endLine + next + 1 };
   });
 }

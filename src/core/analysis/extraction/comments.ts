@@ -1,9 +1,9 @@
-import { commentsIn, type Comment } from "./comment-syntax";
-import { asSentence, HARM, isProse, leadingSentences, REASON, sentencesOf, typeOf, type Find } from "./passages";
+import { type Comment, commentsIn } from "./comment-syntax";
+import { asSentence, type FoundMemory, HARM, isProse, leadingSentences, REASON, sentencesOf, typeOf } from "./passages";
 
 const MARKER =
   /^[^\p{L}\p{N}`"']*(?:NOTE:? +)?(?:(?:WARNING|WARN|HACK|IMPORTANT|CAUTION|DANGER|BEWARE|GOTCHA|WORKAROUND)\b(?:\([^)]*\))?[\s*!:.)\]–—-]*|(?:[Ww]arning|[Hh]ack|[Ii]mportant|[Cc]aution|[Dd]anger|[Bb]eware|[Gg]otcha|[Ww]orkaround)(?:\([^)]*\))?\**[:!]+\**\s*|(?:Hack|Workaround) (?=to |for )|(?<=@)warning\s)/u;
-const NOT_OURS =
+const THIRD_PARTY =
   /(^|\/)(node_modules|vendor(ed)?|_vendor|third[_-]?party|dist|generated|__generated__|fixtures|testdata|po|m4)\/|\.min\.\w+$|[.-]lock\.\w+$/i;
 const GENERATED =
   /\b(auto-?generated|automatically generated|(this (file|code)( is| was)?|code) generated)\b|^\W*generated (by|from)|@generated/im;
@@ -19,9 +19,9 @@ const TEMPTING =
 const SENTENCES_READ = 3;
 
 /** The warnings among a file's comments, each anchored to its lines and the line of code that follows. */
-export function findInComments(file: string, text: string): Find[] {
-  if (NOT_OURS.test(file) || GENERATED.test(text.slice(0, 600))) return [];
-  return commentsIn(file, text, MARKER).flatMap((comment): Find[] => {
+export function findInComments(file: string, text: string): FoundMemory[] {
+  if (THIRD_PARTY.test(file) || GENERATED.test(text.slice(0, 600))) return [];
+  return commentsIn(file, text, MARKER).flatMap((comment): FoundMemory[] => {
     const content = warningIn(comment);
     if (!content) return [];
     const { startLine, endLine, text: quote } = comment;

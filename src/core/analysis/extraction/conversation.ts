@@ -1,6 +1,16 @@
 import * as z from "zod";
 import { parseJson } from "../../model/changes/read";
-import { asSentence, CHOICE, isProse, LONGEST_FIND, REASON, RULE, sentencesOf, typeOf, type Find } from "./passages";
+import {
+  asSentence,
+  CHOICE,
+  type FoundMemory,
+  isProse,
+  LONGEST_FIND,
+  REASON,
+  RULE,
+  sentencesOf,
+  typeOf,
+} from "./passages";
 
 const LESSON =
   /\b(?:turns out|turned out|root cause (?:is|was)|(?:we|I) (?:learned|learnt|found out|discovered) that)\b/i;
@@ -9,7 +19,7 @@ const ASKED_TO_KEEP =
 /** Doubts, the speaker's own plans and what holds only for now. */
 const PASSING =
   /\?$|\b(maybe|perhaps|probably|might|I think|I guess|not sure|let me|I['’]ll|I will|I (?:do not|don['’]t|can['’]t|cannot|never)|for now|right now|today|yet|this time|worry|sorry|thanks|never mind|(?:don['’]t|do not) (?:know|think|have|need|see))\b/i;
-/** It leans on an earlier sentence, and would not stand alone. */
+/** It refers to an earlier sentence, and makes no sense alone. */
 const DEPENDENT =
   /^(it|this|that|they|these|those|he|she)\b|\b(?:do|use|with|change|touch) (?:it|that|this|them)(?:[,.]| because)/i;
 const LEAD_IN = /^(?:(?:ok(?:ay)?|so|right|yes|no|well|also|and|but|note|ah|oh|got it|understood)[,:.!]? )+/i;
@@ -24,13 +34,13 @@ const messageSchema = z.object({
 });
 const wrapperSchema = z.object({ message: z.unknown().optional(), messages: z.array(z.unknown()).optional() });
 
-export interface Said {
+export interface Utterance {
   text: string;
   line: number;
 }
 
 /** What people and models said in a transcript of plain text, Markdown, JSON or JSONL, without code or tools' output. */
-export function readTranscript(text: string): Said[] {
+export function readTranscript(text: string): Utterance[] {
   const whole = parseJson(text);
   if (typeof whole === "object")
     return textsOf(whole).flatMap((each) => paragraphsOf(each).map((said) => ({ ...said, line: 1 })));
@@ -45,13 +55,13 @@ export function readTranscript(text: string): Said[] {
 }
 
 /** The sentences that state a decision, a rule with its reason, or a lesson. They are anchored to the files that they name. */
-export function findInTalk(
-  said: Said[],
-  source: Omit<Find["source"], "quote">,
+export function findInConversation(
+  said: Utterance[],
+  source: Omit<FoundMemory["source"], "quote">,
   isThere: (path: string) => boolean,
-): Find[] {
+): FoundMemory[] {
   return said.flatMap(({ text, line }) =>
-    sentencesOf(text).flatMap((quote): Find[] => {
+    sentencesOf(text).flatMap((quote): FoundMemory[] => {
       const sentence = quote.replace(LEAD_IN, "");
       const isKept = ASKED_TO_KEEP.test(sentence) || CHOICE.test(sentence) || LESSON.test(sentence);
       const plain = sentence.replace(ASKED_TO_KEEP, "").replace(/^(?:it )?turn(?:s|ed) out,? (?:that )?/i, "");
@@ -88,9 +98,9 @@ function textsOf(value: unknown): string[] {
 }
 
 /** A line that goes on in lower case continues the one above, as wrapped text does. */
-function paragraphsOf(text: string): Said[] {
-  const paragraphs: Said[] = [];
-  let [isInCode, open] = [false, undefined as Said | undefined];
+function paragraphsOf(text: string): Utterance[] {
+  const paragraphs: Utterance[] = [];
+  let [isInCode, open] = [false, undefined as Utterance | undefined];
   text.split(/\r\n?|\n/).forEach((raw, index) => {
     const isFence = /^\s*(```|~~~)/.test(raw);
     if (isFence) isInCode = !isInCode;

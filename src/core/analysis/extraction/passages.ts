@@ -1,13 +1,13 @@
+import { capitalize } from "../../base/text/plain";
 import type { AnchorInput } from "../../model/anchors/schema";
 import type { Provenance } from "../../model/memories/fields";
-import { guessType } from "../words/guess-type";
 import type { MemoryType } from "../../model/memories/vocabulary";
-import { capitalize } from "../../base/text/plain";
+import { guessType } from "../words/guess-type";
 
 // What all the sources share: how prose is cut up, and what marks a sentence as worth keeping.
 
 /** Something in a source that may be worth a memory. */
-export interface Find {
+export interface FoundMemory {
   type: MemoryType;
   content: string;
   anchors: AnchorInput[];

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { SourceFile, Tool } from "./rule";
 
-/** The first group is the folder that the file speaks for. */
+/** The first group is the folder that the file applies to. */
 const PLACES: [Tool, RegExp][] = [
   ["copilot", /^(.*\/|)\.github\/(?:copilot-instructions\.md|instructions\/.*\.md)$/i],
   ["cursor", /^(.*\/|)\.cursor\/(?:rules\/.*\.mdc?|\.cursorrules)$/i],
@@ -25,7 +25,7 @@ const RECORD_FOLDER =
 const RECORD_NAME = /^adr[-_ ]?\d/i;
 /** A name with a subject in it, such as 0024-email-template.md, is judged by its content. */
 const TEMPLATE_NAME = /^(?:[-_. \dx]|m?adr|dr|architecture|decision|record)*(?:template|vorlage)(?:-[a-z]{2})?\.\w+$/i;
-const NOT_OURS = /(^|\/)(node_modules|vendor|third[_-]party)\//;
+const THIRD_PARTY = /(^|\/)(node_modules|vendor|third[_-]party)\//;
 
 export const TOOL_NAMES: Record<Tool, string> = {
   copilot: "Copilot instructions",
@@ -46,7 +46,7 @@ export function sourceAt(path: string): SourceFile | undefined {
 
 /** Why a file that has the name of a rule file is imported only when it is named. */
 export function reasonToPassOver(path: string): string | undefined {
-  if (NOT_OURS.test(path)) return "It is in a folder of other people's code.";
+  if (THIRD_PARTY.test(path)) return "It is in a folder of other people's code.";
   // Only the exact name counts in a folder of documentation, where a page can be called agents.md too.
   return /(^|\/)docs?\/(.*\/)?(agents|claude)\.md$/.test(path) ? "It looks like a page of documentation." : undefined;
 }
@@ -63,7 +63,7 @@ export function sourceIfNamed(path: string): SourceFile | undefined {
 }
 
 /** Why a file of a known kind holds no memories, if its name alone says so. */
-export function objectionTo({ path, tool }: SourceFile): string | undefined {
+export function reasonToSkip({ path, tool }: SourceFile): string | undefined {
   const name = posix.basename(path);
   if (
     tool === "memory-bank" &&

@@ -1,5 +1,5 @@
-import type { Block } from "./blocks";
 import { isNegated } from "../../base/text/heading";
+import type { Block } from "./blocks";
 import { EMPTY_HEADING, wordsIn } from "./prose";
 
 /** The level of a bold or bare title. */

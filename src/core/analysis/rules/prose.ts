@@ -48,7 +48,7 @@ const PLACEHOLDER =
 const PATH_ENTRY = /^`?[\w.@*<>{}[\]-]*(\/[\w.@*<>{}[\]/-]*|\.\w{1,5})`?(\s*\([^)]*\))?\s*(?:[-–—:→#]|$)/;
 const TREE_LINE = /[├└│┌┐┘▼]|^\s*(\|--|\+--|`--)|^\s*[\w.@-]+\/\s*(#.*)?$/;
 
-/** The text without the sentences at its start that only introduce the file or cast the agent in a part. */
+/** The text without the opening sentences that only introduce the file or give the agent a role. */
 export function withoutBoilerplate(text: string): string {
   const sentences = sentencesOf(text);
   const first = sentences.findIndex((sentence) => !isBoilerplate(sentence));

@@ -8,7 +8,7 @@ export type Tool =
 export interface SourceFile {
   path: string;
   tool: Tool;
-  /** The folder that it speaks for, with its `/`, or "" for the workspace. */
+  /** The folder that it applies to, with its `/`, or "" for the workspace. */
   base: string;
 }
 

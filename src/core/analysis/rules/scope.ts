@@ -1,6 +1,6 @@
+import { HoldfastError } from "../../base/errors";
 import { hasWildcard } from "../../model/anchors/glob";
 import type { AnchorInput } from "../../model/anchors/schema";
-import { HoldfastError } from "../../base/errors";
 import type { SourceFile } from "./rule";
 
 const EVERYTHING = /^(\*|\*\*|\*\*\/\*|\*\*\/\*\*|\*\*\/\*\.\*)$/;

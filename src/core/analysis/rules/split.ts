@@ -1,7 +1,7 @@
-import { parseBlocks, rowsOf, textOf, type Block } from "./blocks";
 import { isNegated } from "../../base/text/heading";
+import { type Block, parseBlocks, rowsOf, textOf } from "./blocks";
 import { conditionIn, DIRECTIVE, forbidsWhatFollows, sentencesOf } from "./framing";
-import { cleanHeading, headingFor, LABEL_LEVEL, withHeading, withTag, type Heading } from "./headings";
+import { cleanHeading, type Heading, headingFor, LABEL_LEVEL, withHeading, withTag } from "./headings";
 import * as prose from "./prose";
 import { isRule } from "./prose";
 import { asMarkdown } from "./pseudo-code";

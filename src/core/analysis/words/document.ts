@@ -1,9 +1,9 @@
-import { dayVerified } from "../../model/memories/status";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
+import { dayVerified } from "../../model/memories/status";
 import { wordsOf } from "./words";
 
-// The index only says which memories have a term. What else BM25 needs is spelled in further terms.
+// The index only says which memories have a term. Term frequency and anchor matches are encoded as extra terms.
 
 /** A longer memory ranks as one of this many words. */
 const LONGEST = 511;

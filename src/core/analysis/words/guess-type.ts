@@ -9,7 +9,7 @@ const CUES: [MemoryType, RegExp][] = [
   ["learning", /\b(learn(ed|t)|turn(s|ed) out|we found|measured)\b/i],
 ];
 
-/** The type to offer first for some text. A person always has the last word. */
+/** The type to offer first for some text. The user can pick another. */
 export function guessType(content: string): MemoryType {
   return CUES.find(([, cue]) => cue.test(content))?.[0] ?? "gotcha";
 }

@@ -12,7 +12,9 @@ export function splitHeading(content: string): { heading: string; body: string }
   return { heading, body: content.slice(line.length) };
 }
 
-/** What a memory itself says, for where its heading would crowd that out or blur it. */
+/**
+ * A memory's text without its heading trail, for one-line displays. A heading that negates or introduces it is kept.
+ */
 export function gistOf(content: string): string {
   const { heading, body } = splitHeading(content);
   // A decision record's first line is its title, which would run into the next.

@@ -8,8 +8,8 @@ export function toMarkdown(text: string): string {
 }
 
 /**
- * The same guarantee with as few escapes as will do, for a reader that pays for each. Emphasis and lists may form.
- * In a rule file `@path` and `#file:path` make an agent read that file, so `inRuleFile` disarms those too.
+ * Like `toMarkdown`, with as few escapes as possible, because each costs tokens. Emphasis and lists may form. In a rule
+ * file `@path` and `#file:path` make an agent read that file, so `inRuleFile` escapes those too.
  */
 export function toCompactMarkdown(text: string, inRuleFile = false): string {
   const dangers =

@@ -1,7 +1,7 @@
 // Control characters drive terminals, and direction overrides make text read as other than it is.
 const UNSAFE = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069\u2028\u2029]/gu;
 
-/** Text with each character that could act, rather than be read, spelled out. */
+/** Text with control and direction characters replaced by `\u` escapes. */
 export function inert(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

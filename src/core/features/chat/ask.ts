@@ -12,7 +12,7 @@ export async function ask(turn: ChatTurn): Promise<TurnResult> {
   const history = await historyOf(turn);
   const resumed = await resumedBy(turn);
   const excerpts = await excerptsOf([...(open?.lines ? [open] : []), ...attached]);
-  // A follow-up such as "and why?" has its subject in the question before it.
+  // A follow-up such as "and why?" has no subject of its own, so the previous question is searched too.
   const topic = [prompt, history.at(-1)?.question ?? resumed?.goal].filter(Boolean).join("\n");
   const scope = { files: [...attachmentsOf(turn), ...(resumed?.files ?? [])], topic };
   return askModel(turn, scope, { task: "answer", question: prompt, excerpts, history, resumed: resumed?.notes });

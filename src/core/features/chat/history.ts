@@ -3,11 +3,11 @@ import { renderResumed } from "../threads/render";
 import type { Turn } from "./prompt";
 import type { ChatTurn } from "./turn";
 
-const MOST_TURNS = 30;
+const MAX_TURNS = 30;
 
 /** The earlier questions and answers. An answer that rests on a memory which no longer holds is marked. */
 export function historyOf({ roots, earlier }: ChatTurn): Promise<Turn[]> {
-  const answered = earlier.filter(({ question, answer }) => question && answer).slice(-MOST_TURNS);
+  const answered = earlier.filter(({ question, answer }) => question && answer).slice(-MAX_TURNS);
   const turns = answered.map(async ({ question = "", answer = "", cited = [] }) => {
     const notes = cited.map(async ({ root, memoryId: id }) => {
       const found = await roots

@@ -53,7 +53,7 @@ export function showPack(
   scope: PackScope,
   { memories, omitted, markdown, evidence }: GatheredPack,
 ): void {
-  // A heading of the pack's size would dwarf the chat.
+  // Markdown headings are too large for the chat, so they become bold text.
   if (scope.task) return reply.say(markdown.replace(/^#+ (.*)$/gm, "**$1**"));
   const paths = pathsOf(scope);
   const subject =

@@ -20,9 +20,9 @@ const RULES = [
   "Earlier turns may cite memories that have changed since. Only those given here are current.",
 ];
 
-const LARGEST_PACK = 4000;
-const MOST_CODE_CHARACTERS = 60_000;
-const MOST_HISTORY_CHARACTERS = 24_000;
+const MAX_PACK = 4000;
+const MAX_CODE_CHARACTERS = 60_000;
+const MAX_HISTORY_CHARACTERS = 24_000;
 const CHARACTERS_IN_A_TOKEN = 3;
 
 export interface Turn {
@@ -53,15 +53,15 @@ export interface Message {
 
 /** The tokens that the pack may take of what is left once the question is in. Code and history share the rest. */
 export function packBudget(room: number): number {
-  return Math.max(1, Math.min(LARGEST_PACK, Math.floor(room * 0.4)));
+  return Math.max(1, Math.min(MAX_PACK, Math.floor(room * 0.4)));
 }
 
 /** The conversation so far, then the memories and the code, then the question. `cut` says that code was left out. */
 export function buildMessages(material: Material, pack: string, room: number): { messages: Message[]; cut: boolean } {
   const { task, question, files, excerpts, history, resumed } = material;
   const share = (part: number, most: number) => Math.min(most, Math.floor(room * part * CHARACTERS_IN_A_TOKEN));
-  const notes = resumed?.slice(0, share(0.1, MOST_HISTORY_CHARACTERS));
-  const code = fitExcerpts(excerpts, share(0.3, MOST_CODE_CHARACTERS));
+  const notes = resumed?.slice(0, share(0.1, MAX_HISTORY_CHARACTERS));
+  const code = fitExcerpts(excerpts, share(0.3, MAX_CODE_CHARACTERS));
   const context = [
     [...TASKS[task], ...RULES].join("\n"),
     files.length > 0 ? `It is about these files: ${inertJson(files.slice(0, 30))}` : "No file is open.",
@@ -70,7 +70,7 @@ export function buildMessages(material: Material, pack: string, room: number): {
     ...code.filter(({ text }) => text).map(({ label, text }) => `${inertJson(label)}:\n${fenced(text)}`),
   ];
   const messages = [
-    ...latestTurns(history, share(0.2, MOST_HISTORY_CHARACTERS)).flatMap((turn): Message[] => [
+    ...latestTurns(history, share(0.2, MAX_HISTORY_CHARACTERS)).flatMap((turn): Message[] => [
       { role: "user", text: turn.question },
       { role: "assistant", text: turn.answer },
     ]),

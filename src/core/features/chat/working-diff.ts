@@ -1,7 +1,7 @@
 import { credentialIn } from "../../model/changes/credentials";
 import type { Ports } from "../../ports/workspace";
 
-const MOST_CHANGED_FILES = 50;
+const MAX_CHANGED_FILES = 50;
 
 /** How each file differs from the last commit, for a model to read. A file that seems to hold a credential is left out. */
 export function workingDiff({ git, files }: Ports<"files" | "git">): {
@@ -9,7 +9,7 @@ export function workingDiff({ git, files }: Ports<"files" | "git">): {
   total: number;
 } {
   const { changed, untracked } = git.workingChanges();
-  const changes = [...changed, ...untracked].slice(0, MOST_CHANGED_FILES).flatMap((path) => {
+  const changes = [...changed, ...untracked].slice(0, MAX_CHANGED_FILES).flatMap((path) => {
     const text = untracked.includes(path) ? files.read(path) : git.diffOf(path);
     return text && !credentialIn(text) ? [{ path, text }] : [];
   });

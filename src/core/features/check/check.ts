@@ -1,5 +1,5 @@
 import { compareText, firstWhere } from "../../base/lists";
-import { formatAnchor, isExclusion, type Anchor } from "../../model/anchors/anchor";
+import { type Anchor, formatAnchor, isExclusion } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import { globAnchors, matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
@@ -7,10 +7,10 @@ import { isCurrent } from "../../model/fold/memory-record";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { byPriority, isWarning } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
-import { lostPlaces } from "../../read/following/moved-here";
 import { follow, followAll, type Followed } from "../../read/following/follow";
+import { missingPaths } from "../../read/following/moved-here";
 import { isExpired } from "../../read/memories/expiry";
-import { sharedView, twinsOf } from "../../read/memories/lookup";
+import { recordsWithContent, sharedView } from "../../read/memories/lookup";
 import { present } from "../../read/memories/present";
 import { commitInBatches } from "../../write/commit";
 import { recapture, replaceAnchors } from "../../write/memories/reanchor";
@@ -47,14 +47,14 @@ export function check(
   const { files, git } = workspace;
   const touched = since === undefined ? undefined : touchedFinder(git.touchedSince(since), files.ignoreCase);
   const isInScope = (...places: Anchor[]) => !touched || places.some((place) => touched([place]).length > 0);
-  // This asks git about all the lost places at once, which following them would do one by one.
-  lostPlaces(workspace);
+  // This asks git about all missing paths in one call. Following each anchor would make one call for each.
+  missingPaths(workspace);
 
   const followed = workspace.memories
     .list({})
     .memories.flatMap((memory) => (sharedOnly ? (sharedView(workspace, memory) ?? []) : memory))
     .filter((memory) => memory.status !== "deprecated" && !isExpired(workspace, memory))
-    // One file's anchors are followed together, while it is at hand.
+    // Sorting by path follows one file's anchors together, while that file is cached.
     .sort((a, b) => compareText(a.anchors[0]?.path ?? "", b.anchors[0]?.path ?? ""))
     .map((memory, done, all) => {
       workspace.progress("following anchors", done, all.length);
@@ -78,7 +78,7 @@ export function check(
       const onFiles = [...new Set([...touched(now), ...(viaModules.get(memory.id) ?? [])])];
       if (onFiles.length === 0) return [];
       const shown = present(workspace, memory, now);
-      return [{ ...(sharedOnly ? withoutPrivateRivals(workspace, shown) : shown), files: onFiles }];
+      return [{ ...(sharedOnly ? withoutPrivateConflicts(workspace, shown) : shown), files: onFiles }];
     });
     result.memories.sort((a, b) => byPriority(a, b) || compareText(a.createdAt, b.createdAt));
   }
@@ -86,7 +86,7 @@ export function check(
 
   const moved = anchors.filter(({ state }) => state === "moved");
   const groups = [...new Set(moved.map(({ content }) => content))].map((content) =>
-    replaceAnchors(twinsOf(workspace, content).filter(isCurrent), (anchor) => {
+    replaceAnchors(recordsWithContent(workspace, content).filter(isCurrent), (anchor) => {
       const now = follow(workspace, anchor);
       return now.state === "moved" && isInScope(anchor, now) ? recapture(workspace, anchor, now) : anchor;
     }),
@@ -95,7 +95,7 @@ export function check(
   return { ...result, fixed: moved.length };
 }
 
-function withoutPrivateRivals(workspace: Ports<"memories">, memory: Memory): Memory {
+function withoutPrivateConflicts(workspace: Ports<"memories">, memory: Memory): Memory {
   const isShared = (id: string) => workspace.memories.get(id)?.private === false;
   return {
     ...memory,
@@ -134,7 +134,7 @@ function pinnedFiles(
     const files = touched(globAnchors(fields.filePatterns));
     if (files.length === 0) continue;
     const hasSharedPin = ({ content }: StoredMemory) =>
-      twinsOf(workspace, content).some(
+      recordsWithContent(workspace, content).some(
         ({ journal, pins }) => journal === "shared" && pins.some(({ module }) => module === id),
       );
     for (const memory of workspace.modules.pinned(id))

@@ -4,7 +4,7 @@ import type { Step } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
 import { replacing, sameValue } from "../../model/fold/registers";
 import type { CommitPorts, Ports } from "../../ports/workspace";
-import { twinsOf } from "../../read/memories/lookup";
+import { recordsWithContent } from "../../read/memories/lookup";
 import { commitInBatches } from "../../write/commit";
 import { replaceAnchors } from "../../write/memories/reanchor";
 
@@ -29,7 +29,7 @@ export function recordRenames(
     ({ id }) => id,
   );
   const anchorSteps = memories.map(({ content }) =>
-    replaceAnchors(twinsOf(workspace, content).filter(isCurrent), (anchor) => ({
+    replaceAnchors(recordsWithContent(workspace, content).filter(isCurrent), (anchor) => ({
       ...anchor,
       path: renamed(anchor.path, renames, anchor.kind === "glob"),
     })),
@@ -52,7 +52,7 @@ export function recordRenames(
 
 function renamed(text: string, renames: Rename[], isGlob: boolean): string {
   const [, sign = "", path = text] = (isGlob && /^(!?)(?:\.\/)?(.*)$/s.exec(text)) || [];
-  // A pattern with no slash is rooted nowhere.
+  // A pattern with no slash matches at any depth, so no rename affects it.
   const rename =
     isGlob && !text.includes("/") ? undefined : renames.find(({ from }) => `${path}/`.startsWith(`${from}/`));
   if (!rename) return text;

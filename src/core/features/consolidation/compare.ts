@@ -18,15 +18,15 @@ const NEAR_DUPLICATE = 0.7;
 const CANDIDATES = 24;
 
 /** A share of what a memory scores against itself. */
-const LEAST_LIKENESS = 0.22;
+const MIN_SIMILARITY = 0.22;
 
-/** Each look by meaning reads every vector, which suits a merge but not a whole new store. */
-const MOST_BY_MEANING = 50;
+/** Each comparison by meaning reads every vector, so it is skipped when more memories than this are new. */
+const MAX_BY_MEANING = 50;
 
 /** Saving costs as much as the store is large, so steps that follow each other closely share one. */
 const SAVE_MS = 2000;
 
-export interface Comparing {
+export interface CompareOptions {
   /** It stops after this long, and the next call goes on from there. */
   milliseconds?: number;
   conflictThreshold?: number;
@@ -50,9 +50,9 @@ const passes = new WeakMap<FindingsCache, Pass>();
  * Compares the memories that are new to this working tree with the rest, newest first. That finds the pairs that no
  * single write saw: those that meet in a merge, an import or a restore. Returns how many are still to be compared.
  */
-export function compareNewcomers(
+export function compareNewMemories(
   workspace: SearchPorts & Ports<"files" | "findings" | "memories" | "progress">,
-  { milliseconds = Infinity, conflictThreshold }: Comparing,
+  { milliseconds = Infinity, conflictThreshold }: CompareOptions,
 ): number {
   const { findings: cache } = workspace;
   const pass = passFor(workspace, validate(detailsSchema.shape.conflictThreshold, conflictThreshold));
@@ -103,8 +103,8 @@ function passFor(workspace: Ports<"findings" | "memories">, wanted?: number): Pa
 function compareOne(workspace: SearchPorts & Ports<"files" | "memories">, id: string, { total, found }: Pass): void {
   const memory = workspace.memories.get(id);
   if (!memory) return;
-  const byWords = mostAlike(workspace, memory.content, {}, CANDIDATES, LEAST_LIKENESS);
-  const neighbours = total <= MOST_BY_MEANING ? neighboursOf(workspace, memory.content, {}) : [];
+  const byWords = mostAlike(workspace, memory.content, {}, CANDIDATES, MIN_SIMILARITY);
+  const neighbours = total <= MAX_BY_MEANING ? neighboursOf(workspace, memory.content, {}) : [];
   for (const other of withNeighbours(byWords, neighbours)) {
     if (other.id === id || areFromOneFile(memory, other)) continue;
     const [old, fresh] = inOrderOfAge(memory, other);
@@ -128,12 +128,12 @@ function save(cache: FindingsCache, pass: Pass): void {
   cache.write(pass.saved);
 }
 
-/** Whoever wrote a rule file meant all of its rules. */
+/** Rules from one file are not compared: their author wrote them to hold together. */
 function areFromOneFile({ provenance: a }: StoredMemory, { provenance: b }: StoredMemory): boolean {
   return a.tool !== undefined && b.tool !== undefined && a.file === b.file;
 }
 
-/** Anchors are left aside: one rule that was written for several places is still one rule. */
+/** Anchors are ignored, so one rule that was written for several places counts as duplicated. */
 export function areNearDuplicates(a: StoredMemory, b: StoredMemory): boolean {
   const exclusions = ({ anchors }: StoredMemory) =>
     anchors

@@ -3,11 +3,11 @@ import type { Step } from "../../model/changes/change";
 import type { Findings } from "../../model/findings";
 import type { ProposalRecord, Request } from "../../model/fold/proposal-record";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { writingAs, type CommitPorts, type Ports, type PresentPorts, type SearchPorts } from "../../ports/workspace";
+import { type CommitPorts, type Ports, type PresentPorts, type SearchPorts, writingAs } from "../../ports/workspace";
 import { present } from "../../read/memories/present";
 import { commitInBatches } from "../../write/commit";
 import { mergeRequest, versionOf } from "../../write/memories/merge";
-import { compareNewcomers, type Comparing } from "./compare";
+import { compareNewMemories, type CompareOptions } from "./compare";
 import { duplicateGroups } from "./groups";
 
 export interface Consolidated {
@@ -22,12 +22,12 @@ export interface Consolidated {
 /** Proposes one merged memory for each group of near-duplicates. It changes nothing that is shared. */
 export function consolidate(
   workspace: PresentPorts & SearchPorts & CommitPorts & Ports<"progress" | "proposals">,
-  input: Comparing,
+  input: CompareOptions,
 ): Consolidated {
   const { findings } = workspace;
   const summaryOf = (read?: Findings) => JSON.stringify({ ...read, compared: undefined });
   const before = findings.read();
-  const remaining = compareNewcomers(workspace, input);
+  const remaining = compareNewMemories(workspace, input);
   const changed = findings.read() !== before && summaryOf(findings.read()) !== summaryOf(before);
   if (remaining > 0) return { proposals: [], remaining, changed };
 
@@ -35,7 +35,7 @@ export function consolidate(
   const waiting = workspace.proposals.merges().filter(({ state }) => state === "waiting");
   const outdated = waiting.filter((proposal) => isOutdated(workspace, proposal, groups));
   const room = Math.max(0, LIMITS.waitingProposals - workspace.proposals.countWaiting() + outdated.length);
-  const fresh = groups.filter((group) => !waiting.some((proposal) => standsFor(proposal, group))).slice(0, room);
+  const fresh = groups.filter((group) => !waiting.some((proposal) => isProposalFor(proposal, group))).slice(0, room);
   const ids = proposeMerges(workspace, fresh, outdated);
   const proposals = ids
     .flatMap((id) => workspace.proposals.get(id) ?? [])
@@ -61,7 +61,7 @@ export function proposeMerges(
 }
 
 /** Whether a proposal is for exactly these memories, as they are now. */
-export function standsFor({ request }: ProposalRecord, group: StoredMemory[]): boolean {
+export function isProposalFor({ request }: ProposalRecord, group: StoredMemory[]): boolean {
   return request.basedOn === versionOf(group);
 }
 
@@ -69,7 +69,7 @@ export function standsFor({ request }: ProposalRecord, group: StoredMemory[]): b
 function isOutdated(workspace: Ports<"memories">, proposal: ProposalRecord, groups: StoredMemory[][]): boolean {
   const members = (proposal.request.targets ?? []).map((id) => workspace.memories.get(id));
   if (members.some((member) => member?.status === "deprecated")) return true;
-  if (groups.some((group) => standsFor(proposal, group))) return false;
+  if (groups.some((group) => isProposalFor(proposal, group))) return false;
   const isRegrouped = groups.flat().some(({ id }) => proposal.request.targets?.includes(id));
   return isRegrouped || members.every((member) => member !== undefined);
 }

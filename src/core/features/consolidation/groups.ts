@@ -11,7 +11,7 @@ import { isExpired } from "../../read/memories/expiry";
 import { areNearDuplicates } from "./compare";
 
 /** A change holds each member's supersession, and a reviewer must be able to read them. */
-const LARGEST_GROUP = 100;
+const MAX_GROUP = 100;
 
 /** The groups of near-duplicates. Each starts with its fullest wording, and every member is close to that one. */
 export function duplicateGroups(
@@ -61,5 +61,5 @@ export function duplicateGroups(
 
 function hasRoom(group: StoredMemory[]): boolean {
   const anchors = new Set(group.flatMap((memory) => memory.anchors.map(anchorKey)));
-  return group.length <= LARGEST_GROUP && anchors.size <= LIMITS.anchors;
+  return group.length <= MAX_GROUP && anchors.size <= LIMITS.anchors;
 }

@@ -1,4 +1,4 @@
-import { chunksOf, type Chunk } from "../../analysis/chunks";
+import { type Chunk, chunksOf } from "../../analysis/chunks";
 import { wordsOf } from "../../analysis/words/words";
 import { hashContent } from "../../model/memories/fields";
 import type { EvidenceFile } from "../../ports/evidence";

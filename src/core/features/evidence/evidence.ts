@@ -5,11 +5,12 @@ import { distinct } from "../../base/lists";
 import { validate } from "../../base/validate";
 import type { EvidenceFiles } from "../../ports/evidence";
 import type { Ports, Workspace } from "../../ports/workspace";
-import { clearness } from "../../read/relevance/clearness";
+import { clearMatchTest } from "../../read/relevance/clearness";
 import { describeHit, findHits, foundBy } from "../../read/search/hybrid";
 import { ChunkIndex } from "./chunk-index";
 
-// Evidence is long material that the user points at. It is read where it lies, and no journal holds any of it.
+// Evidence is long material, such as notes or logs, that the user adds by path. It is read from disk, and never copied
+// to a journal.
 
 export interface Evidence extends Chunk {
   /** Relative to the workspace, or absolute. */
@@ -33,7 +34,7 @@ export function addEvidence(workspace: Ports<"evidence" | "progress">, { paths }
   const { evidence } = workspace;
   for (const [done, path] of paths.entries()) {
     workspace.progress("reading sources", done, paths.length);
-    const { files, skipped } = survey(evidence, path);
+    const { files, skipped } = readSource(evidence, path);
     if (files === 0)
       throw new HoldfastError("invalid", `${path} gives no text. ${skipped[0]?.reason ?? "No file is there."}`);
   }
@@ -50,10 +51,10 @@ export function removeEvidence(workspace: Ports<"evidence">, { paths }: { paths:
 }
 
 export function listEvidence({ evidence }: Ports<"evidence">) {
-  return { sources: evidence.sources().map((path) => ({ path, ...survey(evidence, path) })) };
+  return { sources: evidence.sources().map((path) => ({ path, ...readSource(evidence, path) })) };
 }
 
-function survey(evidence: EvidenceFiles, source: string) {
+function readSource(evidence: EvidenceFiles, source: string) {
   const all = evidence.filesIn(source);
   const skipped = all.flatMap((file) => {
     const text = file.read();
@@ -70,11 +71,11 @@ export function searchEvidence(
   const index = indexOfEvidence(workspace);
   const { concepts, hits } = findHits(workspace.meaning, "evidence", index, query);
   hits.sort((a, b) => b.score - a.score);
-  const found = (onlyClear ? hits.filter(clearness(concepts)) : hits).flatMap((hit) => {
+  const found = (onlyClear ? hits.filter(clearMatchTest(concepts)) : hits).flatMap((hit) => {
     const chunk = index.chunks[hit.document];
     return chunk ? [{ hit, chunk }] : [];
   });
-  // A log says the same thing many times.
+  // Logs repeat themselves, so equal chunks are given once.
   const best = distinct(found, ({ chunk }) => chunk.hash).slice(0, limit);
   return {
     evidence: best.map(({ hit, chunk: { path, startLine, endLine, text } }) => ({

@@ -11,7 +11,7 @@ interface Dialect {
   extension: string;
   /** The agents, by namespace, whose own memories go in. */
   agents: string[];
-  /** Makes the characters that are plain here, and special there, plain there too. */
+  /** Escapes the characters that are literal in an anchor and special in this tool's patterns. */
   escape(pattern: string): string;
   /** With no patterns, the file is always on. */
   frontMatter(patterns: string[]): string[];

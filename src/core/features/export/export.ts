@@ -2,7 +2,7 @@ import { HoldfastError } from "../../base/errors";
 import type { Exported, ExportTarget } from "../../ports/transfer";
 import type { Workspace } from "../../ports/workspace";
 import { DIALECTS, MARKDOWN_PAGE, type RuleFormat } from "./dialects";
-import { exportJsonl, type ExportOptions, objectionToReplacing } from "./jsonl";
+import { exportJsonl, type ExportOptions, reasonNotToReplace } from "./jsonl";
 import { FILE_PREFIX, renderMarkdownPage, renderRuleFiles } from "./rule-files";
 
 export interface ExportInput extends ExportOptions, ExportTarget {
@@ -41,7 +41,7 @@ function exportLines(workspace: Workspace, out: string | undefined, options: Exp
   if (out === undefined) return { text };
   workspace.transfer.writeJsonl(out, text, {
     isPrivate: options.includePrivate === true,
-    objectionTo: (existing) => objectionToReplacing(existing, options, count),
+    reasonToKeep: (existing) => reasonNotToReplace(existing, options, count),
   });
   return { files: [workspace.files.relative(out) ?? out], lines: count };
 }

@@ -3,11 +3,11 @@ import { compareText } from "../../base/lists";
 import { inertJson } from "../../base/text/plain";
 import { isDeeperThan, parseJson } from "../../model/changes/read";
 import { redactFile } from "../../model/changes/redact";
-import { rowOf, speakingRecords } from "../../model/fold/row";
+import { recordsOfRow, rowOf } from "../../model/fold/row";
 import { isChangeLine, memoryLineSchema } from "../../model/jsonl";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { Ports } from "../../ports/workspace";
-import { sharedView, twinsOf } from "../../read/memories/lookup";
+import { recordsWithContent, sharedView } from "../../read/memories/lookup";
 
 const privateLineSchema = z.union([
   z.object({ private: z.literal(true) }),
@@ -29,7 +29,7 @@ export function exportJsonl(
 }
 
 /** Why a new export may not replace a file with this text, if it may not. */
-export function objectionToReplacing(
+export function reasonNotToReplace(
   text: string,
   { history, includePrivate }: ExportOptions,
   count: number,
@@ -61,7 +61,7 @@ function sharedLines(workspace: Ports<"memories" | "records">, row: StoredMemory
 
 /** What was privately added to a shared memory gets a line of its own, or an import would share it. */
 function wholeLines(workspace: Ports<"memories" | "records">, row: StoredMemory): StoredMemory[] {
-  const records = row.private ? [] : speakingRecords(twinsOf(workspace, row.content));
+  const records = row.private ? [] : recordsOfRow(recordsWithContent(workspace, row.content));
   const own = rowOf(records.filter(({ journal }) => journal === "personal"))?.memory;
   if (!own) return [row];
   return [

@@ -7,17 +7,17 @@ import { globAnchors } from "../../model/anchors/match";
 import { isCurrent } from "../../model/fold/memory-record";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
-import { byPriority, MEMORY_TYPES, reaches, shortId, typeName } from "../../model/memories/vocabulary";
+import { byPriority, isVisibleTo, MEMORY_TYPES, shortId, typeName } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
 import { isExpired } from "../../read/memories/expiry";
-import { sharedView, twinsOf } from "../../read/memories/lookup";
+import { recordsWithContent, sharedView } from "../../read/memories/lookup";
 import { anchorEdits, importedAs } from "../../read/sources/imported";
 import { fileReadBy } from "../../read/sources/readers";
 import { DIALECTS, patternsOf, type RuleFormat } from "./dialects";
 
 export const FILE_PREFIX = "holdfast-";
 
-/** Cline users know the memory bank as a rule that is always on, so tasks are put to it in that way. */
+/** Cline users are used to an always-on rule for their "memory bank", so its export explains tasks in one. */
 const TASK_RULES = `# Tasks
 
 - Before you work on a task, load its context: call \`holdfast_get_task\`, or run \`holdfast context --task <id>\`.
@@ -36,7 +36,7 @@ export function renderRuleFiles(
       !isOnRequest(workspace, memory) &&
       !fileReadBy(workspace, format, memory, "shared") &&
       !(memory.project && memory.anchors.length === 0) &&
-      dialect.agents.some((agent) => reaches(memory.namespace, agent)),
+      dialect.agents.some((agent) => isVisibleTo(memory.namespace, agent)),
   );
   const scopes = groupBy(wanted, (memory) => JSON.stringify(scopeOf(workspace, memory)));
   const files = Array.from(scopes, ([scope, memories]) => {
@@ -91,11 +91,14 @@ function exportable(workspace: Ports<"activity" | "memories" | "now" | "progress
     );
 }
 
-/** In an export it would load unasked, unless a person has since said where it applies. */
+/**
+ * A rule that its agent loads only on request is not exported, as that would make it always on, unless a person has
+ * given it anchors.
+ */
 function isOnRequest(workspace: Ports<"records">, { content, provenance }: StoredMemory): boolean {
   return (
     provenance.onRequest === true &&
-    twinsOf(workspace, content)
+    recordsWithContent(workspace, content)
       .filter((record) => record.journal === "shared" && isCurrent(record))
       .every(
         ({ id, provenance: { onRequest } }) => onRequest && anchorEdits(importedAs(workspace, id)).added.length === 0,
@@ -108,7 +111,7 @@ function scopeOf(workspace: Ports<"modules" | "records">, { anchors, content }: 
   const own = anchors.filter((anchor) => !isExclusion(anchor));
   const pins =
     own.length > 0 && workspace.modules.all().length > 0
-      ? twinsOf(workspace, content).flatMap((record) => (record.journal === "shared" ? record.pins : []))
+      ? recordsWithContent(workspace, content).flatMap((record) => (record.journal === "shared" ? record.pins : []))
       : [];
   const modules = workspace.modules
     .all()

@@ -1,17 +1,17 @@
 import {
+  type FoundMemory,
   HARM,
   isProse,
   leadingSentences,
   REASON,
   RULE,
   sentencesOf,
-  type Find,
 } from "../../analysis/extraction/passages";
 import { capitalize } from "../../base/text/plain";
 import type { Commit } from "../../ports/git";
 
-/** A commit that touches more is a sweep, and its reason is about none of its files in particular. */
-const MOST_FILES = 12;
+/** A commit that touches more files is a bulk change, and its reason is not about any one of them. */
+const MAX_FILES = 12;
 
 const PREFIX = /^(?:[\w./-]+(?:\([^)]*\))?!?:\s+|\[[^\]]*\]\s*)/;
 const CHORE =
@@ -24,17 +24,17 @@ const CHOICE =
 /** A limit of something that the team does not control. */
 const LIMIT =
   /\b((does|do|did)(n['’]t| not) (support|work|allow|handle)|incompatible|unsupported|only (supports|allows|accepts)|licen[cs]|limit)/i;
-/** The code was tidied, or a slip was mended, and nothing was learned. */
+/** The commit only tidies code or fixes a typo. */
 const NO_LESSON =
   /\b(no longer (use|need|requir|necessary)|(use|need)\w* (it |them )?any ?more|unused|not needed|obsolete|accident|mistake|redo|been fixed|better fix|for now|harmless|no idea|wrong (branch|patch))/i;
 /** A revert that gives no reason is worth a look only while someone may still remember it. */
 const RECENT = 30;
 
 /** The reverts, and the choices that give their reason, each anchored to its files. `isThere` tells which still are. */
-export function findInCommits(commits: Commit[], isThere: (file: string) => boolean): Find[] {
+export function findInCommits(commits: Commit[], isThere: (file: string) => boolean): FoundMemory[] {
   const later = new Set<string>();
   const undone = new Set<string>();
-  return commits.flatMap(({ id, message, files }, place): Find[] => {
+  return commits.flatMap(({ id, message, files }, place): FoundMemory[] => {
     const [head = "", ...paragraphs] = message.trim().split(/\n\s*\n/);
     const [subject, lines] = [head.replace(/\s+/g, " "), paragraphs.join("\n\n").split(/\r?\n/)];
     const [, quoted, plain] = /^revert(?: "(.+)"|: (.+?))(?: \(#\d+\))?$/i.exec(subject) ?? [];
@@ -45,7 +45,7 @@ export function findInCommits(commits: Commit[], isThere: (file: string) => bool
     later.add(subject).add(/^reapply "(.+)"$/i.exec(subject)?.[1] ?? subject);
     if (reverted) undone.add(reverted);
     const present = files.filter(isThere);
-    if (isMoot || CHORE.test(reverted ?? subject) || files.length > MOST_FILES || present.length === 0) return [];
+    if (isMoot || CHORE.test(reverted ?? subject) || files.length > MAX_FILES || present.length === 0) return [];
 
     const body = lines.filter((line) => !TRAILER.test(line.trim()) && !/^( {4}|\t|[>$|])/.test(line));
     const sentences = body

@@ -1,23 +1,23 @@
 import { hasComments } from "../../analysis/extraction/comment-syntax";
 import { findInComments } from "../../analysis/extraction/comments";
+import { findInConversation, readTranscript } from "../../analysis/extraction/conversation";
 import { findInReply } from "../../analysis/extraction/model";
-import type { Find } from "../../analysis/extraction/passages";
-import { findInTalk, readTranscript } from "../../analysis/extraction/conversation";
+import type { FoundMemory } from "../../analysis/extraction/passages";
 import { attempt, HoldfastError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import { groupBy } from "../../base/lists";
 import type { Step } from "../../model/changes/change";
 import { credentialIn } from "../../model/changes/credentials";
-import { foldProposal, keyOf, wordingKey, type Request } from "../../model/fold/proposal-record";
+import { foldProposal, keyOf, type Request, wordingKey } from "../../model/fold/proposal-record";
 import { contentSchema } from "../../model/memories/fields";
 import type { Memory } from "../../model/memories/memory";
 import {
-  writingAs,
   type CommitPorts,
   type Ports,
   type PresentPorts,
   type SearchPorts,
   type Workspace,
+  writingAs,
 } from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";
 import { byWords, detect } from "../../read/conflicts/detect";
@@ -27,13 +27,13 @@ import { parseAnchors } from "../../write/memories/details";
 import { getThread, listThreads } from "../threads/threads";
 import { findInCommits } from "./commits";
 
-const MOST_COMMITS = 2000;
+const MAX_COMMITS = 2000;
 /** A comment that is repeated in more places is a header, and not about any of them. */
-const MOST_COPIES = 20;
+const MAX_COPIES = 20;
 
 export interface ExtractInput {
   /** What `readComments` found. It comes all at once, so that one comment in many files is one proposal. */
-  comments?: Find[];
+  comments?: FoundMemory[];
   commits?: boolean;
   threads?: boolean;
   transcripts?: { path: string; text: string }[];
@@ -60,7 +60,7 @@ export function listExtractable(
   return { files: files.list().filter((file) => hasComments(file) && (places.length === 0 || isWithin(file))) };
 }
 
-export function readComments(workspace: Ports<"files">, { files }: { files: string[] }): Find[] {
+export function readComments(workspace: Ports<"files">, { files }: { files: string[] }): FoundMemory[] {
   return files.flatMap((file) => findInComments(file, workspace.files.read(file) ?? ""));
 }
 
@@ -70,16 +70,16 @@ export function extract(workspace: Workspace, input: ExtractInput): Extracted {
   const isThere = finder(workspace);
   const finds = [
     ...(input.comments ?? []),
-    ...(input.commits ? findInCommits(git.commits(MOST_COMMITS), isThere) : []),
+    ...(input.commits ? findInCommits(git.commits(MAX_COMMITS), isThere) : []),
     ...(input.threads ? findInThreads(workspace, isThere) : []),
     ...(input.transcripts ?? []).flatMap(({ path, text }) =>
-      findInTalk(readTranscript(text), { foundIn: "transcript", file: path }, isThere),
+      findInConversation(readTranscript(text), { foundIn: "transcript", file: path }, isThere),
     ),
   ];
   return proposeFinds(workspace, finds, input.dryRun);
 }
 
-/** Proposes what a model found in a conversation, as far as the conversation bears it out. */
+/** Proposes what a model found in a conversation, if its quote is really in that conversation. */
 export function extractFromReply(
   workspace: PresentPorts & SearchPorts & CommitPorts & Ports<"progress" | "proposals">,
   input: { reply: string; source: string },
@@ -88,11 +88,11 @@ export function extractFromReply(
   return { ...proposeFinds(workspace, finds), dropped };
 }
 
-function findInThreads(workspace: Ports<"threads">, isThere: (path: string) => boolean): Find[] {
+function findInThreads(workspace: Ports<"threads">, isThere: (path: string) => boolean): FoundMemory[] {
   const finished = listThreads(workspace).threads.filter((thread) => thread.finished);
   return finished.flatMap(({ id }) =>
     getThread(workspace, { id }).thread.checkpoints.flatMap(({ progress = "", files }) =>
-      findInTalk(readTranscript(progress), { foundIn: "thread", thread: id }, isThere).map((find) =>
+      findInConversation(readTranscript(progress), { foundIn: "thread", thread: id }, isThere).map((find) =>
         find.anchors.length > 0
           ? find
           : {
@@ -119,7 +119,7 @@ function finder({ files }: Ports<"files">): (path: string) => boolean {
 
 function proposeFinds(
   workspace: PresentPorts & SearchPorts & CommitPorts & Ports<"progress" | "proposals">,
-  finds: Find[],
+  finds: FoundMemory[],
   dryRun = false,
 ): Extracted {
   const quotes = finds.length > 0 ? workspace.memories.quotes() : new Set();
@@ -162,10 +162,10 @@ function proposeFinds(
 }
 
 /** One proposal for all the places that say the same. */
-function requestFor(workspace: Ports<"files" | "newId">, same: Find[]): Request | undefined {
+function requestFor(workspace: Ports<"files" | "newId">, same: FoundMemory[]): Request | undefined {
   const [first] = same;
   const content = contentSchema.safeParse(first?.content).data;
-  if (!first || !content || same.length > MOST_COPIES || credentialIn(`${content} ${first.source.quote}`))
+  if (!first || !content || same.length > MAX_COPIES || credentialIn(`${content} ${first.source.quote}`))
     return undefined;
   const anchors = attempt(() => parseAnchors(workspace, same.flatMap((find) => find.anchors).slice(0, LIMITS.anchors)));
   if (anchors instanceof HoldfastError) return undefined;

@@ -2,11 +2,11 @@ import { attempt, HoldfastError } from "../../base/errors";
 import { distinct } from "../../base/lists";
 import { nonEmpty } from "../../base/objects";
 import { anchorKey, type StoredAnchor } from "../../model/anchors/anchor";
-import { storedAnchorSchema, type AnchorInput } from "../../model/anchors/schema";
+import { type AnchorInput, storedAnchorSchema } from "../../model/anchors/schema";
 import type { JournalName, Step } from "../../model/changes/change";
 import { refuseCredentials } from "../../model/changes/credentials";
 import { isDeleted, isRetired, provenanceOf } from "../../model/fold/memory-record";
-import { speakingRecords } from "../../model/fold/row";
+import { recordsOfRow } from "../../model/fold/row";
 import type { MemoryLine } from "../../model/jsonl";
 import { idSchema } from "../../model/memories/fields";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
@@ -14,12 +14,12 @@ import type { Ports, SearchPorts } from "../../ports/workspace";
 import { parseAnchor } from "../../read/anchors/parse";
 import { byWords, detect } from "../../read/conflicts/detect";
 import { captureIfThere } from "../../read/following/capture";
-import { twinsOf } from "../../read/memories/lookup";
-import { creation, enforceAnchorLimit, type Draft } from "../../write/memories/details";
+import { recordsWithContent } from "../../read/memories/lookup";
+import { creation, type Draft, enforceAnchorLimit } from "../../write/memories/details";
 import { editSteps } from "../../write/memories/edit";
 
 /** A larger import is a migration, and comparing each of its memories with the store would take minutes. */
-const MOST_COMPARED = 1000;
+const MAX_COMPARED = 1000;
 
 export interface NumberedLine {
   path: string;
@@ -29,7 +29,7 @@ export interface NumberedLine {
 
 export type Skip = (place: { path: string; line: number }, reason: string) => void;
 
-interface Newcomer extends NumberedLine {
+interface NewMemory extends NumberedLine {
   id: string;
   journal: JournalName;
   draft: Draft;
@@ -43,11 +43,11 @@ export function planImport(
   skip: Skip,
 ) {
   const writer = provenanceOf(workspace.writer());
-  const newcomers = new Map<string, Newcomer>();
+  const newMemories = new Map<string, NewMemory>();
   /** What each id in the file is called in the store. */
   const placed = new Map<string, { id: string; journal: JournalName }>();
   const taken = new Set<string>();
-  const topUps: Step[][] = [];
+  const additions: Step[][] = [];
 
   const place = (numbered: NumberedLine): string | undefined => {
     const { memory, path, line } = numbered;
@@ -59,19 +59,21 @@ export function planImport(
 
     if (ownId && workspace.records.forgottenIds().has(ownId)) return "It was forgotten.";
     const record = ownId ? workspace.records.get(ownId) : undefined;
-    const twins = speakingRecords(
-      twinsOf(workspace, memory.content).filter((twin) => journal === "personal" || twin.journal === journal),
+    const duplicates = recordsOfRow(
+      recordsWithContent(workspace, memory.content).filter(
+        (duplicate) => journal === "personal" || duplicate.journal === journal,
+      ),
     );
-    const known = record ?? twins[0];
+    const known = record ?? duplicates[0];
     if (known) {
       remember(known);
       if (!record && known.journal === journal)
-        topUps.push(editSteps(twins, { addAnchors: draft.anchors, addTags: draft.tags }));
+        additions.push(editSteps(duplicates, { addAnchors: draft.anchors, addTags: draft.tags }));
       return isDeleted(known)
         ? `It was deleted. Restore ${shortId(known.id)} instead.`
         : `It is here already, as ${shortId(known.id)}${isRetired(known) ? ", which is retired" : ""}.`;
     }
-    const earlier = newcomers.get(journal + memory.content);
+    const earlier = newMemories.get(journal + memory.content);
     if (earlier) {
       remember(earlier);
       mergeInto(earlier.draft, draft);
@@ -80,7 +82,7 @@ export function planImport(
     const id = ownId && !taken.has(ownId) ? ownId : workspace.newId();
     taken.add(id);
     remember({ id, journal });
-    newcomers.set(journal + memory.content, { ...numbered, id, journal, draft });
+    newMemories.set(journal + memory.content, { ...numbered, id, journal, draft });
     return undefined;
   };
 
@@ -89,10 +91,10 @@ export function planImport(
     const reason = attempt(() => place(numbered));
     if (reason) skip(numbered, reason instanceof HoldfastError ? reason.message : reason);
   }
-  const compared = [...newcomers.values()].filter(
+  const compared = [...newMemories.values()].filter(
     ({ memory }) => !memory.supersededBy && memory.status !== "deprecated",
   );
-  const flags = (compared.length > MOST_COMPARED ? [] : compared)
+  const flags = (compared.length > MAX_COMPARED ? [] : compared)
     .map(
       ({ id, journal, draft }) =>
         detect(byWords(workspace), { id, journal, content: draft.fields.content, anchors: draft.anchors ?? [] }, {})
@@ -100,17 +102,17 @@ export function planImport(
     )
     .filter((steps) => steps.length > 0);
   const groups = [
-    ...topUps.filter((steps) => steps.length > 0),
-    ...creations([...newcomers.values()], placed),
+    ...additions.filter((steps) => steps.length > 0),
+    ...creations([...newMemories.values()], placed),
     ...flags.flat().map((step) => [step]),
   ];
-  return { groups, created: newcomers.size, inConflict: flags.length };
+  return { groups, created: newMemories.size, inConflict: flags.length };
 }
 
 /** A successor comes before what it supersedes, so that no change of a large import waits for a later one. */
-function creations(newcomers: Newcomer[], placed: Map<string, { id: string; journal: JournalName }>): Step[][] {
-  const waiting = new Map(newcomers.map((newcomer) => [newcomer.id, newcomer]));
-  const successorOf = ({ memory }: Newcomer) => placed.get(memory.supersededBy ?? "");
+function creations(newMemories: NewMemory[], placed: Map<string, { id: string; journal: JournalName }>): Step[][] {
+  const waiting = new Map(newMemories.map((newMemory) => [newMemory.id, newMemory]));
+  const successorOf = ({ memory }: NewMemory) => placed.get(memory.supersededBy ?? "");
   const groups: Step[][] = [];
   for (const start of waiting.values()) {
     const chain = new Set([start]);
@@ -118,9 +120,9 @@ function creations(newcomers: Newcomer[], placed: Map<string, { id: string; jour
       const next = waiting.get(successorOf(member)?.id ?? "");
       if (next) chain.add(next);
     }
-    for (const newcomer of [...chain].reverse()) {
-      const { id, journal, draft, memory } = newcomer;
-      const by = successorOf(newcomer);
+    for (const newMemory of [...chain].reverse()) {
+      const { id, journal, draft, memory } = newMemory;
+      const by = successorOf(newMemory);
       const steps: Step[] = [{ journal, operation: creation(id, draft) }];
       if (by && !waiting.has(by.id) && (journal === "personal" || by.journal === "shared")) {
         steps.push({ journal, operation: { op: "memory.supersede", id, by: by.id } });

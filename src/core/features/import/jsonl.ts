@@ -2,10 +2,10 @@ import { attempt, HoldfastError } from "../../base/errors";
 import { validate } from "../../base/validate";
 import { isDeeperThan, parseJson } from "../../model/changes/read";
 import { isChangeLine, memoryLineSchema, withKnownKeys } from "../../model/jsonl";
-import { writingAs, type CommitPorts, type Ports, type SearchPorts } from "../../ports/workspace";
+import { type CommitPorts, type Ports, type SearchPorts, writingAs } from "../../ports/workspace";
 import { commitInBatches } from "../../write/commit";
 import { importChanges } from "./jsonl-changes";
-import { planImport, type NumberedLine } from "./jsonl-memories";
+import { type NumberedLine, planImport } from "./jsonl-memories";
 
 export interface ImportInput {
   /** The path is relative to the workspace, or a bare name for a file from outside it. */

@@ -11,7 +11,7 @@ import { contentSchema } from "../../model/memories/fields";
 import type { Ports } from "../../ports/workspace";
 import { parseAnchor } from "../../read/anchors/parse";
 import { captureIfThere } from "../../read/following/capture";
-import { essenceOf, importedAs, placeKey, ruleId, type Imported } from "../../read/sources/imported";
+import { coreTextOf, type Imported, importedAs, placeKey, ruleId } from "../../read/sources/imported";
 import { enforceAnchorLimit } from "../../write/memories/details";
 import type { ReadFile, Reading } from "./read-rules";
 
@@ -52,12 +52,12 @@ export function matchRules(workspace: Ports<"files" | "progress" | "records">, r
     .importedRules()
     .filter(({ id, path }) => !present.has(id) && reading.covers(path))
     .flatMap(({ id }) => importedAs(workspace, id) ?? [])
-    .filter(({ record, isOverruled }) => isOverruled || !isRetired(record));
+    .filter(({ record, isOverridden }) => isOverridden || !isRetired(record));
   const gone = new Set(absent);
   const pairs = rules
     .filter(({ known }) => !known)
     .flatMap((rule) =>
-      absent.map((old) => ({ rule, old, score: likeness(rule, old) })).filter(({ score }) => score > 0),
+      absent.map((old) => ({ rule, old, score: similarity(rule, old) })).filter(({ score }) => score > 0),
     );
   for (const { rule, old } of pairs.sort((a, b) => b.score - a.score))
     if (!rule.earlier && gone.delete(old)) rule.earlier = old;
@@ -65,7 +65,7 @@ export function matchRules(workspace: Ports<"files" | "progress" | "records">, r
     rules,
     refused,
     gone: [...gone].filter(
-      ({ record, isOverruled }) => !isOverruled && isCurrent(record) && !troubled.has(record.provenance.file ?? ""),
+      ({ record, isOverridden }) => !isOverridden && isCurrent(record) && !troubled.has(record.provenance.file ?? ""),
     ),
   };
 }
@@ -94,7 +94,7 @@ function identify(
     const known = importedAs(workspace, id);
     const hasReturned =
       known &&
-      !known.isOverruled &&
+      !known.isOverridden &&
       isRetired(known.record) &&
       (isWanted || workspace.records.get(ruleId(file.path, content, round + 1)));
     // A record that another one superseded stays so, also when it is imported without that one.
@@ -106,11 +106,11 @@ function identify(
   }
 }
 
-function likeness(rule: Matched, old: Imported): number {
+function similarity(rule: Matched, old: Imported): number {
   const { file, line } = old.record.provenance;
   if (rule.content === old.content) return 3;
-  // Private words cannot succeed a shared memory without being shared.
-  if (rule.file.isPrivate && old.record.journal === "shared" && !old.isOverruled) return 0;
+  // A private rule cannot supersede a shared memory, since that would share its text.
+  if (rule.file.isPrivate && old.record.journal === "shared" && !old.isOverridden) return 0;
   const [before, after] = [partsOf(old, file ?? ""), partsOf(rule, rule.file.path)];
   if (before.essence === after.essence) return file === rule.file.path ? 2.5 : 2;
   if (file !== rule.file.path) return 0;
@@ -132,7 +132,7 @@ function partsOf(rule: { content: string }, path: string) {
       rule,
       (found = {
         heading,
-        essence: essenceOf(rule.content, path),
+        essence: coreTextOf(rule.content, path),
         terms: new Set(wordsOf(body).flatMap(({ kind, term }) => (kind === "stop" ? [] : [term]))),
       }),
     );

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { resolveClaims } from "../../analysis/decision-records/chains";
 import { type DecisionRecord, readRecord } from "../../analysis/decision-records/records";
-import { objectionTo, reasonToPassOver, sourceAt, sourceIfNamed } from "../../analysis/rules/discover";
+import { reasonToPassOver, reasonToSkip, sourceAt, sourceIfNamed } from "../../analysis/rules/discover";
 import { splitFrontMatter } from "../../analysis/rules/front-matter";
 import { inferType } from "../../analysis/rules/infer-type";
 import { isGenerated } from "../../analysis/rules/marker";
@@ -17,7 +17,7 @@ import type { Ports } from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";
 import { readTour } from "./tours";
 
-const LARGEST_RULE_FILE = 1024 * 1024;
+const MAX_RULE_FILE = 1024 * 1024;
 /** The start of the path that a file from outside the workspace is known by. */
 const OUTSIDE = /^<outside \w+>\//;
 
@@ -71,7 +71,7 @@ export function readSources(
   ];
   const isIgnored = (path: string) =>
     git.ignored().some((entry) => entry === path || (entry.endsWith("/") && path.startsWith(entry)));
-  const skipped = passedOver(workspace).filter(({ path }) => isAsked(path) && !named.includes(path));
+  const skipped = skippedFiles(workspace).filter(({ path }) => isAsked(path) && !named.includes(path));
 
   const read: ReadFile[] = [];
   const records: DecisionRecord[] = [];
@@ -96,10 +96,10 @@ export function readSources(
           "invalid",
           `It is a link to ${real}, which is not shared. Name it to import its rules as private memories.`,
         );
-      const objection = places.includes(path) && source.tool !== "adr" ? undefined : objectionTo(source);
-      if (objection) throw new HoldfastError("invalid", objection);
+      const skipReason = places.includes(path) && source.tool !== "adr" ? undefined : reasonToSkip(source);
+      if (skipReason) throw new HoldfastError("invalid", skipReason);
       const text = given ?? textOf(files, source, sources);
-      if (text.length > LARGEST_RULE_FILE)
+      if (text.length > MAX_RULE_FILE)
         throw new HoldfastError("limit", "It is over the limit of 1 MB for a rule file.");
       if (isGenerated(text)) throw new HoldfastError("invalid", "Holdfast exported it.");
       if (source.tool !== "adr")
@@ -129,7 +129,7 @@ export function readSources(
 }
 
 /** The rule files, and the ignored folders of them, that are imported only when they are named. */
-function passedOver({ files, git }: Ports<"files" | "git">): Reading["skipped"] {
+function skippedFiles({ files, git }: Ports<"files" | "git">): Reading["skipped"] {
   // Git lists an ignored folder as a whole, so it is judged by the name that a rule file in it would have.
   const ignored = git
     .ignored()

@@ -3,14 +3,14 @@ import { nonEmpty } from "../../base/objects";
 import type { JournalName, Step } from "../../model/changes/change";
 import { isCurrent, isRetired, MEMORY_DEFAULTS, provenanceOf, successionsOf } from "../../model/fold/memory-record";
 import type { Provenance } from "../../model/memories/fields";
-import { shortId, type MemoryType } from "../../model/memories/vocabulary";
-import { writingAs, type CommitPorts, type Ports } from "../../ports/workspace";
-import { anchorEdits, essenceKey, without, type Imported } from "../../read/sources/imported";
+import { type MemoryType, shortId } from "../../model/memories/vocabulary";
+import { type CommitPorts, type Ports, writingAs } from "../../ports/workspace";
+import { anchorEdits, coreTextKey, type Imported, without } from "../../read/sources/imported";
 import { commitInBatches } from "../../write/commit";
 import { creation } from "../../write/memories/details";
 import { editSteps } from "../../write/memories/edit";
-import { matchRules, type Matched } from "./match-rules";
-import { readSources, type Reading, type Sources } from "./read-rules";
+import { type Matched, matchRules } from "./match-rules";
+import { type Reading, readSources, type Sources } from "./read-rules";
 
 const CANDIDATE_CONFIDENCE = 0.6;
 
@@ -41,7 +41,7 @@ export interface RulesImported extends Pick<Reading, "skipped" | "notes"> {
   changes: RuleChange[];
 }
 
-/** Brings the store in line with the rule files, as far as that undoes nothing that a person did. */
+/** Updates the store to match the rule files, without undoing anything that a person did. */
 export function importRules(
   workspace: CommitPorts & Ports<"files" | "git" | "progress" | "records">,
   input: RuleImport,
@@ -55,23 +55,23 @@ export function importRules(
     rules.filter(({ anchors, file }) => anchors.length === 0 && !file.isPrivate).map(({ content }) => content),
   );
 
-  const forgotten = new Set(Array.from(workspace.records.forgottenIds(), essenceKey));
+  const forgotten = new Set(Array.from(workspace.records.forgottenIds(), coreTextKey));
 
   const planned = rules.flatMap((matched) => {
     // Anchors add up across copies, which would narrow a copy that is meant for everywhere.
     const isWide = everywhere.has(matched.content) || isProjectWide(workspace, matched);
     const rule = isWide ? { ...matched, anchors: [] } : matched;
-    const objection = objectionTo(workspace, rule, forgotten);
-    if (objection) skipped.push({ path: rule.file.path, reason: `line ${rule.line}: ${objection}` });
-    if (objection || (only && !only.has(rule.id))) return [];
-    return [{ rule, steps: rule.known ? upkeep(rule, rule.known) : addition(rule, writer) }];
+    const skipReason = reasonToSkip(workspace, rule, forgotten);
+    if (skipReason) skipped.push({ path: rule.file.path, reason: `line ${rule.line}: ${skipReason}` });
+    if (skipReason || (only && !only.has(rule.id))) return [];
+    return [{ rule, steps: rule.known ? updateSteps(rule, rule.known) : addition(rule, writer) }];
   });
   const records = new Map(
     planned.filter(({ rule }) => rule.file.tool === "adr").map(({ rule }) => [rule.file.path, rule]),
   );
-  const fates = planned.map(({ rule }) => retirement(rule, records));
+  const supersessions = planned.map(({ rule }) => retirement(rule, records));
   const taken = planned
-    .filter(({ steps }, place) => steps.length + (fates[place]?.length ?? 0) > 0)
+    .filter(({ steps }, place) => steps.length + (supersessions[place]?.length ?? 0) > 0)
     .map(({ rule }) => rule);
   const isRetiring = ({ record }: Imported) =>
     input.retire === true || (Array.isArray(input.retire) && input.retire.includes(record.id));
@@ -83,7 +83,9 @@ export function importRules(
       .filter(({ known, content }) => !known && !workspace.records.withContent(content).some(isCurrent))
       .map(({ content }) => content),
   );
-  const groups = [...planned.map(({ steps }) => steps), ...fates, ...retirements].filter((steps) => steps.length > 0);
+  const groups = [...planned.map(({ steps }) => steps), ...supersessions, ...retirements].filter(
+    (steps) => steps.length > 0,
+  );
   commitInBatches(writingAs(workspace, { kind: "import" }), groups, { dryRun: input.dryRun, allowSecret: true });
 
   const files = reading.files.map(({ path, tool }) => ({
@@ -112,7 +114,7 @@ export function importRules(
   return {
     imported: fresh.size,
     skipped,
-    notes: [...reading.notes, ...rules.flatMap((rule) => lapsedLinks(workspace, reading, rule))],
+    notes: [...reading.notes, ...rules.flatMap((rule) => withdrawnSupersessions(workspace, reading, rule))],
     files: files.filter((file) => file.rules > 0),
     changes,
   };
@@ -126,29 +128,33 @@ function isProjectWide(workspace: Ports<"records">, { id, content, anchors, earl
   return others.some((record) => isCurrent(record) && record.journal === "shared" && record.anchors.length === 0);
 }
 
-function objectionTo(
+function reasonToSkip(
   workspace: Ports<"records">,
   { id, known, earlier, content }: Matched,
   forgotten: Set<string>,
 ): string | undefined {
   if (known) return undefined;
-  const hasOnlyMoved = earlier && essenceKey(earlier.record.id) === essenceKey(id);
-  if (!hasOnlyMoved && forgotten.has(essenceKey(id))) return "A person has forgotten this rule, and that stands.";
-  if (earlier?.isOverruled)
+  const hasOnlyMoved = earlier && coreTextKey(earlier.record.id) === coreTextKey(id);
+  if (!hasOnlyMoved && forgotten.has(coreTextKey(id))) return "A person has forgotten this rule, and that stands.";
+  if (earlier?.isOverridden)
     return `A person has reworded, retired or deleted this rule (${shortId(earlier.record.id)}), and that stands.`;
-  const twins = workspace.records.withContent(content);
-  const isTurnedDown = twins.some(({ deletions, deprecations, supersessions }) =>
+  const duplicates = workspace.records.withContent(content);
+  const isTurnedDown = duplicates.some(({ deletions, deprecations, supersessions }) =>
     [...deletions, ...[...deprecations, ...supersessions].map(({ change }) => change)].some(
       ({ source }) => source.kind !== "import",
     ),
   );
-  return isTurnedDown && !twins.some(isCurrent)
+  return isTurnedDown && !duplicates.some(isCurrent)
     ? "A person has retired or deleted this text, and that stands."
     : undefined;
 }
 
 /** Supersessions that an import made and that the records no longer state. They are reported, not undone. */
-function lapsedLinks(workspace: Ports<"records">, { covers }: Reading, { known, file }: Matched): Reading["notes"] {
+function withdrawnSupersessions(
+  workspace: Ports<"records">,
+  { covers }: Reading,
+  { known, file }: Matched,
+): Reading["notes"] {
   const links = known && file.tool === "adr" ? successionsOf(known.record) : [];
   return links.flatMap(({ by, change, reason }) => {
     const successor = workspace.records.get(by)?.provenance.file;
@@ -171,7 +177,7 @@ function addition(rule: Matched, writer: Provenance): Step[] {
   const { fields, tags, metadata, pins } = old?.record ?? {};
   const { added, removed } = anchorEdits(old);
   const stated = rule.status === "candidate" ? { status: rule.status, confidence: CANDIDATE_CONFIDENCE } : {};
-  // A promotion or a confidence stands, unless the file has changed its own word on the status.
+  // A person's promotion or confidence is kept, unless the file now states another status.
   const isSameStatus = (stated.status ?? "active") === old?.status;
   const status = fields && isSameStatus ? { status: fields.status, confidence: fields.confidence } : stated;
   const operation = creation(id, {
@@ -213,7 +219,7 @@ function addition(rule: Matched, writer: Provenance): Step[] {
 }
 
 /** Only what the file says differently from last time is written, so what a person changed stays. */
-function upkeep(rule: Matched, known: Imported): Step[] {
+function updateSteps(rule: Matched, known: Imported): Step[] {
   if (!isCurrent(known.record)) return [];
   const status = rule.status === "deprecated" ? undefined : rule.status;
   const confidence =
@@ -230,7 +236,7 @@ function upkeep(rule: Matched, known: Imported): Step[] {
 function retirement(rule: Matched, records: Map<string, Matched>): Step[] {
   const { id, known, file, status } = rule;
   const journal = journalOf(rule);
-  if (known && (known.isOverruled || known.successors.length > 0 || (known.wasRetired && !isRetired(known.record))))
+  if (known && (known.isOverridden || known.successors.length > 0 || (known.wasRetired && !isRetired(known.record))))
     return [];
   const successors = file.successors
     .flatMap((path) => records.get(path) ?? [])

@@ -46,7 +46,9 @@ export function forgetMemories(
     return workspace.records.forgottenIds().has(prefix) ? [] : [findRecord(workspace, prefix).fields.content];
   });
   const groups = distinct(contents, String).map((content) => workspace.records.withContent(content));
-  const memories = groups.flatMap((twins) => rowOf(twins) ?? []).map(({ memory }) => blank(present(workspace, memory)));
+  const memories = groups
+    .flatMap((duplicates) => rowOf(duplicates) ?? [])
+    .map(({ memory }) => blank(present(workspace, memory)));
   const ids = new Set(
     [...groups.flat(), ...unfolded.filter(({ content }) => contents.includes(content))].map(({ id }) => id),
   );

@@ -1,10 +1,10 @@
 import { HoldfastError } from "../../base/errors";
-import { speakingRecords } from "../../model/fold/row";
+import { recordsOfRow } from "../../model/fold/row";
 import type { Memory } from "../../model/memories/memory";
 import { BANDS } from "../../model/memories/status";
 import { shortId } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
-import { findMemories, twinsOf } from "../../read/memories/lookup";
+import { findMemories, recordsWithContent } from "../../read/memories/lookup";
 import { getMemories, present } from "../../read/memories/present";
 import { commit } from "../../write/commit";
 import { editSteps } from "../../write/memories/edit";
@@ -20,7 +20,7 @@ export function promoteMemories(
       throw new HoldfastError("invalid", `Memory ${shortId(memory.id)} is retired, so it cannot be promoted.`);
     const status = present(workspace, memory).status === "candidate" ? "active" : "stable";
     const confidence = Math.max(memory.confidence, BANDS[status].confidence);
-    return editSteps(speakingRecords(twinsOf(workspace, memory.content)), { fields: { status, confidence } });
+    return editSteps(recordsOfRow(recordsWithContent(workspace, memory.content)), { fields: { status, confidence } });
   });
   commit(workspace, steps);
   return getMemories(workspace, memories);

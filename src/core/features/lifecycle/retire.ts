@@ -6,7 +6,7 @@ import { isRetired } from "../../model/fold/memory-record";
 import { reasonSchema } from "../../model/memories/fields";
 import type { Memory } from "../../model/memories/memory";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
-import { findMemories, twinsOf } from "../../read/memories/lookup";
+import { findMemories, recordsWithContent } from "../../read/memories/lookup";
 import { getMemories, present } from "../../read/memories/present";
 import { commit } from "../../write/commit";
 
@@ -24,7 +24,7 @@ export function deprecateMemories(
   const { ids, reason, allowSecret } = validate(deprecationSchema, input);
   const memories = findMemories(workspace, ids);
   const steps = memories
-    .flatMap((memory) => twinsOf(workspace, memory.content))
+    .flatMap((memory) => recordsWithContent(workspace, memory.content))
     .filter((record) => !isRetired(record))
     .map(({ id, journal }): Step => ({
       journal,
@@ -41,7 +41,7 @@ export function deleteMemories(
 ): { memories: Memory[] } {
   const memories = findMemories(workspace, ids).map((memory) => present(workspace, memory));
   const steps = memories
-    .flatMap((memory) => twinsOf(workspace, memory.content))
+    .flatMap((memory) => recordsWithContent(workspace, memory.content))
     .map(({ id, journal }): Step => ({ journal, operation: { op: "memory.delete", id } }));
   commit(workspace, steps);
   return { memories };

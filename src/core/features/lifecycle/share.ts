@@ -6,7 +6,7 @@ import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { linkedTo, linkStep } from "../../read/conflicts/links";
-import { findMemories, twinsOf } from "../../read/memories/lookup";
+import { findMemories, recordsWithContent } from "../../read/memories/lookup";
 import { getMemories } from "../../read/memories/present";
 import { commit } from "../../write/commit";
 import { creation } from "../../write/memories/details";
@@ -42,7 +42,7 @@ function sharing(workspace: Ports<"records">, memory: StoredMemory): Step {
   if (status === "deprecated")
     throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it is not shared.`);
   const fields = { type, content, title, status, confidence, priority, namespace, ttl, project };
-  const row = rowOf(twinsOf(workspace, content).filter(isCurrent));
+  const row = rowOf(recordsWithContent(workspace, content).filter(isCurrent));
   return {
     journal: "shared",
     operation: creation(id, { fields, anchors: row?.memory.anchors, tags, metadata, pins: row?.pins }),

@@ -4,13 +4,13 @@ import { validate } from "../../base/validate";
 import type { StoredAnchor } from "../../model/anchors/anchor";
 import { anchorInputSchema } from "../../model/anchors/schema";
 import type { Step } from "../../model/changes/change";
-import { speakingRecords } from "../../model/fold/row";
+import { recordsOfRow } from "../../model/fold/row";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { VERIFYING } from "../../model/memories/status";
 import { shortId } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { follow, type Followed } from "../../read/following/follow";
-import { findMemories, twinsOf } from "../../read/memories/lookup";
+import { findMemories, recordsWithContent } from "../../read/memories/lookup";
 import { getMemories } from "../../read/memories/present";
 import { commit } from "../../write/commit";
 import { parseAnchors } from "../../write/memories/details";
@@ -51,7 +51,7 @@ export function verification(
 ): Step[] {
   if (status === "deprecated")
     throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it cannot be verified.`);
-  const records = speakingRecords(twinsOf(workspace, content));
+  const records = recordsOfRow(recordsWithContent(workspace, content));
   const raised = Math.max(
     confidence,
     Math.min(VERIFYING.ceiling, Math.round((confidence + VERIFYING.gain) * 1e6) / 1e6),

@@ -5,7 +5,7 @@ import { validate } from "../../base/validate";
 import type { Operation } from "../../model/changes/change";
 import type { ModuleRecord } from "../../model/fold/module-record";
 import { replacing, sameValue } from "../../model/fold/registers";
-import { moduleFieldsSchema, selectorsOf, type ModuleFields } from "../../model/modules/fields";
+import { type ModuleFields, moduleFieldsSchema, selectorsOf } from "../../model/modules/fields";
 import type { CommitPorts, Ports } from "../../ports/workspace";
 import { parseGlob } from "../../read/anchors/parse";
 import { findModule, hasName } from "../../read/modules/lookup";

@@ -3,14 +3,14 @@ import { HoldfastError } from "../../base/errors";
 import { validate } from "../../base/validate";
 import type { Step } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
-import { rowOf, speakingRecords } from "../../model/fold/row";
+import { recordsOfRow, rowOf } from "../../model/fold/row";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
 import type { CommitPorts, Ports } from "../../ports/workspace";
-import { findMemory, twinsOf } from "../../read/memories/lookup";
+import { findMemory, recordsWithContent } from "../../read/memories/lookup";
 import { findModule } from "../../read/modules/lookup";
 import { commit } from "../../write/commit";
-import { editSteps, type Edit } from "../../write/memories/edit";
+import { type Edit, editSteps } from "../../write/memories/edit";
 import { currentMembers, getModule, type Module } from "./modules";
 
 // A pin belongs to the memory and not to the module, so a private memory's pins are private too.
@@ -68,7 +68,9 @@ interface Place {
 }
 
 function placeOf(workspace: Ports<"records">, memory: StoredMemory, moduleId: string, withPrivate: boolean): Place[] {
-  const records = twinsOf(workspace, memory.content).filter(({ journal }) => withPrivate || journal === "shared");
+  const records = recordsWithContent(workspace, memory.content).filter(
+    ({ journal }) => withPrivate || journal === "shared",
+  );
   const pin = rowOf(records.filter(isCurrent))?.pins.find(({ module }) => module === moduleId);
   return pin ? [{ memory, position: pin.position }] : [];
 }
@@ -86,5 +88,5 @@ function placesBetween(memory: StoredMemory, before: Place[], after: Place[]): P
 }
 
 function edit(workspace: Ports<"records">, memory: StoredMemory, pins: Edit): Step[] {
-  return editSteps(speakingRecords(twinsOf(workspace, memory.content)), pins);
+  return editSteps(recordsOfRow(recordsWithContent(workspace, memory.content)), pins);
 }

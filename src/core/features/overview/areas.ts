@@ -1,4 +1,4 @@
-import { treemap, treemapSquarify, hierarchy } from "d3-hierarchy";
+import { hierarchy, treemap, treemapSquarify } from "d3-hierarchy";
 import { compareText } from "../../base/lists";
 import { count } from "../../base/text/plain";
 
@@ -40,16 +40,16 @@ type Unplaced = Omit<Area, "box" | "parts">;
 /** The picture's usual size in pixels. It stretches, so these only decide shapes and what has room. */
 const [WIDTH, HEIGHT] = [880, 340];
 const HEADER_HEIGHT = 24;
-const MOST_AREAS = 36;
+const MAX_AREAS = 36;
 const LEVELS = 3;
-const MOST_TIMES_THE_REST = 8;
+const MAX_TIMES_THE_REST = 8;
 /** In square pixels. A part must have room for its name, and every area must be large enough to click. */
 const [ROOM_FOR_A_PART, SMALLEST_AREA] = [5200, 3600];
 
 /** The areas in focus. However many files there are, there are only as many areas as the picture has room for. */
 export function areasOf(allFiles: string[], { folder, filesOnly, skip }: Focus): Area[] {
   const files = allFiles.filter((file) => file.startsWith(folder));
-  return opened(divide(files, { folder, filesOnly, skip }, MOST_AREAS), WIDTH, HEIGHT, LEVELS);
+  return opened(divide(files, { folder, filesOnly, skip }, MAX_AREAS), WIDTH, HEIGHT, LEVELS);
 }
 
 /** An area shows its parts if it has room to name those that hold most of its files. */
@@ -57,7 +57,7 @@ function opened(areas: Unplaced[], outerWidth: number, outerHeight: number, leve
   return place(areas, outerWidth, outerHeight).map((area) => {
     const width = (area.box.width * outerWidth) / 100;
     const height = (area.box.height * outerHeight) / 100 - HEADER_HEIGHT;
-    const room = Math.min(MOST_AREAS, Math.floor((width * height) / ROOM_FOR_A_PART));
+    const room = Math.min(MAX_AREAS, Math.floor((width * height) / ROOM_FOR_A_PART));
     if (levels === 1 || area.kind === "file" || area.kind === "rest" || room < 2 || height < 2 * HEADER_HEIGHT)
       return area;
     const parts = divide(area.files, area.focus, room);
@@ -125,7 +125,7 @@ function place(areas: Unplaced[], width: number, height: number): Area[] {
   // An area that has nearly all the files would leave the others a strip too thin for a name.
   const children = areas.map((area, index) => {
     const weight = weights[index] ?? 0;
-    return { area, weight: areas.length > 1 ? Math.min(weight, MOST_TIMES_THE_REST * (whole - weight)) : weight };
+    return { area, weight: areas.length > 1 ? Math.min(weight, MAX_TIMES_THE_REST * (whole - weight)) : weight };
   });
   const tree = hierarchy<Node>({ children }).sum(({ weight = 0 }) => weight);
   tree.sort((a, b) => (b.value ?? 0) - (a.value ?? 0));

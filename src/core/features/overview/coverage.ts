@@ -1,5 +1,5 @@
 import { compareText, firstWhere } from "../../base/lists";
-import { isExclusion, type Anchor } from "../../model/anchors/anchor";
+import { type Anchor, isExclusion } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import { matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
@@ -8,22 +8,22 @@ import type { FollowPorts, Ports } from "../../ports/workspace";
 import { followAll } from "../../read/following/follow";
 
 /** Looking for a renamed file is slow, so only this many memories that reach no file are followed. */
-const MOST_FOLLOWED = 500;
+const MAX_FOLLOWED = 500;
 
 /** For each anchored memory, the numbers of the areas where it applies. Memories with the same anchors share one set. */
-export function reachesOf(
+export function areasByMemory(
   workspace: FollowPorts & Ports<"memories">,
   outlines: MemoryOutline[],
   areas: { files: string[] }[],
 ) {
   const { files } = workspace;
-  const reachOf = reachFinder(
+  const groupsOf = groupFinder(
     areas.map((area) => area.files),
     files.ignoreCase,
   );
-  let anywhere: typeof reachOf | undefined;
+  let anywhere: typeof groupsOf | undefined;
   const isLost = (anchors: Anchor[]) =>
-    (anywhere ??= reachFinder([files.list()], files.ignoreCase))(anchors).size === 0;
+    (anywhere ??= groupFinder([files.list()], files.ignoreCase))(anchors).size === 0;
   const known = new Map<string, { reached: Set<number>; isLost: boolean }>();
   const reaches = new Map<MemoryOutline, Set<number>>();
   let followed = 0;
@@ -32,11 +32,11 @@ export function reachesOf(
     const key = anchors.map(({ path }) => path).join("\0");
     let found = known.get(key);
     if (!found) {
-      const reached = reachOf(anchors);
+      const reached = groupsOf(anchors);
       known.set(key, (found = { reached, isLost: reached.size === 0 && isLost(anchors) }));
     }
-    const lost = found.isLost && status !== "deprecated" && followed++ < MOST_FOLLOWED && workspace.memories.get(id);
-    reaches.set(outline, lost ? reachOf(followAll(workspace, lost.anchors).map(({ now }) => now)) : found.reached);
+    const lost = found.isLost && status !== "deprecated" && followed++ < MAX_FOLLOWED && workspace.memories.get(id);
+    reaches.set(outline, lost ? groupsOf(followAll(workspace, lost.anchors).map(({ now }) => now)) : found.reached);
   }
   return reaches;
 }
@@ -45,7 +45,7 @@ export function reachesOf(
  * Finds the groups of files, by their number, in which some anchors apply to a file. It tries only the files that
  * start and end as an anchor does, and one match settles a group.
  */
-function reachFinder(groups: string[][], ignoreCase: boolean): (anchors: Anchor[]) => Set<number> {
+function groupFinder(groups: string[][], ignoreCase: boolean): (anchors: Anchor[]) => Set<number> {
   const files = groups
     .flatMap((members, group) => members.map((path) => ({ path, key: foldCase(path), group, runEnd: 0 })))
     .sort((a, b) => compareText(a.key, b.key));

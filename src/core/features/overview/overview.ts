@@ -1,18 +1,18 @@
 import * as z from "zod";
 import { validate } from "../../base/validate";
 import { formatAnchor } from "../../model/anchors/anchor";
-import { isWarning, PRIORITIES, type MemoryType } from "../../model/memories/vocabulary";
+import { isWarning, type MemoryType, PRIORITIES } from "../../model/memories/vocabulary";
 import type { MemoryOutline } from "../../ports/anchors";
 import type { CommitPorts, FollowPorts, PresentPorts } from "../../ports/workspace";
 import { marksOf } from "../../read/memories/describe";
 import { isExpired } from "../../read/memories/expiry";
 import { presentFollowed } from "../../read/memories/present";
 import { staleItems } from "../review/upkeep";
-import { areasOf, type Area, type Focus } from "./areas";
-import { reachesOf } from "./coverage";
-import { summaryOf, timelineOf, type Decision } from "./timeline";
+import { type Area, areasOf, type Focus } from "./areas";
+import { areasByMemory } from "./coverage";
+import { type Decision, summaryOf, timelineOf } from "./timeline";
 
-const MOST_LISTED = 25;
+const MAX_LISTED = 25;
 const SHADES = 4;
 
 const focusSchema = z.object({
@@ -70,7 +70,7 @@ export function getOverview(workspace: PresentPorts & FollowPorts & CommitPorts,
   );
   const isCurrent = ({ id, status }: MemoryOutline) => status !== "deprecated" && !expired.has(id);
   const outlines = workspace.anchors.outlines();
-  const reaches = reachesOf(workspace, outlines, leaves);
+  const reaches = areasByMemory(workspace, outlines, leaves);
   const inFocus = outlines.filter((outline) => {
     const reached = reaches.get(outline);
     return isWhole || (chosen < 0 ? !!reached?.size : reached?.has(chosen));
@@ -109,7 +109,7 @@ export function getOverview(workspace: PresentPorts & FollowPorts & CommitPorts,
   const listed = current
     .map((outline) => ({ id: outline.id, rank: rankOf(outline) }))
     .sort((a, b) => b.rank - a.rank)
-    .slice(0, MOST_LISTED);
+    .slice(0, MAX_LISTED);
   return {
     focus: { ...asked, file },
     files: chosen < 0 ? areas.reduce((sum, area) => sum + area.files.length, 0) : 1,

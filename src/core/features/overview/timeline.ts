@@ -7,10 +7,10 @@ import type { StoredMemory } from "../../model/memories/memory";
 import type { MemoryOutline } from "../../ports/anchors";
 import type { Ports } from "../../ports/workspace";
 import { isExpired } from "../../read/memories/expiry";
-import { currentVersions, twinsOf } from "../../read/memories/lookup";
+import { currentVersions, recordsWithContent } from "../../read/memories/lookup";
 
-const MOST_DECISIONS = 25;
-const MOST_REPLACED = 5;
+const MAX_DECISIONS = 25;
+const MAX_REPLACED = 5;
 const LONGEST_TEXT = 240;
 
 export interface Decision {
@@ -32,13 +32,13 @@ export function timelineOf(workspace: Ports<"activity" | "memories" | "now" | "r
   const dated = outlines.flatMap(({ id, decided }) => (decided === null ? [] : { id, decided }));
   const latest = new Map<string, StoredMemory>();
   for (const { id } of dated.sort((a, b) => compareText(b.decided, a.decided))) {
-    if (latest.size > MOST_DECISIONS) break;
+    if (latest.size > MAX_DECISIONS) break;
     for (const memory of lastVersions(workspace, id)) latest.set(memory.id, memory);
   }
-  const decisions = [...latest.values()].slice(0, MOST_DECISIONS).map((memory) => describe(workspace, memory));
+  const decisions = [...latest.values()].slice(0, MAX_DECISIONS).map((memory) => describe(workspace, memory));
   return {
     decisions: decisions.sort((a, b) => compareText(b.time, a.time)),
-    hasOlder: latest.size > MOST_DECISIONS,
+    hasOlder: latest.size > MAX_DECISIONS,
   };
 }
 
@@ -52,7 +52,7 @@ export function summaryOf({ title, content }: StoredMemory): string {
   return isCutInSpan ? `${line}\`` : line;
 }
 
-/** A line of supersessions can also end in a deprecated memory, or in one that was deleted. */
+/** The last memories in a chain of supersessions, which can end in a deprecated or a deleted one. */
 function lastVersions(workspace: Ports<"memories" | "records">, id: string): StoredMemory[] {
   const current = currentVersions(workspace, id);
   if (current.length > 0) return current;
@@ -70,8 +70,8 @@ function describe(workspace: Ports<"activity" | "memories" | "now" | "records">,
   const replaced: Decision["replaced"] = [];
   const reached = new Map([[memory.id, memory]]);
   for (const { content, provenance } of reached.values()) {
-    if (replaced.length > MOST_REPLACED) break;
-    const links = twinsOf(workspace, content).flatMap(({ id }) => workspace.records.predecessors(id));
+    if (replaced.length > MAX_REPLACED) break;
+    const links = recordsWithContent(workspace, content).flatMap(({ id }) => workspace.records.predecessors(id));
     for (const { old: oldId, time, change, reason } of links.sort(compareSupersessions).reverse()) {
       const earlier = workspace.memories.get(oldId);
       if (earlier?.status !== "deprecated" || reached.has(earlier.id)) continue;
@@ -92,7 +92,7 @@ function describe(workspace: Ports<"activity" | "memories" | "now" | "records">,
     author: provenance.tool === "adr" ? "decision record" : provenance.author,
     state:
       status === "deprecated" || status === "candidate" ? status : isExpired(workspace, memory) ? "expired" : "current",
-    replaced: replaced.slice(0, MOST_REPLACED),
-    hasEarlier: replaced.length > MOST_REPLACED,
+    replaced: replaced.slice(0, MAX_REPLACED),
+    hasEarlier: replaced.length > MAX_REPLACED,
   };
 }

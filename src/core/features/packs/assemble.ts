@@ -3,17 +3,17 @@ import { validate } from "../../base/validate";
 import { typeSchema } from "../../model/memories/fields";
 import type { FollowPorts, Ports, Workspace } from "../../ports/workspace";
 import { countUses } from "../../read/memories/expiry";
-import { candidatesFor, followed, type Candidate } from "../../read/relevance/candidates";
+import { type Candidate, candidatesFor, followed } from "../../read/relevance/candidates";
 import { findWork } from "../../read/work/lookup";
 import { withEvidence } from "./evidence";
 import { Fitting } from "./fit";
-import { DEFAULT_BUDGET, isForWantOfRoom, type Pack } from "./pack";
+import { DEFAULT_BUDGET, didNotFit, type Pack } from "./pack";
 import { renderPack } from "./render";
 import { fitBriefing, needsOf } from "./task";
 
 /**
- * For how many budgets answers are read. A task reaches further, because the patterns among them go in first. The far
- * reach is for when the best answers were too long or not allowed in, and left more than a share of the budget empty.
+ * How many matches are read, as a multiple of the budget. A task reads more, because patterns among them go in first.
+ * `far` is a second try, for when the best matches were too long or excluded and left much of the budget empty.
  */
 const REACH = { usual: 1, forTask: 4, far: 16 };
 const SPARE_SHARE = 0.1;
@@ -64,7 +64,7 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
   const { candidates, nearMisses, briefing, opening, fitting } = first.mayLackAnswers ? choose(REACH.far) : first;
   const { chosen, omitted } = fitting;
 
-  // Tokens can merge or split where two parts meet, so the whole has the last word.
+  // Tokens can merge or split where two entries meet, so the whole text is counted again.
   let markdown = opening + renderPack(chosen);
   let tokens = workspace.countTokens(markdown);
   while (chosen.length > 0 && tokens > budget) {
@@ -74,7 +74,7 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
   }
   omitted.push(...nearMisses.map(({ id, reasons }) => ({ id, reason: `only ${reasons.join()} in the question` })));
   // Evidence never takes room that a memory could have had.
-  const isFull = wanted !== undefined || omitted.some(isForWantOfRoom);
+  const isFull = wanted !== undefined || omitted.some(didNotFit);
   const { markdown: whole, evidence } = withEvidence(
     workspace,
     markdown,
@@ -94,7 +94,7 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
   };
 }
 
-/** For a briefing. A long one leaves room for the critical memories. */
+/** The tokens that a task's briefing may take. It leaves room for the critical memories. */
 function roomBeside(
   workspace: FollowPorts & Ports<"countTokens" | "memories">,
   candidates: Candidate[],

@@ -1,10 +1,10 @@
 import { fenced, toCompactMarkdown } from "../../base/text/markdown";
 import { oneLine } from "../../base/text/plain";
 import type { Ports } from "../../ports/workspace";
-import { placeOfEvidence, searchEvidence, type Evidence } from "../evidence/evidence";
+import { type Evidence, placeOfEvidence, searchEvidence } from "../evidence/evidence";
 
 const TITLE = "# Supporting material (quoted from files; not memories, and not checked by anyone)\n";
-const MOST_CHUNKS = 3;
+const MAX_CHUNKS = 3;
 /** A share of the best chunk's score. */
 const RELEVANT = 0.5;
 
@@ -16,7 +16,7 @@ export function withEvidence(
   budget: number,
 ) {
   const found = question.trim()
-    ? searchEvidence(workspace, { query: `${question} `, limit: MOST_CHUNKS, onlyClear: true }).evidence
+    ? searchEvidence(workspace, { query: `${question} `, limit: MAX_CHUNKS, onlyClear: true }).evidence
     : [];
   const evidence: Evidence[] = [];
   let markdown = pack;

@@ -1,18 +1,18 @@
 import type { FollowPorts, Ports } from "../../ports/workspace";
-import { followed, type Candidate } from "../../read/relevance/candidates";
+import { type Candidate, followed } from "../../read/relevance/candidates";
 import { fileReadBy } from "../../read/sources/readers";
 import { entryOf, headingOf, TITLE } from "./render";
 
-const LEAST_PREFIX_TOKENS = 4;
-const MOST_MISSES = 10;
+const MIN_PREFIX_TOKENS = 4;
+const MAX_MISSES = 10;
 
 /** Takes candidates in turn while there is room. One that does not fit is skipped, and does not stop the rest. */
 export class Fitting {
   readonly chosen: Candidate[] = [];
   readonly omitted: { id: string; reason: string }[] = [];
   /**
-   * The lengths of those that were counted and did not fit. Once they are many, hundreds more like them are not counted.
-   * A length says much about tokens only within one script.
+   * The lengths of the memories that did not fit, by writing system. Counting tokens is slow, so after ten memories
+   * fail to fit, only shorter ones are tried.
    */
   private readonly misses = new Map<number, number[]>();
   private readonly headings = new Set<string>();
@@ -26,10 +26,10 @@ export class Fitting {
 
   offer(candidates: Candidate[]): void {
     for (const candidate of candidates) {
-      const objection = this.objectionTo(candidate) ?? this.doubtAbout(candidate.content);
-      if (!objection && this.hasRoomForWordsOf(candidate.content) && this.take(followed(this.workspace, candidate)))
+      const reason = this.reasonToOmit(candidate) ?? this.probablyTooLong(candidate.content);
+      if (!reason && this.hasRoomForWordsOf(candidate.content) && this.take(followed(this.workspace, candidate)))
         continue;
-      this.omitted.push({ id: candidate.id, reason: objection ?? `does not fit in the ${this.room} tokens left` });
+      this.omitted.push({ id: candidate.id, reason: reason ?? `does not fit in the ${this.room} tokens left` });
     }
   }
 
@@ -48,9 +48,9 @@ export class Fitting {
     return true;
   }
 
-  private doubtAbout(content: string): string | undefined {
+  private probablyTooLong(content: string): string | undefined {
     const misses = this.misses.get(scriptOf(content)) ?? [];
-    const isNoShorter = misses.length >= MOST_MISSES && content.length >= Math.min(...misses);
+    const isNoShorter = misses.length >= MAX_MISSES && content.length >= Math.min(...misses);
     return isNoShorter ? `probably does not fit in the ${this.room} tokens left` : undefined;
   }
 
@@ -58,12 +58,12 @@ export class Fitting {
   private hasRoomForWordsOf(content: string): boolean {
     const { room } = this;
     const word = /\S+/g;
-    let tokens = LEAST_PREFIX_TOKENS;
+    let tokens = MIN_PREFIX_TOKENS;
     while (tokens <= room && word.test(content)) tokens++;
     return tokens <= room;
   }
 
-  private objectionTo(memory: Candidate): string | undefined {
+  private reasonToOmit(memory: Candidate): string | undefined {
     if (memory.status === "candidate") return "is a candidate, which applies to nothing yet";
     const file = fileReadBy(this.workspace, this.reader, memory);
     return file && `is in ${file}, which ${this.reader} reads by itself`;

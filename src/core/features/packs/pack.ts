@@ -16,6 +16,6 @@ export interface Pack {
 
 export const DEFAULT_BUDGET = 2000;
 
-export function isForWantOfRoom({ reason }: Pack["omitted"][number]): boolean {
+export function didNotFit({ reason }: Pack["omitted"][number]): boolean {
   return /does not fit in the (budget|\d+ tokens left)$/.test(reason);
 }

@@ -1,11 +1,11 @@
-import { formatAnchor } from "../../model/anchors/anchor";
 import { groupBy } from "../../base/lists";
-import { marksOf } from "../../read/memories/describe";
-import type { Memory } from "../../model/memories/memory";
-import { isAlwaysPrivate, MEMORY_TYPES, shortId, typeName, type MemoryType } from "../../model/memories/vocabulary";
-import { LIBRARIES } from "../../read/memories/library";
 import { listItem, toCompactMarkdown } from "../../base/text/markdown";
 import { capitalize, oneLine } from "../../base/text/plain";
+import { formatAnchor } from "../../model/anchors/anchor";
+import type { Memory } from "../../model/memories/memory";
+import { isAlwaysPrivate, MEMORY_TYPES, type MemoryType, shortId, typeName } from "../../model/memories/vocabulary";
+import { marksOf } from "../../read/memories/describe";
+import { LIBRARIES } from "../../read/memories/library";
 
 export const TITLE = "# Team memories (quoted notes)\n";
 const LOW_CONFIDENCE = 0.7;

@@ -5,7 +5,7 @@ import { hashContent, type Metadata, type Provenance } from "../../model/memorie
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
-import { twinsOf } from "../../read/memories/lookup";
+import { recordsWithContent } from "../../read/memories/lookup";
 import { planAdd } from "../../write/memories/add";
 import { planMerge, versionOf } from "../../write/memories/merge";
 import type { Plan } from "../../write/memories/plan";
@@ -68,7 +68,9 @@ function planChange(
   asked: Asked & Required<Pick<Asked, "edit">>,
 ) {
   const { set: { metadata, ...fields } = {}, add, remove } = asked.edit;
-  const records = twinsOf(workspace, target.content).filter(({ journal }) => !asked.private || journal === "personal");
+  const records = recordsWithContent(workspace, target.content).filter(
+    ({ journal }) => !asked.private || journal === "personal",
+  );
   if (records.length === 0)
     throw new HoldfastError(
       "invalid",

@@ -10,7 +10,7 @@ import type { ProposalRecord } from "../../model/fold/proposal-record";
 import { reasonSchema } from "../../model/memories/fields";
 import type { Memory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
-import { writingAs, type CommitPorts, type Ports, type PresentPorts, type Workspace } from "../../ports/workspace";
+import { type CommitPorts, type Ports, type PresentPorts, type Workspace, writingAs } from "../../ports/workspace";
 import { proposerOf } from "../../read/memories/describe";
 import { getMemories, present } from "../../read/memories/present";
 import { requireWaiting } from "../../read/proposals/lookup";
@@ -42,7 +42,7 @@ export function approveProposals(workspace: Workspace, input: Approval): { memor
   const proposals = selected(workspace, input);
   const edits = isEmpty(defined(input.edits ?? {})) ? undefined : input.edits;
   if (edits && proposals.length !== 1) throw new HoldfastError("invalid", "Edit one proposal at a time.");
-  refuseRivals(proposals);
+  refuseOverlapping(proposals);
   const plans = proposals.map((proposal) => {
     const { id, request, memory } = proposal;
     const approved = edits ? revise(workspace, proposal, { ...edits, from: input.from, id }) : request;
@@ -88,7 +88,7 @@ function selected(workspace: Ports<"memories" | "proposals" | "records">, input:
 }
 
 /** Of two proposals that retire one memory, or write one of its fields, one would be lost. */
-function refuseRivals(proposals: ProposalRecord[]): void {
+function refuseOverlapping(proposals: ProposalRecord[]): void {
   const claims = new Map<string, { id: string; fields?: string[] }[]>();
   for (const { id, request } of proposals) {
     const { targets = [], successor, edit } = request;

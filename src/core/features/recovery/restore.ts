@@ -74,14 +74,16 @@ function candidates(workspace: Ports<"git" | "journal" | "modules" | "progress" 
 function deletedMemories(workspace: Ports<"records">): Candidate[] {
   const deleted = workspace.records.deleted();
   return distinct(deleted, ({ fields }) => fields.content).map((lead) => {
-    const twins = workspace.records.withContent(lead.fields.content).filter(({ deletions }) => deletions.length > 0);
+    const duplicates = workspace.records
+      .withContent(lead.fields.content)
+      .filter(({ deletions }) => deletions.length > 0);
     return {
       id: lead.id,
       kind: "memory",
       summary: oneLine(lead.fields.content, 100),
       time: lead.deletions.at(-1)?.time ?? lead.updatedAt,
       elsewhere: false,
-      steps: twins.map(({ id, journal, deletions }) => ({
+      steps: duplicates.map(({ id, journal, deletions }) => ({
         journal,
         operation: { op: "memory.restore", id, undoes: deletions.map((change) => change.id) },
       })),

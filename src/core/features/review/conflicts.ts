@@ -1,19 +1,21 @@
 import { distinct } from "../../base/lists";
 import type { Step } from "../../model/changes/change";
-import { rivalsIn } from "../../model/findings";
+import { conflictsByMemory } from "../../model/findings";
 import { isCurrent } from "../../model/fold/memory-record";
 import type { StoredMemory } from "../../model/memories/memory";
 import { highestOf } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
 import { linkStep, openConflictsOf } from "../../read/conflicts/links";
 import { isExpired } from "../../read/memories/expiry";
-import { twinsOf } from "../../read/memories/lookup";
-import { itemId, writing, type OpenItem } from "./item";
+import { recordsWithContent } from "../../read/memories/lookup";
+import { itemId, type OpenItem, writing } from "./item";
 
 export function conflictItems(
   workspace: Ports<"activity" | "files" | "findings" | "links" | "memories" | "now" | "records">,
 ): OpenItem[] {
-  const flagged = [...new Set([...workspace.links.flaggedIds(), ...rivalsIn(workspace.findings.read()).keys()])]
+  const flagged = [
+    ...new Set([...workspace.links.flaggedIds(), ...conflictsByMemory(workspace.findings.read()).keys()]),
+  ]
     .flatMap((id) => workspace.memories.get(id) ?? [])
     .filter((memory) => !isExpired(workspace, memory));
   const items = flagged.flatMap((memory) =>
@@ -45,17 +47,17 @@ export function conflictItems(
 }
 
 /** Each memory may supersede the rest, except that a private one cannot supersede a shared one. */
-export function oneOf(workspace: Ports<"records">, rivals: StoredMemory[]): OpenItem["choices"] {
-  const hasShared = rivals.some((memory) => !memory.private);
-  return rivals
+export function oneOf(workspace: Ports<"records">, competing: StoredMemory[]): OpenItem["choices"] {
+  const hasShared = competing.some((memory) => !memory.private);
+  return competing
     .filter((winner) => !hasShared || !winner.private)
     .map((winner) => ({
       label: winner.content,
       detail: `by ${winner.provenance.author ?? "someone"}; keep this, and supersede the other`,
       take: writing(() =>
-        rivals
+        competing
           .filter((loser) => loser !== winner)
-          .flatMap((loser) => twinsOf(workspace, loser.content).filter(isCurrent))
+          .flatMap((loser) => recordsWithContent(workspace, loser.content).filter(isCurrent))
           .map(({ id, journal }): Step => ({ journal, operation: { op: "memory.supersede", id, by: winner.id } })),
       ),
     }));

@@ -4,7 +4,7 @@ import type { Priority } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
 import { commit } from "../../write/commit";
 
-/** What misleads people now comes before what merely waits. */
+/** In order of urgency: items that make current memories wrong come first. */
 export const KINDS = [
   "conflict",
   "dispute",

@@ -1,13 +1,13 @@
 import { oneLine, showValue } from "../../base/text/plain";
 import type { Operation, Step } from "../../model/changes/change";
-import { isCurrent, isDeleted, METADATA_PREFIX, type MemoryRecord } from "../../model/fold/memory-record";
+import { isCurrent, isDeleted, type MemoryRecord, METADATA_PREFIX } from "../../model/fold/memory-record";
 import type { ModuleRecord } from "../../model/fold/module-record";
-import { replacing, type ConcurrentEdit } from "../../model/fold/registers";
+import { type ConcurrentEdit, replacing } from "../../model/fold/registers";
 import { highestOf } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
-import { disputesIn, type Dispute } from "../../read/memories/disputes";
+import { type Dispute, disputesIn } from "../../read/memories/disputes";
 import { oneOf } from "./conflicts";
-import { itemId, writing, type OpenItem } from "./item";
+import { itemId, type OpenItem, writing } from "./item";
 import { workMergeItems } from "./work-merges";
 
 /** What two branches or processes did differently at the same time. */

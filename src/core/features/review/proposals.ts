@@ -5,8 +5,8 @@ import { highestOf, shortId } from "../../model/memories/vocabulary";
 import type { Ports, Workspace } from "../../ports/workspace";
 import { openConflictsOf } from "../../read/conflicts/links";
 import { describeProposal, proposerOf } from "../../read/memories/describe";
-import { effectsOf, revivalIn } from "../../write/proposals/compare";
-import { standsFor } from "../consolidation/consolidate";
+import { effectsOf, retiredTextNote } from "../../write/proposals/compare";
+import { isProposalFor } from "../consolidation/consolidate";
 import { approveProposals, rejectProposals } from "../proposals/decide";
 import type { OpenItem } from "./item";
 
@@ -14,7 +14,7 @@ export function proposalItems(workspace: Workspace): OpenItem[] {
   // Consolidation replaces such a merge. Until it does, the memories are listed as near-duplicates.
   const isOutdated = (proposal: ProposalRecord) =>
     proposal.request.action === "merge" &&
-    !standsFor(proposal, proposal.request.targets?.flatMap((id) => workspace.memories.get(id) ?? []) ?? []);
+    !isProposalFor(proposal, proposal.request.targets?.flatMap((id) => workspace.memories.get(id) ?? []) ?? []);
   return workspace.proposals
     .waiting()
     .filter((proposal) => !isOutdated(proposal))
@@ -41,7 +41,7 @@ export function proposalItems(workspace: Workspace): OpenItem[] {
     });
 }
 
-/** All that a person who approves from the list alone must have seen. */
+/** Everything that a person must see before approving a proposal from the list. */
 function summaryOf(
   workspace: Ports<"activity" | "files" | "findings" | "links" | "memories" | "now" | "records">,
   proposal: ProposalRecord,
@@ -61,7 +61,7 @@ function summaryOf(
     request.action === "add" && memory.priority !== "normal" && memory.priority,
     ...effects.map(({ id, caution }) => caution && `${shortId(id)} ${caution}`),
     request.action === "merge" && request.reason,
-    revivalIn(workspace, request),
+    retiredTextNote(workspace, request),
     ...openConflictsOf(workspace, memory).map(({ id }) => `may conflict with ${shortId(id)}`),
   ];
   return `${describeProposal(memory)}: ${facts.filter(Boolean).join("; ") || "nothing"}`;

@@ -1,7 +1,7 @@
 import { byPriority } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
 import { findStale } from "../../read/following/stale";
-import { compareNewcomers } from "../consolidation/compare";
+import { compareNewMemories } from "../consolidation/compare";
 import { conflictItems } from "./conflicts";
 import { KINDS, type OpenItem, type ReviewItem } from "./item";
 import { mergeItems } from "./merges";
@@ -23,7 +23,7 @@ export function listReview(
   workspace: Workspace,
   { quick = false, conflictThreshold }: ReviewInput,
 ): { items: ReviewItem[]; uncompared?: number } {
-  const uncompared = quick ? 0 : compareNewcomers(workspace, { milliseconds: COMPARING_MS, conflictThreshold });
+  const uncompared = quick ? 0 : compareNewMemories(workspace, { milliseconds: COMPARING_MS, conflictThreshold });
   return { items: openItems(workspace, quick).map(withoutActions), ...(uncompared > 0 && { uncompared }) };
 }
 

@@ -1,13 +1,13 @@
 import { age, count } from "../../base/text/plain";
 import { DAY } from "../../base/time";
-import { anchorKey, formatAnchor, type Anchor } from "../../model/anchors/anchor";
+import { type Anchor, anchorKey, formatAnchor } from "../../model/anchors/anchor";
 import type { Step } from "../../model/changes/change";
 import type { StoredMemory } from "../../model/memories/memory";
 import { daysUnverified, HALF_LIFE_DAYS } from "../../model/memories/status";
 import { PRIORITIES, shortId } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts, Workspace } from "../../ports/workspace";
 import { linkStep } from "../../read/conflicts/links";
-import { suspectsIn } from "../../read/following/stale";
+import { lastFoundStale } from "../../read/following/stale";
 import { staleAnchors } from "../../read/memories/describe";
 import { isExpired } from "../../read/memories/expiry";
 import { presentFollowed } from "../../read/memories/present";
@@ -15,18 +15,18 @@ import { commit } from "../../write/commit";
 import { parseAnchors } from "../../write/memories/details";
 import { NARROWING, narrows } from "../../write/memories/merge";
 import { updateMemory } from "../../write/proposals/propose";
-import { proposeMerges, standsFor } from "../consolidation/consolidate";
+import { isProposalFor, proposeMerges } from "../consolidation/consolidate";
 import { duplicateGroups } from "../consolidation/groups";
 import { deprecateMemories } from "../lifecycle/retire";
 import { verification, verifyMemories } from "../lifecycle/verify";
 import { approveProposals } from "../proposals/decide";
-import { itemId, writing, type OpenItem } from "./item";
+import { itemId, type OpenItem, writing } from "./item";
 
 /** A year after a large import every memory is due, and nobody reads such a list. The rest follow as these are settled. */
-const MOST_UNVERIFIED = 200;
+const MAX_UNVERIFIED = 200;
 
 export function staleItems(workspace: PresentPorts & FollowPorts & CommitPorts): OpenItem[] {
-  return suspectsIn(workspace).flatMap((id): OpenItem[] => {
+  return lastFoundStale(workspace).flatMap((id): OpenItem[] => {
     const stored = workspace.memories.get(id);
     const memory = stored && presentFollowed(workspace, stored);
     const stale = memory && !memory.expired ? staleAnchors(memory) : [];
@@ -51,25 +51,25 @@ function stillTrue(
   stale: Anchor[],
 ): OpenItem["choices"][number] {
   const lost = anchors.filter(({ state }) => state === "missing");
-  const homes = new Map<string, string>();
+  const newPaths = new Map<string, string>();
   for (const anchor of lost.filter((each) => stale.includes(each))) {
-    const home = nearestPlace(workspace, anchor.path);
-    if (home !== undefined) homes.set(anchorKey(anchor), home);
+    const newPath = nearestPlace(workspace, anchor.path);
+    if (newPath !== undefined) newPaths.set(anchorKey(anchor), newPath);
   }
-  const rehome = (_: Anchor, now: Anchor) => {
-    const home = homes.get(anchorKey(now));
-    return home === undefined ? undefined : parseAnchors(workspace, [`./${home}`])[0];
+  const moveAnchor = (_: Anchor, now: Anchor) => {
+    const newPath = newPaths.get(anchorKey(now));
+    return newPath === undefined ? undefined : parseAnchors(workspace, [`./${newPath}`])[0];
   };
   const moving =
-    homes.size > 0
-      ? `it is anchored to ${[...new Set(homes.values())].join(", ")}`
+    newPaths.size > 0
+      ? `it is anchored to ${[...new Set(newPaths.values())].join(", ")}`
       : lost.length === anchors.length
         ? "it applies project-wide"
         : "the missing anchor is dropped";
   return {
     label: "Still true",
     detail: lost.length > 0 ? moving : "it is anchored to the code as it is now",
-    take: () => commit(workspace, verification(workspace, memory, rehome)),
+    take: () => commit(workspace, verification(workspace, memory, moveAnchor)),
   };
 }
 
@@ -101,9 +101,9 @@ export function unverifiedItems(workspace: PresentPorts & FollowPorts & CommitPo
   const now = workspace.now();
   const unverifiedSince = new Date(now.getTime() - (HALF_LIFE_DAYS - 1) * DAY).toISOString();
   return PRIORITIES.toReversed()
-    .flatMap((priority) => workspace.memories.list({ priority, unverifiedSince }, MOST_UNVERIFIED).memories)
+    .flatMap((priority) => workspace.memories.list({ priority, unverifiedSince }, MAX_UNVERIFIED).memories)
     .filter((memory) => daysUnverified(memory, now) >= HALF_LIFE_DAYS && !isExpired(workspace, memory))
-    .slice(0, MOST_UNVERIFIED)
+    .slice(0, MAX_UNVERIFIED)
     .map((memory) => {
       const { id, lastVerified, createdAt } = memory;
       const summary = lastVerified
@@ -121,7 +121,7 @@ export function duplicateItems(workspace: Workspace): OpenItem[] {
   const waiting = workspace.proposals.merges().filter(({ state }) => state === "waiting");
   return duplicateGroups(workspace).flatMap((group): OpenItem[] => {
     const [lead, ...others] = group;
-    if (!lead || waiting.some((proposal) => standsFor(proposal, group))) return [];
+    if (!lead || waiting.some((proposal) => isProposalFor(proposal, group))) return [];
     const proposed = () => ({ ids: proposeMerges(workspace, [group]) });
     const named = others.length > 3 ? count(others.length, "other") : others.map(({ id }) => shortId(id)).join(" and ");
     const item = aboutOne(

@@ -5,7 +5,7 @@ import type { WorkFields } from "../../model/work/fields";
 import type { Ports } from "../../ports/workspace";
 import { dependencyPath, isOpen } from "../../read/work/lookup";
 import { statusName } from "../work/describe";
-import { itemId, writing, type OpenItem } from "./item";
+import { itemId, type OpenItem, writing } from "./item";
 
 /** What two branches did differently to projects, milestones and tasks. */
 export function workMergeItems(workspace: Ports<"work">): OpenItem[] {

@@ -1,15 +1,15 @@
-import { shortId } from "../../model/memories/vocabulary";
-import { entryOf } from "../packs/render";
 import { listItem, toCompactMarkdown } from "../../base/text/markdown";
 import { age, count, inertJson, localTime, oneLine } from "../../base/text/plain";
 import type { Checkpoint } from "../../model/checkpoint";
+import { shortId } from "../../model/memories/vocabulary";
+import { entryOf } from "../packs/render";
 import type { Changed, Resumed } from "./resume";
 import type { Thread, ThreadSummary } from "./threads";
 
 const CHANGES_SHOWN = 15;
 const LONGEST_SUCCESSOR = 1000;
 
-const FATES: Record<Changed["fate"], string> = {
+const CHANGE_PHRASES: Record<Changed["fate"], string> = {
   superseded: "has been superseded",
   deprecated: "has been deprecated",
   expired: "has expired",
@@ -18,13 +18,13 @@ const FATES: Record<Changed["fate"], string> = {
   gone: "is deleted, or not on this branch",
 };
 
-// All of these are Markdown in which no note can leave its list item.
+// These return Markdown in which a note's text cannot break out of its list item.
 
 export function renderResumed({ thread, checkpoint, changed }: Resumed): string {
   const place = `checkpoint ${checkpoint.number} of ${thread.checkpoints}, saved ${age(checkpoint.time)}`;
   const changes = changed.slice(0, CHANGES_SHOWN).map(({ id, fate, current }) => {
     const successors = current.map((memory) => entryOf(memory, LONGEST_SUCCESSOR).replace(/^(?=.)/gm, "  "));
-    return `- ${shortId(id)} ${FATES[fate]}.${current.length > 0 ? " What holds now:" : ""}\n${successors.join("")}`;
+    return `- ${shortId(id)} ${CHANGE_PHRASES[fate]}.${current.length > 0 ? " What holds now:" : ""}\n${successors.join("")}`;
   });
   const rest = changed.length > CHANGES_SHOWN ? [`- and ${changed.length - CHANGES_SHOWN} more\n`] : [];
   const since = changed.length > 0 ? ["\n**Memories that it used, and that have changed since**\n\n", ...changes] : [];

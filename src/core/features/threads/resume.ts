@@ -45,12 +45,12 @@ export function resumeThread(
   return {
     thread: summarize(id, last, checkpoints.length),
     checkpoint,
-    changed: distinct(used.reverse(), (memory) => memory.id).flatMap((memory) => fateOf(workspace, memory) ?? []),
+    changed: distinct(used.reverse(), (memory) => memory.id).flatMap((memory) => changeOf(workspace, memory) ?? []),
     others: others.slice(0, OTHERS_LISTED),
   };
 }
 
-function fateOf(
+function changeOf(
   workspace: PresentPorts & FollowPorts & Ports<"proposals">,
   { id, wording }: Checkpoint["memories"][number],
 ): Changed | undefined {

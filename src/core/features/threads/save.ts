@@ -5,7 +5,7 @@ import { distinct } from "../../base/lists";
 import { validate } from "../../base/validate";
 import { serializeChange } from "../../model/changes/change";
 import { isDeeperThan } from "../../model/changes/read";
-import { checkpointSchema, notesSchema, THREAD_LIMITS, type Checkpoint } from "../../model/checkpoint";
+import { type Checkpoint, checkpointSchema, notesSchema, THREAD_LIMITS } from "../../model/checkpoint";
 import { hashContent, idSchema, nameSchema } from "../../model/memories/fields";
 import type { Ports } from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";

@@ -2,7 +2,7 @@ import { ambiguousId, HoldfastError } from "../../base/errors";
 import { compareText } from "../../base/lists";
 import { DAY } from "../../base/time";
 import { parseJson } from "../../model/changes/read";
-import { checkpointSchema, THREAD_LIMITS, type Checkpoint } from "../../model/checkpoint";
+import { type Checkpoint, checkpointSchema, THREAD_LIMITS } from "../../model/checkpoint";
 import type { Ports } from "../../ports/workspace";
 import { idPrefix } from "../../read/memories/lookup";
 

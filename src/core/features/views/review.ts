@@ -5,8 +5,8 @@ import { groupsOf } from "../review/groups";
 import type { ReviewItem } from "../review/item";
 import { listReview } from "../review/review";
 
-const MOST_IN_A_GROUP = 100;
-const MOST_ITEMS = 500;
+const MAX_IN_A_GROUP = 100;
+const MAX_ITEMS = 500;
 
 export interface ReviewView {
   /** `proposalIds` names all of a group of proposals, also those that were left out. */
@@ -16,20 +16,20 @@ export interface ReviewView {
   total: number;
 }
 
-/** The first of what needs a person. The rest follow as these are settled. */
+/** The top items of Review. The rest appear as these are settled. */
 export function viewReview(workspace: Workspace): ReviewView {
   const { items } = listReview(workspace, { quick: true });
   const { problems } = diagnose(workspace);
-  const groups = groupsOf(items).slice(0, MOST_ITEMS);
-  const room = Math.min(MOST_IN_A_GROUP, Math.floor(MOST_ITEMS / groups.length));
+  const groups = groupsOf(items).slice(0, MAX_ITEMS);
+  const room = Math.min(MAX_IN_A_GROUP, Math.floor(MAX_ITEMS / groups.length));
   return {
     groups: groups.map(({ title, items: members }) => ({
       title,
-      items: members.slice(0, items.length > MOST_ITEMS ? room : MOST_IN_A_GROUP),
+      items: members.slice(0, items.length > MAX_ITEMS ? room : MAX_IN_A_GROUP),
       total: members.length,
       proposalIds: members.filter(({ kind }) => kind === "proposal").map(({ id }) => id),
     })),
-    problems: problems.slice(0, MOST_IN_A_GROUP),
+    problems: problems.slice(0, MAX_IN_A_GROUP),
     total: items.length + problems.length,
   };
 }

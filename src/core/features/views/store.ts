@@ -1,11 +1,11 @@
 import type { MemoryFilter } from "../../model/memories/filter";
 import type { Memory } from "../../model/memories/memory";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
-import { listLibrary, type Library, type Shelved } from "../../read/memories/library";
+import { type Library, type LibraryEntry, listLibrary } from "../../read/memories/library";
 import { listPinned } from "../../read/memories/list";
 import { listRestorable, type Restorable } from "../recovery/restore";
 
-const MOST_LISTED = 500;
+const MAX_LISTED = 500;
 
 /** What there is for a command to act on. */
 export function viewContents(workspace: Ports<"evidence" | "memories" | "modules" | "threads">) {
@@ -21,7 +21,7 @@ export function viewContents(workspace: Ports<"evidence" | "memories" | "modules
 
 export function viewPinned(
   workspace: PresentPorts & FollowPorts & Ports<"modules">,
-  { limit = MOST_LISTED, ...input }: { module: string; filter: MemoryFilter; limit?: number },
+  { limit = MAX_LISTED, ...input }: { module: string; filter: MemoryFilter; limit?: number },
 ): { memories: Memory[] } {
   return { memories: listPinned(workspace, input).memories.slice(0, limit) };
 }
@@ -29,9 +29,9 @@ export function viewPinned(
 export function viewLibrary(
   workspace: PresentPorts & FollowPorts & Ports<"work">,
   input: { namespace: Library },
-): { memories: Shelved[]; total: number } {
+): { memories: LibraryEntry[]; total: number } {
   const { memories } = listLibrary(workspace, input);
-  return { memories: memories.slice(0, MOST_LISTED), total: memories.length };
+  return { memories: memories.slice(0, MAX_LISTED), total: memories.length };
 }
 
 /** The latest. */
@@ -40,5 +40,5 @@ export function viewRestorable(workspace: Ports<"git" | "journal" | "modules" | 
   total: number;
 } {
   const { restorable } = listRestorable(workspace);
-  return { restorable: restorable.slice(0, MOST_LISTED), total: restorable.length };
+  return { restorable: restorable.slice(0, MAX_LISTED), total: restorable.length };
 }

@@ -1,17 +1,17 @@
 import { HoldfastError } from "../../base/errors";
-import { successionsOf, type MemoryRecord } from "../../model/fold/memory-record";
+import { type MemoryRecord, successionsOf } from "../../model/fold/memory-record";
 import { rowOf } from "../../model/fold/row";
 import { compareSupersessions, type Supersession } from "../../model/fold/supersessions";
 import type { Memory } from "../../model/memories/memory";
-import { reaches } from "../../model/memories/vocabulary";
+import { isVisibleTo } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { countUses } from "../../read/memories/expiry";
-import { historyOf, type HistoryItem } from "../../read/memories/history";
-import { twinsOf } from "../../read/memories/lookup";
+import { type HistoryItem, historyOf } from "../../read/memories/history";
+import { recordsWithContent } from "../../read/memories/lookup";
 import { presentFollowed } from "../../read/memories/present";
 import { findMemoryOrProposal } from "../../read/proposals/lookup";
-import { effectsOf, type Effect } from "../../write/proposals/compare";
-import { explainStanding } from "./lifecycle";
+import { type Effect, effectsOf } from "../../write/proposals/compare";
+import { explainStatus } from "./lifecycle";
 
 export interface Explanation {
   memory: Memory;
@@ -47,7 +47,7 @@ interface ExplainInput {
   id: string;
   /** The agent that is asking. */
   reader?: string;
-  /** It is shown again, which is no further use. */
+  /** The page is only being redrawn, so this does not count as a use. */
   repaint?: boolean;
 }
 
@@ -57,24 +57,24 @@ export function explainMemory(
   { id, reader, repaint }: ExplainInput,
 ): Explanation {
   const memory = findMemoryOrProposal(workspace, id);
-  if (reader !== undefined && !reaches(memory.namespace, reader))
+  if (reader !== undefined && !isVisibleTo(memory.namespace, reader))
     throw new HoldfastError("not-found", `Memory ${id} is only for another agent.`);
   if (!repaint) countUses(workspace, [memory]);
   const proposal = memory.proposal && workspace.proposals.get(memory.id);
-  const twins = proposal ? [] : twinsOf(workspace, memory.content);
-  const pins = rowOf(twins)?.pins ?? [];
+  const duplicates = proposal ? [] : recordsWithContent(workspace, memory.content);
+  const pins = rowOf(duplicates)?.pins ?? [];
   const shown = presentFollowed(workspace, memory);
   const history = historyOf(
     workspace,
-    (proposal ? [proposal] : twins).map((record) => record.id),
+    (proposal ? [proposal] : duplicates).map((record) => record.id),
   );
   return {
     memory: shown,
-    standing: explainStanding(workspace, memory, shown, history),
+    standing: explainStatus(workspace, memory, shown, history),
     uses: workspace.activity.uses(memory.id),
     history,
     effects: proposal && effectsOf(workspace, proposal),
-    chain: chainOf(workspace, twins),
+    chain: chainOf(workspace, duplicates),
     modules: workspace.modules
       .all()
       .filter((module) => pins.some((pin) => pin.module === module.id))

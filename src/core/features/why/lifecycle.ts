@@ -10,13 +10,13 @@ import type { HistoryItem } from "../../read/memories/history";
 const NOTICEABLE_DAYS = 55;
 
 /** Why a memory has its status and its confidence, and what would change them. */
-export function explainStanding(
+export function explainStatus(
   workspace: Ports<"activity" | "now">,
   stored: StoredMemory,
   memory: Memory,
   history: HistoryItem[],
 ) {
-  if (memory.status === "deprecated" || memory.proposal) return [outOfForce(memory)];
+  if (memory.status === "deprecated" || memory.proposal) return [whyInactive(memory)];
   const uses = workspace.activity.uses(memory.id);
   return [
     expiry(workspace, memory),
@@ -26,7 +26,7 @@ export function explainStanding(
   ].filter((sentence) => sentence !== undefined);
 }
 
-function outOfForce({ proposal, supersededBy, current }: Memory): string {
+function whyInactive({ proposal, supersededBy, current }: Memory): string {
   if (proposal?.state === "waiting") return "It is a proposal. It applies to nothing until a person approves it.";
   if (proposal) return `It is a proposal that was ${proposal.state}.`;
   if (!supersededBy) return "It was deprecated, so it applies to nothing.";

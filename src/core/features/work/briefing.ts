@@ -7,10 +7,10 @@ import { describeActivity, describeWork } from "./describe";
 import { detail, type Work } from "./present";
 
 const RECENT = 8;
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 const UNAPPROVED = "An agent's draft";
 
-/** One part of a task's context. Each line is a list item that no text can leave. */
+/** One part of a task's context. Each line is rendered as a list item that its text cannot break out of. */
 export interface Part {
   /** What a pack names when the part is in or out. */
   id: string;
@@ -39,10 +39,10 @@ export function briefingOf(
   const objection = verdict?.event === "return" ? verdict : undefined;
   const others = (list: Work[]) =>
     list
-      .slice(0, MOST_LISTED)
+      .slice(0, MAX_LISTED)
       .map(quotable)
       .map((each) => `${shortId(each.id)} ${each.title} (${describeWork(each)})`)
-      .concat(list.length > MOST_LISTED ? `and ${list.length - MOST_LISTED} more` : [])
+      .concat(list.length > MAX_LISTED ? `and ${list.length - MAX_LISTED} more` : [])
       .join("; ");
   const { name, description = "" } = workspace.work.get(DEFAULT_PROJECT_ID)?.fields ?? {};
   const part = (id: string, partName: string, heading: string, lines: [string, string | null | undefined][]): Part => ({

@@ -1,5 +1,5 @@
-import { shortId } from "../../model/memories/vocabulary";
 import { oneLine } from "../../base/text/plain";
+import { shortId } from "../../model/memories/vocabulary";
 import type { Detailed, Work } from "./present";
 
 export function statusName(status: Work["status"]): string {

@@ -9,7 +9,7 @@ import { refuseCredentials } from "../../model/changes/credentials";
 import { replacing, sameValue } from "../../model/fold/registers";
 import type { WorkRecord } from "../../model/fold/work-record";
 import { DEFAULT_PROJECT_ID } from "../../model/memories/vocabulary";
-import { FIELDS_OF, WORK_KINDS, workFieldsSchema, type WorkFields, type WorkKind } from "../../model/work/fields";
+import { FIELDS_OF, WORK_KINDS, type WorkFields, workFieldsSchema, type WorkKind } from "../../model/work/fields";
 import type { CommitPorts, Ports } from "../../ports/workspace";
 import { parseAnchor } from "../../read/anchors/parse";
 import { ancestorsOf, dependencyPath, findWork, isPrivate, liveWork, refusePersonal } from "../../read/work/lookup";

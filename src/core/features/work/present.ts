@@ -14,7 +14,7 @@ import {
   isPrivate,
   liveWork,
 } from "../../read/work/lookup";
-import { findStage, stagesOf, type Stage } from "./workflows";
+import { findStage, type Stage, stagesOf } from "./workflows";
 
 /** A project, a milestone or a task as every front end receives it, with the fields of its kind. */
 export interface Work extends Partial<Omit<WorkFields, "status" | "name">> {

@@ -7,7 +7,7 @@ import type { JournalName, Operation, Step } from "../../model/changes/change";
 import { refuseCredentials } from "../../model/changes/credentials";
 import { replacing } from "../../model/fold/registers";
 import { placeIn, type WorkRecord } from "../../model/fold/work-record";
-import { FIELDS_OF, longTextSchema, type Log } from "../../model/work/fields";
+import { FIELDS_OF, type Log, longTextSchema } from "../../model/work/fields";
 import type { CommitPorts, Ports, Workspace } from "../../ports/workspace";
 import { findTask, isOpen, isPrivate, refusePersonal } from "../../read/work/lookup";
 import { commit } from "../../write/commit";

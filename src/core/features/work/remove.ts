@@ -4,7 +4,7 @@ import { isDeleted } from "../../model/fold/memory-record";
 import type { WorkRecord } from "../../model/fold/work-record";
 import { WORK_KINDS, type WorkKind } from "../../model/work/fields";
 import type { CommitPorts, Ports } from "../../ports/workspace";
-import { twinsOf } from "../../read/memories/lookup";
+import { recordsWithContent } from "../../read/memories/lookup";
 import { descendantsOf, findWork } from "../../read/work/lookup";
 import { commitInBatches } from "../../write/commit";
 import { presenter, type Work } from "./present";
@@ -38,7 +38,7 @@ export function deleteWork(
     [{ journal: record.journal, operation: { op: "work.delete", id: record.id } }],
     ...inside.map(({ id, journal }): Step[] => [{ journal, operation: { op: "work.delete", id, with: record.id } }]),
     ...memories.map(({ content }) =>
-      twinsOf(workspace, content).map(({ id, journal }): Step => ({
+      recordsWithContent(workspace, content).map(({ id, journal }): Step => ({
         journal,
         operation: { op: "memory.delete", id, with: record.id },
       })),

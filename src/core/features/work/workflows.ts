@@ -51,8 +51,9 @@ const DEFAULT_STAGES: Stage[] = [
 /** A workflow's stages. Throws if there is no such workflow, or its file is wrong. */
 export function stagesOf(workspace: Ports<"workflowFiles">, workflow: string): Stage[] {
   const files = workspace.workflowFiles();
-  const [file, twin] = files.filter(({ name }) => nameOf(name) === workflow.toLowerCase());
-  if (twin) throw new HoldfastError("invalid", `${FOLDER} has two files for the workflow "${workflow}". Keep one.`);
+  const [file, duplicate] = files.filter(({ name }) => nameOf(name) === workflow.toLowerCase());
+  if (duplicate)
+    throw new HoldfastError("invalid", `${FOLDER} has two files for the workflow "${workflow}". Keep one.`);
   if (file) {
     const stages = attempt(() => readWorkflow(file.text));
     if (stages instanceof HoldfastError)
@@ -72,10 +73,10 @@ export function listWorkflows(workspace: Ports<"workflowFiles">): { workflows: s
 
 export function workflowProblems(workspace: Ports<"workflowFiles">): Problem[] {
   return workspace.workflowFiles().flatMap(({ name, text }, place, files): Problem[] => {
-    const twin = files.slice(0, place).find((other) => nameOf(other.name) === nameOf(name));
+    const duplicate = files.slice(0, place).find((other) => nameOf(other.name) === nameOf(name));
     const stages = attempt(() => readWorkflow(text));
-    const message = twin
-      ? `It names the same workflow as ${twin.name}. Keep one.`
+    const message = duplicate
+      ? `It names the same workflow as ${duplicate.name}. Keep one.`
       : stages instanceof HoldfastError && stages.message;
     return message ? [{ kind: "workflow", path: `${FOLDER}/${name}`, message }] : [];
   });

@@ -7,7 +7,7 @@ import { checkPath, foldCase } from "./path";
 const OPTIONS = { dot: true, nobrace: true, noext: true, nonegate: true, nocomment: true, platform: "linux" } as const;
 const compiled = createCache<string, (file: string) => boolean>(20_000);
 
-/** Whether a file matches a glob. A leading `!` is the caller's business. */
+/** Whether a file matches a glob. The caller handles a leading `!`. */
 export function matchesGlob(glob: string, file: string, ignoreCase: boolean): boolean {
   return matcherOf(glob, ignoreCase)(file);
 }

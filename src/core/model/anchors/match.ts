@@ -1,4 +1,4 @@
-import { isExclusion, isInFile, type Anchor } from "./anchor";
+import { type Anchor, isExclusion, isInFile } from "./anchor";
 import { matchesGlob } from "./glob";
 import { foldCase } from "./path";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { attempt, HoldfastError } from "../../base/errors";
 import { validate } from "../../base/validate";
-import { changeSchema, FORMAT, OPERATION_NAMES, type Change } from "./change";
+import { type Change, changeSchema, FORMAT, OPERATION_NAMES } from "./change";
 
 export type Reading = { change: Change } | { problem: "damaged" | "newer"; message: string };
 

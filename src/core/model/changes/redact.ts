@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { serializeChange, type Operation } from "./change";
+import { type Operation, serializeChange } from "./change";
 import { parseJson, readChange } from "./read";
 
 const rawSchema = z.looseObject({ operations: z.array(z.unknown()) });

@@ -11,7 +11,7 @@ export function named<Name extends Operation["op"]>(entries: Entry[], ...names: 
  * One id's entries that count, in fold order. Once the shared journal holds the id, that journal alone describes it,
  * so a memory that was private first looks the same to its author as to the team.
  */
-export function entriesInForce(entries: Entry[]): Entry[] {
+export function effectiveEntries(entries: Entry[]): Entry[] {
   const shared = entries.filter((entry) => entry.journal === "shared");
   return (shared.length > 0 ? shared : [...entries]).sort(compareEntries);
 }

@@ -1,7 +1,7 @@
 import { anchorKey, type StoredAnchor } from "../anchors/anchor";
 import type { ChangeHeader, Entry, JournalName, Link, MemoryFields, OperationNamed, Pin } from "../changes/change";
 import type { Metadata, Provenance } from "../memories/fields";
-import { entriesInForce, named, notUndone, type EntryNamed } from "./entries";
+import { effectiveEntries, type EntryNamed, named, notUndone } from "./entries";
 import { foldRegisters, type Registers } from "./registers";
 import type { Supersession } from "./supersessions";
 
@@ -42,7 +42,7 @@ export const METADATA_PREFIX = "metadata.";
 
 /** Undefined for an id that was never created, or that is forgotten. No supersession is marked void yet. */
 export function foldMemory(all: Entry[]): MemoryRecord | undefined {
-  const entries = entriesInForce(all).filter(({ operation }) => operation.op.startsWith("memory."));
+  const entries = effectiveEntries(all).filter(({ operation }) => operation.op.startsWith("memory."));
   if (named(all, "memory.forget").length > 0 || named(entries, "memory.redacted").length > 0) return undefined;
   const creations = named(entries, "memory.create");
   const [first] = creations;

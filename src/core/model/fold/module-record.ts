@@ -1,6 +1,6 @@
 import type { ChangeHeader, Entry } from "../changes/change";
 import { MODULE_DEFAULTS, type ModuleFields } from "../modules/fields";
-import { entriesInForce, named, notUndone } from "./entries";
+import { effectiveEntries, named, notUndone } from "./entries";
 import { foldRegisters, type Registers } from "./registers";
 
 export interface ModuleRecord extends Omit<Registers, "values"> {
@@ -12,7 +12,7 @@ export interface ModuleRecord extends Omit<Registers, "values"> {
 }
 
 export function foldModule(all: Entry[]): ModuleRecord | undefined {
-  const entries = entriesInForce(all);
+  const entries = effectiveEntries(all);
   const creations = named(entries, "module.create");
   const [first] = creations;
   if (!first) return undefined;

@@ -5,7 +5,7 @@ export interface Version {
   change: ChangeHeader;
 }
 
-/** Writes to one field that did not know of each other, oldest first. The last is in force. */
+/** Concurrent writes to one field, oldest first. The last is in force. */
 export interface ConcurrentEdit {
   field: string;
   versions: Version[];
@@ -29,7 +29,7 @@ export interface Registers {
 export function foldRegisters(writes: FieldWrite[]): Registers {
   const registers: Registers = { values: {}, heads: {}, concurrentEdits: [] };
   for (const field of new Set(writes.flatMap((write) => Object.keys(write.values)))) {
-    const versions = standingWrites(writes, field).map(({ change, values }) => ({ change, value: values[field] }));
+    const versions = unreplacedWrites(writes, field).map(({ change, values }) => ({ change, value: values[field] }));
     registers.values[field] = versions.at(-1)?.value;
     registers.heads[field] = [...new Set(versions.map(({ change }) => change.id))];
     if (versions.length === 1) continue;
@@ -50,11 +50,12 @@ export function replacing(heads: Registers["heads"], fields: string[]): Record<s
   return Object.fromEntries(fields.map((field) => [field, heads[field] ?? []]));
 }
 
-function standingWrites(all: FieldWrite[], field: string): FieldWrite[] {
+function unreplacedWrites(all: FieldWrite[], field: string): FieldWrite[] {
   const writes = all.filter((write) => write.values[field] !== undefined);
   if (writes.length === 1) return writes;
   const replaced = new Set(writes.flatMap((write) => write.replaces?.[field] ?? []));
-  // Two branches can create one id, by importing the same export. Replacing one such value replaces its double.
+  // Two branches can create the same id, by importing the same export. A write that replaces one of those values also
+  // replaces the equal one.
   const replacedFirsts = writes.filter((write) => !write.replaces && replaced.has(write.change.id));
   const standing = writes.filter(
     (write) =>

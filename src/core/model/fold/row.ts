@@ -3,7 +3,7 @@ import { anchorKey } from "../anchors/anchor";
 import type { Pin } from "../changes/change";
 import type { StoredMemory } from "../memories/memory";
 import { highestOf, STATUSES } from "../memories/vocabulary";
-import { isRetired, successionsOf, type MemoryRecord } from "./memory-record";
+import { isRetired, type MemoryRecord, successionsOf } from "./memory-record";
 import { compareChanges } from "./order";
 
 export interface Row {
@@ -13,17 +13,19 @@ export interface Row {
   ageKey: string;
 }
 
-/** Of records with equal content, those that speak for the row, the one that lends its id first. */
-export function speakingRecords(twins: MemoryRecord[]): MemoryRecord[] {
-  const current = twins.filter((record) => !isRetired(record));
-  return (current.length > 0 ? current : [...twins]).sort(
+/**
+ * The records with equal content that make up their row: the current ones, or else all. The first gives the row its id.
+ */
+export function recordsOfRow(duplicates: MemoryRecord[]): MemoryRecord[] {
+  const current = duplicates.filter((record) => !isRetired(record));
+  return (current.length > 0 ? current : [...duplicates]).sort(
     (a, b) => Number(a.journal === "personal") - Number(b.journal === "personal") || compareText(a.ageKey, b.ageKey),
   );
 }
 
 /** The one row for records with equal content. */
-export function rowOf(twins: MemoryRecord[]): Row | undefined {
-  const records = speakingRecords(twins);
+export function rowOf(duplicates: MemoryRecord[]): Row | undefined {
+  const records = recordsOfRow(duplicates);
   const [lead] = records;
   if (!lead) return undefined;
   // Of a wording that was retired more than once, the latest retirement is the one that leads to today's memory.
@@ -34,7 +36,7 @@ export function rowOf(twins: MemoryRecord[]): Row | undefined {
       .filter((time) => time !== null)
       .sort()
       .at(-1) ?? null;
-  // The older twin must not hide the younger by being less important, a candidate or expired.
+  // When two records have equal content, the row takes the higher priority and status, and expires only if both do.
   const peers = records.filter(({ journal }) => journal === lead.journal).map(({ fields }) => fields);
   const memory: StoredMemory = {
     id: lead.id,

@@ -1,9 +1,9 @@
 import { compareText } from "../../base/lists";
 import type { ChangeHeader, Entry, JournalName } from "../changes/change";
-import { WORK_DEFAULTS, type Log, type WorkFields, type WorkKind } from "../work/fields";
+import { type Log, WORK_DEFAULTS, type WorkFields, type WorkKind } from "../work/fields";
 import { named, notUndone } from "./entries";
 import { compareEntries } from "./order";
-import { foldRegisters, sameValue, type Registers } from "./registers";
+import { foldRegisters, type Registers, sameValue } from "./registers";
 
 /** A project, a milestone or a task. */
 export interface WorkRecord extends Omit<Registers, "values"> {
@@ -72,7 +72,7 @@ export function foldWork(all: Entry[]): WorkRecord | undefined {
     const { event, text, stage, status, memory } = operation;
     if (!operation.draft || !stage || moves.some((each) => each.operation === operation))
       return [[entry, activityOf(entry, { event, text, stage, status, memory })]];
-    // What was said with a move outlasts it.
+    // A move that has lapsed keeps its comment, as a note.
     return text ? [[entry, activityOf(entry, { event: "note", text })]] : [];
   });
   return {
@@ -105,8 +105,8 @@ export function placeIn({ stage = [], status = [] }: Registers["heads"]): string
 }
 
 /**
- * Only wall time can weave drafts and the two journals together. Within a journal no entry counts as later than the
- * changes that follow it, so a wrong wall clock cannot put an old plan over a new one.
+ * Drafts and the two journals can only be merged by wall time. Each entry's time is capped by that of the later changes
+ * in its journal, so a wrong clock cannot put an old plan after a new one.
  */
 function inOrder(feed: [Entry, Activity][]): Activity[] {
   const latest: Partial<Record<JournalName, string>> = {};
@@ -129,7 +129,7 @@ function activityOf({ change, operation }: Entry, what: Pick<Activity, "event"> 
   return { ...what, ...who, draft: draft ? change.id : undefined };
 }
 
-/** A move tells of itself, so only a stage or a status that was set by hand is an edit worth a line. */
+/** A move has its own log entry, so an edit gets a line only if it set the stage or status by hand. */
 function editOf(entry: Entry, logs: Entry[]): Activity[] {
   const { stage, status } = entry.operation.op === "work.update" ? (entry.operation.set ?? {}) : {};
   const isMove = logs.some(({ change }) => change.id === entry.change.id);

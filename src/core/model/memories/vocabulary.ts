@@ -29,7 +29,7 @@ export function isAlwaysPrivate(namespace: string): boolean {
 }
 
 /** A memory in `agent/<name>` is for that agent alone. */
-export function reaches(namespace: string, agent?: string): boolean {
+export function isVisibleTo(namespace: string, agent?: string): boolean {
   return !namespace.startsWith("agent/") || namespace.toLowerCase() === namespaceOf(agent ?? "");
 }
 

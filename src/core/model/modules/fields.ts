@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { storedGlobSchema } from "../anchors/schema";
 import { LIMITS } from "../../base/limits";
+import { storedGlobSchema } from "../anchors/schema";
 import { confidenceSchema, nameSchema, textSchema, typeSchema } from "../memories/fields";
 
 export const moduleFieldsSchema = z.object({

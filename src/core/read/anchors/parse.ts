@@ -4,11 +4,11 @@ import { validate } from "../../base/validate";
 import type { Anchor } from "../../model/anchors/anchor";
 import { checkGlob, hasWildcard } from "../../model/anchors/glob";
 import { checkPath } from "../../model/anchors/path";
-import { storedAnchorSchema, type AnchorInput } from "../../model/anchors/schema";
+import { type AnchorInput, storedAnchorSchema } from "../../model/anchors/schema";
 import type { WorkspaceFiles } from "../../ports/files";
 import { workspacePath } from "./workspace-path";
 
-/** Settles an anchor's kind and stored form. `from` is the folder that the person stands in. */
+/** Decides an anchor's kind and stored form. `from` is the user's current folder. */
 export function parseAnchor(files: WorkspaceFiles, input: AnchorInput, from = ""): Anchor {
   const text = typeof input === "string" ? input.trim() : input.path;
   if (text === "") throw new HoldfastError("invalid", "An anchor must not be empty.");

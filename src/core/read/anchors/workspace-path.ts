@@ -3,8 +3,8 @@ import { ABSOLUTE_PATH, outsideWorkspace } from "../../model/anchors/path";
 import type { WorkspaceFiles } from "../../ports/files";
 
 /**
- * The workspace-relative path that a person means, with `/` and without a trailing one; "" is the workspace itself.
- * `from` is the folder that they stand in. A relative path starts there, unless only the workspace root has it.
+ * The workspace-relative path for some input, with `/` and without a trailing one; "" is the workspace itself. A
+ * relative path starts at `from`, the user's current folder, unless it exists only at the workspace root.
  */
 export function workspacePath(files: WorkspaceFiles, input: string, from = ""): string {
   const written = input.normalize("NFC").replaceAll("\\", "/");

@@ -1,13 +1,13 @@
 import { keysOfFile, PROJECT_WIDE_KEY } from "../../analysis/anchors/index-keys";
 import { cached } from "../../base/cache";
 import { compareText, distinct } from "../../base/lists";
-import { formatAnchor, isExclusion, isInFile, type Anchor } from "../../model/anchors/anchor";
+import { type Anchor, formatAnchor, isExclusion, isInFile } from "../../model/anchors/anchor";
 import { matchingAnchors } from "../../model/anchors/match";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { byPriority, isWarning } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { workspacePath } from "../anchors/workspace-path";
-import { possibleArrivals } from "../following/moved-here";
+import { possiblyMovedTo } from "../following/moved-here";
 import { present, presentFollowed } from "../memories/present";
 import { withoutOldValues } from "../memories/profile";
 import { currentTask, projectOf } from "../work/lookup";
@@ -109,12 +109,14 @@ export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<stri
   );
 }
 
-/** Those that were anchored to the file, and those whose code may have come to it since. Either may be elsewhere now. */
+/**
+ * The memories anchored to the file, and those whose code may have moved to it. The caller checks where each is now.
+ */
 function candidatesFor(workspace: FollowPorts & Ports<"memories">, file: string): StoredMemory[] {
   const { files } = workspace;
   const recorded = recordedOn(workspace, file, files.ignoreCase);
-  const arrivals = possibleArrivals(workspace, file);
-  return arrivals.length > 0 ? distinct([...recorded, ...arrivals], ({ id }) => id) : recorded;
+  const movedHere = possiblyMovedTo(workspace, file);
+  return movedHere.length > 0 ? distinct([...recorded, ...movedHere], ({ id }) => id) : recorded;
 }
 
 function projectWideMemories(workspace: Ports<"anchors" | "fold">): StoredMemory[] {

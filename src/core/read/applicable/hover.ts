@@ -1,7 +1,7 @@
-import { isInFile } from "../../model/anchors/anchor";
-import { staleAnchors } from "../memories/describe";
-import { isWarning } from "../../model/memories/vocabulary";
 import { usesOfTerm } from "../../analysis/words/glossary";
+import { isInFile } from "../../model/anchors/anchor";
+import { isWarning } from "../../model/memories/vocabulary";
+import { staleAnchors } from "../memories/describe";
 import type { Applicable } from "./applicable";
 
 export type HoverMode = "focused" | "everywhere" | "off";
@@ -14,7 +14,7 @@ export interface Spot {
   lineText: string;
 }
 
-/** A hover on every line of a whole class would nag, so a symbol this long has one on its first line only. */
+/** A hover on every line of a class would get in the way, so a symbol this long has one on its first line only. */
 const LONG_SYMBOL_LINES = 30;
 const IDENTIFIER = /^[@#$]?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|->|-|\?\.)[\p{L}\p{N}_$]+)*$/u;
 const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;

@@ -5,14 +5,14 @@ import type { MemoryFilter } from "../../model/memories/filter";
 import type { StoredMemory } from "../../model/memories/memory";
 import { NO_MEANING } from "../../ports/meaning";
 import type { Ports, SearchPorts } from "../../ports/workspace";
-import { readMatches, topPlacings } from "../relevance/matches";
+import { rankTopHits, readMatches } from "../relevance/matches";
 import { parseQuery } from "../search/query";
 import { score } from "../search/rank";
 import { linkedTo, linkStep } from "./links";
 import { neighboursOf, withNeighbours } from "./neighbours";
 
 const CANDIDATES = 16;
-const MOST_LISTED = 5;
+const MAX_LISTED = 5;
 
 export interface Related {
   id: string;
@@ -44,8 +44,8 @@ interface Written extends Statement {
 
 /**
  * Compares a memory with those most like it, in words or in meaning. The steps record each conflict, so that it stays
- * marked until a person settles it. Only the rules declare one, so a teammate without a model is shown it too.
- * `leaving` is the content of a memory that the same write retires or rewords.
+ * marked until a person settles it. A model only finds candidates and never decides, so a teammate without one sees the
+ * same conflicts. `leaving` is the content of a memory that the same write retires or rewords.
  */
 export function detect(
   workspace: SearchPorts & Ports<"files" | "links" | "memories">,
@@ -77,7 +77,7 @@ export function detect(
       if (again) similar.push({ id, ...again, content });
     }
   }
-  const best = (related: Related[]) => related.sort((a, b) => b.score - a.score).slice(0, MOST_LISTED);
+  const best = (related: Related[]) => related.sort((a, b) => b.score - a.score).slice(0, MAX_LISTED);
   const flagged = best(conflicts);
   const steps = candidates
     .filter(({ id }) => flagged.some((conflict) => conflict.id === id) && (keepBoth || !links.has(id)))
@@ -100,5 +100,5 @@ export function mostAlike(
 ): StoredMemory[] {
   const index = workspace.search.index(filter);
   const scores = score(index, parseQuery(index, content, false));
-  return readMatches(index, topPlacings(workspace, scores, filter, most, share)).map(({ memory }) => memory);
+  return readMatches(index, rankTopHits(workspace, scores, filter, most, share)).map(({ memory }) => memory);
 }

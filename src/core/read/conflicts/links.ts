@@ -1,6 +1,6 @@
 import { contradiction, LOWEST_THRESHOLD } from "../../analysis/conflicts/judge";
 import type { JournalName, Link, Step } from "../../model/changes/change";
-import { rivalsIn } from "../../model/findings";
+import { conflictsByMemory } from "../../model/findings";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { Ports } from "../../ports/workspace";
@@ -51,7 +51,7 @@ export function openConflictsOf(
   const { files } = workspace;
   if (memory.status === "deprecated") return [];
   const findings = workspace.findings.read();
-  const suspects = memory.proposal?.conflicts ?? (findings && rivalsIn(findings).get(memory.id)) ?? [];
+  const suspects = memory.proposal?.conflicts ?? (findings && conflictsByMemory(findings).get(memory.id)) ?? [];
   if (suspects.length === 0 && workspace.links.of(memory.content).length === 0) return [];
   const links = new Map<string, Link["kind"]>([
     ...suspects.map((id) => [id, "conflicts"] as const),

@@ -4,11 +4,11 @@ import type { StoredMemory } from "../../model/memories/memory";
 import type { SearchPorts } from "../../ports/workspace";
 import { isExpired } from "../memories/expiry";
 
-const MOST_NEIGHBOURS = 8;
+const MAX_NEIGHBOURS = 8;
 /** More are read than are kept, because some will be retired or expired. */
-const MOST_READ = 64;
+const MAX_READ = 64;
 /** Further apart than this, two memories are seldom about one thing. */
-const LEAST_CLOSENESS = 0.4;
+const MIN_CLOSENESS = 0.4;
 const WAITED_FOR = 3;
 
 export interface Neighbour {
@@ -38,15 +38,15 @@ export function neighboursOf(
   const near: [document: number, closeness: number][] = [];
   passages.forEach(({ document }, place) => {
     const closeness = all?.[place] ?? NaN;
-    if (closeness >= LEAST_CLOSENESS) near.push([document, closeness]);
+    if (closeness >= MIN_CLOSENESS) near.push([document, closeness]);
   });
   if (near.length === 0) return [];
-  const nearest = new Map(near.sort(([, a], [, b]) => b - a).slice(0, MOST_READ));
+  const nearest = new Map(near.sort(([, a], [, b]) => b - a).slice(0, MAX_READ));
   return [...index.memoriesOf(index.passing([...nearest.keys()], filter))]
     .map(([document, memory]) => ({ memory, closeness: nearest.get(document) ?? 0 }))
     .filter(({ memory }) => !isExpired(workspace, memory))
     .sort((a, b) => b.closeness - a.closeness)
-    .slice(0, MOST_NEIGHBOURS);
+    .slice(0, MAX_NEIGHBOURS);
 }
 
 /** The candidates that words found, and then those that only meaning did. */

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { findCopies } from "../../analysis/code/copies";
-import { probesOf, readSketch, sketchLikeness, sketchOf } from "../../analysis/code/probes";
+import { probesOf, readSketch, sketchOf, sketchSimilarity } from "../../analysis/code/probes";
 import { takeSnapshot } from "../../analysis/code/snapshot";
-import { rowsOf, type LineRange, type Source } from "../../analysis/code/source";
+import { type LineRange, rowsOf, type Source } from "../../analysis/code/source";
 import { NO_SURROUNDINGS } from "../../analysis/code/surroundings";
 import { declarationsNamed, enclosingSymbol, findSymbol } from "../../analysis/code/symbols";
 import { cached, VersionedCache } from "../../base/cache";
@@ -11,18 +11,18 @@ import { compareText, firstWhere, groupBy } from "../../base/lists";
 import { nonEmpty } from "../../base/objects";
 import { count } from "../../base/text/plain";
 import {
+  type Anchor,
   formatAnchor,
   isExclusion,
   isInFile,
-  type Anchor,
   type Snapshot,
   type StoredAnchor,
 } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import type { Ports } from "../../ports/workspace";
-import { holds, surveyOf } from "./tree-index";
+import { containsHash, treeIndexOf } from "./tree-index";
 
-const MOST_ELSEWHERE = 8;
+const MAX_ELSEWHERE = 8;
 const FOLDER_SAMPLE = 6;
 
 const fileSnapshots = new VersionedCache<string, Snapshot>(50_000);
@@ -61,14 +61,14 @@ export function symbolAround(
   { files }: Ports<"files">,
   { path, ...range }: { path: string } & LineRange,
 ): { symbol?: string } {
-  const source = surveyOf(files).source(path);
+  const source = treeIndexOf(files).source(path);
   return { symbol: source && enclosingSymbol(path, source, range) };
 }
 
 function captureCode(workspace: Ports<"files">, anchor: Anchor): StoredAnchor {
   const { path, symbol } = anchor;
   const refuse = (cause: string) => new HoldfastError("invalid", `Cannot anchor to ${formatAnchor(anchor)}: ${cause}.`);
-  const source = surveyOf(workspace.files).source(path);
+  const source = treeIndexOf(workspace.files).source(path);
   if (!source)
     throw refuse(workspace.files.kindOf(path) ? "it is not a text file of at most 8 MB" : "there is no such file");
   const { startLine, endLine } = rangeOf(anchor, source, refuse);
@@ -99,17 +99,17 @@ function rangeOf(
   throw refuse(`the name is ambiguous (${choices.join(", ")}). Give more of it, or anchor to lines`);
 }
 
-/** Files that have the same code already. Finding it there later is no sign that it moved. */
+/** The other files that already have the same code, so that finding it there later is not taken for a move. */
 function copiesElsewhere({ files }: Ports<"files">, path: string, snapshot: Snapshot): string[] {
-  const survey = surveyOf(files).recent;
+  const tree = treeIndexOf(files).recent;
   const probes = probesOf(snapshot);
   const rows = rowsOf(snapshot.code?.split("\n") ?? []);
   const found: string[] = [];
-  for (const other of probes.length > 0 ? survey.relatives(path) : []) {
-    if (other.path === path || !probes.every((probe) => holds(other.hashes, probe))) continue;
-    const source = survey.source(other.path);
+  for (const other of probes.length > 0 ? tree.sameLanguageFiles(path) : []) {
+    if (other.path === path || !probes.every((probe) => containsHash(other.hashes, probe))) continue;
+    const source = tree.source(other.path);
     if (source && findCopies(source, rows, NO_SURROUNDINGS).count > 0) found.push(other.path);
-    if (found.length > MOST_ELSEWHERE) return [EVERYWHERE];
+    if (found.length > MAX_ELSEWHERE) return [EVERYWHERE];
   }
   return found;
 }
@@ -118,30 +118,30 @@ function copiesElsewhere({ files }: Ports<"files">, path: string, snapshot: Snap
 export const EVERYWHERE = "*";
 
 function fileSketch(workspace: Ports<"files">, path: string): string | undefined {
-  return (mayQuote(workspace, path) && sketchOf(surveyOf(workspace.files).lineHashes(path))) || undefined;
+  return (mayQuote(workspace, path) && sketchOf(treeIndexOf(workspace.files).lineHashes(path))) || undefined;
 }
 
 function fileSnapshot(workspace: Ports<"files">, path: string): Snapshot | undefined {
   if (!mayQuote(workspace, path)) return undefined;
-  const survey = surveyOf(workspace.files).recent;
+  const tree = treeIndexOf(workspace.files).recent;
   const [sketch, digest] = [fileSketch(workspace, path), workspace.files.digest(path)];
-  return fileSnapshots.get(survey.version, `${path} ${digest ?? ""}`, () => {
+  return fileSnapshots.get(tree.version, `${path} ${digest ?? ""}`, () => {
     const sample = readSketch(sketch ?? "");
-    const similar = survey
-      .relatives(path)
-      .filter((other) => sketchLikeness(sample, other.hashes) >= 0.6)
+    const similar = tree
+      .sameLanguageFiles(path)
+      .filter((other) => sketchSimilarity(sample, other.hashes) >= 0.6)
       .map((other) => other.path);
-    const elsewhere = [...new Set([...similar, ...survey.filesWithDigest(digest)])].filter((other) => other !== path);
-    // A file with many lookalikes cannot be told by its content.
-    return elsewhere.length > MOST_ELSEWHERE ? {} : nonEmpty({ sketch, digest, elsewhere });
+    const elsewhere = [...new Set([...similar, ...tree.filesWithDigest(digest)])].filter((other) => other !== path);
+    // A file with many similar files cannot be identified by its content.
+    return elsewhere.length > MAX_ELSEWHERE ? {} : nonEmpty({ sketch, digest, elsewhere });
   });
 }
 
 /** A few of the folder's files, each by its name and one line's hash. */
 function folderSnapshot({ files }: Ports<"files">, folder: string): Snapshot | undefined {
   if (files.kindOf(folder) !== "folder") return undefined;
-  const survey = surveyOf(files);
-  return folderSnapshots.get(survey.version, folder, () => {
+  const tree = treeIndexOf(files);
+  return folderSnapshots.get(tree.version, folder, () => {
     const sorted = cached(sortedListings, files.list(), () => files.list().toSorted(compareText));
     const placeOf = (text: string) => firstWhere(sorted.length, (at) => (sorted[at] ?? "") >= text);
     // "0" is the character after "/".
@@ -150,16 +150,18 @@ function folderSnapshot({ files }: Ports<"files">, folder: string): Snapshot | u
     const sample = members
       .filter((_, index) => index % step === 0)
       .flatMap((file) =>
-        [...survey.lineHashes(file).subarray(0, 1)].map((hash) => ({ name: file.slice(folder.length), hash })),
+        [...tree.lineHashes(file).subarray(0, 1)].map((hash) => ({ name: file.slice(folder.length), hash })),
       );
     const [first] = sample;
     if (!first) return {};
     const byName = cached(listingsByName, files.list(), () => groupBy(files.list(), (file) => posix.basename(file)));
     const twins = (byName.get(posix.basename(first.name)) ?? []).filter(
       (file) =>
-        file.endsWith(`/${first.name}`) && file !== folder + first.name && holds(survey.lineHashes(file), first.hash),
+        file.endsWith(`/${first.name}`) &&
+        file !== folder + first.name &&
+        containsHash(tree.lineHashes(file), first.hash),
     );
-    if (twins.length > MOST_ELSEWHERE) return {};
+    if (twins.length > MAX_ELSEWHERE) return {};
     const elsewhere = twins.map((file) => file.slice(0, -first.name.length));
     return {
       files: Object.fromEntries(sample.map(({ name, hash }) => [name, hash.toString(16)])),

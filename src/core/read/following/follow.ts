@@ -1,17 +1,17 @@
 import { codeDifference } from "../../analysis/code/difference";
-import { locate, type Sighting } from "../../analysis/code/locate";
+import { type CodeMatch, locate } from "../../analysis/code/locate";
 import { probesOf } from "../../analysis/code/probes";
 import type { Source } from "../../analysis/code/source";
 import { findSymbol, locateSymbol } from "../../analysis/code/symbols";
 import { distinct } from "../../base/lists";
 import {
+  type Anchor,
   anchorKey,
+  type AnchorState,
   isExclusion,
   isInFile,
   isStale,
   placeOf,
-  type Anchor,
-  type AnchorState,
   type Snapshot,
   type StoredAnchor,
 } from "../../model/anchors/anchor";
@@ -20,11 +20,11 @@ import { credentialIn } from "../../model/changes/credentials";
 import type { FollowPorts, Ports } from "../../ports/workspace";
 import { EVERYWHERE, mayQuote } from "./capture";
 import { isThere, matchesAny } from "./presence";
-import { holds, surveyOf } from "./tree-index";
-import { fileNow, folderNow } from "./renames";
+import { findRenamedFile, findRenamedFolder } from "./renames";
+import { containsHash, treeIndexOf } from "./tree-index";
 
 /** Code that this many files seem to have is not one piece of code that moved. */
-const MOST_FILES_TRIED = 12;
+const MAX_FILES_TRIED = 12;
 const STATES: AnchorState[] = ["fresh", "moved", "changed", "missing"];
 
 /** An anchor as it stands in the working tree. */
@@ -32,27 +32,27 @@ export interface Followed extends Anchor {
   state: AnchorState;
 }
 
-type Found = Sighting & { path: string; symbol?: string };
+type Found = CodeMatch & { path: string; symbol?: string };
 
-const atHome = new WeakMap<StoredAnchor, { stamp: string; now: Followed }>();
-const sightings = new WeakMap<Source, Map<string, Omit<Found, "path"> | undefined>>();
+const unchangedCode = new WeakMap<StoredAnchor, { stamp: string; now: Followed }>();
+const matchesBySource = new WeakMap<Source, Map<string, Omit<Found, "path"> | undefined>>();
 
 /** Finds where an anchor is now. It writes nothing. `existing` is a file that is known to be there. */
 export function follow(workspace: FollowPorts, anchor: StoredAnchor, existing?: string): Followed {
-  if (isInFile(anchor)) return followAtHome(workspace, anchor);
+  if (isInFile(anchor)) return followCached(workspace, anchor);
   const isGlob = anchor.kind === "glob";
   const isFound = (path: string) => (isGlob ? matchesAny(workspace, path, existing) : isThere(workspace, path));
   if (isExclusion(anchor) || isFound(anchor.path)) return { kind: anchor.kind, path: anchor.path, state: "fresh" };
 
   const place = placeOf(anchor);
   const folder = isGlob ? rootFolderOf(anchor.path) : anchor.path;
-  const home =
+  const newPath =
     anchor.kind === "path"
-      ? homeOf(workspace, anchor)
+      ? findRenamed(workspace, anchor)
       : folder
-        ? folderNow(workspace, folder, anchor.snapshot)
+        ? findRenamedFolder(workspace, folder, anchor.snapshot)
         : undefined;
-  const path = home && home + anchor.path.slice(folder.length);
+  const path = newPath && newPath + anchor.path.slice(folder.length);
   return path && isFound(path) ? { ...place, path, state: "moved" } : { ...place, state: "missing" };
 }
 
@@ -71,13 +71,13 @@ export function followAll(
   return all.filter((each) => best.includes(each));
 }
 
-/** Code that is unchanged in its own file stays where it was found, for as long as that file does. */
-function followAtHome(workspace: FollowPorts, anchor: StoredAnchor): Followed {
+/** Caches the result for unchanged code until its file changes. */
+function followCached(workspace: FollowPorts, anchor: StoredAnchor): Followed {
   const stamp = workspace.files.stamp(anchor.path);
-  const known = atHome.get(anchor);
+  const known = unchangedCode.get(anchor);
   if (known && known.stamp === stamp) return known.now;
   const now = followCode(workspace, anchor);
-  if (stamp !== undefined && now.path === anchor.path && !isStale(now)) atHome.set(anchor, { stamp, now });
+  if (stamp !== undefined && now.path === anchor.path && !isStale(now)) unchangedCode.set(anchor, { stamp, now });
   return now;
 }
 
@@ -85,17 +85,17 @@ function followCode(workspace: FollowPorts, anchor: StoredAnchor): Followed {
   const { snapshot } = anchor;
   const place = placeOf(anchor);
   if (!snapshot?.hash) return followUnrecorded(workspace, place);
-  const home = workspace.files.kindOf(anchor.path) ? anchor.path : homeOf(workspace, anchor);
-  const local = home === undefined ? undefined : sight(workspace, anchor, snapshot, home, false);
-  // An edited lookalike without the old neighbours gives way to the very code in another file.
+  const newPath = workspace.files.kindOf(anchor.path) ? anchor.path : findRenamed(workspace, anchor);
+  const local = newPath === undefined ? undefined : findInFile(workspace, anchor, snapshot, newPath, false);
+  // An exact copy in another file is preferred to similar code in this file that has other surroundings.
   const isSettled = local && (local.same || (local.context >= 0.5 && local.symbol === anchor.symbol));
-  const abroad = isSettled ? undefined : searchAbroad(workspace, anchor, snapshot, home);
-  const found = abroad?.same ? abroad : (local ?? abroad);
-  if (!found) return { ...place, path: home ?? place.path, state: "missing", ...differenceOf(workspace, snapshot) };
+  const inOtherFile = isSettled ? undefined : findInOtherFiles(workspace, anchor, snapshot, newPath);
+  const found = inOtherFile?.same ? inOtherFile : (local ?? inOtherFile);
+  if (!found) return { ...place, path: newPath ?? place.path, state: "missing", ...differenceOf(workspace, snapshot) };
 
   const { path, startLine, endLine, symbol } = found;
   const now = { ...place, path, startLine, endLine, ...(symbol !== undefined && { symbol }) };
-  const isCommentedOut = !snapshot.commented && surveyOf(workspace.files).source(path)?.isInComment(startLine);
+  const isCommentedOut = !snapshot.commented && treeIndexOf(workspace.files).source(path)?.isInComment(startLine);
   if (!found.same || isCommentedOut) return { ...now, state: "changed", ...differenceOf(workspace, snapshot, found) };
   return {
     ...now,
@@ -104,18 +104,18 @@ function followCode(workspace: FollowPorts, anchor: StoredAnchor): Followed {
 }
 
 /** A file that its content does not identify, such as an image, may still have gone with its folder. */
-function homeOf(workspace: FollowPorts, { path, snapshot }: StoredAnchor): string | undefined {
-  const own = fileNow(workspace, path, snapshot);
+function findRenamed(workspace: FollowPorts, { path, snapshot }: StoredAnchor): string | undefined {
+  const own = findRenamedFile(workspace, path, snapshot);
   if (own !== undefined) return own;
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
-  const home = folder && !workspace.files.kindOf(folder) ? folderNow(workspace, folder) : undefined;
-  const moved = home && home + path.slice(folder.length);
+  const newPath = folder && !workspace.files.kindOf(folder) ? findRenamedFolder(workspace, folder) : undefined;
+  const moved = newPath && newPath + path.slice(folder.length);
   return moved && workspace.files.kindOf(moved) ? moved : undefined;
 }
 
 /** An imported anchor whose code was not there to record. Nothing shows that it is the same, until it is verified. */
 function followUnrecorded({ files }: Ports<"files">, place: Anchor): Followed {
-  const source = surveyOf(files).source(place.path);
+  const source = treeIndexOf(files).source(place.path);
   const [declaration] = source && place.symbol !== undefined ? findSymbol(place.path, source, place.symbol) : [];
   const { startLine, endLine } = place.symbol === undefined ? place : (declaration ?? {});
   const fits =
@@ -123,56 +123,58 @@ function followUnrecorded({ files }: Ports<"files">, place: Anchor): Followed {
   return fits ? { ...place, startLine, endLine, state: "changed" } : { ...place, state: "missing" };
 }
 
-function sight(
+function findInFile(
   { files }: Ports<"files">,
   anchor: StoredAnchor,
   snapshot: Snapshot,
   path: string,
-  foreign: boolean,
+  isOtherFile: boolean,
 ): Found | undefined {
-  const source = surveyOf(files).source(path);
+  const source = treeIndexOf(files).source(path);
   if (!source) return undefined;
-  const known = sightings.get(source) ?? new Map<string, Omit<Found, "path"> | undefined>();
-  sightings.set(source, known);
-  const key = [anchorKey(anchor), foreign, snapshot.above, snapshot.after].join();
+  const known = matchesBySource.get(source) ?? new Map<string, Omit<Found, "path"> | undefined>();
+  matchesBySource.set(source, known);
+  const key = [anchorKey(anchor), isOtherFile, snapshot.above, snapshot.after].join();
   if (!known.has(key)) {
     const { symbol } = anchor;
     known.set(
       key,
-      symbol === undefined ? locate(source, snapshot, foreign) : locateSymbol(path, source, symbol, snapshot, foreign),
+      symbol === undefined
+        ? locate(source, snapshot, isOtherFile)
+        : locateSymbol(path, source, symbol, snapshot, isOtherFile),
     );
   }
-  const sighting = known.get(key);
-  return sighting && { ...sighting, path };
+  const codeMatch = known.get(key);
+  return codeMatch && { ...codeMatch, path };
 }
 
 /** Code that left its file is believed to have moved only if one other file, which did not have it before, has it now. */
-function searchAbroad(
+function findInOtherFiles(
   workspace: Ports<"files">,
   anchor: StoredAnchor,
   snapshot: Snapshot,
-  home?: string,
+  newPath?: string,
 ): Found | undefined {
   const { elsewhere = [] } = snapshot;
   const probes = probesOf(snapshot);
-  // A copy that has itself gone may be the one that turns up under a new name.
+  // If a known copy was deleted, a match in a new file may be that copy, renamed.
   if (
     probes.length === 0 ||
     snapshot.twins ||
     elsewhere.some((path) => path === EVERYWHERE || !workspace.files.kindOf(path))
   )
     return undefined;
-  const candidates = surveyOf(workspace.files)
-    .relatives(anchor.path)
-    .map(({ path, hashes }) => ({ path, hits: probes.filter((probe) => holds(hashes, probe)).length }))
-    .filter(({ path, hits }) => hits > 0 && path !== home && !elsewhere.includes(path));
+  const candidates = treeIndexOf(workspace.files)
+    .sameLanguageFiles(anchor.path)
+    .map(({ path, hashes }) => ({ path, hits: probes.filter((probe) => containsHash(hashes, probe)).length }))
+    .filter(({ path, hits }) => hits > 0 && path !== newPath && !elsewhere.includes(path));
   const most = Math.max(0, ...candidates.map(({ hits }) => hits));
   const likeliest = candidates.filter(({ hits }) => hits === most);
   // One line in common, out of several, is too little to be worth a search.
   const found =
-    likeliest.length > MOST_FILES_TRIED || most * 2 < probes.length
+    likeliest.length > MAX_FILES_TRIED || most * 2 < probes.length
       ? []
-      : likeliest.flatMap(({ path }) => sight(workspace, anchor, snapshot, path, true) ?? []);
+      : likeliest.flatMap(({ path }) => findInFile(workspace, anchor, snapshot, path, true) ?? []);
   const same = found.filter((each) => each.same);
   const [best, second] = (same.length > 0 ? same : found).sort((a, b) => b.context - a.context);
   return best && (!second || best.context - second.context >= 0.3) ? best : undefined;
@@ -183,7 +185,7 @@ function differenceOf(workspace: Ports<"files">, { code, tail }: Snapshot, found
   if (code === undefined) return {};
   const then = code.split("\n");
   if (found && !mayQuote(workspace, found.path)) return {};
-  const lines = found ? (surveyOf(workspace.files).source(found.path)?.textOf(found).split("\n") ?? []) : [];
+  const lines = found ? (treeIndexOf(workspace.files).source(found.path)?.textOf(found).split("\n") ?? []) : [];
   const now = credentialIn(lines.join("\n")) ? ["(not shown: it looks like it holds a credential)"] : lines;
   if (tail === undefined) return { diff: codeDifference(then, now) };
   const [end, rows] = [tail.split("\n"), now.filter((line) => line.trim())];

@@ -1,19 +1,19 @@
 import { posix } from "node:path";
 import { fileHashes } from "../../analysis/code/fingerprint";
-import { readSketch, sketchLikeness, sketchOf } from "../../analysis/code/probes";
+import { readSketch, sketchOf, sketchSimilarity } from "../../analysis/code/probes";
 import { cached, VersionedCache } from "../../base/cache";
 import { groupBy } from "../../base/lists";
 import type { Snapshot } from "../../model/anchors/anchor";
 import type { FollowPorts, Ports } from "../../ports/workspace";
-import { holds, surveyOf } from "./tree-index";
+import { containsHash, treeIndexOf } from "./tree-index";
 
-// Where files and folders went, when they were renamed outside the editor. Git is asked first, and content decides
-// what git cannot know: a plain `mv`, or a workspace without history.
+// Finds files and folders that were renamed outside the editor. Git is asked first. File content decides where git
+// cannot: after a plain `mv`, or in a workspace without history.
 
 const LONGEST_CHAIN = 8;
-const MOST_VOTERS = 50;
+const MAX_SAMPLED = 50;
 const FEW_FILES = 500;
-const LEAST_LIKENESS = 0.6;
+const MIN_SIMILARITY = 0.6;
 
 const fileRenames = new VersionedCache<string, ReturnType<typeof followGit>>(50_000);
 const folderRenames = new VersionedCache<string, { path?: string }>(50_000);
@@ -22,26 +22,26 @@ const addedFilesByName = new WeakMap<object, Map<string, string[]>>();
 const deletedTexts = new VersionedCache<object, Map<string, string>>(2);
 
 /** The file's present path, if it can be told. */
-export function fileNow(workspace: FollowPorts, path: string, snapshot: Snapshot = {}): string | undefined {
-  const known = fileRenames.get(surveyOf(workspace.files).version, path, () => followGit(workspace, path));
+export function findRenamedFile(workspace: FollowPorts, path: string, snapshot: Snapshot = {}): string | undefined {
+  const known = fileRenames.get(treeIndexOf(workspace.files).version, path, () => followGit(workspace, path));
   if (known.path) return known.path;
   const allowed = (file: string) => !known.coexisted(file) && !snapshot.elsewhere?.includes(file);
-  const [identical, another] = surveyOf(workspace.files).filesWithDigest(snapshot.digest).filter(allowed);
+  const [identical, another] = treeIndexOf(workspace.files).filesWithDigest(snapshot.digest).filter(allowed);
   if (identical && !another) return identical;
-  return snapshot.sketch ? bestLookalike(workspace, path, readSketch(snapshot.sketch), allowed) : undefined;
+  return snapshot.sketch ? mostSimilarFile(workspace, path, readSketch(snapshot.sketch), allowed) : undefined;
 }
 
 /** The folder's present path, if most of its files went to one place. Both paths end in `/`. */
-export function folderNow(workspace: FollowPorts, folder: string, snapshot: Snapshot = {}): string | undefined {
+export function findRenamedFolder(workspace: FollowPorts, folder: string, snapshot: Snapshot = {}): string | undefined {
   const { files, git } = workspace;
-  const survey = surveyOf(files);
-  const { path: byGit } = folderRenames.get(survey.version, folder, () => {
-    const members = [...new Set([...lostFiles(workspace).keys(), ...git.renames([folder]).keys()])].filter((file) =>
-      file.startsWith(folder),
+  const tree = treeIndexOf(files);
+  const { path: byGit } = folderRenames.get(tree.version, folder, () => {
+    const members = [...new Set([...deletedFileTexts(workspace).keys(), ...git.renames([folder]).keys()])].filter(
+      (file) => file.startsWith(folder),
     );
-    const homes = members.slice(0, MOST_VOTERS).flatMap((file) => {
-      const [now, name] = [fileNow(workspace, file), file.slice(folder.length)];
-      // A file that says nothing, such as an image, votes for the one new folder that has its name.
+    const newPaths = members.slice(0, MAX_SAMPLED).flatMap((file) => {
+      const [now, name] = [findRenamedFile(workspace, file), file.slice(folder.length)];
+      // A file with no text, such as an image, counts for the one new folder that has a file of its name.
       const [named, another] =
         now === undefined
           ? git.uncommitted().added.filter((added) => added.endsWith(`/${name}`) && !files.read(added))
@@ -49,19 +49,19 @@ export function folderNow(workspace: FollowPorts, folder: string, snapshot: Snap
       if (named && !another) return [named.slice(0, -name.length)];
       return now === undefined ? [] : [now.endsWith(`/${name}`) ? now.slice(0, -name.length) : ""];
     });
-    return { path: majorityOf(homes, homes.length) };
+    return { path: majorityOf(newPaths, newPaths.length) };
   });
   if (byGit) return byGit;
 
   const sample = Object.entries(snapshot.files ?? {});
-  const homes = sample.flatMap(([name, hash]) =>
+  const newPaths = sample.flatMap(([name, hash]) =>
     files
       .list()
-      .filter((file) => file.endsWith(`/${name}`) && holds(survey.lineHashes(file), parseInt(hash, 16)))
+      .filter((file) => file.endsWith(`/${name}`) && containsHash(tree.lineHashes(file), parseInt(hash, 16)))
       .map((file) => file.slice(0, -name.length)),
   );
   return majorityOf(
-    homes.filter((home) => !snapshot.elsewhere?.includes(home)),
+    newPaths.filter((newPath) => !snapshot.elsewhere?.includes(newPath)),
     sample.length,
   );
 }
@@ -71,22 +71,24 @@ export function prepareRenames({ git }: Ports<"git">, paths: string[]): void {
   if (paths.length > 0) git.renames(paths);
 }
 
-/** `coexisted` tells of files that were there beside this one, and so cannot be what it became. */
+/**
+ * Follows a file's renames. `coexisted` is true of the files that existed alongside it, which cannot be its new name.
+ */
 function followGit(workspace: FollowPorts, start: string): { path?: string; coexisted: (file: string) => boolean } {
   const { files, git } = workspace;
-  const survey = surveyOf(files);
+  const tree = treeIndexOf(files);
   let path = start;
   for (let step = 0; step < LONGEST_CHAIN; step++) {
-    const text = lostFiles(workspace).get(path);
+    const text = deletedFileTexts(workspace).get(path);
     if (text !== undefined) {
-      const added = cached(addedFiles, survey.version, () => new Set(git.uncommitted().added));
+      const added = cached(addedFiles, tree.version, () => new Set(git.uncommitted().added));
       const sketch = readSketch(sketchOf(fileHashes(text)));
       const staged = git.uncommitted().renamed.get(path);
       const namesakes =
-        cached(addedFilesByName, survey.version, () => groupBy(added, (file) => posix.basename(file))).get(
+        cached(addedFilesByName, tree.version, () => groupBy(added, (file) => posix.basename(file))).get(
           posix.basename(path),
         ) ?? [];
-      const among = (some: string[]) => bestLookalike(workspace, path, sketch, (file) => added.has(file), some);
+      const among = (some: string[]) => mostSimilarFile(workspace, path, sketch, (file) => added.has(file), some);
       const now = staged && files.kindOf(staged) ? staged : (among(namesakes) ?? among([...added]));
       return { path: now, coexisted: (file) => !added.has(file) };
     }
@@ -99,43 +101,45 @@ function followGit(workspace: FollowPorts, start: string): { path?: string; coex
 }
 
 /** The committed text of the anchored files that are gone from the working tree, and of some in each anchored folder. */
-function lostFiles(workspace: FollowPorts): Map<string, string> {
-  return deletedTexts.get(surveyOf(workspace.files).version, workspace.fold.revision, () => {
+function deletedFileTexts(workspace: FollowPorts): Map<string, string> {
+  return deletedTexts.get(treeIndexOf(workspace.files).version, workspace.fold.revision, () => {
     const { deleted } = workspace.git.uncommitted();
     const places = new Set(deleted.length > 0 ? workspace.anchors.places() : []);
     const folders = [...places].filter((place) => place.endsWith("/") && !workspace.files.kindOf(place));
-    const voters = folders.flatMap((folder) => deleted.filter((file) => file.startsWith(folder)).slice(0, MOST_VOTERS));
+    const sampled = folders.flatMap((folder) =>
+      deleted.filter((file) => file.startsWith(folder)).slice(0, MAX_SAMPLED),
+    );
     return workspace.git.committedTexts(
-      deleted.length <= FEW_FILES ? deleted : [...deleted.filter((file) => places.has(file)), ...voters],
+      deleted.length <= FEW_FILES ? deleted : [...deleted.filter((file) => places.has(file)), ...sampled],
     );
   });
 }
 
-function bestLookalike(
+function mostSimilarFile(
   { files }: Ports<"files">,
   path: string,
   sketch: number[],
   allowed: (file: string) => boolean,
   among?: string[],
 ) {
-  const survey = surveyOf(files);
+  const tree = treeIndexOf(files);
   const candidates =
     among && among.length <= FEW_FILES
-      ? among.map((file) => ({ path: file, hashes: survey.lineHashes(file) }))
-      : survey.relatives(path);
+      ? among.map((file) => ({ path: file, hashes: tree.lineHashes(file) }))
+      : tree.sameLanguageFiles(path);
   const name = posix.basename(path);
   const [best, second] = candidates
-    .map((file) => ({ path: file.path, likeness: sketchLikeness(sketch, file.hashes) }))
-    .filter((file) => file.likeness >= LEAST_LIKENESS && allowed(file.path))
-    // Between lookalikes, the one that kept the name is the one that was moved.
-    .map((file) => ({ ...file, likeness: file.likeness + (`/${file.path}`.endsWith(`/${name}`) ? 0.2 : 0) }))
-    .sort((a, b) => b.likeness - a.likeness);
-  return best && best.likeness - (second?.likeness ?? 0) >= 0.1 ? best.path : undefined;
+    .map((file) => ({ path: file.path, similarity: sketchSimilarity(sketch, file.hashes) }))
+    .filter((file) => file.similarity >= MIN_SIMILARITY && allowed(file.path))
+    // Among similar files, the one that kept the name is most likely the one that was moved.
+    .map((file) => ({ ...file, similarity: file.similarity + (`/${file.path}`.endsWith(`/${name}`) ? 0.2 : 0) }))
+    .sort((a, b) => b.similarity - a.similarity);
+  return best && best.similarity - (second?.similarity ?? 0) >= 0.1 ? best.path : undefined;
 }
 
-function majorityOf(homes: string[], voters: number): string | undefined {
-  const [winner, rival] = [...new Set(homes)].filter(
-    (home) => home && homes.filter((other) => other === home).length > voters / 2,
+function majorityOf(newPaths: string[], sampled: number): string | undefined {
+  const [winner, rival] = [...new Set(newPaths)].filter(
+    (newPath) => newPath && newPaths.filter((other) => other === newPath).length > sampled / 2,
   );
   return rival ? undefined : winner;
 }

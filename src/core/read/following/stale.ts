@@ -3,22 +3,22 @@ import { foldCase } from "../../model/anchors/path";
 import type { AnchorTarget } from "../../ports/anchors";
 import type { Fold } from "../../ports/store";
 import type { FollowPorts, Ports } from "../../ports/workspace";
-import { lostPlaces } from "./moved-here";
 import { follow, followAll } from "./follow";
+import { missingPaths } from "./moved-here";
 
 interface Search {
   /** For each file whose anchored code was all there: its stamp, and the version of its anchors. */
-  sound: Map<string, string>;
+  unchanged: Map<string, string>;
   /** The search that is under way, of which `next` targets are done. */
   pass?: { targets: AnchorTarget[]; next: number; found: Set<string> };
-  suspects: string[];
+  staleIds: string[];
 }
 
 const searches = new WeakMap<Fold, Search>();
 
 /** The memories that had a changed or missing anchor when `findStale` last came to its end. */
-export function suspectsIn(workspace: Ports<"fold">): string[] {
-  return searches.get(workspace.fold)?.suspects ?? [];
+export function lastFoundStale(workspace: Ports<"fold">): string[] {
+  return searches.get(workspace.fold)?.staleIds ?? [];
 }
 
 /**
@@ -29,31 +29,35 @@ export function findStale(
   workspace: FollowPorts & Ports<"memories">,
   { milliseconds = Infinity }: { milliseconds?: number },
 ) {
-  const search: Search = searches.get(workspace.fold) ?? { sound: new Map(), suspects: [] };
+  const search: Search = searches.get(workspace.fold) ?? { unchanged: new Map(), staleIds: [] };
   searches.set(workspace.fold, search);
   const targets = workspace.anchors.targets();
   const goesOn = search.pass?.targets === targets && milliseconds !== Infinity;
   const pass = goesOn && search.pass ? search.pass : { targets, next: 0, found: new Set<string>() };
-  // This asks git about all the lost places at once, which following them would do one by one.
-  if (!goesOn) lostPlaces(workspace);
+  // This asks git about all missing paths in one call. Following each anchor would make one call for each.
+  if (!goesOn) missingPaths(workspace);
   const deadline = performance.now() + milliseconds;
   for (let target = targets[pass.next]; target; target = targets[pass.next]) {
-    for (const id of staleOn(workspace, target, search.sound)) pass.found.add(id);
+    for (const id of staleOn(workspace, target, search.unchanged)) pass.found.add(id);
     pass.next++;
     if (performance.now() > deadline) break;
   }
   const remaining = targets.length - pass.next;
   search.pass = remaining > 0 ? pass : undefined;
-  if (remaining === 0) search.suspects = [...pass.found];
+  if (remaining === 0) search.staleIds = [...pass.found];
   return { remaining };
 }
 
-function staleOn(workspace: FollowPorts & Ports<"memories">, target: AnchorTarget, sound: Search["sound"]): string[] {
+function staleOn(
+  workspace: FollowPorts & Ports<"memories">,
+  target: AnchorTarget,
+  unchanged: Search["unchanged"],
+): string[] {
   const { files } = workspace;
   const { kind, path, version } = target;
   const stamp = isInFile(target) && files.stamp(path);
   const state = `${String(stamp)} ${version}`;
-  if (isInFile(target) ? sound.get(kind + path) === state : follow(workspace, target).state === "fresh") return [];
+  if (isInFile(target) ? unchanged.get(kind + path) === state : follow(workspace, target).state === "fresh") return [];
 
   const ids = workspace.anchors
     .under(foldCase(path))
@@ -64,6 +68,6 @@ function staleOn(workspace: FollowPorts & Ports<"memories">, target: AnchorTarge
     return here.map(({ now }) => ({ id, now }));
   });
   // Code that has gone to another file can change there.
-  if (stamp && followed.every(({ now }) => now.path === path && !isStale(now))) sound.set(kind + path, state);
+  if (stamp && followed.every(({ now }) => now.path === path && !isStale(now))) unchanged.set(kind + path, state);
   return followed.flatMap(({ id, now }) => (isStale(now) ? id : []));
 }

@@ -5,39 +5,45 @@ import { cached, VersionedCache } from "../../base/cache";
 import { compareText, firstWhere, groupBy } from "../../base/lists";
 import type { WorkspaceFiles } from "../../ports/files";
 
-const MOST_SOURCES = 40;
-const MOST_FILES_SEARCHED = 5000;
+const MAX_SOURCES = 40;
+const MAX_FILES_SEARCHED = 5000;
 const LONGEST_LAG_MS = 5000;
-const FAMILIES = [/^\.[cm]?[jt]sx?$/, /^\.(c|cc|cpp|cxx|h|hpp|mm?)$/, /^\.(java|kt)$/, /^\.(s?css|less)$/, /^\.ya?ml$/];
+const LANGUAGES = [
+  /^\.[cm]?[jt]sx?$/,
+  /^\.(c|cc|cpp|cxx|h|hpp|mm?)$/,
+  /^\.(java|kt)$/,
+  /^\.(s?css|less)$/,
+  /^\.ya?ml$/,
+];
 
-const surveys = new WeakMap<WorkspaceFiles, Survey>();
+const treeIndexes = new WeakMap<WorkspaceFiles, TreeIndex>();
 
-export function surveyOf(files: WorkspaceFiles): Survey {
-  const survey = surveys.get(files) ?? new Survey(files, () => files.epoch);
-  surveys.set(files, survey);
-  return survey;
+export function treeIndexOf(files: WorkspaceFiles): TreeIndex {
+  const tree = treeIndexes.get(files) ?? new TreeIndex(files, () => files.epoch);
+  treeIndexes.set(files, tree);
+  return tree;
 }
 
-interface Relative {
+interface HashedFile {
   path: string;
   hashes: Uint32Array;
 }
 
 type Parsed<T> = Map<string, { stamp: string; value?: T }>;
 
-/** What has been read of the working tree. A file is read again when its stamp moves. */
-class Survey {
+/** Caches what has been read of the working tree. A file is read again when its stamp changes. */
+class TreeIndex {
   /** For each glob, the file that it last matched. */
-  readonly witnesses = new Map<string, string>();
+  readonly lastMatches = new Map<string, string>();
   /** The list of files as it last was, which is a good place to look for a new one. */
   lastListed: string[] = [];
   private current = { of: undefined as unknown };
-  private readonly filesByFamily = new VersionedCache<string, string[]>(1000);
+  private readonly filesByLanguage = new VersionedCache<string, string[]>(1000);
   private readonly nearestRanges = new VersionedCache<string, [from: number, to: number]>(10_000);
-  private readonly relativesByFamily = new VersionedCache<string, (Relative | undefined)[]>(1000);
+  private readonly hashedByLanguage = new VersionedCache<string, (HashedFile | undefined)[]>(1000);
   private readonly filesBySize = new WeakMap<object, Map<number | undefined, string[]>>();
   private readonly digests = new VersionedCache<string, string>(50_000);
-  private lagging?: Survey;
+  private lagging?: TreeIndex;
 
   /** `version` stays the same for as long as `versionNow` does. */
   constructor(
@@ -48,15 +54,16 @@ class Survey {
   ) {}
 
   /**
-   * The same survey, except that it may miss the last few seconds' edits while no file comes or goes. That spares each
-   * of a run of writes a look at every file. A copy of some code that it misses counts as one made just after the write.
+   * The same index, except that it may miss the last few seconds' edits while no file is added or removed. That saves a
+   * series of writes from checking every file each time. A copy of some code that it misses is treated as made just
+   * after the write.
    */
-  get recent(): Survey {
-    return (this.lagging ??= new Survey(this.files, laggingVersionOf(this.files), this.sources, this.hashes));
+  get recent(): TreeIndex {
+    return (this.lagging ??= new TreeIndex(this.files, laggingVersionOf(this.files), this.sources, this.hashes));
   }
 
   source(path: string): Source | undefined {
-    if (this.sources.size > MOST_SOURCES) this.sources.delete(this.sources.keys().next().value ?? "");
+    if (this.sources.size > MAX_SOURCES) this.sources.delete(this.sources.keys().next().value ?? "");
     return this.parsed(this.sources, path, (text) => new Source(text, path));
   }
 
@@ -66,16 +73,16 @@ class Survey {
   }
 
   /** The other files that code in this one could have gone to: those of its language, and the nearest if they are many. */
-  relatives(path: string): Relative[] {
-    const family = familyOf(path);
+  sameLanguageFiles(path: string): HashedFile[] {
+    const language = languageOf(path);
     const listed = this.files.list();
-    const all = this.filesByFamily.get(listed, family, () =>
-      listed.filter((file) => familyOf(file) === family).sort(compareText),
+    const all = this.filesByLanguage.get(listed, language, () =>
+      listed.filter((file) => languageOf(file) === language).sort(compareText),
     );
-    const folder = all.length > MOST_FILES_SEARCHED ? posix.dirname(path) : "";
-    const [from, to] = this.nearestRanges.get(listed, `${family} ${folder}`, () => nearest(all, folder));
-    const known = this.relativesByFamily.get(this.version, family, () =>
-      all.map((): Relative | undefined => undefined),
+    const folder = all.length > MAX_FILES_SEARCHED ? posix.dirname(path) : "";
+    const [from, to] = this.nearestRanges.get(listed, `${language} ${folder}`, () => nearest(all, folder));
+    const known = this.hashedByLanguage.get(this.version, language, () =>
+      all.map((): HashedFile | undefined => undefined),
     );
     return all.slice(from, to).map((file, at) => (known[from + at] ??= { path: file, hashes: this.lineHashes(file) }));
   }
@@ -84,7 +91,7 @@ class Survey {
   filesWithDigest(digest?: string): string[] {
     if (!digest) return [];
     const bySize = cached(this.filesBySize, this.version, () =>
-      groupBy(this.files.list().slice(0, 4 * MOST_FILES_SEARCHED), (file) => this.files.size(file)),
+      groupBy(this.files.list().slice(0, 4 * MAX_FILES_SEARCHED), (file) => this.files.size(file)),
     );
     return (bySize.get(parseInt(digest)) ?? []).filter(
       (file) => this.digests.get(this.version, file, () => this.files.digest(file) ?? "") === digest,
@@ -110,7 +117,7 @@ class Survey {
 }
 
 /** A search for moved code asks this of every file, so it does without `firstWhere` and its callback. */
-export function holds(hashes: Uint32Array, hash: number): boolean {
+export function containsHash(hashes: Uint32Array, hash: number): boolean {
   let [low, high] = [0, hashes.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -120,12 +127,12 @@ export function holds(hashes: Uint32Array, hash: number): boolean {
   return hashes[low] === hash;
 }
 
-function familyOf(path: string): string {
+function languageOf(path: string): string {
   const extension = posix.extname(path).toLowerCase();
-  return FAMILIES.find((family) => family.test(extension))?.source ?? extension;
+  return LANGUAGES.find((language) => language.test(extension))?.source ?? extension;
 }
 
-/** It moves only along with the files' epoch, so that one long use case looks at the tree once. */
+/** This version changes only when the files' epoch does, so that one long use case reads the tree once. */
 function laggingVersionOf(files: WorkspaceFiles): () => unknown {
   let version = { listing: [] as string[], until: 0 };
   let epoch = -1;
@@ -142,7 +149,7 @@ function nearest(sorted: string[], folder: string): [from: number, to: number] {
   let from = firstWhere(sorted.length, (at) => (sorted[at] ?? "") >= folder);
   let to = from;
   const closeness = (file?: string) => (file === undefined ? -1 : sharedLength(file, folder));
-  while (to - from < Math.min(sorted.length, MOST_FILES_SEARCHED)) {
+  while (to - from < Math.min(sorted.length, MAX_FILES_SEARCHED)) {
     if (closeness(sorted[from - 1]) > closeness(sorted[to])) from--;
     else to++;
   }

@@ -1,4 +1,4 @@
-import { isExclusion, isInFile, isStale, type Anchor } from "../../model/anchors/anchor";
+import { type Anchor, isExclusion, isInFile, isStale } from "../../model/anchors/anchor";
 import type { Provenance } from "../../model/memories/fields";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { shortId, typeName } from "../../model/memories/vocabulary";
@@ -32,7 +32,10 @@ export function cautionsOf(memory: Memory): string[] {
   ].filter((caution) => caution !== false);
 }
 
-/** The anchors that put a current memory in doubt. A path or glob without files does only if all the anchors are lost. */
+/**
+ * The anchors that make a current memory stale. A path or glob with no files counts only if all the anchors are
+ * missing.
+ */
 export function staleAnchors({ anchors, status }: Memory): Anchor[] {
   const hasFiles = anchors.some((anchor) => anchor.state !== "missing" && !isExclusion(anchor));
   return status === "deprecated" ? [] : anchors.filter((anchor) => isStale(anchor) && (isInFile(anchor) || !hasFiles));

@@ -1,6 +1,6 @@
 import { cached } from "../../base/cache";
 import { distinct } from "../../base/lists";
-import { successionsOf, type MemoryRecord } from "../../model/fold/memory-record";
+import { type MemoryRecord, successionsOf } from "../../model/fold/memory-record";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { Ports } from "../../ports/workspace";
 import { currentVersions } from "./lookup";
@@ -43,10 +43,10 @@ function findDisputes(workspace: Ports<"memories" | "records">): Dispute[] {
   );
 }
 
-export function rivalsOf(workspace: Ports<"fold" | "memories" | "records">, id: string): string[] {
-  const rivals = new Set<string>();
+export function disputedIds(workspace: Ports<"fold" | "memories" | "records">, id: string): string[] {
+  const competing = new Set<string>();
   for (const { successors } of disputesIn(workspace))
-    if (successors.some((successor) => successor.id === id)) for (const rival of successors) rivals.add(rival.id);
-  rivals.delete(id);
-  return [...rivals];
+    if (successors.some((successor) => successor.id === id)) for (const other of successors) competing.add(other.id);
+  competing.delete(id);
+  return [...competing];
 }

@@ -24,7 +24,7 @@ export function expiryOf(
   return byAge < Infinity ? { time: byAge, limit: "age" } : undefined;
 }
 
-/** Restarts the idle time of memories that were hovered. Looking revives none. */
+/** Restarts the idle time of memories that were hovered. An expired memory stays expired. */
 export function markSeen(workspace: Ports<"activity" | "memories" | "now">, { ids }: { ids: string[] }): void {
   for (const memory of ids.flatMap((id) => workspace.memories.get(id) ?? []))
     if (memory.ttl?.maxIdleDays !== undefined && !isExpired(workspace, memory)) workspace.activity.markSeen(memory.id);

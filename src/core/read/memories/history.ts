@@ -44,18 +44,18 @@ const ACTIONS: Partial<Record<Entry["operation"]["op"], string>> = {
 export function historyOf(workspace: Ports<"modules" | "records">, ids: string[]): HistoryItem[] {
   const items = new Map<string, HistoryItem>();
   const written = new Map<string, { change: string; value: unknown }[]>();
-  const entries = inTellingOrder(ids.map((id) => workspace.records.history(id)));
+  const entries = inDisplayOrder(ids.map((id) => workspace.records.history(id)));
   const verifying = new Set(named(entries, "memory.verify").map(({ change }) => change.id));
   for (const entry of entries) {
     const { operation, change } = entry;
     const isVerifying = operation.op === "memory.update" && verifying.has(change.id);
     const action = isVerifying ? "verified" : actionOf(entry, [...items.values()]);
-    // The memory's creation has told of the approval.
+    // The approval is already shown as the memory's creation.
     if (operation.op === "proposal.close" && action === "approved" && named(entries, "memory.create").length > 0)
       continue;
-    // A merged memory that keeps a member's wording supersedes its own twin.
+    // A merged memory that keeps a member's wording supersedes a record with the same content, which is not shown.
     if (operation.op === "memory.supersede" && ids.includes(operation.by)) continue;
-    // One action on twins is several operations, and reads as one.
+    // One action on records with equal content is several operations, and is shown once.
     const key = `${change.id} ${action}`;
     const differences =
       operation.op === "memory.create" || operation.op === "memory.update" || operation.op === "proposal.create"
@@ -81,7 +81,7 @@ function isLinking(operation: Entry["operation"]): boolean {
   return operation.op === "memory.update" && operation.add?.links !== undefined;
 }
 
-function inTellingOrder(histories: Entry[][]): Entry[] {
+function inDisplayOrder(histories: Entry[][]): Entry[] {
   const privatePasts = histories.flatMap((entries) =>
     entries.some((entry) => entry.journal === "shared")
       ? entries.filter(({ journal, operation }) => journal === "personal" && operation.op !== "proposal.close")

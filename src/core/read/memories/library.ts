@@ -8,7 +8,7 @@ import { presentFollowed } from "./present";
 export const LIBRARIES = { patterns: "Patterns", practices: "Best practices" } as const;
 export type Library = keyof typeof LIBRARIES;
 
-export interface Shelved extends Memory {
+export interface LibraryEntry extends Memory {
   category: string;
   /** Null for the whole workspace. */
   projectName: string | null;
@@ -18,7 +18,7 @@ export interface Shelved extends Memory {
 export function listLibrary(
   workspace: PresentPorts & FollowPorts & Ports<"work">,
   input: { namespace: Library; category?: string; project?: string },
-): { memories: Shelved[] } {
+): { memories: LibraryEntry[] } {
   const project = input.project === undefined ? undefined : findWork(workspace, input.project, "project").id;
   const memories = workspace.memories
     .list({ namespace: input.namespace })
@@ -29,6 +29,6 @@ export function listLibrary(
     }))
     .filter((memory) => (input.category ?? memory.category).toLowerCase() === memory.category.toLowerCase())
     .filter((memory) => !project || !memory.project || memory.project === project);
-  const keyOf = ({ category, title, content }: Shelved) => `${category}\0${title ?? content}`.toLowerCase();
+  const keyOf = ({ category, title, content }: LibraryEntry) => `${category}\0${title ?? content}`.toLowerCase();
   return { memories: memories.sort((a, b) => compareText(keyOf(a), keyOf(b))) };
 }

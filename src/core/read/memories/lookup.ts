@@ -1,6 +1,6 @@
 import { ambiguousId, HoldfastError } from "../../base/errors";
 import { distinct } from "../../base/lists";
-import { isDeleted, successionsOf, type MemoryRecord } from "../../model/fold/memory-record";
+import { isDeleted, type MemoryRecord, successionsOf } from "../../model/fold/memory-record";
 import { rowOf } from "../../model/fold/row";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
@@ -39,21 +39,24 @@ export function findRecord(workspace: Ports<"proposals" | "records">, prefix: st
 }
 
 /** The records, not deleted, that have this content and so share a row. */
-export function twinsOf(workspace: Ports<"records">, content: string): MemoryRecord[] {
+export function recordsWithContent(workspace: Ports<"records">, content: string): MemoryRecord[] {
   return workspace.records.withContent(content).filter((record) => !isDeleted(record));
 }
 
 /** Whether an id is that of a private record whose row is shared. Whoever gives it may think the row is private. */
-export function namesPrivateTwin(workspace: Ports<"memories" | "proposals" | "records">, prefix: string): boolean {
+export function namesPrivateDuplicate(workspace: Ports<"memories" | "proposals" | "records">, prefix: string): boolean {
   return (
     !findMemory(workspace, prefix).private &&
     recordsWithPrefix(workspace, prefix).every(({ journal }) => journal === "personal")
   );
 }
 
-/** A memory as the team sees it. A private twin can lend a row its anchors or its id, so the row is built again. */
+/**
+ * A memory as the team sees it. A private duplicate can give a row its anchors or id, so the row is rebuilt from shared
+ * records.
+ */
 export function sharedView(workspace: Ports<"records">, { content }: StoredMemory): StoredMemory | undefined {
-  return rowOf(twinsOf(workspace, content).filter(({ journal }) => journal === "shared"))?.memory;
+  return rowOf(recordsWithContent(workspace, content).filter(({ journal }) => journal === "shared"))?.memory;
 }
 
 /** The current memories that an id leads to: its own, or those at the ends of its supersessions. */
@@ -65,7 +68,7 @@ export function currentVersions(workspace: Ports<"memories" | "records">, id: st
     const record = workspace.records.get(next);
     if (memory && memory.status !== "deprecated") found.push(memory);
     else if (record) {
-      const records = memory ? twinsOf(workspace, memory.content) : [record];
+      const records = memory ? recordsWithContent(workspace, memory.content) : [record];
       records.flatMap(successionsOf).forEach(({ by }) => reached.add(by));
     }
   }

@@ -5,7 +5,7 @@ import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { openConflictsOf } from "../conflicts/links";
 import { followAll } from "../following/follow";
 import { findMemoryOrProposal } from "../proposals/lookup";
-import { rivalsOf } from "./disputes";
+import { disputedIds } from "./disputes";
 import { isExpired } from "./expiry";
 import { currentVersions } from "./lookup";
 
@@ -37,7 +37,7 @@ export function present(workspace: PresentPorts, memory: StoredMemory, anchors =
     weight: weightOf(memory, workspace.now()),
     expired: isExpired(workspace, memory),
     conflictsWith: openConflictsOf(workspace, memory),
-    disputedWith: rivalsOf(workspace, id),
+    disputedWith: disputedIds(workspace, id),
   };
   if (proposal) presented.proposal = proposal;
   if (supersededBy) presented.current = currentVersions(workspace, id)[0]?.id;

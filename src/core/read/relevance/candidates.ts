@@ -1,9 +1,9 @@
 import { termDefinedBy, usesOfTerm } from "../../analysis/words/glossary";
 import { cached } from "../../base/cache";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { reaches } from "../../model/memories/vocabulary";
+import { isVisibleTo } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, PresentPorts, SearchPorts } from "../../ports/workspace";
-import { applicableTo, compareApplicable, type Applicable } from "../applicable/applicable";
+import { type Applicable, applicableTo, compareApplicable } from "../applicable/applicable";
 import { followAll } from "../following/follow";
 import { isExpired } from "../memories/expiry";
 import { LIBRARIES } from "../memories/library";
@@ -14,7 +14,7 @@ import { reasonOf } from "./matches";
 
 /** A share of the best match's score. */
 const STRONG = 0.6;
-const MOST_STRONG = 8;
+const MAX_STRONG = 8;
 
 const glossaries = new WeakMap<object, StoredMemory[]>();
 
@@ -50,7 +50,7 @@ export function candidatesFor(
   const { answers, hasMore, nearMisses } = answersTo(workspace, question, { reader }, budget);
   const applicable = applying(workspace, request).filter(
     // A whole glossary would pad every pack.
-    (memory) => reaches(memory.namespace, reader) && !(memory.scope === "project" && termDefinedBy(memory)),
+    (memory) => isVisibleTo(memory.namespace, reader) && !(memory.scope === "project" && termDefinedBy(memory)),
   );
   const found = new Map<string, Candidate>(applicable.map((memory) => [memory.id, memory]));
   const tiers = new Map<string, number>();
@@ -59,7 +59,7 @@ export function candidatesFor(
     const { id } = match.memory;
     const candidate =
       found.get(id) ?? Object.assign(present(workspace, match.memory), { reasons: new Array<string>() });
-    if (place < MOST_STRONG && match.score >= STRONG * (answers[0]?.score ?? 0)) tiers.set(id, place - MOST_STRONG);
+    if (place < MAX_STRONG && match.score >= STRONG * (answers[0]?.score ?? 0)) tiers.set(id, place - MAX_STRONG);
     else tiers.delete(id);
     candidate.reasons.push(`${reasonOf(match)} ${match.margin === undefined ? "in" : "to"} the question`);
     found.set(id, candidate);
@@ -75,15 +75,15 @@ export function candidatesFor(
       ({ path, startLine = 0, endLine = 0 }) =>
         path === selection?.file && startLine <= selection.endLine && endLine >= selection.startLine,
     );
-    if (isSelected) tiers.set(id, -MOST_STRONG - 1);
+    if (isSelected) tiers.set(id, -MAX_STRONG - 1);
   }
   const task = request.task === undefined ? currentTask(workspace) : workspace.work.get(request.task);
-  const home = task && projectOf(workspace, task)?.id;
+  const projectId = task && projectOf(workspace, task)?.id;
   for (const { id, project, namespace } of task ? [...found.values()] : []) {
-    const shelf = Object.keys(LIBRARIES).indexOf(namespace);
-    if (project && project !== home) found.delete(id);
+    const library = Object.keys(LIBRARIES).indexOf(namespace);
+    if (project && project !== projectId) found.delete(id);
     // A task's patterns, then its practices, come before its files' memories, unless they merely apply everywhere.
-    else if (request.task && shelf >= 0 && (project ?? tiers.get(id) !== 1)) tiers.set(id, shelf - 2 * MOST_STRONG);
+    else if (request.task && library >= 0 && (project ?? tiers.get(id) !== 1)) tiers.set(id, library - 2 * MAX_STRONG);
   }
   const isCritical = ({ priority }: Candidate) => Number(priority === "critical");
   const tierOf = ({ id }: Candidate) => tiers.get(id) ?? 0;

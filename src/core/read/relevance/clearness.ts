@@ -4,8 +4,8 @@ import type { Hit } from "../search/rank";
 /** A search may show what is a little closer than chance. What goes to a model unasked must be closer still. */
 const CLEAR_MARGIN = 0.05;
 
-/** Tells the hits that answer a question. One word in common with a long question is mostly chance. */
-export function clearness(concepts: Concept[]): (hit: Hit) => boolean {
+/** A test for the hits that clearly match a question. One word in common with a long question is mostly chance. */
+export function clearMatchTest(concepts: Concept[]): (hit: Hit) => boolean {
   const asked = concepts.filter(({ counts }) => counts).length;
   return (hit) =>
     (hit.margin ?? 0) >= CLEAR_MARGIN ||

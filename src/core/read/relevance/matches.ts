@@ -9,11 +9,12 @@ import { isExpired } from "../memories/expiry";
 import { describeHit } from "../search/hybrid";
 import type { Hit, Scores } from "../search/rank";
 
-// From hits to memories: priority and confidence lift a score, filters apply, and a successor stands for what it retired.
+// Turns hits into memories: priority and confidence boost the score, filters apply, and a match on a superseded memory
+// counts for its successor.
 
-const LIFT = { normal: 1, important: 1.1, critical: 1.25 };
+const PRIORITY_BOOST = { normal: 1, important: 1.1, critical: 1.25 };
 /** The share of a score that rests on confidence, and so decays. */
-const TRUST = 0.1;
+const CONFIDENCE_SHARE = 0.1;
 /** What a match on a superseded memory is worth to its successor. */
 const INHERITED = 0.7;
 const UPPER_SHARE = 0.4;
@@ -25,14 +26,14 @@ export interface Match extends Pick<Hit, "score" | "matched" | "margin"> {
 }
 
 /** A hit, and the most that it can score as a match. */
-interface Prospect {
+interface BoundedHit {
   hit: Hit;
-  ceiling: number;
+  upperBound: number;
   tiebreak: number;
 }
 
 /** A match whose memory has not been read. `document` is the hit's own, or its successor's. */
-export interface Placing {
+export interface RankedHit {
   hit: Hit;
   document: number;
   score: number;
@@ -45,47 +46,52 @@ export function bestMatches(
   filter: MemoryFilter,
   limit: number,
 ): Match[] {
-  return readMatches(workspace.search.index(filter), bestPlacings(workspace, hits, filter, limit));
+  return readMatches(workspace.search.index(filter), rankHits(workspace, hits, filter, limit));
 }
 
-/** It goes on down the ranking only while a hit could get among the best. */
-export function bestPlacings(
+/**
+ * The best hits that pass a filter. It reads further down the ranking only while a hit's upper bound could reach the
+ * top.
+ */
+export function rankHits(
   workspace: Ports<"activity" | "now" | "search">,
   hits: Hit[],
   filter: MemoryFilter,
   limit: number,
-): Placing[] {
+): RankedHit[] {
   const index = workspace.search.index(filter);
   const today = dayOf(workspace.now().getTime());
-  const liftOf = (facts: Facts) =>
-    LIFT[facts.priority] * (1 - TRUST + TRUST * weightAfter(facts, today - facts.dayVerified));
-  const standsAside = ({ isRetired }: Facts) => isRetired && !showsRetired(filter);
-  const mostLiftOf = (facts: Facts) => (standsAside(facts) ? INHERITED * LIFT.critical : liftOf(facts));
+  const boostOf = (facts: Facts) =>
+    PRIORITY_BOOST[facts.priority] *
+    (1 - CONFIDENCE_SHARE + CONFIDENCE_SHARE * weightAfter(facts, today - facts.dayVerified));
+  const isHiddenAsRetired = ({ isRetired }: Facts) => isRetired && !showsRetired(filter);
+  const maxBoostOf = (facts: Facts) =>
+    isHiddenAsRetired(facts) ? INHERITED * PRIORITY_BOOST.critical : boostOf(facts);
 
-  const found = new Map<number, Placing>();
-  let best: Placing[] = [];
+  const found = new Map<number, RankedHit>();
+  let best: RankedHit[] = [];
   for (let done = 0, reach = limit + 4; done < hits.length; done = reach, reach *= 4) {
-    const prospects = bestProspects(index, hits, reach + 1, mostLiftOf);
-    const offers = prospects.slice(done, reach).flatMap(({ hit, ceiling }) =>
-      standsAside(index.factsOf(hit.document))
+    const bounded = topByUpperBound(index, hits, reach + 1, maxBoostOf);
+    const offers = bounded.slice(done, reach).flatMap(({ hit, upperBound }) =>
+      isHiddenAsRetired(index.factsOf(hit.document))
         ? index.successorsOf(hit.document).map((document) => {
-            return { hit, document, score: hit.score * INHERITED * liftOf(index.factsOf(document)) };
+            return { hit, document, score: hit.score * INHERITED * boostOf(index.factsOf(document)) };
           })
-        : [{ hit, document: hit.document, score: ceiling }],
+        : [{ hit, document: hit.document, score: upperBound }],
     );
     const documents = offers.map(({ document }) => document);
-    const admitted = new Set(admit(workspace, index, documents, filter));
+    const allowed = new Set(passingAndUnexpired(workspace, index, documents, filter));
     for (const offer of offers)
-      if (admitted.has(offer.document) && offer.score > (found.get(offer.document)?.score ?? 0))
+      if (allowed.has(offer.document) && offer.score > (found.get(offer.document)?.score ?? 0))
         found.set(offer.document, offer);
     best = [...found.values()].sort((a, b) => b.score - a.score).slice(0, limit);
-    if ((prospects[reach]?.ceiling ?? 0) <= (best[limit - 1]?.score ?? 0)) break;
+    if ((bounded[reach]?.upperBound ?? 0) <= (best[limit - 1]?.score ?? 0)) break;
   }
   return best;
 }
 
-/** What `bestPlacings` gives for the hits that reach a `share` of the best score, mostly from the upper ones alone. */
-export function topPlacings(
+/** What `rankHits` gives for the hits that reach a `share` of the best score, mostly from the upper ones alone. */
+export function rankTopHits(
   workspace: Ports<"activity" | "now" | "search">,
   scores: Scores,
   filter: MemoryFilter,
@@ -93,14 +99,14 @@ export function topPlacings(
   share: number,
 ) {
   const cut = Math.max(share, UPPER_SHARE) * scores.best;
-  const upper = bestPlacings(workspace, scores.hitsFrom(cut), filter, limit);
-  const isSure = share >= UPPER_SHARE || (upper[limit - 1]?.score ?? 0) > cut * LIFT.critical;
-  return isSure ? upper : bestPlacings(workspace, scores.hitsFrom(share * scores.best), filter, limit);
+  const upper = rankHits(workspace, scores.hitsFrom(cut), filter, limit);
+  const isSure = share >= UPPER_SHARE || (upper[limit - 1]?.score ?? 0) > cut * PRIORITY_BOOST.critical;
+  return isSure ? upper : rankHits(workspace, scores.hitsFrom(share * scores.best), filter, limit);
 }
 
-export function readMatches(index: SearchIndex, placings: Placing[]): Match[] {
-  const memories = index.memoriesOf(placings.flatMap(({ document, hit }) => [document, hit.document]));
-  return placings.flatMap(({ hit, document, score }) => {
+export function readMatches(index: SearchIndex, ranked: RankedHit[]): Match[] {
+  const memories = index.memoriesOf(ranked.flatMap(({ document, hit }) => [document, hit.document]));
+  return ranked.flatMap(({ hit, document, score }) => {
     const memory = memories.get(document);
     const through = document === hit.document ? undefined : memories.get(hit.document)?.id;
     return memory ? [{ memory, score, matched: hit.matched, margin: hit.margin, through }] : [];
@@ -118,7 +124,7 @@ export function countMatches(
   const retired = showsRetired(filter) ? [] : documents.filter((document) => index.factsOf(document).isRetired);
   const successors = new Set(retired.flatMap((document) => index.successorsOf(document)));
   if (successors.size > 0) for (const document of documents) successors.delete(document);
-  return admit(workspace, index, documents.concat([...successors]), filter).length;
+  return passingAndUnexpired(workspace, index, documents.concat([...successors]), filter).length;
 }
 
 export function reasonOf(match: Match): string {
@@ -130,7 +136,7 @@ function showsRetired({ includeSuperseded, status }: MemoryFilter): boolean {
 }
 
 /** Those that pass the filter, and have not expired unless it shows the retired. */
-function admit(
+function passingAndUnexpired(
   workspace: Ports<"activity" | "now">,
   index: SearchIndex,
   documents: number[],
@@ -147,17 +153,22 @@ function admit(
 }
 
 /** The first few of the ranking, without sorting the rest. */
-function bestProspects(index: SearchIndex, hits: Hit[], most: number, liftOf: (facts: Facts) => number): Prospect[] {
-  const compare = (a: Prospect, b: Prospect) => b.ceiling - a.ceiling || a.tiebreak - b.tiebreak;
-  let kept: Prospect[] = [];
+function topByUpperBound(
+  index: SearchIndex,
+  hits: Hit[],
+  most: number,
+  boostOf: (facts: Facts) => number,
+): BoundedHit[] {
+  const compare = (a: BoundedHit, b: BoundedHit) => b.upperBound - a.upperBound || a.tiebreak - b.tiebreak;
+  let kept: BoundedHit[] = [];
   let floor = 0;
   for (const hit of hits) {
-    if (hit.score * LIFT.critical < floor) continue;
+    if (hit.score * PRIORITY_BOOST.critical < floor) continue;
     const facts = index.factsOf(hit.document);
-    const ceiling = hit.score * liftOf(facts);
-    if (ceiling < floor || kept.push({ hit, ceiling, tiebreak: facts.tiebreak }) < 2 * most) continue;
+    const upperBound = hit.score * boostOf(facts);
+    if (upperBound < floor || kept.push({ hit, upperBound, tiebreak: facts.tiebreak }) < 2 * most) continue;
     kept = kept.sort(compare).slice(0, most);
-    floor = kept.at(-1)?.ceiling ?? 0;
+    floor = kept.at(-1)?.upperBound ?? 0;
   }
   return kept.sort(compare).slice(0, most);
 }

@@ -1,6 +1,6 @@
-import type { Meaning, Passage, Shelf } from "../../ports/meaning";
+import type { Corpus, Meaning, Passage } from "../../ports/meaning";
 import type { WordIndex } from "../../ports/search";
-import { parseQuery, type Concept } from "./query";
+import { type Concept, parseQuery } from "./query";
 import { bestScore, Hit, rank } from "./rank";
 
 /** What the best match by words adds to a closeness, and what having every word of the query adds. */
@@ -17,14 +17,14 @@ export interface Searchable extends WordIndex {
 }
 
 /** What has a text's words or is close to it in meaning, in no order. Without a model, that is BM25 alone. */
-export function findHits(meaning: Meaning, shelf: Shelf, index: Searchable, text: string) {
+export function findHits(meaning: Meaning, corpus: Corpus, index: Searchable, text: string) {
   const concepts = parseQuery(index, text, true);
   // The first letters of a word mean nothing yet.
   const hasSense = concepts.some(({ counts }) => counts) && text.trim().length > 2;
   const passages = hasSense && meaning.isOn ? index.passages() : [];
   if (passages.length > 0) meaning.expect(text.trim());
   const byWords = rank(index, concepts);
-  const closeness = passages.length > 0 ? meaning.closeness(text.trim(), shelf, passages) : undefined;
+  const closeness = passages.length > 0 ? meaning.closeness(text.trim(), corpus, passages) : undefined;
   if (!closeness) return { concepts, hits: byWords };
 
   const asked = concepts.filter(({ counts }) => counts).length;

@@ -1,12 +1,12 @@
-import { termOf, wordsOf, type Word } from "../../analysis/words/words";
+import { termOf, type Word, wordsOf } from "../../analysis/words/words";
 import { compareText, distinct } from "../../base/lists";
 import type { WordIndex } from "../../ports/search";
 
-const MOST_WORDS = 64;
-const MOST_VARIANTS = 12;
+const MAX_WORDS = 64;
+const MAX_VARIANTS = 12;
 
-/** The words in which any request is made. They score a little less, and alone show no relevance. */
-const CHATTER = new Set(
+/** Words that occur in any request. They score a little less, and do not show relevance alone. */
+const REQUEST_WORDS = new Set(
   `actually add ahead anything better bit change check code create even everything figure find fine fix get give go good happen
   help hey idea implement instead keep know like little look lot make many maybe much need new next now properly put quick really
   reason right say see seem show something sometimes still stuff sure take tell thanks thing think though try update use want way
@@ -25,23 +25,22 @@ export interface Concept {
   variants: { term: string; weight: number }[];
 }
 
-/** Any text is a query. With `forgiving`, a word may be unfinished or have a small typo. */
-export function parseQuery(index: WordIndex, query: string, forgiving: boolean): Concept[] {
+/** Any text is a query. With `fuzzy`, a word may be unfinished or have a small typo. */
+export function parseQuery(index: WordIndex, query: string, fuzzy: boolean): Concept[] {
   const all = wordsOf(query.slice(0, 20_000));
   const meaningful = all.filter(({ kind }) => kind !== "stop");
-  const words = distinct(meaningful.length > 0 ? meaningful : all, ({ term }) => term).slice(0, MOST_WORDS);
+  const words = distinct(meaningful.length > 0 ? meaningful : all, ({ term }) => term).slice(0, MAX_WORDS);
   const last = /[\p{L}\p{N}]$/u.test(query) ? all.slice(all.at(-1)?.kind === "identifier" ? -2 : -1) : [];
   // At the start of a search, "for" may be on its way to "format". At the end of a sentence it is only a stop word.
   const unfinished =
-    forgiving && all.length <= 2
+    fuzzy && all.length <= 2
       ? last.filter((word) => word.kind === "stop" && !words.includes(word) && word.text.length >= 3)
       : [];
 
   const concepts = [...words, ...unfinished].map((word): Concept => {
     const weight = weightOf(word);
     const isLast = last.some(({ term }) => term === word.term);
-    const near =
-      forgiving && word.kind !== "piece" ? [...nearTerms(index, word, isLast), ...compoundsOf(index, word)] : [];
+    const near = fuzzy && word.kind !== "piece" ? [...nearTerms(index, word, isLast), ...compoundsOf(index, word)] : [];
     const own = unfinished.includes(word) ? [] : [{ term: word.term, weight: 1 }];
     const variants = [...own, ...near].map((variant) => ({ ...variant, weight: variant.weight * weight }));
     return {
@@ -60,15 +59,15 @@ function isHyphenated(query: string, { text }: Word): boolean {
   return spellings.some((spelling) => spelling.replaceAll("-", "") === text);
 }
 
-/** Chatter, single characters and Japanese grammar match much that is beside the point. */
+/** Request words, single characters and Japanese grammar match many irrelevant memories, so they weigh less. */
 function weightOf({ kind, text, term }: Word): number {
-  if (CHATTER.has(term)) return 0.8;
+  if (REQUEST_WORDS.has(term)) return 0.8;
   return kind === "piece" && (text.length === 1 || /\p{sc=Hiragana}/u.test(text)) ? 0.3 : 1;
 }
 
 /** "check out" may be written "checkout". */
 function joinedNeighbours(all: Word[], words: Word[]): Concept[] {
-  const pairs = all.slice(0, MOST_WORDS).flatMap((word, index) => {
+  const pairs = all.slice(0, MAX_WORDS).flatMap((word, index) => {
     const next = all[index + 1];
     return word.kind === "word" && next && (next.kind === "word" || /^(in|out|up)$/.test(next.text))
       ? [word.text + next.text]
@@ -123,7 +122,7 @@ function compoundsOf(index: WordIndex, { text }: Word): Concept["variants"] {
 function variantsOf(index: WordIndex, terms: string[], weight: number): Concept["variants"] {
   const variants: Concept["variants"] = [];
   for (const term of terms.sort((a, b) => a.length - b.length || compareText(a, b)))
-    if (variants.length < MOST_VARIANTS && index.documentsWith(term).length > 0) variants.push({ term, weight });
+    if (variants.length < MAX_VARIANTS && index.documentsWith(term).length > 0) variants.push({ term, weight });
   return variants;
 }
 

@@ -7,9 +7,9 @@ import { hashContent } from "../../model/memories/fields";
 import type { Ports } from "../../ports/workspace";
 
 /** How many characters at the end of a rule's id depend only on its essence. */
-const ESSENCE_DIGITS = 12;
+const CORE_TEXT_DIGITS = 12;
 
-/** A memory that came from a rule file, with what importing did to it told apart from what people did. */
+/** A memory that came from a rule file, with the import's changes separated from people's. */
 export interface Imported {
   record: MemoryRecord;
   /** The rule as it read in the file. */
@@ -22,22 +22,22 @@ export interface Imported {
   wasRetired: boolean;
   successors: string[];
   /** A person reworded, retired or deleted it. */
-  isOverruled: boolean;
+  isOverridden: boolean;
 }
 
 /** The same in every clone, so that two people who import one file make one memory. A rule that returns is a new `round`. */
 export function ruleId(path: string, content: string, round: number): string {
-  const own = hashContent(`rule\0${path}\0${content}\0${round}`).slice(0, 32 - ESSENCE_DIGITS);
-  return own + hashContent(`essence\0${essenceOf(content, path)}`).slice(0, ESSENCE_DIGITS);
+  const own = hashContent(`rule\0${path}\0${content}\0${round}`).slice(0, 32 - CORE_TEXT_DIGITS);
+  return own + hashContent(`essence\0${coreTextOf(content, path)}`).slice(0, CORE_TEXT_DIGITS);
 }
 
 /** The part of an id that stays when a rule gets another heading or file. Ids are all that is left of forgotten rules. */
-export function essenceKey(id: string): string {
-  return id.slice(-ESSENCE_DIGITS);
+export function coreTextKey(id: string): string {
+  return id.slice(-CORE_TEXT_DIGITS);
 }
 
 /** What a rule says, wherever it stands: without its heading, or a decision record's title and path. */
-export function essenceOf(content: string, path: string): string {
+export function coreTextOf(content: string, path: string): string {
   const link = `\nSee ${path}`;
   if (content.endsWith(link)) return content.slice(0, -link.length).replace(/^.*\n(?=.{40})/, "");
   const { heading, body } = splitHeading(content);
@@ -88,7 +88,7 @@ function read(workspace: Ports<"records">, id: string, earlier?: Imported): Impo
     anchors: [...anchors.values()],
     wasRetired: named(entries, "memory.deprecate", "memory.supersede").length > 0,
     successors: named(entries, "memory.supersede").map(({ operation }) => operation.by),
-    isOverruled:
+    isOverridden:
       isDeleted(record) ||
       record.fields.content !== content ||
       retirements.some(({ change }) => change.source.kind !== "import"),

@@ -4,7 +4,7 @@ import type { JournalName } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
 import type { Memory } from "../../model/memories/memory";
 import type { Ports } from "../../ports/workspace";
-import { twinsOf } from "../memories/lookup";
+import { recordsWithContent } from "../memories/lookup";
 import { importedAs } from "./imported";
 
 /** The rule files that each agent loads by itself, by a part of the name that it gives. */
@@ -34,7 +34,7 @@ export function fileReadBy(
       /^@(\.\/)?AGENTS\.md\s*$/im.test(workspace.files.read(sibling) ?? "")
     );
   };
-  return twinsOf(workspace, memory.content).find((record) => {
+  return recordsWithContent(workspace, memory.content).find((record) => {
     if (journal && record.journal !== journal) return false;
     const { tool, file = "", onRequest } = record.provenance;
     const isLoaded =
@@ -44,7 +44,7 @@ export function fileReadBy(
       !onRequest &&
       isCurrent(record) &&
       workspace.files.kindOf(file) &&
-      !importedAs(workspace, record.id)?.isOverruled
+      !importedAs(workspace, record.id)?.isOverridden
     );
   })?.provenance.file;
 }

@@ -1,11 +1,11 @@
-import { formatAnchor } from "../../model/anchors/anchor";
-import { actorOf, describeProposal, describeSource } from "../../read/memories/describe";
-import { describeMerged } from "../merged";
-import type { ChainMember, Explanation } from "../../features/why/explain";
-import type { Difference, HistoryItem } from "../../read/memories/history";
-import { shortId } from "../../model/memories/vocabulary";
-import type { Effect } from "../../write/proposals/compare";
 import { age, localTime, oneLine, showValue } from "../../base/text/plain";
+import type { ChainMember, Explanation } from "../../features/why/explain";
+import { formatAnchor } from "../../model/anchors/anchor";
+import { shortId } from "../../model/memories/vocabulary";
+import { actorOf, describeProposal, describeSource } from "../../read/memories/describe";
+import type { Difference, HistoryItem } from "../../read/memories/history";
+import type { Effect } from "../../write/proposals/compare";
+import { describeMerged } from "../merged";
 import { indent, renderMemory } from "./memory";
 
 export function renderExplanation({ memory, standing, history, chain, modules, effects = [] }: Explanation): string {

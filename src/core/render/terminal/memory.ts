@@ -1,7 +1,7 @@
 import { formatAnchor } from "../../model/anchors/anchor";
-import { marksOf } from "../../read/memories/describe";
 import type { Memory } from "../../model/memories/memory";
 import { shortId, typeName } from "../../model/memories/vocabulary";
+import { marksOf } from "../../read/memories/describe";
 
 /** A heading line and an indented body, so that no content can pass for another memory's heading. */
 export function renderMemory(memory: Memory, note = placeOf(memory)): string {

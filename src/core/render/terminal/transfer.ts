@@ -5,14 +5,14 @@ import type { ImportResult } from "../../features/import/import";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Exported } from "../../ports/transfer";
 
-const MOST_SHOWN = 20;
+const MAX_SHOWN = 20;
 
 export function renderImport(result: ImportResult, dryRun = false) {
   const { imported, skipped, inConflict, files, notes = [], changes = [] } = result;
   if (files && files.length + skipped.length + changes.length === 0) return "Found no rule files or decision records.";
   const some = (lines: string[]) =>
-    lines.length > MOST_SHOWN
-      ? [...lines.slice(0, MOST_SHOWN), `… and ${lines.length - MOST_SHOWN} more. --json lists them all.`]
+    lines.length > MAX_SHOWN
+      ? [...lines.slice(0, MAX_SHOWN), `… and ${lines.length - MAX_SHOWN} more. --json lists them all.`]
       : lines;
   const amount = (action: string) => changes.filter((change) => change.action === action).length;
   const gone = changes.filter(({ action }) => action === "gone");

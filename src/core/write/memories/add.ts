@@ -3,14 +3,14 @@ import { validate } from "../../base/validate";
 import { anchorKey } from "../../model/anchors/anchor";
 import type { JournalName, Step } from "../../model/changes/change";
 import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
-import { rowOf, speakingRecords } from "../../model/fold/row";
+import { recordsOfRow, rowOf } from "../../model/fold/row";
 import { contentSchema, typeSchema } from "../../model/memories/fields";
 import { isAlwaysPrivate, PRIORITIES } from "../../model/memories/vocabulary";
 import type { Ports, SearchPorts } from "../../ports/workspace";
 import { detect } from "../../read/conflicts/detect";
 import { isExpired } from "../../read/memories/expiry";
-import { twinsOf } from "../../read/memories/lookup";
-import { creation, detailsSchema, fieldsOf, parseAnchors, projectIn, type Approved, type Draft } from "./details";
+import { recordsWithContent } from "../../read/memories/lookup";
+import { type Approved, creation, detailsSchema, type Draft, fieldsOf, parseAnchors, projectIn } from "./details";
 import { editSteps } from "./edit";
 import type { Plan } from "./plan";
 
@@ -52,19 +52,20 @@ export function planAddition(
   draft: Draft,
   newId?: string,
 ) {
-  const current = twinsOf(workspace, draft.fields.content).filter((record) => !isRetired(record));
-  const own = speakingRecords(current.filter((record) => record.journal === journal));
+  const current = recordsWithContent(workspace, draft.fields.content).filter((record) => !isRetired(record));
+  const own = recordsOfRow(current.filter((record) => record.journal === journal));
   const [lead] = own;
-  if (lead) return { id: lead.id, steps: topUp(workspace, lead, own, draft), duplicate: true };
+  if (lead) return { id: lead.id, steps: addToExisting(workspace, lead, own, draft), duplicate: true };
 
-  // A private addition to a shared memory becomes a private twin, so its anchors and tags stay private.
+  // A private addition to a shared memory becomes a private record with the same content, so its anchors and tags stay
+  // private.
   const shared = journal === "personal" ? rowOf(current)?.memory : undefined;
   if (shared && !addsTo(current, draft)) return { id: shared.id, steps: [], duplicate: true };
   const id = newId ?? workspace.newId();
   return { id, steps: [{ journal, operation: creation(id, draft) }], duplicate: shared !== undefined };
 }
 
-function topUp(
+function addToExisting(
   workspace: Ports<"activity" | "now">,
   lead: MemoryRecord,
   records: MemoryRecord[],

@@ -4,7 +4,7 @@ import { enforceLimit, LIMITS } from "../../base/limits";
 import { distinct } from "../../base/lists";
 import { defined, isEmpty, nonEmpty } from "../../base/objects";
 import { anchorKey, type StoredAnchor } from "../../model/anchors/anchor";
-import { anchorInputSchema, type AnchorInput } from "../../model/anchors/schema";
+import { type AnchorInput, anchorInputSchema } from "../../model/anchors/schema";
 import type { MemoryFields, Operation, OperationNamed, Pin } from "../../model/changes/change";
 import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
 import * as field from "../../model/memories/fields";

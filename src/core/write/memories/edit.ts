@@ -2,7 +2,7 @@ import { distinct } from "../../base/lists";
 import { nonEmpty } from "../../base/objects";
 import { anchorKey, placeOf, type StoredAnchor } from "../../model/anchors/anchor";
 import type { MemoryFields, Pin, Step } from "../../model/changes/change";
-import { flattenFields, METADATA_PREFIX, type MemoryRecord } from "../../model/fold/memory-record";
+import { flattenFields, type MemoryRecord, METADATA_PREFIX } from "../../model/fold/memory-record";
 import { replacing, sameValue } from "../../model/fold/registers";
 import type { Metadata } from "../../model/memories/fields";
 import { enforceAnchorLimit } from "./details";
@@ -21,8 +21,8 @@ export interface Edit {
 }
 
 /**
- * The steps that make an edit true of a row, given the records that speak for it; none if it is true already.
- * Each record is compared with itself or its own journal, so a shared step never depends on a private twin.
+ * The steps that apply an edit to a row's records; none if nothing would change. Each record is compared with itself or
+ * its own journal, so a shared step never depends on a private duplicate.
  */
 export function editSteps(records: MemoryRecord[], edit: Edit): Step[] {
   const [lead] = records;

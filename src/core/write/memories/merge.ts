@@ -10,7 +10,7 @@ import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { highestOf, isWarning } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
-import { sharedView, twinsOf } from "../../read/memories/lookup";
+import { recordsWithContent, sharedView } from "../../read/memories/lookup";
 import { readingOf } from "../proposals/request";
 import { creation, type Draft } from "./details";
 import type { Plan } from "./plan";
@@ -26,7 +26,7 @@ export function narrows(group: StoredMemory[]): boolean {
 
 /** The proposal of one memory in place of a group. */
 export function mergeRequest(workspace: Ports<"records">, group: StoredMemory[]): Asked | undefined {
-  // A private twin must lend nothing to what will be shared.
+  // Nothing from a private duplicate may go into a shared memory.
   const members = group.map((memory) => sharedView(workspace, memory) ?? memory);
   const [lead] = members;
   if (!lead) return undefined;
@@ -67,7 +67,7 @@ export function planMerge(
   if (isPrivate && targets.some((target) => !target.private))
     throw new HoldfastError("invalid", "A shared memory can only be superseded by a shared one.");
   const journal = isPrivate ? "personal" : "shared";
-  const records = targets.flatMap(({ content }) => twinsOf(workspace, content).filter(isCurrent));
+  const records = targets.flatMap(({ content }) => recordsWithContent(workspace, content).filter(isCurrent));
   const own = records.filter((record) => record.journal === journal);
   const pins = distinct(
     own.flatMap((record) => record.pins),
@@ -77,7 +77,7 @@ export function planMerge(
   const status = own.some(({ fields }) => fields.status === "stable") ? "stable" : "active";
   const steps: Step[] = [
     { journal, operation: creation(id, { ...draft, fields: { ...draft.fields, confidence, status }, pins }) },
-    ...(isPrivate ? [] : privateTwin(workspace.newId(), draft, records)),
+    ...(isPrivate ? [] : privateDuplicate(workspace.newId(), draft, records)),
     ...records.map((record): Step => ({
       journal: record.journal,
       operation: { op: "memory.supersede", id: record.id, by: id, reason: "Merged with its near-duplicates." },
@@ -87,7 +87,7 @@ export function planMerge(
 }
 
 /** What the user had privately added to the shared memories goes on, and stays private. */
-function privateTwin(id: string, { fields: { type, content } }: Draft, records: MemoryRecord[]): Step[] {
+function privateDuplicate(id: string, { fields: { type, content } }: Draft, records: MemoryRecord[]): Step[] {
   const own = records.filter(({ journal }) => journal === "personal");
   const anchors = distinct(
     own.flatMap((record) => record.anchors),

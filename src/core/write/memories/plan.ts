@@ -23,18 +23,21 @@ export interface Plan {
 export type Written = { memory: Memory } & Relations;
 
 /** Returns the memory as it is afterwards or, for a dry run, as it would be. */
-export function carryOut(
+export function commitPlan(
   workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"proposals">,
   plan: Plan,
 ): Written {
   commit(workspace, [...plan.steps, ...plan.flags], plan.options);
   const memory = plan.options.dryRun
-    ? presentFollowed(workspace, foresee(workspace, plan))
+    ? presentFollowed(workspace, previewMemory(workspace, plan))
     : getMemory(workspace, plan).memory;
   return { memory, ...plan.relations };
 }
 
-export function foresee(workspace: Ports<"newId" | "now" | "records" | "writer">, { id, steps }: Plan): StoredMemory {
+export function previewMemory(
+  workspace: Ports<"newId" | "now" | "records" | "writer">,
+  { id, steps }: Plan,
+): StoredMemory {
   const change = {
     id: workspace.newId(),
     clock: LIMITS.clock,

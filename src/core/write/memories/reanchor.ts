@@ -1,6 +1,6 @@
 import { attempt, HoldfastError } from "../../base/errors";
 import { distinct } from "../../base/lists";
-import { anchorKey, placeOf, type Anchor, type StoredAnchor } from "../../model/anchors/anchor";
+import { type Anchor, anchorKey, placeOf, type StoredAnchor } from "../../model/anchors/anchor";
 import type { Step } from "../../model/changes/change";
 import type { MemoryRecord } from "../../model/fold/memory-record";
 import type { FollowPorts, Ports } from "../../ports/workspace";
@@ -9,7 +9,7 @@ import { follow, type Followed } from "../../read/following/follow";
 import { editSteps } from "./edit";
 
 /** The anchors recorded afresh where they are now. One that is missing stays as it is. */
-export function refreshed(workspace: FollowPorts, anchors: StoredAnchor[]): StoredAnchor[] {
+export function recaptureAll(workspace: FollowPorts, anchors: StoredAnchor[]): StoredAnchor[] {
   return distinct(
     anchors.map((anchor) => recapture(workspace, anchor, follow(workspace, anchor))),
     anchorKey,

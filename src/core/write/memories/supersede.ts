@@ -4,19 +4,19 @@ import { defined, nonEmpty } from "../../base/objects";
 import { validate } from "../../base/validate";
 import type { JournalName, Step } from "../../model/changes/change";
 import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
-import { rowOf, type Row } from "../../model/fold/row";
+import { type Row, rowOf } from "../../model/fold/row";
 import { contentSchema, reasonSchema } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
 import { detect } from "../../read/conflicts/detect";
 import { LIBRARIES } from "../../read/memories/library";
-import { currentVersions, findMemory, namesPrivateTwin, twinsOf } from "../../read/memories/lookup";
+import { currentVersions, findMemory, namesPrivateDuplicate, recordsWithContent } from "../../read/memories/lookup";
 import { planAddition } from "./add";
-import { detailsSchema, fieldsOf, parseAnchors, projectIn, type Approved, type Details, type Draft } from "./details";
+import { type Approved, type Details, detailsSchema, type Draft, fieldsOf, parseAnchors, projectIn } from "./details";
 import { editSteps } from "./edit";
 import type { Plan } from "./plan";
-import { refreshed } from "./reanchor";
+import { recaptureAll } from "./reanchor";
 
 const inputSchema = detailsSchema.extend({
   oldId: z.string(),
@@ -42,10 +42,10 @@ export function planSupersede(
   if (text === old.content) throw new HoldfastError("invalid", "A memory cannot be superseded by its own text.");
   refuseSecondSuccessor(workspace, old);
 
-  const twins = twinsOf(workspace, old.content);
-  const retiring = old.status === "deprecated" ? twins : twins.filter((record) => !isRetired(record));
+  const duplicates = recordsWithContent(workspace, old.content);
+  const retiring = old.status === "deprecated" ? duplicates : duplicates.filter((record) => !isRetired(record));
   const shared = retiring.filter((record) => record.journal === "shared");
-  const existing = named ?? rowOf(twinsOf(workspace, text).filter((record) => !isRetired(record)))?.memory;
+  const existing = named ?? rowOf(recordsWithContent(workspace, text).filter((record) => !isRetired(record)))?.memory;
   const journal: JournalName = shared.length > 0 || existing?.private === false ? "shared" : "personal";
   const meansPrivate = details.private || isAlwaysPrivate(details.namespace ?? "");
   if (shared.length > 0 && (named?.private || meansPrivate)) {
@@ -57,7 +57,7 @@ export function planSupersede(
   if (journal === "shared" && meansPrivate) {
     throw new HoldfastError("invalid", "The successor is a shared memory already, so it cannot be private.");
   }
-  if (shared.length > 0 && !named && namesPrivateTwin(workspace, oldId)) {
+  if (shared.length > 0 && !named && namesPrivateDuplicate(workspace, oldId)) {
     const cause = `The team has this text too, as ${shortId(old.id)}, so its successor would be shared.`;
     throw new HoldfastError("invalid", `${cause} Give that id to go on.`);
   }
@@ -65,7 +65,7 @@ export function planSupersede(
   const inherited = rowOf(journal === "shared" ? shared : retiring);
   const own =
     named || existing?.private === (journal === "personal")
-      ? rowOf(visibleIn(journal, twinsOf(workspace, text)))
+      ? rowOf(visibleIn(journal, recordsWithContent(workspace, text)))
       : undefined;
 
   const draft = {
@@ -131,7 +131,7 @@ function successorDraft(
     anchors: details.anchors
       ? parseAnchors(workspace, details.anchors, details.from)
       : // The successor speaks of the code as it is now.
-        (firstFilled(own?.anchors) ?? refreshed(workspace, old?.anchors ?? [])),
+        (firstFilled(own?.anchors) ?? recaptureAll(workspace, old?.anchors ?? [])),
     tags: details.tags ?? firstFilled(own?.tags, old?.tags),
     metadata: { ...old?.metadata, ...own?.metadata, ...details.metadata },
     pins: inherited?.pins,

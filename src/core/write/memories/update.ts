@@ -5,7 +5,7 @@ import { validate } from "../../base/validate";
 import { anchorKey, formatAnchor, type StoredAnchor } from "../../model/anchors/anchor";
 import type { Step } from "../../model/changes/change";
 import type { MemoryRecord } from "../../model/fold/memory-record";
-import { speakingRecords } from "../../model/fold/row";
+import { recordsOfRow } from "../../model/fold/row";
 import { contentSchema, metadataEditsSchema, nameSchema } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
@@ -13,9 +13,9 @@ import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
 import { parseAnchor } from "../../read/anchors/parse";
 import { detect } from "../../read/conflicts/detect";
 import { follow } from "../../read/following/follow";
-import { findMemory, namesPrivateTwin, twinsOf } from "../../read/memories/lookup";
-import { detailsSchema, fieldsOf, parseAnchors, projectIn, type Details } from "./details";
-import { editSteps, type Edit } from "./edit";
+import { findMemory, namesPrivateDuplicate, recordsWithContent } from "../../read/memories/lookup";
+import { type Details, detailsSchema, fieldsOf, parseAnchors, projectIn } from "./details";
+import { type Edit, editSteps } from "./edit";
 import type { Plan } from "./plan";
 
 const inputSchema = detailsSchema.extend({
@@ -46,9 +46,11 @@ export function planUpdate(
   if (basedOn !== undefined && memory.status === "deprecated") {
     throw new HoldfastError("invalid", "This memory was retired while you edited it. Add your text as a new memory.");
   }
-  const onlyPrivate = namesPrivateTwin(workspace, id);
-  const twins = twinsOf(workspace, memory.content).filter(({ journal }) => !onlyPrivate || journal === "personal");
-  const plan = planEdit(workspace, memory, twins, edit, details);
+  const onlyPrivate = namesPrivateDuplicate(workspace, id);
+  const duplicates = recordsWithContent(workspace, memory.content).filter(
+    ({ journal }) => !onlyPrivate || journal === "personal",
+  );
+  const plan = planEdit(workspace, memory, duplicates, edit, details);
   const isConcurrent = basedOn !== undefined && basedOn !== memory.content;
   return isConcurrent ? asConcurrent(plan) : plan;
 }
@@ -72,11 +74,11 @@ export function readUpdate(workspace: FollowPorts & Ports<"work">, memory: Store
 export function planEdit(
   workspace: SearchPorts & Ports<"files" | "links" | "memories">,
   memory: StoredMemory,
-  twins: MemoryRecord[],
+  duplicates: MemoryRecord[],
   edit: Edit,
   options: Details = {},
 ): Plan {
-  const records = speakingRecords(twins);
+  const records = recordsOfRow(duplicates);
   const { id, journal } = records[0] ?? { id: memory.id, journal: "shared" };
   const { fields: { content } = {}, addAnchors = [], removeAnchors = [] } = edit;
   const removed = new Set(removeAnchors.map(anchorKey));
@@ -103,7 +105,7 @@ function anchorsNamed(workspace: FollowPorts, memory: StoredMemory, text: string
   throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no anchor "${text}". It has: ${held}.`);
 }
 
-/** The same write by someone who had not seen the content in force. */
+/** The same write, marked as concurrent with the content that is in force. */
 export function asConcurrent(plan: Plan): Plan {
   return { ...plan, steps: plan.steps.map(withoutReplacingContent) };
 }

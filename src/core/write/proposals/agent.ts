@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { HoldfastError } from "../../base/errors";
 import { validate } from "../../base/validate";
-import { writingAs, type Ports } from "../../ports/workspace";
+import { type Ports, writingAs } from "../../ports/workspace";
 import { detailsSchema } from "../memories/details";
 
 const byAgentSchema = detailsSchema.pick({ agent: true, thread: true });

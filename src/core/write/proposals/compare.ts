@@ -6,8 +6,8 @@ import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
-import { listDifferences, type Difference } from "../../read/memories/history";
-import { currentVersions, twinsOf } from "../../read/memories/lookup";
+import { type Difference, listDifferences } from "../../read/memories/history";
+import { currentVersions, recordsWithContent } from "../../read/memories/lookup";
 import { readingOf } from "./request";
 
 /** What approving a proposal would do to one memory, as that memory is now. */
@@ -49,8 +49,8 @@ export function effectsOf(workspace: Ports<"memories">, { request, memory: propo
 }
 
 /** Says so if a proposal would bring back a wording that was retired. */
-export function revivalIn(workspace: Ports<"memories" | "records">, { set }: Asked): string | undefined {
-  const retired = workspace.memories.get(twinsOf(workspace, set.content)[0]?.id ?? "");
+export function retiredTextNote(workspace: Ports<"memories" | "records">, { set }: Asked): string | undefined {
+  const retired = workspace.memories.get(recordsWithContent(workspace, set.content)[0]?.id ?? "");
   if (retired?.status !== "deprecated") return undefined;
   const [current] = currentVersions(workspace, retired.id);
   return `this text was ${current ? `superseded by ${shortId(current.id)}` : "deprecated"}`;

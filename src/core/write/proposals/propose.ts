@@ -2,16 +2,16 @@ import { HoldfastError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import type { Operation } from "../../model/changes/change";
 import { refuseCredentials } from "../../model/changes/credentials";
-import { foldProposal, keyOf, type Asked, type ProposalRecord, type Request } from "../../model/fold/proposal-record";
+import { type Asked, foldProposal, keyOf, type ProposalRecord, type Request } from "../../model/fold/proposal-record";
 import { sameValue } from "../../model/fold/registers";
 import type { Memory } from "../../model/memories/memory";
 import {
-  writingAs,
   type CommitPorts,
   type FollowPorts,
   type Ports,
   type PresentPorts,
   type Workspace,
+  writingAs,
 } from "../../ports/workspace";
 import { findMemory } from "../../read/memories/lookup";
 import { presentFollowed } from "../../read/memories/present";
@@ -19,14 +19,14 @@ import { entryReplacedBy } from "../../read/memories/profile";
 import { findWaiting } from "../../read/proposals/lookup";
 import { currentTask } from "../../read/work/lookup";
 import { commit } from "../commit";
-import { planAdd, type AddInput } from "../memories/add";
-import { carryOut, foresee, type Plan, type Written } from "../memories/plan";
+import { type AddInput, planAdd } from "../memories/add";
+import { commitPlan, type Plan, previewMemory, type Written } from "../memories/plan";
 import { planSupersede, type SupersedeInput } from "../memories/supersede";
 import { planUpdate, type UpdateInput } from "../memories/update";
 import { recordedDuring } from "../task-feed";
 import { agentOf, type ByAgent } from "./agent";
-import { revivalIn } from "./compare";
-import { requestFor, type Ask } from "./request";
+import { retiredTextNote } from "./compare";
+import { type Ask, requestFor } from "./request";
 import { revise } from "./revise";
 
 const INHERITED = ["type", "priority", "namespace", "anchors", "tags", "metadata", "ttl", "project"] as const;
@@ -39,7 +39,7 @@ export interface Outcome extends Written {
 /** Adds a memory. Content that is current already is not stored twice: that memory gains what it lacks. */
 export function addMemory(workspace: Workspace, input: AddInput): Outcome & { duplicate: boolean } {
   const plan = planAdd(workspace, input);
-  const planned = input.namespace === undefined ? undefined : foresee(workspace, plan);
+  const planned = input.namespace === undefined ? undefined : previewMemory(workspace, plan);
   const replaced = planned?.private && entryReplacedBy(workspace, planned.namespace, planned);
   if (replaced) return { ...supersedeMemory(workspace, { ...input, oldId: replaced.id }), duplicate: false };
   // What an agent adds to a memory that exists is a change to that memory.
@@ -81,13 +81,13 @@ export function supersedeMemory(workspace: Workspace, input: SupersedeInput): Ou
 function write(workspace: Workspace, plan: Plan, input: ByAgent, ask: () => Ask): Outcome {
   const agent = agentOf(workspace, input);
   const logged = { ...plan, flags: [...plan.flags, ...recordedDuring(currentTask(workspace), plan)] };
-  if (!agent) return carryOut(workspace, logged);
+  if (!agent) return commitPlan(workspace, logged);
   const request = plan.steps.length > 0 && requestFor(workspace, plan, ask());
-  if (!request) return { memory: presentFollowed(workspace, foresee(workspace, plan)), ...plan.relations };
+  if (!request) return { memory: presentFollowed(workspace, previewMemory(workspace, plan)), ...plan.relations };
   const isRejected = workspace.proposals.withKey(keyOf(request)).some(({ state }) => state === "rejected");
   if (workspace.agentWrites() === "review" || isRejected)
     return { ...propose(agent, request, plan.options), ...plan.relations };
-  return carryOut(writingAs(agent, { thread: undefined }), logged);
+  return commitPlan(writingAs(agent, { thread: undefined }), logged);
 }
 
 function propose(
@@ -117,7 +117,7 @@ function propose(
   );
   return {
     memory,
-    proposal: { id: memory.id, state: "waiting", repeated: false, caution: revivalIn(workspace, request) },
+    proposal: { id: memory.id, state: "waiting", repeated: false, caution: retiredTextNote(workspace, request) },
   };
 }
 

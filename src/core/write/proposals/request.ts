@@ -7,7 +7,7 @@ import { shortId } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
 import { currentVersions } from "../../read/memories/lookup";
 import { currentTask } from "../../read/work/lookup";
-import { foresee, type Plan } from "../memories/plan";
+import { type Plan, previewMemory } from "../memories/plan";
 
 export type Ask = Pick<Request, "action" | "targets" | "reason" | "inherits">;
 
@@ -17,7 +17,7 @@ export function requestFor(
   plan: Plan,
   ask: Ask,
 ): Asked | undefined {
-  const memory = foresee(workspace, plan);
+  const memory = previewMemory(workspace, plan);
   const edit = ask.action === "update" ? editIn(plan) : undefined;
   if (ask.action === "update" && !edit) return undefined;
   const before = workspace.memories.get(ask.targets?.[0] ?? "");
@@ -41,7 +41,7 @@ export function requestFor(
   };
 }
 
-/** The fields and members with which a memory reads as it does. Its status and confidence are not a proposal's to set. */
+/** A memory's fields, anchors and tags, as a proposal records them. A proposal cannot set status or confidence. */
 export function readingOf(memory: StoredMemory): Pick<Request, "set" | "add"> {
   const { type, content, priority, namespace, title, ttl, project, metadata, anchors, tags } = memory;
   return {
