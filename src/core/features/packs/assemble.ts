@@ -6,7 +6,7 @@ import { countUses } from "../../read/memories/expiry";
 import { type Candidate, candidatesFor, followed } from "../../read/relevance/candidates";
 import { findWork } from "../../read/work/lookup";
 import { withEvidence } from "./evidence";
-import { Fitting } from "./fit";
+import { Fitting } from "../../read/relevance/budget";
 import { DEFAULT_BUDGET, didNotFit, type Pack } from "./pack";
 import { renderPack } from "./render";
 import { fitBriefing, needsOf } from "./task";

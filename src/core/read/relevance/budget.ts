@@ -1,7 +1,7 @@
 import type { FollowPorts, Ports } from "../../ports/workspace";
-import { type Candidate, followed } from "../../read/relevance/candidates";
-import { fileReadBy } from "../../read/sources/readers";
-import { entryOf, headingOf, TITLE } from "./render";
+import { type Candidate, followed } from "./candidates";
+import { fileReadBy } from "../sources/readers";
+import { entryOf, headingOf, TITLE } from "../../features/packs/render";
 
 const MIN_PREFIX_TOKENS = 4;
 const MAX_MISSES = 10;
