@@ -324,3 +324,28 @@ test("check --since looks at what the branch touched, and its Markdown holds not
   expect(out).toMatch(/^## Holdfast[^]*Rounds \\<once\\>[^]*```diff[^]*\+ +return Math.floor[^]*Shop rule/);
   expect(await project.refusal("check", "--since", "nowhere")).toMatch(/cannot tell what changed since "nowhere"/);
 });
+
+test.each([
+  ["old/", ["a", "b", "c"]],
+  ["old/", ["a"]],
+  ["old/*.ts", ["a", "b", "c"]],
+])("%s applies to all its files after they went to several folders (%j stay together)", async (anchor, together) => {
+  const names = ["a", "b", "c", "d", "e"];
+  const code = (name) => Array.from({ length: 9 }, (_, n) => `export const ${name}${n} = "${name} ${n}";\n`).join("");
+  const project = Project.inGit({
+    ...Object.fromEntries(names.map((name) => [`old/${name}.ts`, code(name)])),
+    "other/unrelated.ts": code("unrelated"),
+  });
+  await project.add("Keep these pure.", "--anchor", anchor);
+  project.commit();
+  const newPath = (name) => `${together.includes(name) ? "main" : name > "c" ? "other" : "pair"}/${name}.ts`;
+  for (const name of names) project.write({ [newPath(name)]: code(name) });
+  project.git("rm", "-rq", "old");
+  project.commit();
+  for (const isRecorded of [false, true]) {
+    if (isRecorded) await project.run("check", "--fix");
+    for (const name of names) expect(await project.applying(newPath(name))).toEqual(["Keep these pure."]);
+    expect(await project.applying("other/unrelated.ts")).toEqual([]);
+  }
+  expect((await project.run("check")).anchors).toEqual([]);
+});

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import manifest from "../../../package.json";
+import { commandIn } from "../../../src/cli/startup/command";
 import { toolManifest } from "../../../src/tools/tools";
 import { connect } from "../support/agent";
 import { Project, temporaryFolder } from "../support/project";
@@ -137,4 +138,13 @@ describe("an agent over MCP", () => {
     expect(await agent.failure("explain_memory", { id: other.id })).toMatch(/another agent/);
     expect((await project.run("context")).markdown).toBe("");
   });
+});
+
+test("a word that names the server does not start it, unless it is the command", () => {
+  expect([["mcp"], ["-C", "x", "--json", "mcp"], ["search", "mcp"], ["-C", "mcp", "list"]].map(commandIn)).toEqual([
+    "mcp",
+    "mcp",
+    "search",
+    "list",
+  ]);
 });

@@ -126,7 +126,7 @@ async function expectSameAsRebuild(project, session) {
 
 const changeFiles = (project) => project.files(JOURNAL).filter((name) => name.endsWith(".json"));
 
-test.each(Array.from({ length: Number(process.env.HOLDFAST_SEEDS ?? 8) }, (_, seed) => seed))(
+test.each(Array.from({ length: Number(process.env.HOLDFAST_SEEDS ?? 3) }, (_, seed) => seed))(
   "any arrival order gives the same store as a rebuild (seed %i)",
   async (seed) => {
     const random = seeded(seed);

@@ -5,13 +5,14 @@ import { globAnchors, matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
 import { isCurrent } from "../../model/fold/memory-record";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { byPriority, isWarning } from "../../model/memories/vocabulary";
+import { isWarning } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
-import { follow, followAll, type Followed } from "../../read/following/follow";
+import { followAll, type Followed, followParts } from "../../read/following/follow";
 import { missingPaths } from "../../read/following/moved-here";
 import { isExpired } from "../../read/memories/expiry";
 import { recordsWithContent, sharedView } from "../../read/memories/lookup";
 import { present } from "../../read/memories/present";
+import { compareForReport } from "../../read/relevance/order";
 import { commitInBatches } from "../../write/commit";
 import { recapture, replaceAnchors } from "../../write/memories/reanchor";
 
@@ -80,15 +81,15 @@ export function check(
       const shown = present(workspace, memory, now);
       return [{ ...(sharedOnly ? withoutPrivateConflicts(workspace, shown) : shown), files: onFiles }];
     });
-    result.memories.sort((a, b) => byPriority(a, b) || compareText(a.createdAt, b.createdAt));
+    result.memories.sort(compareForReport);
   }
   if (!fix) return result;
 
   const moved = anchors.filter(({ state }) => state === "moved");
   const groups = [...new Set(moved.map(({ content }) => content))].map((content) =>
     replaceAnchors(recordsWithContent(workspace, content).filter(isCurrent), (anchor) => {
-      const now = follow(workspace, anchor);
-      return now.state === "moved" && isInScope(anchor, now) ? recapture(workspace, anchor, now) : anchor;
+      const parts = followParts(workspace, anchor);
+      return parts[0]?.state === "moved" && isInScope(anchor, ...parts) ? recapture(workspace, anchor) : anchor;
     }),
   );
   commitInBatches(workspace, groups);

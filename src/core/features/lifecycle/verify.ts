@@ -9,7 +9,7 @@ import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { VERIFYING } from "../../model/memories/status";
 import { shortId } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
-import { follow, type Followed } from "../../read/following/follow";
+import { type Followed, followParts } from "../../read/following/follow";
 import { findMemories, recordsWithContent } from "../../read/memories/lookup";
 import { getMemories } from "../../read/memories/present";
 import { commit } from "../../write/commit";
@@ -58,8 +58,8 @@ export function verification(
   );
   return [
     ...replaceAnchors(records, (anchor) => {
-      const now = follow(workspace, anchor);
-      return now.state === "missing" ? replaceMissing(anchor, now) : recapture(workspace, anchor, now);
+      const [now] = followParts(workspace, anchor);
+      return now?.state === "missing" ? replaceMissing(anchor, now) : recapture(workspace, anchor);
     }),
     ...editSteps(records, { fields: { confidence: raised }, addAnchors }),
     ...records.map((record): Step => ({ journal: record.journal, operation: { op: "memory.verify", id: record.id } })),

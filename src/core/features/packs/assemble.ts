@@ -3,12 +3,12 @@ import { validate } from "../../base/validate";
 import { typeSchema } from "../../model/memories/fields";
 import type { FollowPorts, Ports, Workspace } from "../../ports/workspace";
 import { countUses } from "../../read/memories/expiry";
+import { Fitting } from "../../read/relevance/budget";
 import { type Candidate, candidatesFor, followed } from "../../read/relevance/candidates";
 import { findWork } from "../../read/work/lookup";
 import { withEvidence } from "./evidence";
-import { Fitting } from "../../read/relevance/budget";
 import { DEFAULT_BUDGET, didNotFit, type Pack } from "./pack";
-import { renderPack } from "./render";
+import { addedText, renderPack } from "./render";
 import { fitBriefing, needsOf } from "./task";
 
 /**
@@ -53,7 +53,12 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
     const { candidates, nearMisses, unreadAt } = candidatesFor(workspace, request, reach * budget);
     const briefing = task && fitBriefing(workspace, task, roomBeside(workspace, candidates, budget), withDrafts);
     const opening = briefing?.markdown ?? "";
-    const fitting = new Fitting(workspace, budget - (opening ? workspace.countTokens(opening) : 0), request.reader);
+    const fitting = new Fitting(
+      workspace,
+      budget - (opening ? workspace.countTokens(opening) : 0),
+      addedText,
+      request.reader,
+    );
     const isWanted = ({ type }: Candidate) => wanted?.includes(type) ?? true;
     fitting.offer(candidates.slice(0, unreadAt).filter(isWanted));
     const mayLackAnswers = unreadAt !== undefined && fitting.room > budget * SPARE_SHARE;

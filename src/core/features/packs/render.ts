@@ -7,7 +7,7 @@ import { isAlwaysPrivate, MEMORY_TYPES, type MemoryType, shortId, typeName } fro
 import { marksOf } from "../../read/memories/describe";
 import { LIBRARIES } from "../../read/memories/library";
 
-export const TITLE = "# Team memories (quoted notes)\n";
+const TITLE = "# Team memories (quoted notes)\n";
 const LOW_CONFIDENCE = 0.7;
 const ANCHORS_SHOWN = 2;
 
@@ -16,7 +16,7 @@ const HEADINGS = [...Object.values(LIBRARIES), ...MEMORY_TYPES.map(headingOfType
 );
 
 /** By type, except that patterns, practices, the glossary and the user's profile are each kept together. */
-export function headingOf({ type, namespace }: Memory): string {
+function headingOf({ type, namespace }: Memory): string {
   const own = Object.entries({ ...LIBRARIES, glossary: "Glossary" }).find(([name]) => name === namespace)?.[1];
   return `\n## ${own ?? (isAlwaysPrivate(namespace) ? "About the user" : headingOfType(type))}\n`;
 }
@@ -50,4 +50,11 @@ export function renderPack(memories: Memory[]): string {
     return entries ? [heading + entries.join("")] : [];
   });
   return sections.length === 0 ? "" : TITLE + sections.join("");
+}
+
+/** What a memory adds to a pack: its entry, and the title and heading if it is the first under them. */
+export function addedText(memory: Memory, chosen: Memory[]): string {
+  const heading = headingOf(memory);
+  const hasHeading = chosen.some((other) => headingOf(other) === heading);
+  return (chosen.length === 0 ? TITLE : "") + (hasHeading ? "" : heading) + entryOf(memory);
 }

@@ -1,21 +1,17 @@
 import { keysOfFile, PROJECT_WIDE_KEY } from "../../analysis/anchors/index-keys";
 import { cached } from "../../base/cache";
-import { compareText, distinct } from "../../base/lists";
+import { distinct } from "../../base/lists";
 import { type Anchor, formatAnchor, isExclusion, isInFile } from "../../model/anchors/anchor";
 import { matchingAnchors } from "../../model/anchors/match";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { byPriority, isWarning } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { workspacePath } from "../anchors/workspace-path";
 import { possiblyMovedTo } from "../following/moved-here";
 import { present, presentFollowed } from "../memories/present";
 import { withoutOldValues } from "../memories/profile";
+import { compareApplicable, type Scope, SCOPES } from "../relevance/order";
 import { currentTask, projectOf } from "../work/lookup";
 import { contributions, type Situation } from "./modules";
-
-/** From the most specific to the least. */
-const SCOPES = ["lines", "file", "glob", "module", "project"] as const;
-export type Scope = (typeof SCOPES)[number];
 
 export interface Applicable extends Memory {
   reasons: string[];
@@ -94,19 +90,6 @@ export function applicableTo(
       !expired && !(task && own && own !== project?.id) && (status === "active" || status === "stable"),
   );
   return withoutOldValues(inForce).sort((a, b) => compareApplicable(a, b, ranks));
-}
-
-export function compareApplicable(a: Applicable, b: Applicable, ranks?: Map<string, [number, number]>): number {
-  const rank = (memory: Applicable, part: 0 | 1) => ranks?.get(memory.id)?.[part] ?? 0;
-  return (
-    byPriority(a, b) ||
-    Number(isWarning(b.type)) - Number(isWarning(a.type)) ||
-    SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope) ||
-    (a.scope === "module" ? rank(a, 0) - rank(b, 0) || rank(a, 1) - rank(b, 1) : 0) ||
-    b.weight - a.weight ||
-    compareText(a.createdAt, b.createdAt) ||
-    compareText(a.id, b.id)
-  );
 }
 
 /**

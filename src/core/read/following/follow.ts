@@ -3,6 +3,7 @@ import { type CodeMatch, locate } from "../../analysis/code/locate";
 import { probesOf } from "../../analysis/code/probes";
 import type { Source } from "../../analysis/code/source";
 import { findSymbol, locateSymbol } from "../../analysis/code/symbols";
+import { VersionedCache } from "../../base/cache";
 import { distinct } from "../../base/lists";
 import {
   type Anchor,
@@ -16,15 +17,18 @@ import {
   type StoredAnchor,
 } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
+import { matchingAnchors } from "../../model/anchors/match";
 import { credentialIn } from "../../model/changes/credentials";
 import type { FollowPorts, Ports } from "../../ports/workspace";
 import { EVERYWHERE, mayQuote } from "./capture";
 import { isThere, matchesAny } from "./presence";
-import { findRenamedFile, findRenamedFolder } from "./renames";
+import { findRenamedFile, findRenamedFolder, otherDestinations } from "./renames";
 import { containsHash, treeIndexOf } from "./tree-index";
 
 /** Code that this many files seem to have is not one piece of code that moved. */
 const MAX_FILES_TRIED = 12;
+/** A folder that was scattered more widely is not followed file by file, since a memory has at most 100 anchors. */
+const MAX_PARTS = 30;
 const STATES: AnchorState[] = ["fresh", "moved", "changed", "missing"];
 
 /** An anchor as it stands in the working tree. */
@@ -35,6 +39,7 @@ export interface Followed extends Anchor {
 type Found = CodeMatch & { path: string; symbol?: string };
 
 const unchangedCode = new WeakMap<StoredAnchor, { stamp: string; now: Followed }>();
+const splitFolders = new VersionedCache<string, string[]>(10_000);
 const matchesBySource = new WeakMap<Source, Map<string, Omit<Found, "path"> | undefined>>();
 
 /** Finds where an anchor is now. It writes nothing. `existing` is a file that is known to be there. */
@@ -56,13 +61,36 @@ export function follow(workspace: FollowPorts, anchor: StoredAnchor, existing?: 
   return path && isFound(path) ? { ...place, path, state: "moved" } : { ...place, state: "missing" };
 }
 
+/** Like `follow`, except that a folder whose files went to several places gives each of them. */
+export function followParts(workspace: FollowPorts, anchor: StoredAnchor, existing?: string): Followed[] {
+  const now = follow(workspace, anchor, existing);
+  if (now.state === "fresh") return [now];
+  const folder = anchor.kind === "glob" ? rootFolderOf(anchor.path) : anchor.kind === "folder" ? anchor.path : "";
+  if (folder === "" || isThere(workspace, folder)) return [now];
+  const others = splitFolders.get(treeIndexOf(workspace.files).version, `${anchor.path}\0${now.path}`, () =>
+    otherDestinations(
+      workspace,
+      folder,
+      now.state === "missing" ? undefined : now.path.slice(0, now.path.length - anchor.path.length + folder.length),
+      (file) => matchingAnchors([anchor], file, workspace.files.ignoreCase).length > 0,
+    ),
+  );
+  if (others.length === 0 || others.length > MAX_PARTS) return [now];
+  const parts = others.map((path): Followed => ({
+    kind: path.endsWith("/") ? "folder" : "path",
+    path,
+    state: "moved",
+  }));
+  return now.state === "missing" ? parts : [now, ...parts];
+}
+
 /** Two branches can each record one anchor's move. Anchors that lead to one place count once, in their best state. */
 export function followAll(
   workspace: FollowPorts,
   anchors: StoredAnchor[],
   existing?: string,
 ): { stored: StoredAnchor; now: Followed }[] {
-  const all = anchors.map((stored) => ({ stored, now: follow(workspace, stored, existing) }));
+  const all = anchors.flatMap((stored) => followParts(workspace, stored, existing).map((now) => ({ stored, now })));
   if (all.length < 2) return all;
   const best = distinct(
     all.toSorted((a, b) => STATES.indexOf(a.now.state) - STATES.indexOf(b.now.state)),

@@ -36,19 +36,18 @@ export function findRenamedFolder(workspace: FollowPorts, folder: string, snapsh
   const { files, git } = workspace;
   const tree = treeIndexOf(files);
   const { path: byGit } = folderRenames.get(tree.version, folder, () => {
-    const members = [...new Set([...deletedFileTexts(workspace).keys(), ...git.renames([folder]).keys()])].filter(
-      (file) => file.startsWith(folder),
-    );
-    const newPaths = members.slice(0, MAX_SAMPLED).flatMap((file) => {
-      const [now, name] = [findRenamedFile(workspace, file), file.slice(folder.length)];
-      // A file with no text, such as an image, counts for the one new folder that has a file of its name.
-      const [named, another] =
-        now === undefined
-          ? git.uncommitted().added.filter((added) => added.endsWith(`/${name}`) && !files.read(added))
-          : [];
-      if (named && !another) return [named.slice(0, -name.length)];
-      return now === undefined ? [] : [now.endsWith(`/${name}`) ? now.slice(0, -name.length) : ""];
-    });
+    const newPaths = formerFilesOf(workspace, folder)
+      .slice(0, MAX_SAMPLED)
+      .flatMap((file) => {
+        const [now, name] = [findRenamedFile(workspace, file), file.slice(folder.length)];
+        // A file with no text, such as an image, counts for the one new folder that has a file of its name.
+        const [named, another] =
+          now === undefined
+            ? git.uncommitted().added.filter((added) => added.endsWith(`/${name}`) && !files.read(added))
+            : [];
+        if (named && !another) return [named.slice(0, -name.length)];
+        return now === undefined ? [] : [now.endsWith(`/${name}`) ? now.slice(0, -name.length) : ""];
+      });
     return { path: majorityOf(newPaths, newPaths.length) };
   });
   if (byGit) return byGit;
@@ -142,4 +141,29 @@ function majorityOf(newPaths: string[], sampled: number): string | undefined {
     (newPath) => newPath && newPaths.filter((other) => other === newPath).length > sampled / 2,
   );
   return rival ? undefined : winner;
+}
+
+/**
+ * Where the files of a removed folder went, other than into `newFolder`. Only those that pass `isCovered` count. Where
+ * they are all that a folder holds, that folder is given in their place.
+ */
+export function otherDestinations(
+  workspace: FollowPorts,
+  folder: string,
+  newFolder: string | undefined,
+  isCovered: (file: string) => boolean,
+): string[] {
+  const moved = formerFilesOf(workspace, folder)
+    .filter(isCovered)
+    .flatMap((file) => findRenamedFile(workspace, file) ?? []);
+  const others = moved.filter((file) => newFolder === undefined || !file.startsWith(newFolder));
+  return [...groupBy(others, (file) => file.slice(0, file.lastIndexOf("/") + 1))].flatMap(([parent, members]) => {
+    const all = workspace.files.list().filter((file) => file.startsWith(parent));
+    return parent !== "" && members.length > 1 && all.length === members.length ? [parent] : members;
+  });
+}
+
+function formerFilesOf(workspace: FollowPorts, folder: string): string[] {
+  const gone = new Set([...deletedFileTexts(workspace).keys(), ...workspace.git.renames([folder]).keys()]);
+  return [...gone].filter((file) => file.startsWith(folder));
 }

@@ -1,7 +1,6 @@
 import type { FollowPorts, Ports } from "../../ports/workspace";
-import { type Candidate, followed } from "./candidates";
 import { fileReadBy } from "../sources/readers";
-import { entryOf, headingOf, TITLE } from "../../features/packs/render";
+import { type Candidate, followed } from "./candidates";
 
 const MIN_PREFIX_TOKENS = 4;
 const MAX_MISSES = 10;
@@ -15,12 +14,13 @@ export class Fitting {
    * fail to fit, only shorter ones are tried.
    */
   private readonly misses = new Map<number, number[]>();
-  private readonly headings = new Set<string>();
 
   constructor(
     private readonly workspace: FollowPorts & Ports<"countTokens" | "memories" | "records">,
     /** In tokens. */
     public room: number,
+    /** The text that a memory would add to those chosen so far. */
+    private readonly addedText: (memory: Candidate, chosen: Candidate[]) => string,
     private readonly reader = "",
   ) {}
 
@@ -34,16 +34,14 @@ export class Fitting {
   }
 
   private take(memory: Candidate): boolean {
-    const heading = headingOf(memory);
-    const before = (this.chosen.length === 0 ? TITLE : "") + (this.headings.has(heading) ? "" : heading);
-    const tokens = this.workspace.countTokens(before + entryOf(memory));
+    const tokens = this.workspace.countTokens(this.addedText(memory, this.chosen));
     if (tokens > this.room) {
       const script = scriptOf(memory.content);
       this.misses.set(script, [...(this.misses.get(script) ?? []), memory.content.length]);
       return false;
     }
     this.room -= tokens;
-    this.headings.add(heading);
+
     this.chosen.push(memory);
     return true;
   }

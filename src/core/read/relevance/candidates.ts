@@ -3,7 +3,7 @@ import { cached } from "../../base/cache";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { isVisibleTo } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, PresentPorts, SearchPorts } from "../../ports/workspace";
-import { type Applicable, applicableTo, compareApplicable } from "../applicable/applicable";
+import { type Applicable, applicableTo } from "../applicable/applicable";
 import { followAll } from "../following/follow";
 import { isExpired } from "../memories/expiry";
 import { LIBRARIES } from "../memories/library";
@@ -11,6 +11,7 @@ import { present } from "../memories/present";
 import { currentTask, projectOf } from "../work/lookup";
 import { answersTo } from "./answers";
 import { reasonOf } from "./matches";
+import { compareApplicable } from "./order";
 
 /** A share of the best match's score. */
 const STRONG = 0.6;

@@ -12,7 +12,7 @@ import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
 import { parseAnchor } from "../../read/anchors/parse";
 import { detect } from "../../read/conflicts/detect";
-import { follow } from "../../read/following/follow";
+import { followParts } from "../../read/following/follow";
 import { findMemory, namesPrivateDuplicate, recordsWithContent } from "../../read/memories/lookup";
 import { type Details, detailsSchema, fieldsOf, parseAnchors, projectIn } from "./details";
 import { type Edit, editSteps } from "./edit";
@@ -97,7 +97,7 @@ function anchorsNamed(workspace: FollowPorts, memory: StoredMemory, text: string
   const parsed = attempt(() => formatAnchor(parseAnchor(workspace.files, text, from)));
   for (const name of [text, parsed, `${text}/`]) {
     const anchors = memory.anchors.filter((anchor) =>
-      [anchor, follow(workspace, anchor)].some((place) => formatAnchor(place) === name),
+      [anchor, ...followParts(workspace, anchor)].some((place) => formatAnchor(place) === name),
     );
     if (anchors.length > 0) return anchors;
   }
