@@ -3,9 +3,11 @@ import * as vscode from "vscode";
 import { messageOf } from "./core/base/errors";
 import { count } from "./core/base/text/plain";
 import type { Services } from "./vscode/workspace/feature";
+import { IdleJobs } from "./vscode/workspace/idle";
 import { OpenFiles } from "./vscode/workspace/open-files";
 import { Roots } from "./vscode/workspace/roots";
 import { Staleness } from "./vscode/workspace/staleness";
+import { createTestApi, type TestApi } from "./vscode/workspace/test-api";
 
 /** Each is loaded in a turn of its own, so that starting never holds up the other extensions. */
 const FEATURES: Record<string, () => Promise<(services: Services) => unknown>> = {
@@ -44,18 +46,15 @@ const FEATURES: Record<string, () => Promise<(services: Services) => unknown>> =
 
 let roots: Roots | undefined;
 
-/** Exports no API. Under test it returns the features, because the editor has no way to read a tree. */
-export async function activate(context: vscode.ExtensionContext): Promise<unknown> {
+/** Exports no API, except to tests. */
+export async function activate(context: vscode.ExtensionContext): Promise<TestApi | undefined> {
   const log = vscode.window.createOutputChannel("Holdfast", { log: true });
   roots = new Roots(context.asAbsolutePath("dist/worker.js"), log);
-  const services = {
-    context,
-    log,
-    roots,
-    openFiles: new OpenFiles(roots, log),
-    staleness: new Staleness({ context, roots, log }),
-  };
-  context.subscriptions.push(log, services.openFiles);
+  const openFiles = new OpenFiles(roots, log);
+  const idleJobs = new IdleJobs(roots);
+  const staleness = new Staleness(roots, idleJobs, log);
+  const services = { context, log, roots, openFiles, idleJobs, staleness };
+  context.subscriptions.push(log, openFiles, idleJobs, staleness);
 
   const started: Record<string, unknown> = {};
   for (const [name, load] of Object.entries(FEATURES)) {
@@ -68,7 +67,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<unknow
     }
   }
   log.info(`Started, with ${count(roots.withStores.length, "store")} in ${count(roots.all.length, "folder")}.`);
-  return context.extensionMode === vscode.ExtensionMode.Test ? started : undefined;
+  return context.extensionMode === vscode.ExtensionMode.Test ? createTestApi(services, started) : undefined;
 }
 
 export async function deactivate(): Promise<void> {

@@ -4,8 +4,10 @@ import { messageOf } from "../../core/base/errors";
 import { AGENT_WRITES } from "../../core/ports/workspace";
 import type { ConfigEdit } from "../../host/user/agent-config";
 import { hasLauncher, installLauncher, LAUNCHER } from "../../host/user/launcher";
+import { withoutLinks } from "../prompts/escape";
+import { prompts, showSuccess } from "../prompts/prompts";
 import { provideDocuments } from "../workspace/documents";
-import { command, confirm, withoutLinks, type Services } from "../workspace/feature";
+import { command, type Services } from "../workspace/feature";
 import { commandInRoot } from "../workspace/targets";
 
 const REFRESH_AFTER_MS = 3000;
@@ -27,16 +29,14 @@ export function startConnecting(services: Services): void {
   commandInRoot(services, "connectAgent", async (root) => {
     const { AGENTS, applyConnection, planConnection } = await import("../../host/user/agent-config");
     const items = AGENTS.map((agent) => ({ label: agent }));
-    const agent = (await vscode.window.showQuickPick(items, { placeHolder: "Which agent?" }))?.label;
+    const agent = (await prompts.pick(items, { placeHolder: "Which agent?" }))?.label;
     if (!agent) return;
     const globalStorage = dirname(context.globalStorageUri.fsPath);
     const edit = (previewed = planConnection({ agent, folder: root.folder.uri.fsPath, globalStorage }));
     if (edit.after !== edit.before && !(await approve(edit, agent, documentOf))) return;
     installLauncher(dist);
     if (edit.after !== edit.before) applyConnection(edit);
-    void vscode.window.showInformationMessage(
-      withoutLinks(`${agent} is set up in ${edit.path}. Restart it to use Holdfast.`),
-    );
+    void prompts.inform(withoutLinks(`${agent} is set up in ${edit.path}. Restart it to use Holdfast.`));
   });
 
   command(services, "setAgentWrites", async () => {
@@ -46,10 +46,10 @@ export function startConnecting(services: Services): void {
       const [label, detail] = MEANINGS[value];
       return { label, detail, value, description: value === now ? "now" : undefined };
     });
-    const picked = await vscode.window.showQuickPick(items, { placeHolder: "What may agents do, in every workspace?" });
+    const picked = await prompts.pick(items, { placeHolder: "What may agents do, in every workspace?" });
     if (!picked) return;
     writeConfig({ agentWrites: picked.value });
-    confirm(picked.detail);
+    showSuccess(picked.detail);
   });
 
   const timer = setTimeout(() => {
@@ -68,7 +68,7 @@ async function approve({ path }: ConfigEdit, agent: string, documentOf: ReturnTy
   );
   await vscode.commands.executeCommand("vscode.diff", before, after, `${basename(path)}: with Holdfast`);
   const question = `Connect ${agent}? This writes the change to ${path}, and a launcher to ~/${LAUNCHER}.`;
-  const picked = await vscode.window.showWarningMessage(withoutLinks(question), "Connect", "Cancel");
+  const picked = await prompts.warn(withoutLinks(question), "Connect", "Cancel");
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   await vscode.window.tabGroups.close(
     tabs.filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === after?.scheme),

@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import { shortId } from "../../core/model/memories/vocabulary";
+import { withoutIcons } from "../prompts/escape";
+import { prompts } from "../prompts/prompts";
 import { provideDocuments } from "../workspace/documents";
-import { command, reporting, withoutIcons, type Services } from "../workspace/feature";
+import { command, reportErrors, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";
 
 /** A list of the threads. Picking one opens it to read, and its button deletes it. */
@@ -16,31 +18,21 @@ export function startThreads(services: Services): void {
     const root = await rootFor(services);
     if (!root) return;
     const { describeThread } = await import("../../core/features/threads/render");
-    const buttons = [{ iconPath: new vscode.ThemeIcon("trash"), tooltip: "Delete Thread" }];
     const items = (await root.call("listThreads", {})).threads.map((thread) => ({
       label: withoutIcons(thread.goal) || shortId(thread.id),
       detail: withoutIcons(`${shortId(thread.id)} · ${describeThread(thread)}`),
-      buttons,
       thread,
     }));
-    if (items.length === 0)
-      return void vscode.window.showInformationMessage("No threads yet. Agents and @holdfast save them as they work.");
+    if (items.length === 0) return void prompts.inform("No threads yet. Agents and @holdfast save them as they work.");
 
-    const pick = vscode.window.createQuickPick<(typeof items)[number]>();
-    Object.assign(pick, { items, placeholder: "Which thread do you want to read?", matchOnDetail: true });
-    pick.onDidTriggerItemButton(({ item }) =>
-      reporting(services.log, async () => {
-        await root.call("deleteThreads", { ids: [item.thread.id] });
-        pick.items = pick.items.filter((other) => other !== item);
-      }),
-    );
-    pick.onDidAccept(() => {
-      const { id, updatedAt = "" } = pick.selectedItems[0]?.thread ?? {};
-      if (!id) return;
-      pick.hide();
-      void vscode.window.showTextDocument(documentOf(`Thread ${shortId(id)}.md`, { root: root.path, id, updatedAt }));
+    const picked = await prompts.pickWithRemoval(items, {
+      placeholder: "Which thread do you want to read?",
+      removeLabel: "Delete Thread",
+      remove: async ({ thread }) =>
+        (await reportErrors(services.log, () => root.call("deleteThreads", { ids: [thread.id] }))) !== undefined,
     });
-    pick.onDidHide(() => pick.dispose());
-    pick.show();
+    if (!picked) return;
+    const { id, updatedAt } = picked.thread;
+    await vscode.window.showTextDocument(documentOf(`Thread ${shortId(id)}.md`, { root: root.path, id, updatedAt }));
   });
 }

@@ -2,8 +2,10 @@ import * as vscode from "vscode";
 import { inert } from "../../core/base/text/plain";
 import type { TurnRecord } from "../../core/features/chat/turn";
 import { shortId, typeName } from "../../core/model/memories/vocabulary";
+import { withoutLinks } from "../prompts/escape";
 import { provideDocuments } from "../workspace/documents";
-import { logged, type Services, withoutLinks } from "../workspace/feature";
+import type { Services } from "../workspace/feature";
+import { logError } from "../workspace/log";
 import { Reply } from "./reply";
 import { readTurn } from "./turn";
 
@@ -26,7 +28,7 @@ export function startChat(services: Services): void {
       const { record, failure } = await respond({ ...readTurn(services, request, history, token), reply });
       return { metadata: record, errorDetails: failure ? { message: withoutLinks(failure) } : undefined };
     } catch (error) {
-      return { errorDetails: { message: withoutLinks(logged(log, error)) } };
+      return { errorDetails: { message: withoutLinks(logError(log, error)) } };
     }
   });
   participant.iconPath = vscode.Uri.joinPath(context.extensionUri, "media", "icon.png");

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import { countMemories, oneLine } from "../../core/base/text/plain";
 import { describeWork } from "../../core/features/work/describe";
-import { withoutIcons, type Services } from "../workspace/feature";
+import { withoutIcons } from "../prompts/escape";
+import type { Services } from "../workspace/feature";
 
 /** The active file's memories, and the current task. Shown only in a workspace that has a store. */
-export function startStatusBar({ context, openFiles, roots }: Services): void {
+export function startStatusBar({ context, openFiles, roots }: Services): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem("holdfast.status", vscode.StatusBarAlignment.Right);
   item.name = "Holdfast";
   let updates = 0;
@@ -38,4 +39,5 @@ export function startStatusBar({ context, openFiles, roots }: Services): void {
   };
   context.subscriptions.push(item, openFiles.onDidChange(update));
   void update();
+  return item;
 }

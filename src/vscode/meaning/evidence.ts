@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import { count } from "../../core/base/text/plain";
-import { command, confirm, requireTrust, withoutIcons, withoutLinks, type Services } from "../workspace/feature";
-import { withProgress } from "../workspace/progress";
+import { withoutIcons, withoutLinks } from "../prompts/escape";
+import { withProgress } from "../prompts/progress";
+import { prompts, showSuccess } from "../prompts/prompts";
+import { command, requireTrust, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";
 
 export function startEvidence(services: Services): void {
@@ -11,14 +13,14 @@ export function startEvidence(services: Services): void {
     const root = (given && services.roots.locate(given)?.root) ?? (await rootFor(services));
     const uris = given
       ? [given]
-      : root && (await vscode.window.showOpenDialog({ canSelectMany: true, openLabel: "Add as Evidence" }));
+      : root && (await prompts.pickFiles({ canSelectMany: true, openLabel: "Add as Evidence" }));
     if (!root || !uris) return;
     const { sources } = await withProgress("Adding evidence", (job) =>
       root.follow(job, "addEvidence", { paths: uris.map(({ fsPath }) => fsPath) }),
     );
     const skipped = sources.flatMap((source) => source.skipped.map(({ path, reason }) => `${path}: ${reason}`));
-    if (skipped.length > 0) void vscode.window.showWarningMessage(withoutLinks(`Not searched: ${skipped.join(" ")}`));
-    confirm("Added. Search Memories finds it, as supporting material.");
+    if (skipped.length > 0) void prompts.warn(withoutLinks(`Not searched: ${skipped.join(" ")}`));
+    showSuccess("Added. Search Memories finds it, as supporting material.");
   });
   command(services, "removeEvidence", async () => {
     requireTrust();
@@ -30,9 +32,9 @@ export function startEvidence(services: Services): void {
       path,
     }));
     const placeHolder = items.length > 0 ? "Stop searching what? The files stay." : "There is no evidence.";
-    const picked = root && (await vscode.window.showQuickPick(items, { placeHolder }));
+    const picked = root && (await prompts.pick(items, { placeHolder }));
     if (!picked) return;
     await root.call("removeEvidence", { paths: [picked.path] });
-    confirm("Evidence removed");
+    showSuccess("Evidence removed");
   });
 }

@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
 import { Cancelled } from "../../core/base/errors";
-import { command, confirm, setContext, type Services } from "../workspace/feature";
+import { withProgress } from "../prompts/progress";
+import { prompts, showSuccess } from "../prompts/prompts";
+import { setContext } from "../workspace/context-keys";
+import { command, type Services } from "../workspace/feature";
 import { oneAtATime } from "../workspace/one-at-a-time";
-import { withProgress } from "../workspace/progress";
 
 const HINTED = "hintedAtMeaning";
 
@@ -21,22 +23,22 @@ export function startModel(services: Services): void {
       { label: "$(cloud-download) Download the model", description: "once, from Hugging Face", isLocal: false },
       { label: "$(folder) Use a model in a folder…", description: "an ONNX sentence-embedding model", isLocal: true },
     ];
-    const way = await vscode.window.showQuickPick(ways, {
+    const way = await prompts.pick(ways, {
       title: "Turn On Search by Meaning",
       placeHolder: "It runs on this machine. No memory leaves it.",
     });
     const [folder] = way?.isLocal
-      ? ((await vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false })) ?? [])
+      ? ((await prompts.pickFiles({ canSelectFolders: true, canSelectFiles: false })) ?? [])
       : [];
     if (!way || (way.isLocal && !folder)) return;
     await install(services, folder?.fsPath);
     setContext("meaningIsOn", true);
-    void vscode.window.showInformationMessage("Search by meaning is on.");
+    void prompts.inform("Search by meaning is on.");
   });
   command(services, "turnOffMeaning", async () => {
     (await import("../../host/model/install")).removeModel();
     setContext("meaningIsOn", false);
-    confirm("Search by meaning is off, and its download is deleted");
+    showSuccess("Search by meaning is off, and its download is deleted");
   });
 }
 
@@ -45,8 +47,7 @@ export async function hintAtMeaning({ context: { globalState } }: Services): Pro
   if (globalState.get(HINTED) || (await isOn())) return;
   await globalState.update(HINTED, true);
   const message = "Holdfast searches by words. With a small local model, it also finds what is worded differently.";
-  if (await vscode.window.showInformationMessage(message, "Turn On…"))
-    await vscode.commands.executeCommand("holdfast.turnOnMeaning");
+  if (await prompts.inform(message, "Turn On…")) await vscode.commands.executeCommand("holdfast.turnOnMeaning");
 }
 
 /** Also tells the palette. */

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { guessType } from "../../core/analysis/words/guess-type";
 import { isAlwaysPrivate, typeName } from "../../core/model/memories/vocabulary";
-import { confirm, requireTrust, type Services } from "../workspace/feature";
+import { prompts, showSuccess } from "../prompts/prompts";
+import { requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { fieldOf, rootFor } from "../workspace/targets";
 import { anchorOffers, PROJECT_WIDE } from "./anchor-offers";
@@ -49,7 +50,7 @@ export async function finishAdding(
     const done = await guardingSecrets((options) =>
       root.call("supersedeMemory", { oldId, ...memory, ...decision.options, ...options }),
     );
-    if (done) confirm("Memory superseded");
+    if (done) showSuccess("Memory superseded");
     return !!done;
   }
   const added = await guardingSecrets(
@@ -57,9 +58,7 @@ export async function finishAdding(
     true,
   );
   if (added?.duplicate)
-    void vscode.window.showInformationMessage(
-      "That memory exists already, so it was not added twice. It has any new anchor now.",
-    );
-  else if (added) confirm(`Added a ${added.memory.private ? "private " : ""}${typeName(type)}`);
+    void prompts.inform("That memory exists already, so it was not added twice. It has any new anchor now.");
+  else if (added) showSuccess(`Added a ${added.memory.private ? "private " : ""}${typeName(type)}`);
   return !!added;
 }

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { formatAnchor } from "../../core/model/anchors/anchor";
-import { withoutIcons, type Services } from "../workspace/feature";
+import { withoutIcons } from "../prompts/escape";
+import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import type { AnchorOffer } from "./prompts";
 

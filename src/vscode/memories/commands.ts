@@ -1,13 +1,14 @@
-import * as vscode from "vscode";
 import { staleAnchors } from "../../core/read/memories/describe";
 import { oneLine } from "../../core/base/text/plain";
+import { withoutLinks } from "../prompts/escape";
+import { withProgress } from "../prompts/progress";
+import { prompts, showSuccess } from "../prompts/prompts";
+import { offerUndo } from "../prompts/undo";
 import { approve, startProposalCommands } from "../review/proposals";
 import { startTaskCommands } from "../tasks/commands";
 import { writeLongText } from "../tasks/text";
-import { command, confirm, requireTrust, withoutLinks, type Services } from "../workspace/feature";
-import { withProgress } from "../workspace/progress";
+import { command, requireTrust, type Services } from "../workspace/feature";
 import { changing, rootFor, type Target } from "../workspace/targets";
-import { offerUndo } from "../workspace/undo";
 import { add, finishAdding } from "./add";
 import { offersHere } from "./anchor-offers";
 import { Drafts } from "./drafts";
@@ -47,7 +48,7 @@ export function startMemoryCommands(services: Services): void {
     "promote",
     async ({ root, memory }) => {
       const { memories } = await root.call("promoteMemories", { ids: [memory.id] });
-      confirm(`The memory is ${memories[0]?.status ?? "promoted"}`);
+      showSuccess(`The memory is ${memories[0]?.status ?? "promoted"}`);
     },
     { only: ({ status }) => status !== "stable" },
   );
@@ -69,14 +70,14 @@ async function verify(services: Services, { root, memory }: Target): Promise<voi
     if (!anchors) return;
   }
   await root.call("verifyMemories", { ids: [memory.id], anchors });
-  confirm(memory.expired ? "Memory renewed" : "Memory verified");
+  showSuccess(memory.expired ? "Memory renewed" : "Memory verified");
 }
 
 async function deprecate({ root, memory }: Target): Promise<void> {
   const reason = await askReason(`Deprecate: ${oneLine(memory.content, 60)}`, "Why does it no longer hold?");
   if (reason === undefined) return;
   if (await guardingSecrets((options) => root.call("deprecateMemories", { ids: [memory.id], reason, ...options })))
-    confirm("Memory deprecated");
+    showSuccess("Memory deprecated");
 }
 
 /** Deleting can be undone, so it offers that instead of asking first. */
@@ -86,29 +87,26 @@ async function remove(services: Services, { root, memory }: Target): Promise<voi
 }
 
 async function share({ root, memory }: Target): Promise<void> {
-  const choice = await vscode.window.showInformationMessage(
-    "Share this memory with the team?",
-    { modal: true, detail: oneLine(memory.content, 600) },
+  const choice = await prompts.dialog(
+    { severity: "information", text: "Share this memory with the team?", detail: oneLine(memory.content, 600) },
     "Share",
   );
   if (choice && (await guardingSecrets((options) => root.call("shareMemories", { ids: [memory.id], ...options }))))
-    confirm("Memory shared");
+    showSuccess("Memory shared");
 }
 
 async function forget({ root, memory }: Target): Promise<void> {
   const warning =
     "This cannot be undone. If it was ever committed, git's history still holds a copy, so change any credential in it.";
   const detail = `${oneLine(memory.content, 300)}\n\n${warning}`;
-  if (
-    !(await vscode.window.showWarningMessage("Erase this memory and its history?", { modal: true, detail }, "Forget"))
-  )
+  if (!(await prompts.dialog({ severity: "warning", text: "Erase this memory and its history?", detail }, "Forget")))
     return;
   const { stillIn } = await withProgress("Erasing the memory", (job) =>
     root.follow(job, "forgetMemories", { ids: [memory.id] }),
   );
-  if (stillIn.length === 0) confirm("Memory forgotten");
+  if (stillIn.length === 0) showSuccess("Memory forgotten");
   else
-    void vscode.window.showWarningMessage(
+    void prompts.warn(
       withoutLinks(
         `Some of its text is still in change files that are damaged, too new or about another memory: ${stillIn.join(", ")}`,
       ),

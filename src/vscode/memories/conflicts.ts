@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import type { Relations } from "../../core/read/conflicts/detect";
 import { oneLine } from "../../core/base/text/plain";
-import { withoutIcons } from "../workspace/feature";
+import { withoutIcons } from "../prompts/escape";
+import { prompts } from "../prompts/prompts";
 
 /** A loose likeness is not worth a question. */
 const WORTH_ASKING = 0.75;
@@ -41,8 +42,7 @@ export async function askAboutRelations(
     { label: "$(close) Cancel", detail: "Store nothing" },
   ];
   const title = `This may ${conflicts.length > 0 ? "contradict" : "repeat"} another memory`;
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: "What should happen?", ignoreFocusOut: true }))
-    ?.decision;
+  return (await prompts.pick(items, { title, placeHolder: "What should happen?", ignoreFocusOut: true }))?.decision;
 }
 
 export function thresholdSetting(): number | undefined {

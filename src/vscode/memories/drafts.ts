@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
 import { HoldfastError } from "../../core/base/errors";
+import { prompts } from "../prompts/prompts";
 import type { LongText } from "../tasks/text";
-import { reporting, type Services } from "../workspace/feature";
+import { reportErrors, type Services } from "../workspace/feature";
 import { tabsOf } from "../workspace/open-files";
+import { track } from "../workspace/pending";
 import type { Extras } from "./extras";
 import type { AnchorOffer } from "./prompts";
 
@@ -52,11 +54,11 @@ export class Drafts implements vscode.FileSystemProvider {
         if (uri.scheme === SCHEME && reason === vscode.TextDocumentSaveReason.Manual) this.savedByHand.add(uri.path);
       }),
       vscode.workspace.onDidSaveTextDocument(
-        ({ uri }) => uri.scheme === SCHEME && this.savedByHand.delete(uri.path) && this.submit(uri),
+        ({ uri }) => uri.scheme === SCHEME && this.savedByHand.delete(uri.path) && track(this.submit(uri)),
       ),
       vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
         for (const { input } of closed)
-          if (input instanceof vscode.TabInputText && input.uri.scheme === SCHEME) void this.closed(input.uri);
+          if (input instanceof vscode.TabInputText && input.uri.scheme === SCHEME) void track(this.closed(input.uri));
       }),
     );
   }
@@ -65,7 +67,7 @@ export class Drafts implements vscode.FileSystemProvider {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${Date.now().toString(36)}/${TITLES[purpose.action]}.md` });
     await this.store(uri, { purpose, initial: text, text, mtime: Date.now() });
     await vscode.window.showTextDocument(uri, { preview: false });
-    vscode.window.setStatusBarMessage("$(info) Save the tab to record it", 8000);
+    prompts.status("$(info) Save the tab to record it", 8000);
   }
 
   /** A save that comes during an automatic one is merged into it, so the save key comes here instead. */
@@ -111,7 +113,7 @@ export class Drafts implements vscode.FileSystemProvider {
     if (!draft || this.submitting.has(uri.path)) return;
     this.submitting.add(uri.path);
     try {
-      if (await reporting(this.services.log, () => this.apply(draft.purpose, draft.text))) {
+      if (await reportErrors(this.services.log, () => this.apply(draft.purpose, draft.text))) {
         await vscode.window.tabGroups.close(tabsOf(uri));
         await this.store(uri, undefined);
       } else await vscode.window.showTextDocument(uri, { preview: false });
@@ -125,9 +127,8 @@ export class Drafts implements vscode.FileSystemProvider {
     // Saving can be the first half of closing the tab, which must not then ask about the same text.
     if (!draft || tabsOf(uri).length > 0 || this.submitting.has(uri.path)) return;
     if (draft.text === draft.initial) return this.store(uri, undefined);
-    const choice = await vscode.window.showWarningMessage(
-      "This text is not recorded yet.",
-      { modal: true },
+    const choice = await prompts.dialog(
+      { severity: "warning", text: "This text is not recorded yet." },
       "Record",
       "Discard",
     );

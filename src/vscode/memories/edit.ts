@@ -1,10 +1,11 @@
-import * as vscode from "vscode";
 import { formatAnchor } from "../../core/model/anchors/anchor";
 import { typeName } from "../../core/model/memories/vocabulary";
 import { oneLine } from "../../core/base/text/plain";
 import type { Input } from "../../core/features/use-cases";
-import { confirm, withoutIcons, type Services } from "../workspace/feature";
-import { menuOfParts } from "../workspace/parts";
+import { withoutIcons } from "../prompts/escape";
+import { menuOfParts } from "../prompts/parts";
+import { prompts, showSuccess } from "../prompts/prompts";
+import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import type { Target } from "../workspace/targets";
 import { offersHere } from "./anchor-offers";
@@ -72,14 +73,14 @@ export async function applyUpdate(root: Root, id: string, update: Update): Promi
   const write = (options: object) => root.call("updateMemory", { id, ...update, ...options });
   const decision = await askAboutRelations(write);
   const updated = decision && (await guardingSecrets((options) => write({ ...decision.options, ...options })));
-  if (updated) confirm("Memory updated");
+  if (updated) showSuccess("Memory updated");
   return !!updated;
 }
 
 async function askRemoval(anchors: string[]): Promise<Update | undefined> {
   const placeHolder =
     anchors.length === 1 ? "Without its last anchor, the memory is project-wide" : "Remove which anchor?";
-  const picked = await vscode.window.showQuickPick(
+  const picked = await prompts.pick(
     anchors.map((anchor) => ({ label: withoutIcons(anchor), anchor })),
     { title: TITLE, placeHolder },
   );

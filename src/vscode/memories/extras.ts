@@ -1,9 +1,9 @@
-import * as vscode from "vscode";
 import { capitalize } from "../../core/base/text/plain";
 import { NAMED_TTLS, type Metadata } from "../../core/model/memories/fields";
 import { readPair } from "../../core/model/memories/metadata-text";
 import { namespaceOf, PRIORITIES, type Priority } from "../../core/model/memories/vocabulary";
-import { menuOfParts } from "../workspace/parts";
+import { menuOfParts } from "../prompts/parts";
+import { prompts } from "../prompts/prompts";
 
 const EXPIRIES = {
   short: `Expires in ${NAMED_TTLS.short} days`,
@@ -73,24 +73,24 @@ export async function askExtras(title: string, extras: Extras): Promise<Extras> 
 
 export async function askPriority(title: string): Promise<Priority | undefined> {
   const items = PRIORITIES.map((priority) => ({ label: capitalize(priority), priority }));
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: "How much does it matter?" }))?.priority;
+  return (await prompts.pick(items, { title, placeHolder: "How much does it matter?" }))?.priority;
 }
 
 export async function askTtl(title: string): Promise<Extras["ttl"]> {
   const items = (["short", "medium", "never"] as const).map((ttl) => ({ label: EXPIRIES[ttl], description: ttl, ttl }));
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: "Verifying it starts the time again" }))?.ttl;
+  return (await prompts.pick(items, { title, placeHolder: "Verifying it starts the time again" }))?.ttl;
 }
 
 export async function askNamespace(title: string): Promise<string | undefined> {
   const items = Object.entries(NAMESPACES).map(([label, description]) => ({ label, description }));
-  const picked = await vscode.window.showQuickPick(items, { title, placeHolder: "What kind of memory is it?" });
+  const picked = await prompts.pick(items, { title, placeHolder: "What kind of memory is it?" });
   if (!picked?.label.startsWith("agent/")) return picked?.label;
-  const agent = await vscode.window.showInputBox({ title, prompt: "The agent's name, such as claude-code or vscode" });
+  const agent = await prompts.input({ title, prompt: "The agent's name, such as claude-code or vscode" });
   return agent?.trim() ? namespaceOf(agent.trim()) : undefined;
 }
 
 export async function askTags(title: string, before: string[] = []): Promise<string[] | undefined> {
-  const text = await vscode.window.showInputBox({
+  const text = await prompts.input({
     title,
     prompt: "Tags, separated by commas",
     value: before.join(", "),
@@ -107,7 +107,7 @@ export async function askMetadata(title: string, before: Metadata = {}): Promise
       .split(/,\s*(?=[^,=]+=)/)
       .filter((part) => part.trim())
       .map((part) => readPair(part.trim()));
-  const text = await vscode.window.showInputBox({
+  const text = await prompts.input({
     title,
     prompt: "Pairs such as ticket=PAY-7, separated by commas",
     value: showMetadata(before),

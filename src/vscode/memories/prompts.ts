@@ -3,9 +3,9 @@ import { HoldfastError } from "../../core/base/errors";
 import { LIMITS } from "../../core/base/limits";
 import { MEMORY_TYPES, typeName, type MemoryType } from "../../core/model/memories/vocabulary";
 import { capitalize, count } from "../../core/base/text/plain";
+import { withoutIcons } from "../prompts/escape";
+import { prompts } from "../prompts/prompts";
 import { TYPE_ICONS } from "../trees/icons";
-import { withoutIcons } from "../workspace/feature";
-import { livePick } from "../workspace/live-pick";
 import type { Root } from "../workspace/root";
 import { askExtras, describeExtras, type Extras } from "./extras";
 
@@ -32,53 +32,31 @@ export async function askText(options: {
   value?: string;
   offerExtras?: boolean;
 }): Promise<TextAnswer | undefined> {
+  const { title, prompt, offerExtras } = options;
   let { value = "" } = options;
   let extras: Extras = {};
   for (;;) {
     const summary = describeExtras(extras);
-    const answer = await showTextBox({
-      ...options,
+    const answer = await prompts.inputWithButtons({
+      title: summary ? `${title} (${summary})` : title,
+      prompt,
       value,
-      title: summary ? `${options.title} (${summary})` : options.title,
+      buttons: offerExtras ? [EXTRAS, IN_EDITOR] : [IN_EDITOR],
     });
-    if (answer?.button !== EXTRAS)
-      return answer && { text: answer.text, inEditor: answer.button === IN_EDITOR, extras };
-    value = answer.text;
-    extras = await askExtras(options.title, extras);
+    if (!answer) return undefined;
+    const { text, button } = answer;
+    if (button !== EXTRAS) {
+      // Enter in an empty box opens the editor tab, for those who use only the keyboard. So does a text that is too long.
+      const inEditor = button === IN_EDITOR || text.trim() === "" || text.length > LIMITS.contentLength;
+      return { text, inEditor, extras };
+    }
+    value = text;
+    extras = await askExtras(title, extras);
   }
 }
 
 const IN_EDITOR = { iconPath: new vscode.ThemeIcon("go-to-file"), tooltip: "Write in an editor tab" };
 const EXTRAS = { iconPath: new vscode.ThemeIcon("settings"), tooltip: "Private, priority, tags and metadata" };
-
-function showTextBox({
-  offerExtras,
-  ...shown
-}: {
-  title: string;
-  prompt: string;
-  value: string;
-  offerExtras?: boolean;
-}) {
-  const buttons = offerExtras ? [EXTRAS, IN_EDITOR] : [IN_EDITOR];
-  const box = Object.assign(vscode.window.createInputBox(), { ...shown, buttons, ignoreFocusOut: true });
-  return new Promise<{ text: string; button?: vscode.QuickInputButton } | undefined>((resolve) => {
-    const finish = (button?: vscode.QuickInputButton) => {
-      resolve({ text: box.value, button });
-      box.hide();
-    };
-    box.onDidTriggerButton(finish);
-    // An empty box is the keyboard's way to the editor tab, and too long a text is shortened there.
-    box.onDidAccept(() =>
-      finish(box.value.trim() === "" || box.value.length > LIMITS.contentLength ? IN_EDITOR : undefined),
-    );
-    box.onDidHide(() => {
-      resolve(undefined);
-      box.dispose();
-    });
-    box.show();
-  });
-}
 
 export async function pickType(title: string, first: MemoryType): Promise<MemoryType | undefined> {
   const items = [first, ...MEMORY_TYPES.filter((type) => type !== first)].map((type) => ({
@@ -86,9 +64,7 @@ export async function pickType(title: string, first: MemoryType): Promise<Memory
     description: TYPE_HINTS[type],
     type,
   }));
-  return (
-    await vscode.window.showQuickPick(items, { title, placeHolder: "What kind of memory is it?", ignoreFocusOut: true })
-  )?.type;
+  return (await prompts.pick(items, { title, placeHolder: "What kind of memory is it?", ignoreFocusOut: true }))?.type;
 }
 
 export interface AnchorOffer extends vscode.QuickPickItem {
@@ -99,7 +75,7 @@ export interface AnchorOffer extends vscode.QuickPickItem {
 /** Offers some anchors, and takes any other that is typed, showing what it matches. */
 export async function pickAnchors(root: Root, title: string, offers: AnchorOffer[], asPattern = false) {
   const placeholder = "Where does it apply? Pick one, or type a path or a glob such as src/api/**";
-  const picked = await livePick<AnchorOffer>({ title, placeholder }, async (typed) => {
+  const picked = await prompts.livePick<AnchorOffer>({ title, placeholder }, async (typed) => {
     const text = typed.trim();
     if (text === "") return offers;
     const { anchor, count: matches, examples } = await root.call("previewAnchor", { text, asPattern });
@@ -126,7 +102,7 @@ export async function guardingSecrets<T>(
   } catch (error) {
     if (!(error instanceof HoldfastError && error.code === "credential")) throw error;
     const choices = [...(canBePrivate ? ["Keep It Private"] : []), "Share Anyway"];
-    const choice = await vscode.window.showWarningMessage(error.message, { modal: true }, ...choices);
+    const choice = await prompts.dialog({ severity: "warning", text: error.message }, ...choices);
     return choice === undefined
       ? undefined
       : write(choice === "Share Anyway" ? { allowSecret: true } : { private: true });

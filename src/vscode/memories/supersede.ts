@@ -1,6 +1,6 @@
-import * as vscode from "vscode";
 import { oneLine } from "../../core/base/text/plain";
-import { confirm, type Services } from "../workspace/feature";
+import { prompts, showSuccess } from "../prompts/prompts";
+import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { pickMemory, type Target } from "../workspace/targets";
 import { askAboutRelations } from "./conflicts";
@@ -15,7 +15,7 @@ export async function supersede(services: Services, drafts: Drafts, { root, memo
     description: "it inherits the anchors, priority, tags and modules",
   };
   const withExisting = { label: "$(references) With an existing memory" };
-  const how = await vscode.window.showQuickPick([withText, withExisting], {
+  const how = await prompts.pick([withText, withExisting], {
     title: `${TITLE}: ${oneLine(memory.content, 60)}`,
     placeHolder: "What replaces it?",
   });
@@ -43,10 +43,10 @@ export async function finishSuperseding(
   const write = (options: object) => root.call("supersedeMemory", { oldId, ...successor, reason, ...options });
   const decision = await askAboutRelations(write);
   const done = decision && (await guardingSecrets((options) => write({ ...decision.options, ...options })));
-  if (done) confirm("Memory superseded");
+  if (done) showSuccess("Memory superseded");
   return !!done;
 }
 
 export function askReason(title: string, question: string): Thenable<string | undefined> {
-  return vscode.window.showInputBox({ title, prompt: `${question} You may leave this empty.`, ignoreFocusOut: true });
+  return prompts.input({ title, prompt: `${question} You may leave this empty.`, ignoreFocusOut: true });
 }

@@ -1,10 +1,11 @@
-import * as vscode from "vscode";
 import { HoldfastError } from "../../core/base/errors";
 import type { Module } from "../../core/features/modules/modules";
 import { countMemories } from "../../core/base/text/plain";
 import { offersHere } from "../memories/anchor-offers";
 import { guardingSecrets, pickAnchors } from "../memories/prompts";
-import { command, confirm, withoutIcons, type Services } from "../workspace/feature";
+import { withoutIcons } from "../prompts/escape";
+import { prompts, showSuccess } from "../prompts/prompts";
+import { command, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { changing, commandInRoot, fieldOf } from "../workspace/targets";
 import { editModule } from "./edit";
@@ -24,14 +25,14 @@ export function startModuleCommands(services: Services): void {
       const module = await pickModule(root, () => createModule(services, root));
       if (!module) return;
       await root.call("pinMemory", { module: module.id, id: memory.id });
-      confirm(`Pinned to ${withoutIcons(module.name)}`);
+      showSuccess(`Pinned to ${withoutIcons(module.name)}`);
     }),
   );
 }
 
 async function createModule(services: Services, root: Root): Promise<Module | undefined> {
   const title = "Create Module";
-  const name = await vscode.window.showInputBox({
+  const name = await prompts.input({
     title,
     prompt: "A module brings a group of memories to an area of the code. What is its name?",
     ignoreFocusOut: true,
@@ -42,7 +43,7 @@ async function createModule(services: Services, root: Root): Promise<Module | un
   const filePatterns = await pickAnchors(root, title, [...nearby.reverse(), byName], true);
   const created =
     filePatterns && (await guardingSecrets((options) => root.call("addModule", { name, filePatterns, ...options })));
-  if (created) confirm(`Created module ${withoutIcons(name)}`);
+  if (created) showSuccess(`Created module ${withoutIcons(name)}`);
   return created?.module;
 }
 
@@ -58,7 +59,7 @@ async function pickModule(root: Root, create?: () => Promise<Module | undefined>
     choose: (): Promise<Module | undefined> => Promise.resolve(module),
   }));
   if (create) items.push({ label: "$(add) New module…", description: "", choose: create });
-  return (await vscode.window.showQuickPick(items, { placeHolder: "Which module?" }))?.choose();
+  return (await prompts.pick(items, { placeHolder: "Which module?" }))?.choose();
 }
 
 async function move(root: Root, argument: unknown, step: number): Promise<void> {

@@ -1,11 +1,11 @@
-import * as vscode from "vscode";
 import { MEMORY_TYPES, typeName } from "../../core/model/memories/vocabulary";
 import type { Module } from "../../core/features/modules/modules";
 import { countMemories, oneLine } from "../../core/base/text/plain";
 import type { Input } from "../../core/features/use-cases";
 import { guardingSecrets, pickAnchors } from "../memories/prompts";
-import { confirm, withoutIcons } from "../workspace/feature";
-import { menuOfParts } from "../workspace/parts";
+import { withoutIcons } from "../prompts/escape";
+import { menuOfParts } from "../prompts/parts";
+import { prompts, showSuccess } from "../prompts/prompts";
 import type { Root } from "../workspace/root";
 
 type Update = Omit<Input<"updateModule">, "module">;
@@ -42,9 +42,8 @@ export async function editModule(root: Root, module: Module): Promise<void> {
     })),
     part("Memory types", types.map(typeName).join(", "), async () => {
       const items = MEMORY_TYPES.map((type) => ({ label: typeName(type), picked: types.includes(type), type }));
-      const picked = await vscode.window.showQuickPick(items, {
+      const picked = await prompts.pickMany(items, {
         title,
-        canPickMany: true,
         placeHolder: "Which types does it select? None means all.",
       });
       return picked && { memoryTypes: picked.map(({ type }) => type) };
@@ -60,7 +59,7 @@ export async function editModule(root: Root, module: Module): Promise<void> {
       : []),
     part("Delete the module", "its memories stay", async () => {
       await root.call("deleteModule", { module: module.id });
-      confirm("Module deleted. Restore brings it back.");
+      showSuccess("Module deleted. Restore brings it back.");
       return undefined;
     }),
   ];
@@ -69,7 +68,7 @@ export async function editModule(root: Root, module: Module): Promise<void> {
     update &&
     (await guardingSecrets((options) => root.call("updateModule", { module: module.id, ...update, ...options })))
   )
-    confirm("Module updated");
+    showSuccess("Module updated");
 }
 
 async function rearrange(root: Root, { id: module }: Module, title: string): Promise<undefined> {
@@ -79,12 +78,12 @@ async function rearrange(root: Root, { id: module }: Module, title: string): Pro
     id,
     position: index + 1,
   }));
-  const member = await vscode.window.showQuickPick(members, { title, placeHolder: "Which memory?" });
+  const member = await prompts.pick(members, { title, placeHolder: "Which memory?" });
   if (!member) return;
   const places = members
     .filter((other) => other !== member)
     .map(({ position }) => ({ label: `Move to place ${position}`, position }));
-  const place = await vscode.window.showQuickPick([...places, { label: "Unpin", position: 0 }], {
+  const place = await prompts.pick([...places, { label: "Unpin", position: 0 }], {
     title,
     placeHolder: "Where to?",
   });

@@ -2,17 +2,22 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Focus } from "../../core/features/overview/areas";
 import { command, type Services } from "../workspace/feature";
-import { createPage } from "../workspace/page";
+import { createPage, type Page } from "../workspace/page";
 import { rootFor } from "../workspace/targets";
 import { OVERVIEW_COMMANDS, overviewPage } from "./page";
 
-export function startOverview(services: Services): void {
-  const show = createPage<{ root: string; focus: Partial<Focus> }>(services, {
+interface OverviewReference {
+  root: string;
+  focus: Partial<Focus>;
+}
+
+export function startOverview(services: Services): Page<OverviewReference> {
+  const page = createPage<OverviewReference>(services, {
     name: "Overview",
     commands: OVERVIEW_COMMANDS,
     isMain: true,
     stylesheet: "overview.css",
-    repaintOn: [services.roots.onDidChange, services.staleness.onDidLook],
+    repaintOn: [services.roots.onDidChange, services.staleness.onDidCheck],
     async draw(root, { focus }) {
       const viewer = { root: root.path, name: basename(root.path), canWrite: vscode.workspace.isTrusted };
       return { title: "Holdfast Overview", ...overviewPage(viewer, await root.call("getOverview", focus)) };
@@ -20,8 +25,9 @@ export function startOverview(services: Services): void {
   });
   command(services, "overview", async (argument) => {
     const root = await rootFor(services, argument);
-    if (root) await show({ root: root.path, focus: focusIn(argument) });
+    if (root) await page.show({ root: root.path, focus: focusIn(argument) });
   });
+  return page;
 }
 
 /** The use case checks its fields. */

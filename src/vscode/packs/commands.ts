@@ -2,8 +2,9 @@ import * as vscode from "vscode";
 import { fenced } from "../../core/base/text/markdown";
 import { DEFAULT_BUDGET } from "../../core/features/packs/pack";
 import { explainPack, summarizePack } from "../../core/render/pack";
+import { prompts, showSuccess } from "../prompts/prompts";
 import { provideDocuments } from "../workspace/documents";
-import { command, confirm, requireTrust, type Services } from "../workspace/feature";
+import { command, requireTrust, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";
 
 /** A brief pack has the text of this many of the memories that were left out. */
@@ -27,12 +28,12 @@ export function startPacks(services: Services): void {
   command(services, "copyContext", async () => {
     requireTrust();
     const pack = await assemble();
-    if (!pack?.markdown) return pack && void vscode.window.showInformationMessage(summarizePack(pack, DEFAULT_BUDGET));
+    if (!pack?.markdown) return pack && void prompts.inform(summarizePack(pack, DEFAULT_BUDGET));
     await vscode.env.clipboard.writeText(pack.markdown);
-    confirm(`Copied ${summarizePack(pack, DEFAULT_BUDGET)}`);
+    showSuccess(`Copied ${summarizePack(pack, DEFAULT_BUDGET)}`);
   });
   command(services, "previewContext", async () => {
-    const question = await vscode.window.showInputBox({
+    const question = await prompts.input({
       title: "Preview Context",
       prompt: "What is the task or question? You may leave this empty.",
     });

@@ -1,7 +1,8 @@
 import { countMemories, count } from "../../core/base/text/plain";
 import type { Drafts } from "../memories/drafts";
 import { guardingSecrets } from "../memories/prompts";
-import { command, confirm, requireTrust, type Services } from "../workspace/feature";
+import { showSuccess } from "../prompts/prompts";
+import { command, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { changing, fieldOf, rootFor } from "../workspace/targets";
 
@@ -21,7 +22,7 @@ export function startProposalCommands(services: Services, drafts: Drafts): void 
   onProposals("approve", approve);
   onProposals("reject", async (root, ids) => {
     const { memories } = await root.call("rejectProposals", { ids });
-    confirm(`Rejected ${count(memories.length, "proposal")}`);
+    showSuccess(`Rejected ${count(memories.length, "proposal")}`);
   });
   command(services, "editAndApprove", (argument) =>
     changing(services, argument, "Which proposal?", ({ root, memory }) =>
@@ -34,7 +35,7 @@ export async function approve(root: Root, ids: string[], content?: string): Prom
   const approved = await guardingSecrets((options) =>
     root.call("approveProposals", { ids, edits: { content }, allowSecret: options.allowSecret }),
   );
-  if (approved) confirm(`Approved ${countMemories(approved.memories.length)}`);
+  if (approved) showSuccess(`Approved ${countMemories(approved.memories.length)}`);
   return !!approved;
 }
 

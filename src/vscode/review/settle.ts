@@ -1,7 +1,8 @@
-import * as vscode from "vscode";
 import { oneLine } from "../../core/base/text/plain";
 import type { Result } from "../../core/features/use-cases";
-import { confirm, type Services, withoutIcons } from "../workspace/feature";
+import { withoutIcons } from "../prompts/escape";
+import { prompts, showSuccess } from "../prompts/prompts";
+import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { commandInRoot, fieldOf } from "../workspace/targets";
 
@@ -10,12 +11,12 @@ export function startSettling(services: Services): void {
   commandInRoot(services, "settle", async (root, argument) => {
     const { item } = await root.call("findReviewItem", { id: fieldOf(argument, "itemId") });
     if (item) await settle(root, item);
-    else confirm("That is settled already");
+    else showSuccess("That is settled already");
   });
   for (const name of ["stillTrue", "renew", "merge"]) {
     commandInRoot(services, name, async (root, argument) => {
       await root.call("settleWithDefault", { id: fieldOf(argument, "itemId") ?? "" });
-      confirm("Settled");
+      showSuccess("Settled");
     });
   }
 }
@@ -30,13 +31,13 @@ async function settle(
     detail: withoutIcons(detail),
     choice: number,
   }));
-  const picked = await vscode.window.showQuickPick(items, {
+  const picked = await prompts.pick(items, {
     title: oneLine(subject, 80),
     placeHolder: oneLine(summary),
   });
   if (!picked) return;
-  const comment = picked.needsComment ? await vscode.window.showInputBox({ prompt: "What must change?" }) : "";
+  const comment = picked.needsComment ? await prompts.input({ prompt: "What must change?" }) : "";
   if (comment === undefined) return;
   await root.call("settle", { id, choice: picked.choice, comment });
-  confirm("Settled");
+  showSuccess("Settled");
 }

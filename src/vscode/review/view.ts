@@ -6,7 +6,8 @@ import { gistOf } from "../../core/base/text/heading";
 import { toMarkdown } from "../../core/base/text/markdown";
 import { count, oneLine } from "../../core/base/text/plain";
 import { createTree, groupNode, moreNode, type Tree, type TreeNode } from "../trees/tree";
-import { setContext, type Services } from "../workspace/feature";
+import { setContext } from "../workspace/context-keys";
+import type { Services } from "../workspace/feature";
 import { oneAtATime } from "../workspace/one-at-a-time";
 import type { Root } from "../workspace/root";
 
@@ -54,7 +55,7 @@ export function startReview(services: Services): Tree {
     tree.view.badge = { value, tooltip: value > 0 ? `${count(value, "thing")} to review` : "" };
     tree.refresh();
   });
-  context.subscriptions.push(roots.onDidChange(refresh), staleness.onDidLook(refresh));
+  context.subscriptions.push(roots.onDidChange(refresh), staleness.onDidCheck(refresh));
   refresh();
   return tree;
 }

@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import { placeOfEvidence, type Evidence } from "../../core/features/evidence/evidence";
-import { withoutIcons } from "../workspace/feature";
+import { withoutIcons } from "../prompts/escape";
 import type { Root } from "../workspace/root";
 
 /** A row for a search. It opens the file with the passage selected, from where Add Memory is one click. */

@@ -4,8 +4,9 @@ import { formatAnchor } from "../../core/model/anchors/anchor";
 import type { Memory } from "../../core/model/memories/memory";
 import type { SearchResult } from "../../core/read/search/search";
 import { hintAtMeaning } from "../meaning/model";
-import { command, reporting, type Services, withoutIcons } from "../workspace/feature";
-import { livePick } from "../workspace/live-pick";
+import { withoutIcons } from "../prompts/escape";
+import { prompts } from "../prompts/prompts";
+import { command, reportErrors, type Services } from "../workspace/feature";
 import { memoryItem } from "../workspace/targets";
 
 const RESULTS = 30;
@@ -16,11 +17,11 @@ export function startSearch(services: Services): void {
   command(services, "search", async () => {
     const placeholder = "Search memories. Narrow with type:gotcha, tag:x, priority:critical or is:superseded";
     const typed = { text: "" };
-    const picked = await livePick({ placeholder, whenEmpty: "No memories found" }, (text) =>
+    const picked = await prompts.livePick({ placeholder, whenEmpty: "No memories found" }, (text) =>
       itemsFor(services, (typed.text = text)),
     );
     if (picked) await picked.open();
-    else if (typed.text) void reporting(services.log, () => hintAtMeaning(services));
+    else if (typed.text) void reportErrors(services.log, () => hintAtMeaning(services));
   });
 }
 

@@ -6,7 +6,9 @@ import { finishAdding } from "../memories/add";
 import { offersHere, PROJECT_WIDE } from "../memories/anchor-offers";
 import type { Drafts } from "../memories/drafts";
 import { askText, guardingSecrets } from "../memories/prompts";
-import { confirm, withoutIcons, type Services } from "../workspace/feature";
+import { withoutIcons } from "../prompts/escape";
+import { prompts, showSuccess } from "../prompts/prompts";
+import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { workItem } from "./targets";
 
@@ -21,32 +23,13 @@ export async function addWork(root: Root, kind: WorkKind, parent?: string): Prom
   if (!added) return;
   if (kind === "task" && !(await root.call("getCurrentTask", {})).task)
     await root.call("setCurrentTask", { id: added.item.id });
-  confirm(`Added a ${added.item.private ? "private " : ""}${kind}`);
+  showSuccess(`Added a ${added.item.private ? "private " : ""}${kind}`);
 }
 
-function askTitle(title: string): Promise<{ name: string; private: boolean } | undefined> {
-  const box = Object.assign(vscode.window.createInputBox(), {
-    title,
-    prompt: "Its title",
-    buttons: [PRIVATE],
-    ignoreFocusOut: true,
-  });
-  return new Promise((resolve) => {
-    const finish = (isPrivate: boolean) => {
-      box.validationMessage = "It needs a title.";
-      if (box.value.trim() === "") return;
-      resolve({ name: box.value, private: isPrivate });
-      box.hide();
-    };
-    box.onDidChangeValue(() => (box.validationMessage = undefined));
-    box.onDidTriggerButton(() => finish(true));
-    box.onDidAccept(() => finish(false));
-    box.onDidHide(() => {
-      resolve(undefined);
-      box.dispose();
-    });
-    box.show();
-  });
+async function askTitle(title: string): Promise<{ name: string; private: boolean } | undefined> {
+  const box = { title, prompt: "Its title", buttons: [PRIVATE], whenBlank: "It needs a title." };
+  const answer = await prompts.inputWithButtons(box);
+  return answer && { name: answer.text, private: answer.button === PRIVATE };
 }
 
 /** A pattern or a best practice is a memory with a title and a category, so it ends as adding any memory does. */
@@ -56,11 +39,11 @@ export async function addToLibrary(services: Services, drafts: Drafts, root: Roo
     { label: "Pattern", description: "how something is built here", namespace: "patterns" },
     { label: "Best practice", description: "how the team works", namespace: "practices" },
   ] as const;
-  const { namespace } = (await vscode.window.showQuickPick(kinds, { ...box, placeHolder: "Which is it?" })) ?? {};
-  const title = namespace && (await vscode.window.showInputBox({ ...box, prompt: "Its title" }));
+  const { namespace } = (await prompts.pick(kinds, { ...box, placeHolder: "Which is it?" })) ?? {};
+  const title = namespace && (await prompts.input({ ...box, prompt: "Its title" }));
   if (!namespace || !title) return;
   const known = new Set((await root.call("viewLibrary", { namespace })).memories.map(({ category }) => category));
-  const category = await vscode.window.showInputBox({
+  const category = await prompts.input({
     ...box,
     prompt: `Its category under ${LIBRARIES[namespace]}, if any`,
     placeHolder: oneLine([...known].join(", "), 80) || "Such as Errors or Testing",
@@ -73,7 +56,7 @@ export async function addToLibrary(services: Services, drafts: Drafts, root: Roo
   const everywhere = { label: "The whole workspace", project: undefined };
   const scope =
     projects.length > 0
-      ? await vscode.window.showQuickPick([everywhere, ...projects], { ...box, placeHolder: "Where does it hold?" })
+      ? await prompts.pick([everywhere, ...projects], { ...box, placeHolder: "Where does it hold?" })
       : everywhere;
   const answer = scope && (await askText({ title: withoutIcons(title, 60), prompt: "What should the team know?" }));
   if (!answer) return;

@@ -1,13 +1,14 @@
-import * as vscode from "vscode";
 import { count, oneLine } from "../../core/base/text/plain";
 import { actionsOn, type TaskAction } from "../../core/features/work/actions";
 import type { Work } from "../../core/features/work/present";
 import type { Drafts } from "../memories/drafts";
 import { guardingSecrets } from "../memories/prompts";
-import { command, confirm, requireTrust, withoutIcons, withoutLinks, type Services } from "../workspace/feature";
+import { withoutIcons, withoutLinks } from "../prompts/escape";
+import { prompts, showSuccess } from "../prompts/prompts";
+import { offerUndo } from "../prompts/undo";
+import { command, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { commandInRoot, fieldOf } from "../workspace/targets";
-import { offerUndo } from "../workspace/undo";
 import { addToLibrary, addWork } from "./add";
 import { workFor, workItem, type WorkTarget } from "./targets";
 import { askLongText } from "./text";
@@ -41,7 +42,7 @@ async function setCurrent(root: Root, named?: string): Promise<void> {
     const { items } = await root.call("listWork", { kind: "task" });
     const tasks = items.map((item) => ({ ...workItem(item), id: item.id }));
     const none = { label: "No current task", id: null };
-    return (await vscode.window.showQuickPick([...tasks, none], { placeHolder: "What are you working on?" }))?.id;
+    return (await prompts.pick([...tasks, none], { placeHolder: "What are you working on?" }))?.id;
   };
   const id = named ?? (await choose());
   if (id !== undefined) await root.call("setCurrentTask", { id });
@@ -49,7 +50,7 @@ async function setCurrent(root: Root, named?: string): Promise<void> {
 
 async function move({ root, item }: WorkTarget, how: "advanceTask" | "approveTask" | "sendBackTask", text?: string) {
   const moved = await guardingSecrets((options) => root.call(how, { id: item.id, text, ...options }));
-  if (moved) confirm(placeOf(moved.item));
+  if (moved) showSuccess(placeOf(moved.item));
 }
 
 function placeOf({ status, stage = "" }: Work): string {
@@ -57,7 +58,7 @@ function placeOf({ status, stage = "" }: Work): string {
 }
 
 async function sendBack(target: WorkTarget): Promise<void> {
-  const text = await vscode.window.showInputBox({
+  const text = await prompts.input({
     title: `Send Back: ${oneLine(target.item.title, 60)}`,
     prompt: "What must change?",
     ignoreFocusOut: true,
@@ -69,8 +70,8 @@ async function sendBack(target: WorkTarget): Promise<void> {
 async function discard({ root, item: { id, drafts = 0 } }: WorkTarget): Promise<void> {
   const question = `Discard ${count(drafts, "step")} that nobody has approved?`;
   const detail = "The task goes back to where a person last had it. This cannot be undone.";
-  if (await vscode.window.showWarningMessage(question, { modal: true, detail }, "Discard"))
-    confirm(placeOf((await root.call("discardDrafts", { id })).item));
+  if (await prompts.dialog({ severity: "warning", text: question, detail }, "Discard"))
+    showSuccess(placeOf((await root.call("discardDrafts", { id })).item));
 }
 
 /** It asks first only if something goes with it. Either way it can be undone. */
@@ -78,7 +79,7 @@ async function remove(services: Services, { root, item: { id, kind, title } }: W
   const { summary } = await root.call("deleteWork", { id, dryRun: true });
   const question = `Delete the ${kind} “${withoutLinks(title, 60)}”?`;
   const detail = `With it go: ${summary}. Restore brings them all back.`;
-  if (summary && !(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Delete"))) return;
+  if (summary && !(await prompts.dialog({ severity: "warning", text: question, detail }, "Delete"))) return;
   await root.call("deleteWork", { id });
   offerUndo(services, root, id, title);
 }

@@ -7,8 +7,10 @@ import { offersHere } from "../memories/anchor-offers";
 import type { Drafts } from "../memories/drafts";
 import { askPriority } from "../memories/extras";
 import { guardingSecrets, pickAnchors } from "../memories/prompts";
-import { confirm, withoutIcons, type Services } from "../workspace/feature";
-import { menuOfParts } from "../workspace/parts";
+import { withoutIcons } from "../prompts/escape";
+import { menuOfParts } from "../prompts/parts";
+import { prompts, showSuccess } from "../prompts/prompts";
+import type { Services } from "../workspace/feature";
 import { workItem, type WorkTarget } from "./targets";
 import { askLongText, type LongText } from "./text";
 
@@ -23,7 +25,7 @@ export async function editWork(services: Services, drafts: Drafts, target: WorkT
   const long = (label: string, field: LongText, value?: string) =>
     part(label, value, () => askLongText(drafts, target, field, value).then(() => undefined));
   const choose = async (placeHolder: string, items: (vscode.QuickPickItem & { update: Update })[]) =>
-    (await vscode.window.showQuickPick(items, { title, placeHolder }))?.update;
+    (await prompts.pick(items, { title, placeHolder }))?.update;
   const others = async () => (await root.call("listWork", {})).items.filter(({ id }) => id !== item.id);
 
   const place = part("Part of", within[0]?.title, async () => {
@@ -63,9 +65,9 @@ export async function editWork(services: Services, drafts: Drafts, target: WorkT
       part("Depends on", dependencies.map((other) => other.title).join(", "), async () => {
         const before = dependencies.map(({ id }) => id);
         const open = (await others()).filter(({ kind, id }) => kind === "task" && !before.includes(id));
-        const picked = await vscode.window.showQuickPick(
+        const picked = await prompts.pickMany(
           [...dependencies, ...open].map((other) => ({ ...workItem(other), picked: before.includes(other.id) })),
-          { title, placeHolder: "Tick what must be done first", canPickMany: true },
+          { title, placeHolder: "Tick what must be done first" },
         );
         const dependsOn = picked?.map((each) => each.item.id);
         return dependsOn && { dependsOn, removeDependsOn: before.filter((id) => !dependsOn.includes(id)) };
@@ -101,5 +103,5 @@ export async function editWork(services: Services, drafts: Drafts, target: WorkT
   ];
   const update = await askForUpdate(parts);
   if (update && (await guardingSecrets((options) => root.call("updateWork", { id: item.id, ...update, ...options }))))
-    confirm(`Updated the ${item.kind}`);
+    showSuccess(`Updated the ${item.kind}`);
 }

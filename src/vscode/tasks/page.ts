@@ -4,7 +4,7 @@ import { actionsOn, type TaskAction } from "../../core/features/work/actions";
 import { describeActivity, describeWork } from "../../core/features/work/describe";
 import type { Detailed, Work } from "../../core/features/work/present";
 import { command, type Services } from "../workspace/feature";
-import { buttons, createPage, when } from "../workspace/page";
+import { buttons, createPage, when, type Page } from "../workspace/page";
 import { commandLink } from "../workspace/targets";
 import { workFor, type WorkReference } from "./targets";
 
@@ -18,8 +18,8 @@ const ACTIONS: Record<TaskAction, [label: string, command: string]> = {
 };
 
 /** The page of a task, a milestone or a project. */
-export function startTaskPage(services: Services): void {
-  const show = createPage<WorkReference>(services, {
+export function startTaskPage(services: Services): Page<WorkReference> {
+  const page = createPage<WorkReference>(services, {
     name: "Task",
     commands: [...Object.values(ACTIONS).map(([, name]) => name), "addTask", "editTask", "showTask", "why"],
     repaintOn: [services.openFiles.onDidChange],
@@ -30,8 +30,9 @@ export function startTaskPage(services: Services): void {
   });
   command(services, "showTask", async (argument) => {
     const target = await workFor(services, argument, "Show what?", () => true);
-    if (target) await show({ root: target.root.path, workId: target.item.id }, !argument);
+    if (target) await page.show({ root: target.root.path, workId: target.item.id }, !argument);
   });
+  return page;
 }
 
 function taskPage(reference: WorkReference, details: Detailed): Html {

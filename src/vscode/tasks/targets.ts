@@ -2,7 +2,9 @@ import * as vscode from "vscode";
 import { HoldfastError } from "../../core/base/errors";
 import { describeWork } from "../../core/features/work/describe";
 import type { Work } from "../../core/features/work/present";
-import { withoutIcons, type Services } from "../workspace/feature";
+import { withoutIcons } from "../prompts/escape";
+import { prompts } from "../prompts/prompts";
+import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { fieldOf, rootFor } from "../workspace/targets";
 
@@ -56,6 +58,6 @@ export async function workFor(
   const items = (await root.call("listWork", { includeClosed: true })).items.filter(only);
   if (items.length === 0) throw new HoldfastError("not-found", "There is no task that this applies to.");
   const sorted = items.sort((a, b) => Number(b.current ?? false) - Number(a.current ?? false));
-  const picked = await vscode.window.showQuickPick(sorted.map(workItem), { placeHolder, matchOnDescription: true });
+  const picked = await prompts.pick(sorted.map(workItem), { placeHolder, matchOnDescription: true });
   return picked && { root, item: picked.item };
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../core/base/limits";
 import type { Drafts } from "../memories/drafts";
 import { askText, guardingSecrets } from "../memories/prompts";
-import { confirm } from "../workspace/feature";
+import { showSuccess } from "../prompts/prompts";
 import type { Root } from "../workspace/root";
 import type { WorkTarget } from "./targets";
 
@@ -23,6 +23,6 @@ export async function writeLongText(root: Root, id: string, field: LongText, tex
       ? root.call("logOnTask", { id, event: field, text, ...options })
       : root.call("updateWork", { id, [field]: text, ...options }),
   );
-  if (written) confirm(`Recorded the ${field}`);
+  if (written) showSuccess(`Recorded the ${field}`);
   return !!written;
 }

@@ -1,7 +1,7 @@
-import * as vscode from "vscode";
 import { count } from "../../core/base/text/plain";
+import { withProgress } from "../prompts/progress";
+import { prompts } from "../prompts/prompts";
 import type { Services } from "../workspace/feature";
-import { withProgress } from "../workspace/progress";
 import { commandInRoot } from "../workspace/targets";
 
 const NAMES = { copilot: "Copilot", cursor: "Cursor", claude: "Claude Code", cline: "Cline" };
@@ -17,13 +17,13 @@ export function startExport(services: Services): void {
       })),
       { label: "Markdown", description: `one page for people, ${MARKDOWN_PAGE}`, format: "markdown" as const },
     ];
-    const picked = await vscode.window.showQuickPick(items, { placeHolder: "Export the shared memories for whom?" });
+    const picked = await prompts.pick(items, { placeHolder: "Export the shared memories for whom?" });
     if (!picked) return;
     const { format } = picked;
     const { files, outdated } = await withProgress("Exporting", (job) =>
       root.follow(job, "exportGenerated", { format }),
     );
-    void vscode.window.showInformationMessage(
+    void prompts.inform(
       `The export is ${count(files.length, "file")}. ${outdated.length > 0 ? `${outdated.length} changed: commit them with the memories.` : "None had to change."}`,
     );
   });

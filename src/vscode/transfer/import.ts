@@ -3,9 +3,11 @@ import { typeName } from "../../core/model/memories/vocabulary";
 import type { RuleChange, RulesImported } from "../../core/features/import/rules";
 import { gistOf, splitHeading } from "../../core/base/text/heading";
 import { count, countMemories, oneLine } from "../../core/base/text/plain";
+import { withoutIcons } from "../prompts/escape";
+import { whileReading, withProgress } from "../prompts/progress";
+import { prompts } from "../prompts/prompts";
 import { TYPE_ICONS } from "../trees/icons";
-import { withoutIcons, type Services } from "../workspace/feature";
-import { whileReading, withProgress } from "../workspace/progress";
+import type { Services } from "../workspace/feature";
 import { commandInRoot } from "../workspace/targets";
 
 const ACTIONS: Record<RuleChange["action"], string | undefined> = {
@@ -65,10 +67,9 @@ async function choose({ changes }: RulesImported): Promise<RuleChange[] | undefi
         change,
       })),
   );
-  const picked = await vscode.window.showQuickPick(items, {
+  const picked = await prompts.pickMany(items, {
     title: `Import from ${count(paths.length, "file")}`,
     placeHolder: "Untick what you do not want. Nothing is written until you press OK.",
-    canPickMany: true,
     matchOnDetail: true,
     ignoreFocusOut: true,
   });
@@ -81,7 +82,7 @@ function report({ log }: Services, { skipped, notes }: RulesImported, message: s
     ...notes.map(({ path, note }) => `${path}: ${note}`),
   ];
   for (const remark of remarks) log.info(oneLine(remark));
-  void vscode.window
-    .showInformationMessage(message, ...(remarks.length > 0 ? ["Show What Was Skipped"] : []))
+  void prompts
+    .inform(message, ...(remarks.length > 0 ? ["Show What Was Skipped"] : []))
     .then((choice) => choice && log.show());
 }

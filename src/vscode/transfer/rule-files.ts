@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { sourceAt, TOOL_NAMES } from "../../core/analysis/rules/discover";
-import { setContext, type Services } from "../workspace/feature";
+import { setContext } from "../workspace/context-keys";
+import type { Services } from "../workspace/feature";
 
 const MOST_FOUND = 500;
 /** Where the usual ones are. `sourceAt` has the last word, and the import itself also finds the rest. */

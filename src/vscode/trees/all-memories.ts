@@ -3,8 +3,12 @@ import { attempt, HoldfastError } from "../../core/base/errors";
 import { parseTime } from "../../core/read/memories/as-of";
 import type { Group, Grouping } from "../../core/read/memories/list";
 import { capitalize, oneLine } from "../../core/base/text/plain";
+import { withoutLinks } from "../prompts/escape";
+import { prompts } from "../prompts/prompts";
 import { announceRuleFiles } from "../transfer/rule-files";
-import { command, logged, setContext, withoutLinks, type Services } from "../workspace/feature";
+import { setContext } from "../workspace/context-keys";
+import { command, type Services } from "../workspace/feature";
+import { logError } from "../workspace/log";
 import type { Root } from "../workspace/root";
 import { createTree, groupNode, memoryNode, moreNode, type Tree, type TreeNode } from "./tree";
 
@@ -33,7 +37,7 @@ export function startAllMemories(services: Services): Tree {
       roots.withStores.map(async (root) => ({ root, groups: await groupsOf(root, viewing) })),
     );
     if (!viewing.text && !viewing.asOf && perRoot.every(({ groups }) => groups.length === 0))
-      await announceRuleFiles(services).catch((error: unknown) => logged(log, error));
+      await announceRuleFiles(services).catch((error: unknown) => logError(log, error));
     if (roots.all.length === 1) return perRoot[0]?.groups ?? [];
     return perRoot
       .filter(({ groups }) => groups.length > 0)
@@ -61,14 +65,14 @@ export function startAllMemories(services: Services): Tree {
       description: by === viewing.by ? "current" : "",
       by,
     }));
-    const picked = await vscode.window.showQuickPick(items, { placeHolder: "Group memories by" });
+    const picked = await prompts.pick(items, { placeHolder: "Group memories by" });
     if (!picked) return;
     await context.workspaceState.update("grouping", picked.by);
     show({ by: picked.by });
     await reveal();
   });
   command(services, "filter", async () => {
-    const text = await vscode.window.showInputBox({
+    const text = await prompts.input({
       prompt: "Words in a memory's text, tags or anchors",
       value: viewing.text,
     });
@@ -77,7 +81,7 @@ export function startAllMemories(services: Services): Tree {
     await reveal();
   });
   command(services, "showAsOf", async () => {
-    const asOf = await vscode.window.showInputBox({
+    const asOf = await prompts.input({
       title: "Show Memories As Of",
       prompt: "A date, or a date and time",
       placeHolder: "2026-03-31 or 2026-03-31 14:00",

@@ -3,7 +3,8 @@ import * as vscode from "vscode";
 import type { Applicable } from "../../core/read/applicable/applicable";
 import { marksOf } from "../../core/read/memories/describe";
 import { oneLine } from "../../core/base/text/plain";
-import { setContext, type Services } from "../workspace/feature";
+import { setContext } from "../workspace/context-keys";
+import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { createTree, groupNode, memoryNode, moreNode, SEARCH, type Tree, type TreeNode } from "./tree";
 

@@ -5,7 +5,8 @@ import { typeName } from "../../core/model/memories/vocabulary";
 import { gistOf } from "../../core/base/text/heading";
 import { oneLine } from "../../core/base/text/plain";
 import { memoryCard } from "../marks/card";
-import { logged, type Services } from "../workspace/feature";
+import type { Services } from "../workspace/feature";
+import { logError } from "../workspace/log";
 import type { MemoryReference } from "../workspace/targets";
 import { iconOf } from "./icons";
 
@@ -45,7 +46,7 @@ export function createTree(
         try {
           return await (node ? (node.children?.() ?? []) : top());
         } catch (error) {
-          return [failureNode(node?.item.id ?? name, logged(log, error))];
+          return [failureNode(node?.item.id ?? name, logError(log, error))];
         }
       },
     },

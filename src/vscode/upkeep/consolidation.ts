@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
 import { thresholdSetting } from "../memories/conflicts";
-import { logged, type Services } from "../workspace/feature";
+import type { Services } from "../workspace/feature";
+import { STEP_MS } from "../workspace/idle";
+import { logError } from "../workspace/log";
 import type { Root } from "../workspace/root";
-import { STEP_MS, whenIdle } from "../workspace/idle";
 
 /** Compares new memories and proposes merges while the user is not typing. */
 export function startConsolidation(services: Services): void {
-  const { roots, log } = services;
+  const { roots, idleJobs, log } = services;
   const consolidate = async (root: Root, isIdle: () => boolean) => {
     let [remaining, changed] = [1, false];
     while (remaining > 0 && isIdle()) {
@@ -15,8 +16,8 @@ export function startConsolidation(services: Services): void {
     }
     if (changed) roots.announce();
   };
-  whenIdle(services, async (isIdle) => {
+  idleJobs.add(async (isIdle) => {
     for (const root of vscode.workspace.isTrusted ? roots.withStores : [])
-      await consolidate(root, isIdle).catch((error: unknown) => logged(log, error));
+      await consolidate(root, isIdle).catch((error: unknown) => logError(log, error));
   });
 }

@@ -3,8 +3,9 @@ import { Cancelled, HoldfastError, messageOf } from "../../core/base/errors";
 import type { Extracted } from "../../core/features/extraction/extract";
 import type { FoundMemory } from "../../core/analysis/extraction/passages";
 import { count } from "../../core/base/text/plain";
+import { withProgress, type Job } from "../prompts/progress";
+import { prompts } from "../prompts/prompts";
 import type { Services } from "../workspace/feature";
-import { withProgress, type Job } from "../workspace/progress";
 import type { Root } from "../workspace/root";
 import { commandInRoot } from "../workspace/targets";
 
@@ -53,8 +54,8 @@ async function extracting(work: (job: Job) => Promise<Extracted & { dropped?: nu
     dropped > 0 && `Dropped ${dropped} that the conversation does not bear out.`,
     deferred > 0 && `${deferred} more must wait until Review has room.`,
   ];
-  void vscode.window
-    .showInformationMessage(sentences.filter(Boolean).join(" "), ...(made > 0 ? ["Show Review"] : []))
+  void prompts
+    .inform(sentences.filter(Boolean).join(" "), ...(made > 0 ? ["Show Review"] : []))
     .then((choice) => choice && vscode.commands.executeCommand("holdfast.review.focus"));
 }
 
@@ -76,8 +77,7 @@ async function pickModel(): Promise<vscode.LanguageModelChat | undefined> {
     throw new HoldfastError("invalid", "This needs a language model, and the editor offers none.");
   if (models.length === 1) return models[0];
   const items = models.map((model) => ({ label: model.name, description: model.vendor, model }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: "Which model should read the conversation?" }))
-    ?.model;
+  return (await prompts.pick(items, { placeHolder: "Which model should read the conversation?" }))?.model;
 }
 
 /** Of a conversation that is too long for the model, the end is sent, because that is where things are settled. */

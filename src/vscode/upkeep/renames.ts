@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { count } from "../../core/base/text/plain";
-import { confirm, reporting, type Services } from "../workspace/feature";
+import { showSuccess } from "../prompts/prompts";
+import { reportErrors, type Services } from "../workspace/feature";
 
 /** A rename in the editor takes its anchors along. One that crosses into another store cannot. */
 export function startRenames({ context, roots, log }: Services): void {
@@ -11,8 +12,8 @@ export function startRenames({ context, roots, log }: Services): void {
         from?.root.path === root.path && to?.root.path === root.path ? [{ from: from.path, to: to.path }] : [],
       );
       const { changed } = await root.call("recordRenames", { renames });
-      if (changed > 0) confirm(`${count(changed, "memory or module", "memories and modules")} followed the rename`);
+      if (changed > 0) showSuccess(`${count(changed, "memory or module", "memories and modules")} followed the rename`);
     }
   };
-  context.subscriptions.push(vscode.workspace.onDidRenameFiles((event) => reporting(log, () => record(event))));
+  context.subscriptions.push(vscode.workspace.onDidRenameFiles((event) => reportErrors(log, () => record(event))));
 }

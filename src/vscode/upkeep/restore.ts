@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
 import type { Restorable } from "../../core/features/recovery/restore";
 import { age, count } from "../../core/base/text/plain";
-import { confirm, withoutIcons, type Services } from "../workspace/feature";
-import { whileReading, withProgress } from "../workspace/progress";
+import { withoutIcons } from "../prompts/escape";
+import { whileReading, withProgress } from "../prompts/progress";
+import { prompts, showSuccess } from "../prompts/prompts";
+import type { Services } from "../workspace/feature";
 import { commandInRoot } from "../workspace/targets";
 
 const GROUPS: [title: string, holds: (item: Restorable) => boolean][] = [
@@ -16,8 +18,7 @@ export function startRestore(services: Services): void {
     const { restorable, total } = await whileReading("Looking for what can be restored", (job) =>
       root.follow(job, "viewRestorable", {}),
     );
-    if (restorable.length === 0)
-      return void vscode.window.showInformationMessage("Nothing has been deleted or discarded here.");
+    if (restorable.length === 0) return void prompts.inform("Nothing has been deleted or discarded here.");
 
     const items = GROUPS.flatMap(([title, holds]): (vscode.QuickPickItem & { id?: string })[] => [
       { label: title, kind: vscode.QuickPickItemKind.Separator },
@@ -25,16 +26,15 @@ export function startRestore(services: Services): void {
         .filter(holds)
         .map(({ id, summary, time }) => ({ label: withoutIcons(summary), description: age(time), id })),
     ]);
-    const picked = await vscode.window.showQuickPick(items, {
+    const picked = await prompts.pickMany(items, {
       title:
         total > restorable.length ? `Restore: the latest ${restorable.length} of ${count(total, "item")}` : "Restore",
       placeHolder: "Tick what to bring back",
-      canPickMany: true,
     });
     if (!picked?.length) return;
     const { restored } = await withProgress("Restoring", (job) =>
       root.follow(job, "restore", { ids: picked.flatMap(({ id }) => id ?? []) }),
     );
-    confirm(`Restored ${count(restored.length, "item")}`);
+    showSuccess(`Restored ${count(restored.length, "item")}`);
   });
 }

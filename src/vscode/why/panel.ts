@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { oneLine } from "../../core/base/text/plain";
 import { command, type Services } from "../workspace/feature";
-import { createPage } from "../workspace/page";
+import { createPage, type Page } from "../workspace/page";
 import { fieldOf, targetFor, type MemoryReference } from "../workspace/targets";
 
 const PAGE_COMMANDS = [
@@ -17,8 +17,8 @@ const PAGE_COMMANDS = [
   "reject",
 ];
 
-export function startWhy(services: Services): void {
-  const show = createPage<MemoryReference>(services, {
+export function startWhy(services: Services): Page<MemoryReference> {
+  const page = createPage<MemoryReference>(services, {
     name: "Why",
     commands: PAGE_COMMANDS,
     repaintOn: [services.openFiles.onDidChange],
@@ -35,9 +35,10 @@ export function startWhy(services: Services): void {
     });
     if (!target) return;
     // From a row or a link the focus stays, for the next one. From the palette the keyboard goes on to the page.
-    await show({ root: target.root.path, memoryId: target.memory.id, asOf: fieldOf(argument, "asOf") }, !argument);
+    await page.show({ root: target.root.path, memoryId: target.memory.id, asOf: fieldOf(argument, "asOf") }, !argument);
   });
   command(services, "openAnchor", (argument) => openAnchor(services, argument));
+  return page;
 }
 
 async function openAnchor(services: Services, argument: unknown): Promise<void> {

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { logged, type Services } from "./feature";
+import type { Services } from "./feature";
+import { logError } from "./log";
 
 /** Read-only tabs whose text is worked out from a query, and again whenever a store changes. Returns their `Uri` maker. */
 export function provideDocuments(
@@ -12,7 +13,7 @@ export function provideDocuments(
     try {
       return await textFor(new URLSearchParams(query));
     } catch (error) {
-      return logged(log, error);
+      return logError(log, error);
     }
   };
   context.subscriptions.push(

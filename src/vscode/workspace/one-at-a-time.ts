@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
-import { logged } from "./feature";
+import { logError } from "./log";
+import { track } from "./pending";
 
 /**
  * Background work that events ask for. Asking while it runs makes it run once more afterwards, so a burst of changes
@@ -11,12 +12,12 @@ export function oneAtATime(log: vscode.LogOutputChannel, work: () => Promise<voi
     isRunning = true;
     for (let answered = -1; answered !== asked;) {
       answered = asked;
-      await work().catch((error: unknown) => logged(log, error));
+      await work().catch((error: unknown) => logError(log, error));
     }
     isRunning = false;
   };
   return () => {
     asked++;
-    if (!isRunning) void run();
+    if (!isRunning) void track(run());
   };
 }

@@ -3,6 +3,7 @@ import { messageOf } from "../../core/base/errors";
 import { shifted } from "../../core/analysis/anchors/shift";
 import type { Applicable } from "../../core/read/applicable/applicable";
 import type { FileView } from "../../core/features/views/file";
+import { schedule } from "./pending";
 import type { Root } from "./root";
 import type { Roots } from "./roots";
 
@@ -23,7 +24,7 @@ export class OpenFiles implements vscode.Disposable {
   /** Fires when the active document, or what applies to any document, may differ. */
   readonly onDidChange = this.changed.event;
   private readonly listeners: vscode.Disposable[];
-  private pause?: NodeJS.Timeout;
+  private pause?: vscode.Disposable;
   private readonly unsettled = new Set<vscode.TextDocument>();
 
   constructor(
@@ -59,7 +60,7 @@ export class OpenFiles implements vscode.Disposable {
   }
 
   dispose(): void {
-    clearTimeout(this.pause);
+    this.pause?.dispose();
     vscode.Disposable.from(...this.listeners, this.changed).dispose();
   }
 
@@ -86,9 +87,9 @@ export class OpenFiles implements vscode.Disposable {
       document,
       view.then((shown) => ({ ...shown, memories: shown.memories.map(shift) })),
     );
-    clearTimeout(this.pause);
+    this.pause?.dispose();
     this.unsettled.add(document);
-    this.pause = setTimeout(() => this.unsettled.forEach((each) => void this.settle(each)), TYPING_PAUSE_MS);
+    this.pause = schedule(() => this.unsettled.forEach((each) => void this.settle(each)), TYPING_PAUSE_MS);
   }
 
   /** Most typing changes nothing that is shown, and then nothing is repainted. */

@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import * as vscode from "vscode";
 import { html, type Html } from "../../core/base/text/html";
 import { age, localTime } from "../../core/base/text/plain";
-import { logged, type Services } from "./feature";
+import type { Services } from "./feature";
+import { logError } from "./log";
 import { oneAtATime } from "./one-at-a-time";
 import type { Root } from "./root";
 import { commandLink } from "./targets";
@@ -27,11 +28,17 @@ interface PageKind<Reference> {
   draw: (root: Root, reference: Reference, repaint: boolean) => Promise<Drawing>;
 }
 
+export interface Page<Reference> {
+  show: (reference: Reference, takeFocus?: boolean) => Promise<void>;
+  /** Undefined while the page is closed. */
+  webview: () => vscode.Webview | undefined;
+}
+
 /** One page that shows the last thing asked about, and keeps up with it while it is in sight. It runs no script. */
 export function createPage<Reference extends { root: string }>(
   { context, roots, log }: Services,
   { name, commands, isMain = false, stylesheet, repaintOn, draw }: PageKind<Reference>,
-): (reference: Reference, takeFocus?: boolean) => Promise<void> {
+): Page<Reference> {
   const media = vscode.Uri.joinPath(context.extensionUri, "media");
   const sheets = ["page.css", ...(stylesheet ? [stylesheet] : [])].map((file) => vscode.Uri.joinPath(media, file));
   const caution = (text: string): Drawing => ({ title: name, body: html`<p class="caution">${text}</p>` });
@@ -43,7 +50,7 @@ export function createPage<Reference extends { root: string }>(
     if (!reference) return;
     const root = roots.find(reference.root);
     const drawing = root
-      ? await draw(root, reference, repaint).catch((error: unknown) => caution(logged(log, error)))
+      ? await draw(root, reference, repaint).catch((error: unknown) => caution(logError(log, error)))
       : caution("That folder is no longer open.");
     if (!panel || reference !== shown) return;
     panel.title = drawing.title;
@@ -67,11 +74,12 @@ export function createPage<Reference extends { root: string }>(
   };
 
   context.subscriptions.push(...repaintOn.map((event) => event(repaint)), { dispose: () => void panel?.dispose() });
-  return async (reference, takeFocus = isMain) => {
+  const show = async (reference: Reference, takeFocus = isMain) => {
     shown = reference;
     (panel ??= open(!takeFocus)).reveal(undefined, !takeFocus);
     await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: name }, () => render(false));
   };
+  return { show, webview: () => panel?.webview };
 }
 
 /** The policy admits the extension's stylesheets, and the drawing's own style by its hash. Nothing else loads or runs. */

@@ -1,4 +1,5 @@
-import { setContext, type Services } from "./feature";
+import { setContext } from "./context-keys";
+import type { Services } from "./feature";
 import { oneAtATime } from "./one-at-a-time";
 
 /** Keeps the context keys by which the palette and the menus hide the commands that have nothing to act on. */

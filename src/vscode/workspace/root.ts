@@ -5,6 +5,7 @@ import type { Input, Result, UseCase } from "../../core/features/use-cases";
 import { findWorkspaceRoot, hasMemories, realFolder } from "../../host/git/locate";
 import type { Following, WorkerClient } from "../../host/worker/client";
 import type { Command, Unsaved } from "../../host/worker/protocol";
+import { track } from "./pending";
 
 /** One open folder, and the store that serves it. The store may belong to a folder above. */
 export class Root {
@@ -49,7 +50,7 @@ export class Root {
   }
 
   send(command: Command, following?: Following): Promise<unknown> {
-    const answer = this.client.send(this.path, vscode.workspace.isTrusted, command, following);
+    const answer = track(this.client.send(this.path, vscode.workspace.isTrusted, command, following));
     if (this.opened !== this.path) this.showOpening(answer);
     return answer;
   }

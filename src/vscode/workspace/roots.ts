@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import { attempt, HoldfastError } from "../../core/base/errors";
 import { WorkerClient } from "../../host/worker/client";
-import { withoutLinks } from "./feature";
+import { withoutLinks } from "../prompts/escape";
+import { prompts } from "../prompts/prompts";
 import { Root } from "./root";
 import { watchRoot } from "./watch";
 
-const LOOK_FOR_STORE_MS = 500;
+const FIND_NEW_STORES_MS = 500;
 
 /** A file or folder, as its root's store names it. */
 export interface Location {
@@ -21,7 +22,7 @@ export class Roots {
   readonly onDidChange = this.changed.event;
   private readonly client: WorkerClient;
   private readonly listeners: vscode.Disposable[];
-  private readonly timer = setInterval(() => this.lookForStores(), LOOK_FOR_STORE_MS);
+  private readonly timer = setInterval(() => this.findNewStores(), FIND_NEW_STORES_MS);
 
   constructor(
     workerScript: string,
@@ -29,13 +30,13 @@ export class Roots {
   ) {
     this.client = new WorkerClient(workerScript, {
       changed: () => {
-        this.lookForStores();
+        this.findNewStores();
         this.changed.fire();
       },
       log: (message) => log.warn(message),
       warn: (message) => {
         log.warn(message);
-        void vscode.window.showWarningMessage(withoutLinks(message));
+        void prompts.warn(withoutLinks(message));
       },
     });
     this.listeners = [
@@ -69,6 +70,14 @@ export class Roots {
     this.changed.fire();
   }
 
+  /** Checks whether another process has made a store for a folder that had none. */
+  findNewStores(): void {
+    const found = this.roots.filter((root) => !root.hasStore && attempt(() => root.relocate()) === true);
+    if (found.length === 0) return;
+    this.watch();
+    this.changed.fire();
+  }
+
   /** Saves each `memory.db` on the way out. */
   async close(): Promise<void> {
     clearInterval(this.timer);
@@ -90,13 +99,6 @@ export class Roots {
 
   private closeStores(): Promise<unknown> {
     return Promise.allSettled(this.withStores.map((root) => root.send({ kind: "close" })));
-  }
-
-  private lookForStores(): void {
-    const found = this.roots.filter((root) => !root.hasStore && attempt(() => root.relocate()) === true);
-    if (found.length === 0) return;
-    this.watch();
-    this.changed.fire();
   }
 
   private watch(): void {

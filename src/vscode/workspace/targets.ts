@@ -5,9 +5,10 @@ import { marksOf } from "../../core/read/memories/describe";
 import type { Memory } from "../../core/model/memories/memory";
 import { typeName } from "../../core/model/memories/vocabulary";
 import { gistOf } from "../../core/base/text/heading";
+import { withoutIcons } from "../prompts/escape";
+import { prompts } from "../prompts/prompts";
 import { iconOf } from "../trees/icons";
-import { command, requireTrust, withoutIcons, type Services } from "./feature";
-import { livePick } from "./live-pick";
+import { command, requireTrust, type Services } from "./feature";
 import type { Root } from "./root";
 
 /** How a tree node or a link names a memory. It holds no memory text. */
@@ -45,7 +46,7 @@ export async function rootFor({ roots, openFiles }: Services, argument?: unknown
   if (roots.all.length === 0) throw new HoldfastError("invalid", "Open a folder first. Memories are kept in it.");
   if (roots.all.length === 1) return roots.all[0];
   const items = roots.all.map((each) => ({ label: each.folder.name, description: each.path, root: each }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: "Which folder?" }))?.root;
+  return (await prompts.pick(items, { placeHolder: "Which folder?" }))?.root;
 }
 
 /** A command that needs a trusted workspace, and one of its roots. */
@@ -91,7 +92,7 @@ export async function pickMemory({ openFiles }: Services, root: Root, placeholde
   const { includeSuperseded, onlyPrivate, only = () => true } = options;
   const { active } = openFiles;
   const here = active && openFiles.rootOf(active) === root ? await openFiles.memoriesOf(active) : [];
-  const picked = await livePick({ placeholder }, async (text) => {
+  const picked = await prompts.livePick({ placeholder }, async (text) => {
     const { memories } = await root.call("listMemories", { text, limit: 100, includeSuperseded, onlyPrivate });
     return distinct<Memory>([...(text ? [] : here), ...memories], ({ id }) => id)
       .filter((memory) => only(memory) && (memory.private || !onlyPrivate))

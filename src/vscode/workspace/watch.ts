@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/base/errors";
 import type { Command } from "../../host/worker/protocol";
+import { schedule } from "./pending";
 import type { Root } from "./root";
 
 /** A checkout or a build touches many files, and they are taken together. */
@@ -9,10 +10,10 @@ const GATHER_MS = 400;
 /** Tells the store thread about a root's files, and calls back when its anchors may stand differently. */
 export function watchRoot(root: Root, changed: () => void, log: vscode.LogOutputChannel): vscode.Disposable {
   const send = (command: Command) => root.send(command).catch((error: unknown) => log.warn(messageOf(error)));
-  let timer: NodeJS.Timeout | undefined;
+  let timer: vscode.Disposable | undefined;
   const touched = (uri: vscode.Uri) => {
     if (/\/(\.git|\.holdfast(?!\/workflows)|node_modules)(\/|$)/.test(`/${root.pathOf(uri)}`)) return;
-    timer ??= setTimeout(() => {
+    timer ??= schedule(() => {
       timer = undefined;
       void send({ kind: "refresh" }).then(changed);
     }, GATHER_MS);
@@ -30,6 +31,6 @@ export function watchRoot(root: Root, changed: () => void, log: vscode.LogOutput
     files.onDidChange(touched),
     files.onDidDelete(touched),
     journal.onDidChange(() => send({ kind: "distrust" })),
-    { dispose: () => clearTimeout(timer) },
+    new vscode.Disposable(() => void timer?.dispose()),
   );
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { Cancelled } from "../../core/base/errors";
 import type { Following } from "../../host/worker/client";
+import { prompts } from "./prompts";
 
 /** Most work is over sooner than this, and shows nothing. */
 const QUIET_MS = 400;
@@ -39,8 +40,7 @@ export async function withProgress<T>(title: string, work: (job: Job) => Promise
     },
   });
   const timer = setTimeout(() => {
-    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-    void vscode.window.withProgress(options, (progress, token) => {
+    void prompts.progress(title, (progress, token) => {
       bar = progress;
       show(latest.message, latest.percent);
       token.onCancellationRequested(() => {
@@ -53,7 +53,7 @@ export async function withProgress<T>(title: string, work: (job: Job) => Promise
   try {
     const result = await done;
     if (controller.signal.aborted)
-      void vscode.window.showWarningMessage(`${title}: it had gone too far to cancel, and was finished whole.`);
+      void prompts.warn(`${title}: it had gone too far to cancel, and was finished whole.`);
     return result;
   } finally {
     clearTimeout(timer);

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { withoutIcons } from "./feature";
+import { withoutIcons } from "./escape";
+import { prompts } from "./prompts";
 
 interface Part<Update> extends vscode.QuickPickItem {
   ask: () => Promise<Update | undefined>;
@@ -14,10 +15,9 @@ export function menuOfParts<Update>(title: string, placeHolder = "Change what?")
   });
   const typed = (label: string, now: string | null | undefined, prompt: string, read: (text: string) => Update) =>
     part(label, now, async () => {
-      const text = await vscode.window.showInputBox({ title, prompt, value: now ?? "" });
+      const text = await prompts.input({ title, prompt, value: now ?? "" });
       return text === undefined ? undefined : read(text.trim());
     });
-  const askForUpdate = async (parts: Part<Update>[]) =>
-    (await vscode.window.showQuickPick(parts, { title, placeHolder }))?.ask();
+  const askForUpdate = async (parts: Part<Update>[]) => (await prompts.pick(parts, { title, placeHolder }))?.ask();
   return { part, typed, askForUpdate };
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/base/errors";
-import { withoutIcons } from "./feature";
+import { withoutIcons } from "./escape";
 
 export interface LivePickOptions {
   title?: string;
@@ -10,7 +10,7 @@ export interface LivePickOptions {
 }
 
 /** A quick pick whose items are worked out from what is typed. A failure is shown in their place. */
-export function livePick<Item extends vscode.QuickPickItem>(
+export function showLivePick<Item extends vscode.QuickPickItem>(
   { title, placeholder, whenEmpty }: LivePickOptions,
   itemsFor: (text: string) => Promise<Item[]>,
 ): Promise<Item | undefined> {
