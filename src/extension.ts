@@ -9,7 +9,7 @@ import { Roots } from "./vscode/workspace/roots";
 import { Staleness } from "./vscode/workspace/staleness";
 import { createTestApi, type TestApi } from "./vscode/workspace/test-api";
 
-/** Each is loaded in a turn of its own, so that starting never holds up the other extensions. */
+/** Each is loaded in its own turn of the event loop, so that activation never blocks other extensions. */
 const FEATURES: Record<string, () => Promise<(services: Services) => unknown>> = {
   palette: async () => (await import("./vscode/workspace/palette")).startPalette,
   thisFile: async () => (await import("./vscode/trees/this-file")).startThisFile,
@@ -62,7 +62,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<TestAp
       await nextTurn();
       started[name] = (await load())(services);
     } catch (error) {
-      // Forks of VS Code lack some APIs, chat above all. The rest carries on.
+      // Forks of VS Code lack some APIs, chat above all. The other features still start.
       log.error(`Could not start ${name}: ${messageOf(error)}`);
     }
   }

@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import type { BrowserProgram } from "./find-browser";
 import { temporaryFolder } from "./leftovers";
 import { cacheFolder } from "./paths";
-import { runProgram } from "./programs";
+import { runProgram, type BrowserProgram } from "./programs";
 
 const root = join(cacheFolder, "debian-chromium");
 const marker = join(root, ".complete");

@@ -2,14 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { checkout } from "./paths";
-import { findOnPath, isProgram, messageOf, runProgram } from "./programs";
+import { findOnPath, isProgram, messageOf, runProgram, type BrowserProgram } from "./programs";
 import { unpackDebianChromium, unpackedDebianChromium } from "./debian-chromium";
-
-export interface BrowserProgram {
-  path: string;
-  /** Variables without which it does not start. */
-  env?: Record<string, string>;
-}
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { checkout } from "./paths";
 import type { Profile } from "./profile";
 
-// An editor adopts the folders that it finds on its first start, so both of these must run before that.
+// An editor scans its extensions folder only on its first start, so both of these must run before that.
 
 /** Puts the built checkout among a profile's extensions, without the wait for a VSIX. */
 export function placeHoldfast(profile: Profile): void {

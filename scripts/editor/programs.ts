@@ -2,6 +2,12 @@ import { spawnSync, type SpawnSyncOptions } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
+export interface BrowserProgram {
+  path: string;
+  /** Variables without which it does not start. */
+  env?: Record<string, string>;
+}
+
 const INSTALL_TIMEOUT = 10 * 60_000;
 
 /** Runs a program to its end and returns its output; a failure throws with the last of what it printed. */

@@ -42,24 +42,26 @@ export function startTools(services: Services): void {
 function performIn(root?: Root): Perform {
   return <Name extends UseCase>(name: Name, given: Input<Name>) => {
     if (!root) return Promise.reject(new HoldfastError("restricted", "No trusted folder is open."));
-    // A whole pack carries the text of every memory that did not fit, which no tool reads.
+    // A full pack includes the text of every memory that did not fit, which no tool needs.
     return root.call(name, name === "assemblePack" ? { ...given, brief: true } : given);
   };
 }
 
 /** The root that has the first absolute path or the id, else the active file's, else the first. */
 async function rootFor({ roots, openFiles }: Services, input: unknown): Promise<Root | undefined> {
-  const usual = (openFiles.active && openFiles.rootOf(openFiles.active)) ?? roots.withStores[0] ?? roots.all[0];
-  if (roots.all.length < 2 || typeof input !== "object" || input === null) return usual;
+  const fallback = (openFiles.active && openFiles.rootOf(openFiles.active)) ?? roots.withStores[0] ?? roots.all[0];
+  if (roots.all.length < 2 || typeof input !== "object" || input === null) return fallback;
   const paths = ["files", "anchors"].flatMap((name): unknown => Reflect.get(input, name));
   const path = paths.find((each): each is string => typeof each === "string" && isAbsolute(each));
   if (path)
-    return roots.locate(vscode.Uri.file(path))?.root ?? roots.all.find((root) => inWorktree(root.path, path)) ?? usual;
+    return (
+      roots.locate(vscode.Uri.file(path))?.root ?? roots.all.find((root) => inWorktree(root.path, path)) ?? fallback
+    );
 
   const [id, thread] = [fieldOf(input, "id") ?? fieldOf(input, "oldId"), fieldOf(input, "thread")];
   for (const root of id || thread ? roots.all : []) {
     const found = id ? root.hasStore && root.call("getMemory", { id }) : root.call("getThread", { id: thread ?? "" });
     if (await Promise.resolve(found).catch(() => false)) return root;
   }
-  return usual;
+  return fallback;
 }

@@ -4,17 +4,17 @@ import { countMemories } from "../../core/base/text/plain";
 import type { Services } from "../workspace/feature";
 import { actionLinks, actionsFor, memoryCard } from "./card";
 
-const MOST_CARDS = 5;
+const MAX_CARDS = 5;
 
 export function startHovers({ context, openFiles }: Services): void {
   const provideHover = async (document: vscode.TextDocument, position: vscode.Position) => {
     const root = openFiles.rootOf(document);
     const mode = vscode.workspace.getConfiguration("holdfast", document).get<HoverMode>("hovers", "focused");
-    const spot = { line: position.line + 1, column: position.character, lineText: document.lineAt(position).text };
-    const memories = memoriesAt(await openFiles.memoriesOf(document), spot, mode);
+    const point = { line: position.line + 1, column: position.character, lineText: document.lineAt(position).text };
+    const memories = memoriesAt(await openFiles.memoriesOf(document), point, mode);
     if (!root || memories.length === 0) return undefined;
 
-    const shown = memories.slice(0, MOST_CARDS);
+    const shown = memories.slice(0, MAX_CARDS);
     root.call("markSeen", { ids: shown.map(({ id }) => id) }).catch(() => undefined);
     const contents = shown.flatMap((memory) => [
       memoryCard(memory),

@@ -6,7 +6,7 @@ import { setContext } from "../workspace/context-keys";
 import { command, type Services } from "../workspace/feature";
 import { oneAtATime } from "../workspace/one-at-a-time";
 
-const HINTED = "hintedAtMeaning";
+const SUGGESTED_KEY = "hintedAtMeaning";
 
 /** The choice is the user's, for every workspace and the CLI too. The store thread notices it by itself. */
 export function startModel(services: Services): void {
@@ -42,15 +42,15 @@ export function startModel(services: Services): void {
   });
 }
 
-/** Says once that a search went by words alone. */
-export async function hintAtMeaning({ context: { globalState } }: Services): Promise<void> {
-  if (globalState.get(HINTED) || (await isOn())) return;
-  await globalState.update(HINTED, true);
+/** Offers search by meaning, once for each user. */
+export async function suggestMeaningSearch({ context: { globalState } }: Services): Promise<void> {
+  if (globalState.get(SUGGESTED_KEY) || (await isOn())) return;
+  await globalState.update(SUGGESTED_KEY, true);
   const message = "Holdfast searches by words. With a small local model, it also finds what is worded differently.";
   if (await prompts.inform(message, "Turn On…")) await vscode.commands.executeCommand("holdfast.turnOnMeaning");
 }
 
-/** Also tells the palette. */
+/** Also updates the context key for the palette. */
 async function isOn(): Promise<boolean> {
   const { model } = (await import("../../host/user/config")).readConfig();
   setContext("meaningIsOn", !!model);

@@ -9,7 +9,7 @@ import { anchorOffers, PROJECT_WIDE } from "./anchor-offers";
 import { askAboutRelations } from "./conflicts";
 import type { Drafts } from "./drafts";
 import type { Extras } from "./extras";
-import { askText, guardingSecrets, pickAnchors, pickType, type AnchorOffer } from "./prompts";
+import { askText, writeOrAskAboutSecret, pickAnchors, pickType, type AnchorOffer } from "./prompts";
 
 const TITLE = "Add Memory";
 
@@ -47,13 +47,13 @@ export async function finishAdding(
   if (!decision) return false;
   const { supersede: oldId } = decision;
   if (oldId) {
-    const done = await guardingSecrets((options) =>
+    const done = await writeOrAskAboutSecret((options) =>
       root.call("supersedeMemory", { oldId, ...memory, ...decision.options, ...options }),
     );
     if (done) showSuccess("Memory superseded");
     return !!done;
   }
-  const added = await guardingSecrets(
+  const added = await writeOrAskAboutSecret(
     (options) => root.call("addMemory", { ...memory, ...decision.options, ...options }),
     true,
   );

@@ -9,7 +9,7 @@ import type { AnchorOffer } from "./prompts";
 export const PROJECT_WIDE: AnchorOffer = { label: "$(globe) The whole project", description: "no anchor", anchors: [] };
 
 /** The offers for the active file, if it is in this root. */
-export function offersHere(services: Services, root: Root, withSelection = true): Promise<AnchorOffer[]> {
+export function offersForActiveFile(services: Services, root: Root, withSelection = true): Promise<AnchorOffer[]> {
   const { active } = services.openFiles;
   return anchorOffers(
     services,
@@ -35,12 +35,12 @@ export async function anchorOffers(
   if (stat && stat.type & vscode.FileType.Directory) return [offer("folder", "This folder", `${path}/`)];
 
   const folder = posix.dirname(path);
-  const wider = [
+  const fileAndFolder = [
     offer("file", "This file", path),
     ...(folder === "." ? [] : [offer("folder", "This folder", `${folder}/`)]),
   ];
   const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
-  if (!editor || !withSelection) return wider;
+  if (!editor || !withSelection) return fileAndFolder;
 
   const { start, end, isEmpty } = editor.selection;
   // Selecting whole lines leaves the cursor at the start of the next one.
@@ -50,5 +50,5 @@ export async function anchorOffers(
   const lines = isBlank ? [] : [offer("selection", isEmpty ? "This line" : "The selected lines", formatAnchor(range))];
   const { symbol } = await root.call("symbolAround", range);
   const around = symbol ? [offer("symbol-method", withoutIcons(symbol), formatAnchor({ path, symbol }))] : [];
-  return isEmpty ? [...around, ...wider, ...lines] : [...lines, ...around, ...wider];
+  return isEmpty ? [...around, ...fileAndFolder, ...lines] : [...lines, ...around, ...fileAndFolder];
 }

@@ -8,12 +8,12 @@ import { approve, startProposalCommands } from "../review/proposals";
 import { startTaskCommands } from "../tasks/commands";
 import { writeLongText } from "../tasks/text";
 import { command, requireTrust, type Services } from "../workspace/feature";
-import { changing, rootFor, type Target } from "../workspace/targets";
+import { changeMemory, rootFor, type Target } from "../workspace/targets";
 import { add, finishAdding } from "./add";
-import { offersHere } from "./anchor-offers";
+import { offersForActiveFile } from "./anchor-offers";
 import { Drafts } from "./drafts";
 import { applyUpdate, edit } from "./edit";
-import { guardingSecrets, pickAnchors } from "./prompts";
+import { writeOrAskAboutSecret, pickAnchors } from "./prompts";
 import { askReason, finishSuperseding, supersede } from "./supersede";
 
 export function startMemoryCommands(services: Services): void {
@@ -31,10 +31,10 @@ export function startMemoryCommands(services: Services): void {
   const onMemory = (
     name: string,
     change: (target: Target) => Promise<void>,
-    options?: Parameters<typeof changing>[4],
+    options?: Parameters<typeof changeMemory>[4],
   ) =>
     command(services, name, (argument) =>
-      changing(services, argument, `Which memory do you want to ${name}?`, change, options),
+      changeMemory(services, argument, `Which memory do you want to ${name}?`, change, options),
     );
 
   startProposalCommands(services, drafts);
@@ -58,14 +58,14 @@ export function startMemoryCommands(services: Services): void {
   onMemory("forget", forget, { includeSuperseded: true });
 }
 
-/** Code that is missing has no place to be anchored to again, so the user gives one. */
+/** If the anchored code is missing, the user is asked for a new anchor. */
 async function verify(services: Services, { root, memory }: Target): Promise<void> {
   let anchors: string[] | undefined;
   if (staleAnchors(memory).some(({ state }) => state === "missing")) {
-    const dropping = { label: "$(remove) Nowhere", description: "drop the missing anchor", anchors: [] };
+    const nowhere = { label: "$(remove) Nowhere", description: "drop the missing anchor", anchors: [] };
     anchors = await pickAnchors(root, "Its code is missing. Where does it apply now?", [
-      ...(await offersHere(services, root)),
-      dropping,
+      ...(await offersForActiveFile(services, root)),
+      nowhere,
     ]);
     if (!anchors) return;
   }
@@ -76,7 +76,9 @@ async function verify(services: Services, { root, memory }: Target): Promise<voi
 async function deprecate({ root, memory }: Target): Promise<void> {
   const reason = await askReason(`Deprecate: ${oneLine(memory.content, 60)}`, "Why does it no longer hold?");
   if (reason === undefined) return;
-  if (await guardingSecrets((options) => root.call("deprecateMemories", { ids: [memory.id], reason, ...options })))
+  if (
+    await writeOrAskAboutSecret((options) => root.call("deprecateMemories", { ids: [memory.id], reason, ...options }))
+  )
     showSuccess("Memory deprecated");
 }
 
@@ -91,7 +93,10 @@ async function share({ root, memory }: Target): Promise<void> {
     { severity: "information", text: "Share this memory with the team?", detail: oneLine(memory.content, 600) },
     "Share",
   );
-  if (choice && (await guardingSecrets((options) => root.call("shareMemories", { ids: [memory.id], ...options }))))
+  if (
+    choice &&
+    (await writeOrAskAboutSecret((options) => root.call("shareMemories", { ids: [memory.id], ...options })))
+  )
     showSuccess("Memory shared");
 }
 

@@ -4,8 +4,8 @@ import { oneLine } from "../../core/base/text/plain";
 import { withoutIcons } from "../prompts/escape";
 import { prompts } from "../prompts/prompts";
 
-/** A loose likeness is not worth a question. */
-const WORTH_ASKING = 0.75;
+/** The user is not asked about a memory that is less similar than this. */
+const MIN_SIMILARITY_TO_ASK = 0.75;
 
 export interface Decision {
   /** The memory that the new one replaces. */
@@ -22,7 +22,11 @@ export async function askAboutRelations(
   const conflictThreshold = thresholdSetting();
   const { conflicts, similar } = await tryWrite({ dryRun: true, allowSecret: true, conflictThreshold });
   const related =
-    conflicts.length > 0 ? conflicts : canSupersede ? similar.filter(({ score }) => score >= WORTH_ASKING) : [];
+    conflicts.length > 0
+      ? conflicts
+      : canSupersede
+        ? similar.filter(({ score }) => score >= MIN_SIMILARITY_TO_ASK)
+        : [];
   const [first] = related;
   if (!first) return { options: { conflictThreshold } };
 

@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
 import { HoldfastError } from "../../core/base/errors";
 import { prompts } from "../prompts/prompts";
-import type { LongText } from "../tasks/text";
 import { reportErrors, type Services } from "../workspace/feature";
 import { tabsOf } from "../workspace/open-files";
 import { track } from "../workspace/pending";
@@ -9,9 +8,12 @@ import type { Extras } from "./extras";
 import type { AnchorOffer } from "./prompts";
 
 const SCHEME = "holdfast-draft";
-const MOST_SAVES = 5;
+const MAX_SAVES = 5;
 
-/** What a draft is for. It is plain data, so a draft outlives a reload of the window. */
+/** The fields of a task, a milestone or a project that can be written in a tab. */
+export type LongText = "description" | "overview" | "requirements" | "plan" | "note";
+
+/** What a draft is for. It is plain data, so a draft survives a reload of the window. */
 export type Purpose =
   | { action: "add"; root: string; extras: Extras; offers: AnchorOffer[] }
   | { action: "edit"; root: string; memoryId: string; basedOn: string }
@@ -41,7 +43,7 @@ export class Drafts implements vscode.FileSystemProvider {
   readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
   private readonly savedByHand = new Set<string>();
   private readonly submitting = new Set<string>();
-  /** The workspace's state lags behind its own writes, so it only serves to outlive the window. */
+  /** `workspaceState` can return an old value just after a write, so it is read only after a reload. */
   private readonly drafts = new Map<string, Draft | undefined>();
 
   constructor(
@@ -75,7 +77,7 @@ export class Drafts implements vscode.FileSystemProvider {
     const document = vscode.window.activeTextEditor?.document;
     if (document?.uri.scheme !== SCHEME) return;
     // An automatic save that starts meanwhile cancels this one, which then ends with nothing written.
-    for (let tries = 0; document.isDirty && tries < MOST_SAVES; tries++) await document.save();
+    for (let tries = 0; document.isDirty && tries < MAX_SAVES; tries++) await document.save();
     if (document.isDirty) throw new HoldfastError("storage", "The tab could not be saved, so it was not recorded.");
     await this.submit(document.uri);
   }

@@ -8,11 +8,11 @@ import { prompts, showSuccess } from "../prompts/prompts";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import type { Target } from "../workspace/targets";
-import { offersHere } from "./anchor-offers";
+import { offersForActiveFile } from "./anchor-offers";
 import { askAboutRelations } from "./conflicts";
 import type { Drafts } from "./drafts";
 import { askMetadata, askNamespace, askPriority, askTags, askTtl, showMetadata } from "./extras";
-import { guardingSecrets, pickAnchors, pickType } from "./prompts";
+import { writeOrAskAboutSecret, pickAnchors, pickType } from "./prompts";
 
 const TITLE = "Edit Memory";
 
@@ -60,7 +60,7 @@ export async function edit(services: Services, drafts: Drafts, target: Target): 
       return namespace === undefined ? undefined : { namespace };
     }),
     part("$(add) Add an anchor", "", async () => {
-      const added = await pickAnchors(root, TITLE, await offersHere(services, root));
+      const added = await pickAnchors(root, TITLE, await offersForActiveFile(services, root));
       return added && { anchors: added };
     }),
     ...(anchors.length > 0 ? [part("$(remove) Remove an anchor", anchors.join(", "), () => askRemoval(anchors))] : []),
@@ -72,7 +72,7 @@ export async function edit(services: Services, drafts: Drafts, target: Target): 
 export async function applyUpdate(root: Root, id: string, update: Update): Promise<boolean> {
   const write = (options: object) => root.call("updateMemory", { id, ...update, ...options });
   const decision = await askAboutRelations(write);
-  const updated = decision && (await guardingSecrets((options) => write({ ...decision.options, ...options })));
+  const updated = decision && (await writeOrAskAboutSecret((options) => write({ ...decision.options, ...options })));
   if (updated) showSuccess("Memory updated");
   return !!updated;
 }

@@ -21,7 +21,7 @@ const NAMESPACES = {
   "agent/…": "reaches one agent only",
 };
 
-/** What most memories do without, and so is behind a button when adding. */
+/** The optional fields. Few memories need them, so Add Memory has them behind a button. */
 export interface Extras {
   private?: boolean;
   priority?: Priority;

@@ -93,7 +93,7 @@ export async function pickAnchors(root: Root, title: string, offers: AnchorOffer
 }
 
 /** Runs a write. If it is refused as a credential, the user chooses how to go on. */
-export async function guardingSecrets<T>(
+export async function writeOrAskAboutSecret<T>(
   write: (options: { allowSecret?: boolean; private?: boolean }) => Promise<T>,
   canBePrivate = false,
 ): Promise<T | undefined> {

@@ -5,7 +5,7 @@ import type { Root } from "../workspace/root";
 import { pickMemory, type Target } from "../workspace/targets";
 import { askAboutRelations } from "./conflicts";
 import type { Drafts } from "./drafts";
-import { askText, guardingSecrets } from "./prompts";
+import { askText, writeOrAskAboutSecret } from "./prompts";
 
 const TITLE = "Supersede Memory";
 
@@ -42,7 +42,7 @@ export async function finishSuperseding(
   if (reason === undefined) return false;
   const write = (options: object) => root.call("supersedeMemory", { oldId, ...successor, reason, ...options });
   const decision = await askAboutRelations(write);
-  const done = decision && (await guardingSecrets((options) => write({ ...decision.options, ...options })));
+  const done = decision && (await writeOrAskAboutSecret((options) => write({ ...decision.options, ...options })));
   if (done) showSuccess("Memory superseded");
   return !!done;
 }

@@ -1,13 +1,13 @@
 import { HoldfastError } from "../../core/base/errors";
 import type { Module } from "../../core/features/modules/modules";
 import { countMemories } from "../../core/base/text/plain";
-import { offersHere } from "../memories/anchor-offers";
-import { guardingSecrets, pickAnchors } from "../memories/prompts";
+import { offersForActiveFile } from "../memories/anchor-offers";
+import { writeOrAskAboutSecret, pickAnchors } from "../memories/prompts";
 import { withoutIcons } from "../prompts/escape";
 import { prompts, showSuccess } from "../prompts/prompts";
 import { command, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
-import { changing, commandInRoot, fieldOf } from "../workspace/targets";
+import { changeMemory, commandInRoot, fieldOf } from "../workspace/targets";
 import { editModule } from "./edit";
 
 export function startModuleCommands(services: Services): void {
@@ -21,7 +21,7 @@ export function startModuleCommands(services: Services): void {
   commandInRoot(services, "moveUp", (root, argument) => move(root, argument, -1));
   commandInRoot(services, "moveDown", (root, argument) => move(root, argument, 1));
   command(services, "pin", (argument) =>
-    changing(services, argument, "Which memory do you want to pin?", async ({ root, memory }) => {
+    changeMemory(services, argument, "Which memory do you want to pin?", async ({ root, memory }) => {
       const module = await pickModule(root, () => createModule(services, root));
       if (!module) return;
       await root.call("pinMemory", { module: module.id, id: memory.id });
@@ -38,11 +38,12 @@ async function createModule(services: Services, root: Root): Promise<Module | un
     ignoreFocusOut: true,
   });
   if (!name?.trim()) return undefined;
-  const nearby = await offersHere(services, root, false);
+  const offers = await offersForActiveFile(services, root, false);
   const byName = { label: "$(circle-slash) No files", description: "on only when asked for by name", anchors: [] };
-  const filePatterns = await pickAnchors(root, title, [...nearby.reverse(), byName], true);
+  const filePatterns = await pickAnchors(root, title, [...offers.reverse(), byName], true);
   const created =
-    filePatterns && (await guardingSecrets((options) => root.call("addModule", { name, filePatterns, ...options })));
+    filePatterns &&
+    (await writeOrAskAboutSecret((options) => root.call("addModule", { name, filePatterns, ...options })));
   if (created) showSuccess(`Created module ${withoutIcons(name)}`);
   return created?.module;
 }

@@ -2,7 +2,7 @@ import { MEMORY_TYPES, typeName } from "../../core/model/memories/vocabulary";
 import type { Module } from "../../core/features/modules/modules";
 import { countMemories, oneLine } from "../../core/base/text/plain";
 import type { Input } from "../../core/features/use-cases";
-import { guardingSecrets, pickAnchors } from "../memories/prompts";
+import { writeOrAskAboutSecret, pickAnchors } from "../memories/prompts";
 import { withoutIcons } from "../prompts/escape";
 import { menuOfParts } from "../prompts/parts";
 import { prompts, showSuccess } from "../prompts/prompts";
@@ -55,7 +55,7 @@ export async function editModule(root: Root, module: Module): Promise<void> {
       priority: text ? Number(text) : NaN,
     })),
     ...(module.pins.length > 0
-      ? [part("Reorder or unpin", countMemories(module.pins.length), () => rearrange(root, module, title))]
+      ? [part("Reorder or unpin", countMemories(module.pins.length), () => reorderPins(root, module, title))]
       : []),
     part("Delete the module", "its memories stay", async () => {
       await root.call("deleteModule", { module: module.id });
@@ -66,12 +66,12 @@ export async function editModule(root: Root, module: Module): Promise<void> {
   const update = await askForUpdate(parts);
   if (
     update &&
-    (await guardingSecrets((options) => root.call("updateModule", { module: module.id, ...update, ...options })))
+    (await writeOrAskAboutSecret((options) => root.call("updateModule", { module: module.id, ...update, ...options })))
   )
     showSuccess("Module updated");
 }
 
-async function rearrange(root: Root, { id: module }: Module, title: string): Promise<undefined> {
+async function reorderPins(root: Root, { id: module }: Module, title: string): Promise<undefined> {
   const { memories } = await root.call("viewPinned", { module, filter: {} });
   const members = memories.map(({ id, content }, index) => ({
     label: `${index + 1}. ${withoutIcons(content)}`,

@@ -9,7 +9,7 @@ import { legend, picture } from "./picture";
 
 export const OVERVIEW_COMMANDS = ["overview", "why", "add", "import", "search"];
 
-const MOST_ANCHORS = 2;
+const MAX_ANCHORS = 2;
 
 export interface Viewer {
   root: string;
@@ -22,22 +22,22 @@ export function overviewPage(viewer: Viewer, overview: Overview): { body: Html; 
   const { root } = viewer;
   const { focus, files, memories, stale, projectWide, decisions } = overview;
   const { map, style } = picture(overview, (target) => focusLink(root, target));
-  const isWhole = trailOf(viewer, focus).length === 1;
+  const isTopLevel = breadcrumbsOf(viewer, focus).length === 1;
   const figures = [
     figure(files, "file", "files"),
     figure(memories, "memory", "memories"),
     html`<li class="${stale > 0 && "doubt"}"><strong>${stale.toLocaleString("en-US")}</strong> may be stale</li>`,
-    projectWide > 0 && figure(projectWide, "project-wide", "project-wide", isWhole ? "" : "+"),
+    projectWide > 0 && figure(projectWide, "project-wide", "project-wide", isTopLevel ? "" : "+"),
   ];
-  const isBlank = isWhole && memories === 0 && decisions.length === 0;
+  const isBlank = isTopLevel && memories === 0 && decisions.length === 0;
   const body = html`
     <header>
-      <h1>${trail(viewer, focus)}</h1>
+      <h1>${breadcrumbs(viewer, focus)}</h1>
       <ul class="figures">
         ${figures}
       </ul>
     </header>
-    ${isBlank && invitation(viewer)} ${files > 0 && html`${map}${legend(overview)}`}
+    ${isBlank && emptyState(viewer)} ${files > 0 && html`${map}${legend(overview)}`}
     ${
       !isBlank &&
       html`<div class="columns">
@@ -63,7 +63,7 @@ function figure(amount: number, singular: string, plural: string, sign = ""): Ht
   return html`<li><strong>${sign}${amount.toLocaleString("en-US")}</strong> ${amount === 1 ? singular : plural}</li>`;
 }
 
-function trailOf({ name }: Viewer, { folder, filesOnly, skip, file }: Focus): { name: string; focus: Focus }[] {
+function breadcrumbsOf({ name }: Viewer, { folder, filesOnly, skip, file }: Focus): { name: string; focus: Focus }[] {
   const segments = folder.split("/").slice(0, -1);
   const last = file?.slice(folder.length) ?? (skip ? "the rest" : filesOnly && "loose files");
   return [
@@ -76,8 +76,8 @@ function trailOf({ name }: Viewer, { folder, filesOnly, skip, file }: Focus): { 
   ];
 }
 
-function trail(viewer: Viewer, focus: Focus): Html[] {
-  return trailOf(viewer, focus).map(({ name, focus: target }, index, all) =>
+function breadcrumbs(viewer: Viewer, focus: Focus): Html[] {
+  return breadcrumbsOf(viewer, focus).map(({ name, focus: target }, index, all) =>
     index === all.length - 1
       ? html`<span>${name}</span>`
       : html`<a title="Back to ${name}" aria-label="Back to ${name}" href="${focusLink(viewer.root, target)}">${name}</a
@@ -85,7 +85,7 @@ function trail(viewer: Viewer, focus: Focus): Html[] {
   );
 }
 
-function invitation({ root, canWrite }: Viewer): Html {
+function emptyState({ root, canWrite }: Viewer): Html {
   return html`<div class="invitation">
     <h2>No memories yet</h2>
     <p>
@@ -104,8 +104,8 @@ function invitation({ root, canWrite }: Viewer): Html {
 
 function memoryList(root: string, { listed, memories }: Overview): Html {
   const items = listed.map(({ id, type, text, anchors, marks, isStale }) => {
-    const places = anchors.slice(0, MOST_ANCHORS).map((anchor) => oneLine(anchor, 80));
-    if (anchors.length > MOST_ANCHORS) places.push(count(anchors.length - MOST_ANCHORS, "more place"));
+    const places = anchors.slice(0, MAX_ANCHORS).map((anchor) => oneLine(anchor, 80));
+    if (anchors.length > MAX_ANCHORS) places.push(count(anchors.length - MAX_ANCHORS, "more place"));
     return html`<li class="${isStale && "stale"}">
       ${whyLink(root, id, text)}
       <div class="quiet">

@@ -11,12 +11,12 @@ export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => st
     const edges = Object.entries(tile.box).map(([edge, percent]: [string, number]) => `${edge}:${percent.toFixed(3)}%`);
     rules.push(`#${id}{${edges.join(";")}}`);
     const { name, kind, memories, stale, shade, parts } = tile;
-    const look = `${parts.length > 0 ? "heading" : "face"} shade-${shade}${stale > 0 ? " stale" : ""}`;
+    const classes = `${parts.length > 0 ? "heading" : "face"} shade-${shade}${stale > 0 ? " stale" : ""}`;
     const isChosen = focus.file !== undefined && tile.focus.file === focus.file;
     // Tab stops only at the outer tiles. Their parts become outer tiles one click further in.
     return html`<li id="${id}" class="tile ${kind} ${parts.length > 0 && "open"}">
       <a
-        class="${look}"
+        class="${classes}"
         href="${linkTo(tile.focus)}"
         title="${describe(tile)}"
         aria-label="${describe(tile)}"

@@ -8,7 +8,7 @@ import { command, requireTrust, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";
 
 /** A brief pack has the text of this many of the memories that were left out. */
-const MOST_EXPLAINED = 200;
+const MAX_EXPLAINED = 200;
 
 /** The pack for the active file: on the clipboard for any agent, or in a read-only tab with its reasons. */
 export function startPacks(services: Services): void {
@@ -39,7 +39,7 @@ export function startPacks(services: Services): void {
     });
     const pack = question === undefined ? undefined : await assemble(question);
     if (!pack) return;
-    const omitted = pack.omitted.slice(0, MOST_EXPLAINED);
+    const omitted = pack.omitted.slice(0, MAX_EXPLAINED);
     const unlisted = pack.omitted.length - omitted.length;
     const reasons = [
       summarizePack(pack, DEFAULT_BUDGET),

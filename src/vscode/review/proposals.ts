@@ -1,10 +1,10 @@
 import { countMemories, count } from "../../core/base/text/plain";
 import type { Drafts } from "../memories/drafts";
-import { guardingSecrets } from "../memories/prompts";
+import { writeOrAskAboutSecret } from "../memories/prompts";
 import { showSuccess } from "../prompts/prompts";
 import { command, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
-import { changing, fieldOf, rootFor } from "../workspace/targets";
+import { changeMemory, fieldOf, rootFor } from "../workspace/targets";
 
 /** Each takes a proposal, a group of them, or the rows that are selected in Review. */
 export function startProposalCommands(services: Services, drafts: Drafts): void {
@@ -25,14 +25,14 @@ export function startProposalCommands(services: Services, drafts: Drafts): void 
     showSuccess(`Rejected ${count(memories.length, "proposal")}`);
   });
   command(services, "editAndApprove", (argument) =>
-    changing(services, argument, "Which proposal?", ({ root, memory }) =>
+    changeMemory(services, argument, "Which proposal?", ({ root, memory }) =>
       drafts.open({ action: "approve", root: root.path, memoryId: memory.id }, memory.content),
     ),
   );
 }
 
 export async function approve(root: Root, ids: string[], content?: string): Promise<boolean> {
-  const approved = await guardingSecrets((options) =>
+  const approved = await writeOrAskAboutSecret((options) =>
     root.call("approveProposals", { ids, edits: { content }, allowSecret: options.allowSecret }),
   );
   if (approved) showSuccess(`Approved ${countMemories(approved.memories.length)}`);

@@ -34,10 +34,10 @@ const ICONS: Record<ReviewItem["kind"], string> = {
   unverified: "history",
 };
 
-/** A longer group starts closed, so that it does not bury the rest. */
+/** A longer group starts collapsed, so that the other groups stay visible. */
 const LONGEST_OPEN_GROUP = 10;
 
-/** What needs a person, and the files that cannot be used. The view is hidden while it is empty. */
+/** The items that need a decision, and the files that cannot be used. The view is hidden while it is empty. */
 export function startReview(services: Services): Tree {
   const { roots, context, log, staleness } = services;
   let nodes: TreeNode[] = [];

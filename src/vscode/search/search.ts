@@ -3,7 +3,7 @@ import { isEmpty } from "../../core/base/objects";
 import { formatAnchor } from "../../core/model/anchors/anchor";
 import type { Memory } from "../../core/model/memories/memory";
 import type { SearchResult } from "../../core/read/search/search";
-import { hintAtMeaning } from "../meaning/model";
+import { suggestMeaningSearch } from "../meaning/model";
 import { withoutIcons } from "../prompts/escape";
 import { prompts } from "../prompts/prompts";
 import { command, reportErrors, type Services } from "../workspace/feature";
@@ -21,7 +21,7 @@ export function startSearch(services: Services): void {
       itemsFor(services, (typed.text = text)),
     );
     if (picked) await picked.open();
-    else if (typed.text) void reportErrors(services.log, () => hintAtMeaning(services));
+    else if (typed.text) void reportErrors(services.log, () => suggestMeaningSearch(services));
   });
 }
 

@@ -3,9 +3,9 @@ import { LIBRARIES } from "../../core/read/memories/library";
 import { capitalize, oneLine } from "../../core/base/text/plain";
 import type { WorkKind } from "../../core/model/work/fields";
 import { finishAdding } from "../memories/add";
-import { offersHere, PROJECT_WIDE } from "../memories/anchor-offers";
+import { offersForActiveFile, PROJECT_WIDE } from "../memories/anchor-offers";
 import type { Drafts } from "../memories/drafts";
-import { askText, guardingSecrets } from "../memories/prompts";
+import { askText, writeOrAskAboutSecret } from "../memories/prompts";
 import { withoutIcons } from "../prompts/escape";
 import { prompts, showSuccess } from "../prompts/prompts";
 import type { Services } from "../workspace/feature";
@@ -19,7 +19,10 @@ export async function addWork(root: Root, kind: WorkKind, parent?: string): Prom
   const place = parent === undefined ? "" : ` to ${(await root.call("getWork", { id: parent })).item.title}`;
   const given = await askTitle(oneLine(`Add ${capitalize(kind)}${place}`, 80));
   if (!given) return;
-  const added = await guardingSecrets((options) => root.call("addWork", { kind, parent, ...given, ...options }), true);
+  const added = await writeOrAskAboutSecret(
+    (options) => root.call("addWork", { kind, parent, ...given, ...options }),
+    true,
+  );
   if (!added) return;
   if (kind === "task" && !(await root.call("getCurrentTask", {})).task)
     await root.call("setCurrentTask", { id: added.item.id });
@@ -32,7 +35,7 @@ async function askTitle(title: string): Promise<{ name: string; private: boolean
   return answer && { name: answer.text, private: answer.button === PRIVATE };
 }
 
-/** A pattern or a best practice is a memory with a title and a category, so it ends as adding any memory does. */
+/** A pattern or a best practice is a memory with a title and a category, so the last prompts are those of Add Memory. */
 export async function addToLibrary(services: Services, drafts: Drafts, root: Root): Promise<void> {
   const box = { title: "Add Pattern or Best Practice", ignoreFocusOut: true };
   const kinds = [
@@ -62,7 +65,7 @@ export async function addToLibrary(services: Services, drafts: Drafts, root: Roo
   if (!answer) return;
   const metadata = category.trim() ? { category: category.trim() } : undefined;
   const extras = { namespace, title, project: scope.project, metadata };
-  const offers = [PROJECT_WIDE, ...(await offersHere(services, root))];
+  const offers = [PROJECT_WIDE, ...(await offersForActiveFile(services, root))];
   if (answer.inEditor) await drafts.open({ action: "add", root: root.path, extras, offers }, answer.text);
   else await finishAdding(root, answer.text, extras, offers);
 }

@@ -2,7 +2,7 @@ import { count, oneLine } from "../../core/base/text/plain";
 import { actionsOn, type TaskAction } from "../../core/features/work/actions";
 import type { Work } from "../../core/features/work/present";
 import type { Drafts } from "../memories/drafts";
-import { guardingSecrets } from "../memories/prompts";
+import { writeOrAskAboutSecret } from "../memories/prompts";
 import { withoutIcons, withoutLinks } from "../prompts/escape";
 import { prompts, showSuccess } from "../prompts/prompts";
 import { offerUndo } from "../prompts/undo";
@@ -49,7 +49,7 @@ async function setCurrent(root: Root, named?: string): Promise<void> {
 }
 
 async function move({ root, item }: WorkTarget, how: "advanceTask" | "approveTask" | "sendBackTask", text?: string) {
-  const moved = await guardingSecrets((options) => root.call(how, { id: item.id, text, ...options }));
+  const moved = await writeOrAskAboutSecret((options) => root.call(how, { id: item.id, text, ...options }));
   if (moved) showSuccess(placeOf(moved.item));
 }
 

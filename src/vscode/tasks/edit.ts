@@ -3,16 +3,16 @@ import { oneLine } from "../../core/base/text/plain";
 import type { Input } from "../../core/features/use-cases";
 import { statusName } from "../../core/features/work/describe";
 import { WORK_STATUSES } from "../../core/model/work/fields";
-import { offersHere } from "../memories/anchor-offers";
-import type { Drafts } from "../memories/drafts";
+import { offersForActiveFile } from "../memories/anchor-offers";
+import type { Drafts, LongText } from "../memories/drafts";
 import { askPriority } from "../memories/extras";
-import { guardingSecrets, pickAnchors } from "../memories/prompts";
+import { writeOrAskAboutSecret, pickAnchors } from "../memories/prompts";
 import { withoutIcons } from "../prompts/escape";
 import { menuOfParts } from "../prompts/parts";
 import { prompts, showSuccess } from "../prompts/prompts";
 import type { Services } from "../workspace/feature";
 import { workItem, type WorkTarget } from "./targets";
-import { askLongText, type LongText } from "./text";
+import { askLongText } from "./text";
 
 type Update = Omit<Input<"updateWork">, "id">;
 
@@ -52,7 +52,7 @@ export async function editWork(services: Services, drafts: Drafts, target: WorkT
       part("Files", item.files?.join(", "), async () => {
         const { files = [] } = item;
         const removals = files.map((file) => ({ label: `$(remove) Remove ${withoutIcons(file)}`, anchors: [file] }));
-        const here = await offersHere(services, root, false);
+        const here = await offersForActiveFile(services, root, false);
         const [picked] = (await pickAnchors(root, title, [...here, ...removals])) ?? [];
         if (picked === undefined) return undefined;
         return removals.some(({ anchors }) => anchors[0] === picked) ? { removeFiles: [picked] } : { files: [picked] };
@@ -102,6 +102,9 @@ export async function editWork(services: Services, drafts: Drafts, target: WorkT
     ...own[item.kind],
   ];
   const update = await askForUpdate(parts);
-  if (update && (await guardingSecrets((options) => root.call("updateWork", { id: item.id, ...update, ...options }))))
+  if (
+    update &&
+    (await writeOrAskAboutSecret((options) => root.call("updateWork", { id: item.id, ...update, ...options })))
+  )
     showSuccess(`Updated the ${item.kind}`);
 }

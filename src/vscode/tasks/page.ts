@@ -102,16 +102,16 @@ function section(heading: string, text?: string) {
 
 function feedItem({ root }: WorkReference, entry: Detailed["activity"][number], isShownAbove: boolean): Html {
   const { time, event, text, content, memory } = entry;
-  const said = text && !isShownAbove && html`<div class="text">${toHtml(text)}</div>`;
+  const body = text && !isShownAbove && html`<div class="text">${toHtml(text)}</div>`;
   return html`<li>
     <div><strong>${describeActivity(entry)}</strong> <span class="quiet">${when(time)}</span></div>
     ${
-      said && event === "plan"
+      body && event === "plan"
         ? html`<details>
             <summary>This earlier plan</summary>
-            ${said}
+            ${body}
           </details>`
-        : said
+        : body
     }
     ${content && html`<a title="Why?" href="${commandLink("why", { root, memoryId: memory })}">${oneLine(content, 300)}</a>`}
   </li>`;

@@ -1,13 +1,11 @@
 import { LIMITS } from "../../core/base/limits";
-import type { Drafts } from "../memories/drafts";
-import { askText, guardingSecrets } from "../memories/prompts";
+import type { Drafts, LongText } from "../memories/drafts";
+import { askText, writeOrAskAboutSecret } from "../memories/prompts";
 import { showSuccess } from "../prompts/prompts";
 import type { Root } from "../workspace/root";
 import type { WorkTarget } from "./targets";
 
-export type LongText = "description" | "overview" | "requirements" | "plan" | "note";
-
-/** Asks on one line, or in an editor tab where that would lose something of the text as it is. */
+/** Asks on one line, or in an editor tab if the present text does not fit on one line. */
 export async function askLongText(drafts: Drafts, { root, item }: WorkTarget, field: LongText, value = "") {
   const isLong = value.includes("\n") || value.length > LIMITS.contentLength;
   const answer = isLong
@@ -18,7 +16,7 @@ export async function askLongText(drafts: Drafts, { root, item }: WorkTarget, fi
 }
 
 export async function writeLongText(root: Root, id: string, field: LongText, text: string): Promise<boolean> {
-  const written = await guardingSecrets((options) =>
+  const written = await writeOrAskAboutSecret((options) =>
     field === "plan" || field === "note"
       ? root.call("logOnTask", { id, event: field, text, ...options })
       : root.call("updateWork", { id, [field]: text, ...options }),

@@ -47,7 +47,7 @@ async function load(root: Root) {
   return { root, items, top: [...workNodes(root, items), ...libraries.flat()] };
 }
 
-/** What is finished folds away under one row, unless something in it is still open. */
+/** Finished items are collapsed under one row, unless they contain an open item. */
 function workNodes(root: Root, items: Work[]): TreeNode[] {
   const children = new Map<string | null, Work[]>();
   for (const item of items) {
@@ -60,7 +60,7 @@ function workNodes(root: Root, items: Work[]): TreeNode[] {
   const nodesIn = (parent: Work | null): TreeNode[] => {
     const all = children.get(parent?.id ?? null) ?? [];
     const finished = parent && isFinished(parent) ? [] : all.filter(isFinished);
-    const folded = {
+    const finishedGroup = {
       id: `${root.path}/${parent?.id ?? ""}/finished`,
       label: "Finished",
       description: String(finished.length),
@@ -69,7 +69,7 @@ function workNodes(root: Root, items: Work[]): TreeNode[] {
     };
     return [
       ...all.filter((item) => !finished.includes(item)).map(node),
-      ...(finished.length > 0 ? [groupNode(folded, () => finished.map(node))] : []),
+      ...(finished.length > 0 ? [groupNode(finishedGroup, () => finished.map(node))] : []),
     ];
   };
   const node = (work: Work): TreeNode => {
@@ -85,7 +85,7 @@ function workNodes(root: Root, items: Work[]): TreeNode[] {
       ...reference,
       tooltip: () => new vscode.MarkdownString(about().join("\n\n")),
       item: {
-        // The editor keeps a row closed when it gains its first child, unless it takes it for a new row.
+        // The editor keeps a row collapsed when it gains its first child, unless its id changes.
         id: `${root.path}/${work.id}/${children.has(work.id)}`,
         label: { label, highlights: work.current ? [[0, label.length]] : [] },
         description: oneLine(facts),
@@ -105,7 +105,7 @@ async function libraryNodes(root: Root, namespace: Library): Promise<TreeNode[]>
   const { memories, total } = await root.call("viewLibrary", { namespace });
   if (memories.length === 0) return [];
   const id = `${root.path}/${namespace}`;
-  const shelf = (category: string) =>
+  const categoryNode = (category: string) =>
     groupNode({ id: `${id}/${category}`, label: oneLine(category) }, () =>
       memories
         .filter((memory) => memory.category === category)
@@ -124,7 +124,7 @@ async function libraryNodes(root: Root, namespace: Library): Promise<TreeNode[]>
   };
   return [
     groupNode(item, () => [
-      ...[...new Set(memories.map(({ category }) => category))].map(shelf),
+      ...[...new Set(memories.map(({ category }) => category))].map(categoryNode),
       ...moreNode(id, total - memories.length, SEARCH),
     ]),
   ];

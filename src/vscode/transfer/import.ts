@@ -77,12 +77,12 @@ async function choose({ changes }: RulesImported): Promise<RuleChange[] | undefi
 }
 
 function report({ log }: Services, { skipped, notes }: RulesImported, message: string): void {
-  const remarks = [
+  const skippedNotes = [
     ...skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
     ...notes.map(({ path, note }) => `${path}: ${note}`),
   ];
-  for (const remark of remarks) log.info(oneLine(remark));
+  for (const note of skippedNotes) log.info(oneLine(note));
   void prompts
-    .inform(message, ...(remarks.length > 0 ? ["Show What Was Skipped"] : []))
+    .inform(message, ...(skippedNotes.length > 0 ? ["Show What Was Skipped"] : []))
     .then((choice) => choice && log.show());
 }

@@ -5,7 +5,7 @@ import type { Group, Grouping } from "../../core/read/memories/list";
 import { capitalize, oneLine } from "../../core/base/text/plain";
 import { withoutLinks } from "../prompts/escape";
 import { prompts } from "../prompts/prompts";
-import { announceRuleFiles } from "../transfer/rule-files";
+import { setRuleFileContext } from "../transfer/rule-files";
 import { setContext } from "../workspace/context-keys";
 import { command, type Services } from "../workspace/feature";
 import { logError } from "../workspace/log";
@@ -37,7 +37,7 @@ export function startAllMemories(services: Services): Tree {
       roots.withStores.map(async (root) => ({ root, groups: await groupsOf(root, viewing) })),
     );
     if (!viewing.text && !viewing.asOf && perRoot.every(({ groups }) => groups.length === 0))
-      await announceRuleFiles(services).catch((error: unknown) => logError(log, error));
+      await setRuleFileContext(services).catch((error: unknown) => logError(log, error));
     if (roots.all.length === 1) return perRoot[0]?.groups ?? [];
     return perRoot
       .filter(({ groups }) => groups.length > 0)

@@ -38,7 +38,7 @@ export function startThisFile(services: Services): Tree {
   return tree;
 }
 
-/** The reason has a row of its own, because after a sentence of text it would never be in sight. */
+/** The reason has a row of its own, because after a sentence of text it would be cut off. */
 function withReason(section: string, root: Root, memory: Applicable): TreeNode {
   const node = memoryNode(section, { root: root.path, memoryId: memory.id }, memory, memory.reasons);
   const why = oneLine([...marksOf(memory), ...memory.reasons].join(" · "));

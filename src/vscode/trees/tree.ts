@@ -18,7 +18,7 @@ export interface TreeNode extends Partial<MemoryReference> {
   workId?: string;
   /** Separated by spaces. */
   proposalIds?: string;
-  /** Worked out when it is about to be shown, since few ever are. */
+  /** Computed lazily, since few tooltips are ever shown. */
   tooltip?: () => vscode.MarkdownString;
   children?: () => TreeNode[] | Promise<TreeNode[]>;
 }

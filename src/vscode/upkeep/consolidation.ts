@@ -14,7 +14,7 @@ export function startConsolidation(services: Services): void {
       const step = await root.call("consolidate", { milliseconds: STEP_MS, conflictThreshold: thresholdSetting() });
       [remaining, changed] = [step.remaining, changed || step.changed];
     }
-    if (changed) roots.announce();
+    if (changed) roots.notifyChanged();
   };
   idleJobs.add(async (isIdle) => {
     for (const root of vscode.workspace.isTrusted ? roots.withStores : [])

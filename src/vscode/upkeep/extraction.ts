@@ -30,7 +30,7 @@ export function startExtraction(services: Services): void {
   });
 }
 
-/** It reads a few files at a time, so that the views are answered meanwhile. Nothing is proposed until all is read. */
+/** It reads a few files at a time, so that the views are not blocked. Nothing is proposed until all is read. */
 async function readRepository(root: Root, job: Job): Promise<Extracted> {
   const { files } = await root.follow(job, "listExtractable", {});
   const comments: FoundMemory[] = [];
@@ -59,7 +59,7 @@ async function extracting(work: (job: Job) => Promise<Extracted & { dropped?: nu
     .then((choice) => choice && vscode.commands.executeCommand("holdfast.review.focus"));
 }
 
-/** No API gives an extension another participant's turns. The chat's own Copy All does, so the clipboard is borrowed. */
+/** No API gives an extension another participant's turns. The chat's own Copy All does, so the clipboard is used and restored. */
 async function readConversation(): Promise<string> {
   const { clipboard } = vscode.env;
   const before = await clipboard.readText();
@@ -80,7 +80,7 @@ async function pickModel(): Promise<vscode.LanguageModelChat | undefined> {
   return (await prompts.pick(items, { placeHolder: "Which model should read the conversation?" }))?.model;
 }
 
-/** Of a conversation that is too long for the model, the end is sent, because that is where things are settled. */
+/** If a conversation is too long for the model, its end is sent, because decisions come last. */
 async function askModel(model: vscode.LanguageModelChat, conversation: string, token: vscode.CancellationToken) {
   const { extractionPrompt } = await import("../../core/analysis/extraction/model");
   let [source, reply] = [conversation, ""];

@@ -3,7 +3,7 @@ import { count } from "../../core/base/text/plain";
 import { showSuccess } from "../prompts/prompts";
 import { reportErrors, type Services } from "../workspace/feature";
 
-/** A rename in the editor takes its anchors along. One that crosses into another store cannot. */
+/** Updates anchors when a file is renamed in the editor, unless it moves into another store. */
 export function startRenames({ context, roots, log }: Services): void {
   const record = async ({ files }: vscode.FileRenameEvent) => {
     const moves = files.map(({ oldUri, newUri }) => ({ from: roots.locate(oldUri), to: roots.locate(newUri) }));

@@ -24,8 +24,8 @@ function rewording(before: string, after: string): Html[] {
     [was, is] = ["", ""];
   };
   parts?.forEach(({ value, added, removed }, index) => {
-    const isBridge = was + is !== "" && value.trim().length <= 2 && index < parts.length - 1;
-    if (added || removed || isBridge) [was, is] = [was + (added ? "" : value), is + (removed ? "" : value)];
+    const isShortGap = was + is !== "" && value.trim().length <= 2 && index < parts.length - 1;
+    if (added || removed || isShortGap) [was, is] = [was + (added ? "" : value), is + (removed ? "" : value)];
     else {
       flush();
       pieces.push(html`${value}`);

@@ -21,9 +21,9 @@ export function whyPage(
   { memory, standing, history, chain, modules, effects }: Explanation,
 ): Html {
   const actions = reference.asOf ? [] : actionsFor(memory);
-  const isSound = actions.length > 0 && !memory.proposal && !actions.some(([, name]) => name === "verify");
-  if (isSound) actions.push(["Still true", "verify"]);
-  if (isSound && memory.status !== "stable") actions.push(["Promote", "promote"]);
+  const canVerify = actions.length > 0 && !memory.proposal && !actions.some(([, name]) => name === "verify");
+  if (canVerify) actions.push(["Still true", "verify"]);
+  if (canVerify && memory.status !== "stable") actions.push(["Promote", "promote"]);
   const { quote, mergedFrom } = memory.provenance;
   const badges = [memory.priority !== "normal" && memory.priority, isPrivate(memory) && "private"].filter(Boolean);
   const cautions = [...(reference.asOf ? [`as of ${reference.asOf}`] : []), ...cautionsOf(memory)];
@@ -35,7 +35,7 @@ export function whyPage(
     ${cautions.length > 0 && html`<p class="caution">${capitalize(cautions.join(", "))}.</p>`}
     <div class="content text">${toHtml(memory.content)}</div>
     ${memory.proposal?.reason && html`<p><q>${memory.proposal.reason}</q></p>`}
-    ${effects?.map((effect) => effectOn(reference, memory, effect))} ${staleAnchors(memory).map(codeThenAndNow)}
+    ${effects?.map((effect) => effectOn(reference, memory, effect))} ${staleAnchors(memory).map(codeDifference)}
     ${buttons(actions, reference)}
     <dl>
       ${factsOf(reference, memory, modules).map(
@@ -82,7 +82,7 @@ function effectOn(reference: MemoryReference, { proposal }: Memory, { id, cautio
   </div>`;
 }
 
-function codeThenAndNow(anchor: Anchor): Html {
+function codeDifference(anchor: Anchor): Html {
   const lines = anchor.diff
     ?.split("\n")
     .map((line) => html`<span class="${DIFF_CLASSES[line.charAt(0)] ?? ""}">${line || " "}</span>`);
@@ -133,7 +133,7 @@ function factsOf(
   ];
 }
 
-/** Newest first, like the history. A memory is repeated only where the chain forks. */
+/** Newest first, like the history. A memory is repeated only where the chain of supersessions branches. */
 function chainItems(reference: MemoryReference, memory: Memory, chain: ChainLink[]): Html[] {
   const member = ({ id, content, current }: ChainMember) => {
     const text =

@@ -34,7 +34,7 @@ export function startWhy(services: Services): Page<MemoryReference> {
       includeSuperseded: true,
     });
     if (!target) return;
-    // From a row or a link the focus stays, for the next one. From the palette the keyboard goes on to the page.
+    // The page takes the focus only from the palette, so that the user can go on through rows or links.
     await page.show({ root: target.root.path, memoryId: target.memory.id, asOf: fieldOf(argument, "asOf") }, !argument);
   });
   command(services, "openAnchor", (argument) => openAnchor(services, argument));

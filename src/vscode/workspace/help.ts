@@ -14,7 +14,7 @@ export function startHelp(services: Services): void {
     wasOpened = true;
     // The editor starts to read extensions' walkthroughs when its first one is opened, and shows its own meanwhile.
     await delay(READ_WALKTHROUGHS_MS);
-    // A tab that is used again keeps that one's title. The API gives it no input, and not the title that it shows.
+    // A reused tab keeps the first walkthrough's title, so it is closed. In the API it is the tab with no input.
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
     if (tab && tab.input === undefined && !tab.isDirty) await vscode.window.tabGroups.close(tab);
     await openWalkthrough();

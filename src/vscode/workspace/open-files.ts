@@ -8,7 +8,7 @@ import type { Root } from "./root";
 import type { Roots } from "./roots";
 
 const TYPING_PAUSE_MS = 300;
-const NOTHING: FileView = {
+const EMPTY_VIEW: FileView = {
   memories: [],
   sections: [],
   particular: { total: 0, stale: 0, byType: "" },
@@ -17,15 +17,15 @@ const NOTHING: FileView = {
 
 /** The document that the user is working on, and the memories of each open document. */
 export class OpenFiles implements vscode.Disposable {
-  /** It stays put while a Why page, a draft or a panel has the focus. */
+  /** It does not change while a Why page, a draft or a panel has the focus. */
   active?: vscode.TextDocument;
-  private readonly known = new Map<vscode.TextDocument, Promise<FileView>>();
+  private readonly views = new Map<vscode.TextDocument, Promise<FileView>>();
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when the active document, or what applies to any document, may differ. */
   readonly onDidChange = this.changed.event;
   private readonly listeners: vscode.Disposable[];
   private pause?: vscode.Disposable;
-  private readonly unsettled = new Set<vscode.TextDocument>();
+  private readonly editedDocuments = new Set<vscode.TextDocument>();
 
   constructor(
     private readonly roots: Roots,
@@ -33,14 +33,14 @@ export class OpenFiles implements vscode.Disposable {
   ) {
     this.listeners = [
       roots.onDidChange(() => this.refresh()),
-      vscode.window.onDidChangeActiveTextEditor(() => this.follow()),
-      vscode.window.tabGroups.onDidChangeTabs(() => this.follow()),
-      vscode.workspace.onDidCloseTextDocument((document) => this.known.delete(document)),
-      vscode.workspace.onDidChangeTextDocument((event) => this.edited(event)),
+      vscode.window.onDidChangeActiveTextEditor(() => this.updateActive()),
+      vscode.window.tabGroups.onDidChangeTabs(() => this.updateActive()),
+      vscode.workspace.onDidCloseTextDocument((document) => this.views.delete(document)),
+      vscode.workspace.onDidChangeTextDocument((event) => this.onEdit(event)),
       // Memories expire with time alone.
       vscode.window.onDidChangeWindowState(({ focused }) => focused && this.refresh()),
     ];
-    this.follow();
+    this.updateActive();
   }
 
   /** An untitled document belongs to the only root, if there is only one. */
@@ -50,8 +50,8 @@ export class OpenFiles implements vscode.Disposable {
   }
 
   viewOf(document: vscode.TextDocument): Promise<FileView> {
-    const view = this.known.get(document) ?? this.load(document);
-    this.known.set(document, view);
+    const view = this.views.get(document) ?? this.load(document);
+    this.views.set(document, view);
     return view;
   }
 
@@ -65,13 +65,13 @@ export class OpenFiles implements vscode.Disposable {
   }
 
   private refresh(): void {
-    this.known.clear();
+    this.views.clear();
     this.changed.fire();
   }
 
   /** Each keystroke only shifts line numbers. The code is looked for again when the typing pauses. */
-  private edited({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    const view = this.known.get(document);
+  private onEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    const view = this.views.get(document);
     if (!view || contentChanges.length === 0 || !this.rootOf(document)?.hasStore) return;
     const edits = contentChanges.map(({ range: { start, end }, text }) => ({
       startLine: start.line + 1,
@@ -83,37 +83,37 @@ export class OpenFiles implements vscode.Disposable {
       ...memory,
       matched: memory.matched.map((anchor) => edits.reduce(shifted, anchor)),
     });
-    this.known.set(
+    this.views.set(
       document,
       view.then((shown) => ({ ...shown, memories: shown.memories.map(shift) })),
     );
     this.pause?.dispose();
-    this.unsettled.add(document);
-    this.pause = schedule(() => this.unsettled.forEach((each) => void this.settle(each)), TYPING_PAUSE_MS);
+    this.editedDocuments.add(document);
+    this.pause = schedule(() => this.editedDocuments.forEach((each) => void this.reload(each)), TYPING_PAUSE_MS);
   }
 
   /** Most typing changes nothing that is shown, and then nothing is repainted. */
-  private async settle(document: vscode.TextDocument): Promise<void> {
-    this.unsettled.delete(document);
-    const shown = this.known.get(document);
+  private async reload(document: vscode.TextDocument): Promise<void> {
+    this.editedDocuments.delete(document);
+    const shown = this.views.get(document);
     if (!shown || document.isClosed) return;
     const fresh = this.load(document);
-    this.known.set(document, fresh);
+    this.views.set(document, fresh);
     if (JSON.stringify(await shown) !== JSON.stringify(await fresh)) this.changed.fire();
   }
 
   private async load(document: vscode.TextDocument): Promise<FileView> {
     const root = this.rootOf(document);
-    if (!root?.hasStore) return NOTHING;
+    if (!root?.hasStore) return EMPTY_VIEW;
     try {
       return await root.call("viewFile", { file: document.isUntitled ? undefined : `./${root.pathOf(document.uri)}` });
     } catch (error) {
       this.log.error(`Could not read the memories of ${document.fileName}: ${messageOf(error)}`);
-      return NOTHING;
+      return EMPTY_VIEW;
     }
   }
 
-  private follow(): void {
+  private updateActive(): void {
     const focused = vscode.window.activeTextEditor?.document;
     const kept = this.active && hasTab(this.active) ? this.active : undefined;
     const active = focused && (focused.uri.scheme === "file" || focused.isUntitled) ? focused : kept;

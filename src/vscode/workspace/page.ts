@@ -24,7 +24,7 @@ interface PageKind<Reference> {
   /** A file in `media/`, on top of `page.css`. */
   stylesheet?: string;
   repaintOn: vscode.Event<void>[];
-  /** `repaint` says that nobody has asked for the page just now. */
+  /** `repaint` is true for an automatic redraw, and false when the user opened the page. */
   draw: (root: Root, reference: Reference, repaint: boolean) => Promise<Drawing>;
 }
 
@@ -34,7 +34,7 @@ export interface Page<Reference> {
   webview: () => vscode.Webview | undefined;
 }
 
-/** One page that shows the last thing asked about, and keeps up with it while it is in sight. It runs no script. */
+/** One page that shows the last thing asked about, and is redrawn on changes while it is visible. It runs no script. */
 export function createPage<Reference extends { root: string }>(
   { context, roots, log }: Services,
   { name, commands, isMain = false, stylesheet, repaintOn, draw }: PageKind<Reference>,

@@ -44,7 +44,7 @@ export class Root {
 
   /** A call that reports its progress, and can be cancelled. */
   async follow<Name extends UseCase>(following: Following, name: Name, input: Input<Name>): Promise<Result<Name>> {
-    // A call that is never sent must not take the unsaved text with it.
+    // Checked first, because `perform` marks the unsaved text as sent.
     if (following.signal.aborted) throw new Cancelled();
     return this.perform(name, input, undefined, following);
   }

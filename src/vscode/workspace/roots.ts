@@ -65,8 +65,8 @@ export class Roots {
     return root && { root, path: root.pathOf(uri) };
   }
 
-  /** For what is shown differently though no store or file has changed. */
-  announce(): void {
+  /** Fires `onDidChange` for a change that is in no journal and no file, such as a newly found conflict. */
+  notifyChanged(): void {
     this.changed.fire();
   }
 
@@ -78,7 +78,7 @@ export class Roots {
     this.changed.fire();
   }
 
-  /** Saves each `memory.db` on the way out. */
+  /** Closes the stores, which saves each `memory.db`. */
   async close(): Promise<void> {
     clearInterval(this.timer);
     vscode.Disposable.from(...this.listeners, ...this.watchers, this.changed).dispose();

@@ -62,14 +62,14 @@ export function commandInRoot(services: Services, name: string, run: (root: Root
 export async function targetFor(services: Services, argument: unknown, placeholder: string, options: PickOptions = {}) {
   const root = await rootFor(services, argument);
   if (!root) return undefined;
-  // A hover stays open after its link is clicked, over the page that opens and with what is about to be out of date.
+  // The editor leaves a hover open after its link is clicked. It would cover the new page, and show outdated text.
   vscode.commands.executeCommand("editor.action.hideHover").then(undefined, () => undefined);
   const id = fieldOf(argument, "memoryId") ?? (await pickMemory(services, root, placeholder, options))?.id;
   return id === undefined ? undefined : { root, ...(await root.call("getMemory", { id }, fieldOf(argument, "asOf"))) };
 }
 
-/** Starts a command that changes a memory. */
-export async function changing(
+/** Checks trust, finds the command's memory, and runs the change on it. */
+export async function changeMemory(
   services: Services,
   argument: unknown,
   placeholder: string,

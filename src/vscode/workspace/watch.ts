@@ -4,10 +4,10 @@ import type { Command } from "../../host/worker/protocol";
 import { schedule } from "./pending";
 import type { Root } from "./root";
 
-/** A checkout or a build touches many files, and they are taken together. */
-const GATHER_MS = 400;
+/** A checkout or a build touches many files, so events are batched. */
+const BATCH_MS = 400;
 
-/** Tells the store thread about a root's files, and calls back when its anchors may stand differently. */
+/** Tells the store thread about a root's files, and calls back when the state of its anchors may have changed. */
 export function watchRoot(root: Root, changed: () => void, log: vscode.LogOutputChannel): vscode.Disposable {
   const send = (command: Command) => root.send(command).catch((error: unknown) => log.warn(messageOf(error)));
   let timer: vscode.Disposable | undefined;
@@ -16,7 +16,7 @@ export function watchRoot(root: Root, changed: () => void, log: vscode.LogOutput
     timer ??= schedule(() => {
       timer = undefined;
       void send({ kind: "refresh" }).then(changed);
-    }, GATHER_MS);
+    }, BATCH_MS);
   };
 
   const files = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(root.folder, "**"));
