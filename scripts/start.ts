@@ -20,7 +20,7 @@ const FIRST_FILE_MANIFEST = {
 };
 
 async function main(): Promise<void> {
-  const editor = chooseEditor({ needsBrowser: false });
+  const editor = chooseEditor();
   const folder = sampleWorkspace();
   const profile = createProfile();
   console.log(`The sample workspace is in ${folder} until the editor stops.`);

@@ -9,24 +9,23 @@ import { editorEnvironment, runProgram } from "./programs";
 const START_TIMEOUT = 60_000;
 
 export interface ServerOptions {
-  /** A free port by default. */
-  port?: number;
   /** The folder that the bare address opens. */
   folder?: string;
   workspaceTrust?: boolean;
+  /** Replaces the folder of the extensions that come with the editor. */
+  builtInExtensions?: string;
   /** Extra variables, which reach the extension host. */
   env?: Record<string, string>;
 }
 
 export interface RunningServer {
-  port: number;
   address: string;
   /** Settles with the server's last output when it ends, for whatever reason. */
   ended: Promise<string>;
   stop(): Promise<void>;
 }
 
-/** Starts code-server on the loopback address. It ends with this process at the latest. */
+/** Starts code-server on a free port of the loopback address. It ends with this process at the latest. */
 export async function startCodeServer(
   codeServer: CodeServer,
   profile: Profile,
@@ -34,13 +33,14 @@ export async function startCodeServer(
 ): Promise<RunningServer> {
   const args = [
     ...commonArguments(codeServer, profile),
-    `--bind-addr=127.0.0.1:${options.port ?? 0}`,
+    "--bind-addr=127.0.0.1:0",
     "--auth=none",
     "--disable-proxy",
     "--disable-telemetry",
     "--disable-update-check",
     "--ignore-last-opened",
     ...(options.workspaceTrust ? [] : ["--disable-workspace-trust"]),
+    ...(options.builtInExtensions ? [`--builtin-extensions-dir=${options.builtInExtensions}`] : []),
     ...(options.folder ? [options.folder] : []),
   ];
   // The server forks extension hosts that outlive it, so it gets a process group that can be ended whole.
@@ -75,7 +75,7 @@ export async function startCodeServer(
 
   try {
     const port = await listening;
-    return { port, address: `http://127.0.0.1:${port}`, ended, stop };
+    return { address: `http://127.0.0.1:${port}`, ended, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -11,7 +11,7 @@ const fontConfig = join(root, "fonts.conf");
 /** Unpacks Debian's headless Chromium and the libraries it lacks into the cache, leaving the system as it was. */
 export function unpackDebianChromium(): BrowserProgram {
   console.error(`Unpacking Debian's Chromium into ${root}`);
-  const downloads = downloadPackages(["chromium-headless-shell", "fonts-dejavu-core"]);
+  const downloads = downloadPackages(["chromium-headless-shell", "chromium-common", "fonts-dejavu-core"]);
   rmSync(root, { recursive: true, force: true });
   mkdirSync(root, { recursive: true });
   for (const file of downloads) runProgram("dpkg-deb", ["--extract", file, root]);

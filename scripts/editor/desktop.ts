@@ -26,12 +26,17 @@ export async function openDesktop(profile: Profile, paths: string[]): Promise<vo
 }
 
 /** Runs a bundled suite in desktop VS Code, and rejects if the editor reports a failure. */
-export async function runDesktopSuite(profile: Profile, workspace: string, suite: string): Promise<void> {
+export async function runDesktopSuite(
+  profile: Profile,
+  workspace: string,
+  suite: string,
+  env: Record<string, string>,
+): Promise<void> {
   await runTests({
     vscodeExecutablePath: await downloadDesktop(),
     extensionDevelopmentPath: checkout,
     extensionTestsPath: suite,
-    extensionTestsEnv: editorEnvironment(),
+    extensionTestsEnv: { ...editorEnvironment(), ...env },
     launchArgs: [workspace, ...profileArguments(profile)],
   });
 }

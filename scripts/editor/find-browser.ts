@@ -5,7 +5,15 @@ import { checkout } from "./paths";
 import { findOnPath, isProgram, messageOf, runProgram, type BrowserProgram } from "./programs";
 import { unpackDebianChromium, unpackedDebianChromium } from "./debian-chromium";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
+/** The headless shell comes first, as it has no browser interface to start. */
+const NAMES = [
+  "chromium-headless-shell",
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "microsoft-edge",
+];
 
 const INSTALLED = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",

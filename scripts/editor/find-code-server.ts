@@ -12,21 +12,15 @@ export interface CodeServer {
 }
 
 /** Finds code-server or installs it, and throws with advice if neither works. */
-export function findCodeServer(): CodeServer {
+export function findCodeServer(requested = process.env.HOLDFAST_CODE_SERVER_VERSION): CodeServer {
   if (process.platform === "win32") throw new Error("code-server does not run on Windows.");
 
-  const requested = process.env.HOLDFAST_CODE_SERVER_VERSION;
   const onPath = requested ? undefined : findOnPath("code-server");
   if (onPath) return { program: onPath, args: [] };
 
   const prefix = install(requested || PINNED_VERSION);
   // The package's shell wrapper splits arguments at spaces and needs its own Node on PATH, so it is bypassed.
   return { program: join(prefix, "bin/node"), args: [join(prefix, "share/code-server/out/node/entry.js")] };
-}
-
-/** Whether the editor is VS Code 1.`minor` or later. code-server 4.N is VS Code 1.N, and only an older one is ever named. */
-export function editorIsAtLeast(minor: number): boolean {
-  return Number((process.env.HOLDFAST_CODE_SERVER_VERSION || PINNED_VERSION).split(".")[1]) >= minor;
 }
 
 function install(version: string): string {

@@ -9,7 +9,7 @@ export interface Profile {
   extensions: string;
 }
 
-const QUIET_SETTINGS = {
+const DEFAULT_SETTINGS = {
   "chat.disableAIFeatures": false,
   "extensions.autoCheckUpdates": false,
   "extensions.autoUpdate": false,
@@ -29,11 +29,16 @@ export function createProfile(settings: object = {}): Profile {
   const profile = { root, userData: join(root, "data"), extensions: join(root, "extensions") };
   mkdirSync(profile.extensions);
   mkdirSync(join(profile.userData, "User"), { recursive: true });
+  writeSettings(profile, settings);
+  return profile;
+}
+
+/** Replaces the user settings with the defaults and `settings`. */
+export function writeSettings(profile: Profile, settings: object): void {
   writeFileSync(
     join(profile.userData, "User/settings.json"),
-    JSON.stringify({ ...QUIET_SETTINGS, ...settings }, undefined, 2),
+    JSON.stringify({ ...DEFAULT_SETTINGS, ...settings }, undefined, 2),
   );
-  return profile;
 }
 
 export function profileArguments(profile: Profile): string[] {

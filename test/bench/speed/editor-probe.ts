@@ -29,8 +29,6 @@ export async function run() {
     figures.stalls.busy = Math.max(figures.stalls.busy, threadTime() - used);
     [last, used] = [performance.now(), threadTime()];
   }, TICK_MS);
-  // The harness takes a report that stops changing for a host that hangs.
-  const reporting = setInterval(() => writeFileSync(report, "{}"), 1000);
 
   const shows = async (text) => {
     const start = performance.now();
@@ -57,6 +55,5 @@ export async function run() {
   }
   figures.added = (process.resourceUsage().maxRSS * 1024 - before) / 2 ** 20;
   clearInterval(ticking);
-  clearInterval(reporting);
   writeFileSync(report, JSON.stringify(figures));
 }

@@ -1,10 +1,11 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { chooseEditor } from "../../../scripts/editor/choose-editor";
+import { startCodeServer } from "../../../scripts/editor/code-server";
+import { findCodeServer } from "../../../scripts/editor/find-code-server";
 import { bundleForEditor } from "../../../scripts/editor/place-extension";
 import { createProfile } from "../../../scripts/editor/profile";
 import { openSession } from "../../../src/host/session";
-import { runInCodeServer } from "../../editor/harness/run-suite";
+import { runInExtensionHost } from "../../editor/harness/extension-host";
 import { percentile } from "./figures";
 import { commitAll, git } from "./stores";
 
@@ -74,11 +75,7 @@ async function probe(config) {
   bundleForEditor(resolve("test/bench/speed/editor-probe.ts"), files.bundle, {
     PROBE: { ...config, report: files.report },
   });
-  // The workbench has much to say, and standard output is for the figures.
-  const { log } = console;
-  console.log = () => undefined;
-  await runInCodeServer(chooseEditor({ needsBrowser: true }).codeServer, profile, files).finally(
-    () => (console.log = log),
-  );
+  const server = await startCodeServer(findCodeServer(), profile);
+  await runInExtensionHost(server.address, files).finally(() => server.stop());
   return JSON.parse(readFileSync(files.report, "utf8"));
 }

@@ -1,0 +1,10 @@
+/** The user settings of every test window. */
+export const TEST_SETTINGS = {
+  "editor.cursorBlinking": "solid",
+  "editor.minimap.enabled": false,
+  "editor.scrollBeyondLastLine": false,
+  "security.workspace.trust.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "workbench.quickOpen.closeOnFocusLost": false,
+  "workbench.reduceMotion": "on",
+};

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { test } from "../runner";
+import { eventually, runIdleJobs } from "../support/extension";
+import { isViewShown } from "../support/menus";
+import { clickRow, pageText, pressInPage, pressInRow, viewText } from "../support/views";
+import { addMemory, cli, find, git, read, write } from "../support/workspace";
+
+test("Review names a damaged file, and settles a concurrent edit", async () => {
+  const commit = () => git("add", "-A").then(() => git("commit", "-qm", "Work"));
+  const { id } = await addMemory("Ids must be UUIDs.", "constraint");
+  await commit();
+  await git("checkout", "-qb", "other");
+  await cli("update", id, "--content", "Ids must be ULIDs.");
+  await commit();
+  await git("checkout", "-q", "main");
+  await cli("update", id, "--content", "Ids must be version 7 UUIDs.");
+  await commit();
+  await git("merge", "-q", "--no-edit", "other");
+  write(".holdfast/journal/2026-09/broken.json", "{");
+  await eventually(async () =>
+    assert.match(await viewText("review"), /Damaged change file broken.json[^]*edited in 2 ways/),
+  );
+
+  await clickRow("review", "edited in 2 ways", { pick: "ULIDs", shows: /in force now/ });
+  assert.doesNotMatch(await viewText("review"), /edited in/);
+  assert.equal((await find("Ids must be")).content, "Ids must be ULIDs.");
+});
+
+test("left alone, the editor finds what needs a person, and each row settles it", async () => {
+  const review = () => viewText("review");
+  const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
+  const lines = [
+    { content: "Events go through Kafka." },
+    { content: "Events go through RabbitMQ." },
+    { content: "Always round invoice totals after summing.", anchors: ["src/api/"] },
+    { content: "Round invoice totals only after summing.", anchors: ["src/payments/"] },
+    { content: "The sandbox is down this week.", createdAt: daysAgo(10), ttl: "short" },
+    { content: "Exports are read by the bank.", createdAt: daysAgo(500) },
+  ];
+  write("old.jsonl", lines.map((line) => JSON.stringify({ type: "decision", ...line })).join("\n"));
+  write("src/api/orders.ts", read("src/api/orders.ts").replace("idempotencyKey: order.id", "idempotencyKey: cart.id"));
+  await cli("import", "old.jsonl");
+  await runIdleJobs();
+  assert.match(
+    await review(),
+    /Code has changed[^]*Possible conflicts[^]*Proposed by consolidation[^]*Expired[^]*Long unverified/,
+  );
+  await clickRow("review", "ound invoice");
+  assert.match(pageText("why"), /Merges \w{8}.*Merged from/);
+
+  await pressInRow("review", "Insert the order", "Still True");
+  assert.doesNotMatch(await review(), /Code has changed/);
+  await pressInRow("review", "ound invoice", "Approve");
+  const { memories } = await cli("list");
+  assert.equal(memories.find(({ content }) => content.includes("ound invoice")).anchors.length, 2);
+  assert.doesNotMatch(await review(), /consolidation/);
+  await pressInRow("review", "sandbox", "Renew");
+  assert.doesNotMatch(await review(), /Expired/);
+  await pressInRow("review", "Exports are", "Why? Explain a Memory");
+  assert.match(pageText("why"), /Where it stands.*1 year ago, so in ranking its confidence counts as 0.29/);
+  await pressInPage("why", "Promote");
+  assert.match(pageText("why"), /It is stable, because Sample Developer promoted it/);
+  await pressInRow("review", "Exports are", "Still True");
+  assert.doesNotMatch(await review(), /Long unverified/);
+  assert.ok(isViewShown("review"));
+  await clickRow("review", "Events go", { pick: "Kafka" });
+  assert.ok(!isViewShown("review"));
+});

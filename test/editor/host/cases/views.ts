@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { test } from "../runner";
+import { afterCase } from "../support/cleanup";
+import { hoverText, tabs } from "../support/documents";
+import { api, eventually, manifest } from "../support/extension";
+import { welcomeText } from "../support/menus";
+import { run, runWith } from "../support/prompts";
+import { clickRow, pageText, pressInPage, rows, viewText } from "../support/views";
+import { addEmptyRoot, cli, cliAlone, exists, find, open, write } from "../support/workspace";
+
+const thisFile = async () => (await rows("thisFile")).join("\n");
+
+test("every feature starts, and every command in the manifest exists", async () => {
+  assert.ok("chat" in api.features);
+  const registered = await vscode.commands.getCommands();
+  assert.deepEqual(
+    manifest.commands.filter(({ command }) => !registered.includes(command)),
+    [],
+  );
+});
+
+test("This File has warnings first, then the rest, modules and project-wide memories, each with its reason", async () => {
+  await open("src/api/orders.ts");
+  const lines = await rows("thisFile");
+  assert.deepEqual(
+    lines.filter((line) => /^\S/.test(line)),
+    ["Constraints and gotchas", "Good to know", "Module Money", "Project-wide"],
+  );
+  const reasons = lines.filter((line) => line.startsWith("  ")).join("\n");
+  assert.match(
+    reasons,
+    /matches src\/api\/\*\*[^]*on lines 14-15[^]*anchored to src\/api\/[^]*pinned to module Money[^]*project-wide/,
+  );
+});
+
+test("Copy Context copies the pack that the CLI gives", async () => {
+  await open("src/api/orders.ts");
+  const { markdown } = await cli("context", "--file", "src/api/orders.ts");
+  await run("copyContext");
+  assert.match(markdown, /tenant filter/);
+  assert.equal(await vscode.env.clipboard.readText(), markdown);
+});
+
+test("an untitled file, which belongs to neither root, shows nothing", async () => {
+  await addEmptyRoot();
+  await open("src/api/orders.ts");
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: "db.query" }));
+  await eventually(async () => assert.equal(await thisFile(), ""));
+});
+
+test("a second root has its own store, which its first write creates", async () => {
+  const empty = await addEmptyRoot();
+  write(join(empty, "report.sql"), "SELECT 1;\n");
+  const document = await open(join(empty, "report.sql"));
+  assert.equal(await thisFile(), "");
+  assert.equal(await hoverText(document, 1), "");
+  assert.deepEqual(readdirSync(empty), ["report.sql"]);
+
+  await cliAlone("-C", empty, "add", "Reports run on the replica.", "--type", "constraint", "--anchor", "*.sql");
+  await eventually(async () => assert.match(await hoverText(document, 1), /replica/));
+  assert.doesNotMatch(await thisFile(), /migration|Imports end/);
+  assert.doesNotMatch(await hoverText(await open("migrations/001-orders.sql"), 1), /replica/);
+  assert.deepEqual(
+    (await rows("allMemories")).filter((line) => /^\S/.test(line)),
+    ["shop", "empty"],
+  );
+  await eventually(() => assert.ok(exists(".holdfast/local/memory.db")));
+});
+
+test("All Memories shows a page at a time", async () => {
+  await cli("delete", (await find("slow checkouts")).id);
+  const file = "many.jsonl";
+  write(
+    file,
+    Array.from({ length: 70 }, (_, index) => JSON.stringify({ type: "learning", content: `Fact ${index}` })).join("\n"),
+  );
+  await cli("import", file);
+  const facts = async () => (await rows("allMemories")).filter((line) => /Fact \d|Show more/.test(line));
+  assert.equal((await facts()).length, 51);
+
+  await clickRow("allMemories", "Show more");
+  assert.equal((await facts()).length, 70);
+});
+
+test("All Memories filters, shows superseded memories, and shows the past", async () => {
+  afterCase(() => runWith("clearFilter", []).then(() => runWith("hideSuperseded", [])));
+  await run("filter", { type: "paging" });
+  assert.deepEqual(await rows("allMemories"), []);
+  assert.match(welcomeText("allMemories"), /No memories match/);
+  await run("showSuperseded");
+  assert.match(await viewText("allMemories"), /\(superseded\) Orders are listed with offset paging/);
+  await run("hideSuperseded");
+  await run("showAsOf", { type: "2026-10-01" });
+  assert.match(await viewText("allMemories"), /as of 2026-10-01[^]*\nOrders are listed with offset paging/);
+  assert.doesNotMatch(await viewText("allMemories"), /\(superseded\)/);
+  await run("clearFilter");
+  assert.match(await viewText("allMemories"), /^by type[^]*tenant filter/);
+});
+
+test("a superseded decision in the Overview links to its Why page", async () => {
+  await run("overview");
+  await pressInPage("overview", pageText("overview", ".replaced a:contains('offset paging')"));
+  await eventually(() => assert.ok(tabs().some(({ label }) => label.startsWith("Why: Orders are listed"))));
+  assert.match(pageText("why"), /Superseded by [0-9a-f]{8}.*offset paging/);
+});
