@@ -41,7 +41,7 @@ export default async function startSharedServer(project: TestProject) {
   if (canChat) placeExtension(profile, scriptedModel, join(checkout, "test/fixtures/scripted-model/extension.ts"));
   installVsix(codeServer, profile, vsix);
   const env = { ...privateHome(profile), [FOLDER_VARIABLE]: profile.root };
-  // No test needs the editor's git view, grammars or language servers, which cost seconds in each window.
+  // No test needs the editor's git view or language servers, which cost seconds in each window.
   const builtInExtensions = process.env.HOLDFAST_SCREENSHOTS ? undefined : temporaryFolder();
   const server = await startCodeServer(codeServer, profile, { workspaceTrust: true, builtInExtensions, env });
   project.provide("server", { address: server.address, profile, canChat });

@@ -7,4 +7,6 @@ export const TEST_SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
   "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.reduceMotion": "on",
+  // Syntax highlighting starts two workers in each window, and only the screenshots need it.
+  "files.associations": process.env.HOLDFAST_SCREENSHOTS ? {} : { "*": "plaintext" },
 };

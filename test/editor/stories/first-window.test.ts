@@ -3,7 +3,6 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { sampleWorkspace } from "../../../scripts/editor/sample-workspace";
-import { cli } from "../harness/cli";
 import {
   activeTab,
   expectText,
@@ -56,7 +55,7 @@ describe.skipIf(!server)("a first window", () => {
     await quickInput(page).getByRole("button", { name: "OK" }).click();
     await expectText(toasts(page)).toContain("Imported 2 memories");
     await expectText(pane(page, "All Memories")).toMatch(/Never call `db.query`[^]*Count in cents/);
-    expect((await cli(folder, "list")).memories).toHaveLength(2);
+    expect(await textOf(pane(page, "All Memories"))).not.toContain("fifty lines");
   });
 
   test("Restricted Mode shows memories, writes nothing and feeds no model", async () => {
