@@ -5,6 +5,7 @@ const FLOORS = ["base", "model", "analysis", "ports", "read", "write", "features
 const FEATURE_NEEDS = {
   chat: ["evidence", "packs", "threads"],
   extraction: ["threads"],
+  lifecycle: ["export"],
   overview: ["review"],
   packs: ["evidence", "work"],
   recovery: ["work"],

@@ -63,6 +63,8 @@ export class Invocation {
     const session = await this.session();
     const result = session.perform(name, Object.assign({ from: session.files.relative(this.cwd) }, input), asOf);
     const problems = this.json || name === "diagnose" ? [] : session.store.problems();
+    for (const { message } of name === "diagnose" ? [] : session.perform("checkoutProblems", {}).problems)
+      this.terminal.error(`${message}\n`);
     if (problems.length > 0) this.terminal.error('The store has files with problems. "holdfast doctor" names them.\n');
     return result;
   }

@@ -18,7 +18,10 @@ const NO_VALIDATOR = {
 };
 
 /** Serves the tools on stdio, until the client goes. */
-export async function serve(session: Session, agent?: string): Promise<void> {
+export async function serve(
+  session: Session,
+  { agent, conflictThreshold }: { agent?: string; conflictThreshold?: number },
+): Promise<void> {
   const instructions = [
     `Holdfast holds the team's memories of the project in ${session.files.root}.`,
     "Call holdfast_get_context with the files before you edit them.",
@@ -48,7 +51,10 @@ export async function serve(session: Session, agent?: string): Promise<void> {
     })),
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-    conversation ??= new Conversation(oneLine(agent ?? server.getClientVersion()?.name ?? "", 100) || "agent");
+    conversation ??= new Conversation(
+      oneLine(agent ?? server.getClientVersion()?.name ?? "", 100) || "agent",
+      conflictThreshold,
+    );
     const tool = TOOLS.find(({ name }) => name === params.name);
     const { text, data, isError } = (await tool?.call(params.arguments, perform, conversation)) ?? {
       text: `There is no such tool. Call one of: ${TOOLS.map(({ name }) => name).join(", ")}.`,

@@ -3,7 +3,7 @@ import type { Module } from "../core/features/modules/modules";
 import type { Memory } from "../core/model/memories/memory";
 import { shortId } from "../core/model/memories/vocabulary";
 import type { Related } from "../core/read/conflicts/detect";
-import { describeOutcome } from "../core/render/outcome";
+import { describeOutcome, describeSurprise } from "../core/render/outcome";
 import { indent, renderMemory } from "../core/render/terminal/memory";
 import type { Outcome } from "../core/write/proposals/propose";
 
@@ -21,6 +21,7 @@ export function renderWritten(verb: string, outcome: Outcome, dryRun = false): s
       : [];
   return [
     heading + renderMemory(memory),
+    ...[describeSurprise(outcome, !dryRun && !proposal) ?? []].flat(),
     ...conflicts.map(related("May conflict with")),
     ...similar.map(related("May repeat")),
     ...next,

@@ -1,4 +1,7 @@
 import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { cached } from "../core/base/cache";
+import { attempt, HoldfastError } from "../core/base/errors";
 import { indexOfEvidence } from "../core/features/evidence/evidence";
 import { type Input, perform, type Result, type UseCase } from "../core/features/use-cases";
 import { NO_MEANING } from "../core/ports/meaning";
@@ -10,7 +13,7 @@ import { inside, Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
 import { ActivityFiles } from "../store/personal/activity";
 import { FindingsFile } from "../store/personal/findings-file";
-import { followRenamedWorkspace, movePersonalFolder } from "../store/personal/move";
+import { followRenamedWorkspace, movePersonalFolder, type WorkspaceInRepository } from "../store/personal/move";
 import { ThreadFiles } from "../store/personal/thread-files";
 import { currentTaskFile, workflowFiles } from "../store/personal/work-files";
 import { Vectors } from "../store/search/vectors";
@@ -18,9 +21,9 @@ import { type Engine, loadEngine } from "../store/sql/database";
 import { decodeText } from "./files/decode";
 import { EvidenceOnDisk } from "./files/evidence-files";
 import { transferFiles } from "./files/transfer-files";
-import { DiskFiles } from "./files/workspace-files";
+import { DiskFiles, pathInside } from "./files/workspace-files";
 import { GitCommands } from "./git/git";
-import { findRepository, personalPlace, worktreeName } from "./git/locate";
+import { findRepository, personalPlace, type Repository, worktreeName } from "./git/locate";
 import { fromWorktree } from "./git/worktrees";
 import { LocalMeaning } from "./model/local-meaning";
 import type { Model } from "./model/model";
@@ -30,6 +33,9 @@ import { readConfig } from "./user/config";
 
 /** Watchers miss things, such as a commit or an excluded folder, so what is known of the tree does not last. */
 const TRUST_WATCHER_MS = 5000;
+
+/** For a file in another worktree, these answer from that worktree's branch. */
+const READS_OF_FILES: UseCase[] = ["memoriesFor", "assemblePack"];
 
 export interface SessionOptions {
   /** A real path, from `findWorkspaceRoot`. */
@@ -57,6 +63,8 @@ export async function openSession(options: SessionOptions): Promise<Session> {
 export class Session {
   readonly git: GitCommands;
   readonly files: DiskFiles;
+  /** The other worktrees whose files have been asked about. */
+  private readonly worktrees = new Map<string, Session>();
   private opened?: {
     personalPath?: string;
     layout: Layout;
@@ -77,6 +85,8 @@ export class Session {
   perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string, observer?: Observer): Result<Name> {
     if (!this.options.watched || Date.now() - this.files.refreshedAt > TRUST_WATCHER_MS) this.files.refresh();
     const { input: local, worktree } = fromWorktree(this.options.root, input);
+    if (worktree !== undefined && READS_OF_FILES.includes(name) && this.hasOwnMemories(worktree))
+      return this.sessionIn(worktree).perform(name, local, asOf, observer);
     const git = worktree === undefined ? undefined : new GitCommands(worktree, this.options.trusted ?? true);
     const writer = () => ({ author: this.git.author(), source: { kind: this.options.source, ...git?.head() } });
     const { workspace, findings, layout } = this.current();
@@ -85,7 +95,27 @@ export class Session {
       currentTask && { git, writer, currentTask, files: new DiskFiles(worktree, git, this.options.ignoreCase) };
     findings.refresh();
     const watchedBy = observer && observed(workspace, observer);
-    return perform({ ...workspace, ...elsewhere, ...watchedBy }, name, local, asOf);
+    try {
+      return perform({ ...workspace, ...elsewhere, ...watchedBy }, name, local, asOf);
+    } catch (error) {
+      // An id that came from another worktree's answer may be on that branch only.
+      if (!(error instanceof HoldfastError) || error.code !== "not-found") throw error;
+      for (const other of this.worktrees.values()) {
+        const result = attempt(() => other.perform(name, input, asOf, observer));
+        if (!(result instanceof HoldfastError)) return result;
+      }
+      throw error;
+    }
+  }
+
+  /** A store that is not committed yet is on no branch, so it serves the worktrees that have none. */
+  private hasOwnMemories(worktree: string): boolean {
+    const journal = `${STORE_FOLDER}/journal`;
+    return lstat(join(worktree, journal)) !== undefined || this.git.tracks(journal);
+  }
+
+  private sessionIn(root: string): Session {
+    return cached(this.worktrees, root, () => new Session(this.engine, { ...this.options, root, watched: false }));
   }
 
   /** Embeds the memories and the evidence that have no vector yet, while use cases go on. */
@@ -130,10 +160,24 @@ export class Session {
   }
 
   close(): void {
+    for (const other of this.worktrees.values()) other.close();
+    this.worktrees.clear();
     this.save();
     this.opened?.meaning?.close();
     this.opened?.store.close();
     this.opened = undefined;
+  }
+
+  private placeIn({ top, commonFolder }: Repository): WorkspaceInRepository {
+    const { git } = this;
+    const path = pathInside(top, this.options.root) ?? "";
+    return {
+      top,
+      commonFolder,
+      path,
+      head: () => git.head().commit,
+      wasRenamed: (from, to) => git.wasRenamed(from, to),
+    };
   }
 
   /** Opens again when git has appeared or gone, because the personal folder's place depends on it. */
@@ -146,7 +190,12 @@ export class Session {
       newId = () => randomBytes(16).toString("hex"),
     } = this.options;
     const repository = findRepository(root);
-    const personal = repository && personalPlace(root, repository);
+    if (!lstat(root))
+      throw new HoldfastError(
+        "storage",
+        `The workspace ${root} has been moved or deleted. Start Holdfast again in its new place.`,
+      );
+    let personal = repository && personalPlace(root, repository);
     if (this.opened && this.opened.personalPath === personal?.path) return this.opened;
 
     const { git, files } = this;
@@ -155,11 +204,15 @@ export class Session {
       readOnly: !trusted,
       isLocalTracked: () => !!repository && git.tracks(`${STORE_FOLDER}/local`),
     };
+    if (
+      repository &&
+      bestEffort(() => followRenamedWorkspace(new Layout({ ...options, personal }), this.placeIn(repository)))
+    )
+      personal = personalPlace(root, repository);
     let layout = new Layout({ ...options, personal });
     // If the move fails, the memories are still where they were, and are read from there.
     if (!bestEffort(() => (movePersonalFolder(layout), true))) layout = new Layout(options);
-    if (repository)
-      bestEffort(() => followRenamedWorkspace(layout, repository.top, (old) => personalPlace(old, repository)));
+
     const journal = new JournalFiles(layout);
     const activity = new ActivityFiles(layout, now);
     const findings = new FindingsFile(layout);

@@ -9,7 +9,7 @@ import { PastStore } from "./fold/past-store";
 import { refold } from "./fold/refold";
 import type { JournalFiles } from "./journal/files";
 import { hasUnsavedFolderSignatures, knownFiles, resumeScanner, writeFolders } from "./journal/known-files";
-import { fileProblems, folderProblems, LINK_MESSAGE } from "./journal/problems";
+import { copyProblems, fileProblems, folderProblems, LINK_MESSAGE } from "./journal/problems";
 import { LINK_STAMP, sizeIn } from "./journal/scanner";
 import type { Layout } from "./layout";
 import type { ActivityFiles } from "./personal/activity";
@@ -100,7 +100,13 @@ export class LiveStore extends SqlStore {
   }
 
   problems(): Problem[] {
-    return [...folderProblems(this.layout), ...fileProblems(this.database, this.layout, this.files)];
+    const { database, layout, files } = this;
+    const forgotten = this.ports.records.forgottenIds();
+    return [
+      ...folderProblems(layout),
+      ...fileProblems(database, layout, files),
+      ...copyProblems(database, layout, files, forgotten),
+    ];
   }
 
   get isUnsaved(): boolean {

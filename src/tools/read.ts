@@ -4,7 +4,7 @@ import { DEFAULT_BUDGET, didNotFit } from "../core/features/packs/pack";
 import { entryOf } from "../core/features/packs/render";
 import { metadataSchema, typeSchema } from "../core/model/memories/fields";
 import { renderExplanation } from "../core/render/terminal/explanation";
-import { defineTool, listOf, quoted } from "./tool";
+import { defineTool, listOf, type Perform, quoted } from "./tool";
 
 const MAX_BUDGET = 8000;
 const MAX_OMITTED = 20;
@@ -45,9 +45,11 @@ export const getContext = defineTool({
     const total = included.length + omitted.length;
     const tight = omitted.filter(didNotFit).length;
     const more = tight > 0 ? ` At least ${tight} more did not fit: name fewer files or raise the budget.` : "";
-    const text = markdown
-      ? `${isKnown ? "The task and " : ""}${countMemories(quotedIds.length)} to respect in your work.${more} ${quoted(markdown)}`
-      : more.trim() || "No memories apply.";
+    const text =
+      (await noteOnCheckout(perform)) +
+      (markdown
+        ? `${isKnown ? "The task and " : ""}${countMemories(quotedIds.length)} to respect in your work.${more} ${quoted(markdown)}`
+        : more.trim() || "No memories apply.");
     return { text, data: { markdown, tokens, included, omitted: omitted.slice(0, MAX_OMITTED), total, evidence } };
   },
 });
@@ -83,7 +85,7 @@ export const searchMemories = defineTool({
       total === 0
         ? "No memories match. Try other words, or fewer filters."
         : `Showing ${memories.length} of ${total}, best first. holdfast_explain_memory gives one in full. ${quoted(entries)}`;
-    return { text, data: { memories, total } };
+    return { text: (await noteOnCheckout(perform)) + text, data: { memories, total } };
   },
 });
 
@@ -118,4 +120,9 @@ function shortened<T>(value: T): T {
         ? part.slice(0, 20)
         : part;
   return JSON.parse(JSON.stringify(value, shorten)) as T;
+}
+
+async function noteOnCheckout(perform: Perform): Promise<string> {
+  const [problem] = (await perform("checkoutProblems", {})).problems;
+  return problem ? `Tell the user: ${problem.message}\n` : "";
 }

@@ -5,6 +5,7 @@ import { fenced } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
 import { validate } from "../core/base/validate";
 import type { Input, Result, UseCase } from "../core/features/use-cases";
+import { parseJson } from "../core/model/changes/read";
 
 export type Perform = <Name extends UseCase>(name: Name, input: Input<Name>) => Promise<Result<Name>>;
 
@@ -16,7 +17,10 @@ export class Conversation {
   /** The memories that it has been given since its last checkpoint. */
   readonly given = new Set<string>();
 
-  constructor(readonly agent: string) {}
+  constructor(
+    readonly agent: string,
+    public conflictThreshold?: number,
+  ) {}
 }
 
 export interface Reply {
@@ -51,6 +55,7 @@ const ADVICE: Record<ErrorCode, string> = {
   limit: "Shorten or split it if you can. Otherwise tell the user.",
   credential: "Leave the credential out, say where it is kept, and call again.",
   storage: "Nothing was written. Tell the user, and do not retry.",
+  "partly-written": "Tell the user what was written, and do not retry.",
   restricted: "Do not retry. Tell the user what you would have done.",
 };
 
@@ -64,11 +69,12 @@ export function defineTool<Schema extends z.ZodObject>(definition: Definition<Sc
     async call(given, perform, conversation) {
       // Models send null for what they leave out, and invent arguments.
       const entries = Object.entries(typeof given === "object" ? (given ?? {}) : {}).filter(([, v]) => v !== null);
+      const parsed = entries.map(([key, value]) => [key, fromJsonText(value, schema.properties?.[key])] as const);
       const unknown = entries.map(([key]) => key).filter((key) => !known.includes(key));
       const note =
         unknown.length > 0 ? `\n\nIgnored: ${oneLine(unknown.join(", "), 200)}. It takes ${known.join(", ")}.` : "";
       try {
-        const reply = await definition.run(validate(input, Object.fromEntries(entries)), perform, conversation);
+        const reply = await definition.run(validate(input, Object.fromEntries(parsed)), perform, conversation);
         return { ...reply, text: reply.text + note };
       } catch (error) {
         const code = error instanceof HoldfastError ? error.code : "storage";
@@ -76,6 +82,14 @@ export function defineTool<Schema extends z.ZodObject>(definition: Definition<Sc
       }
     },
   };
+}
+
+/** Some clients send every argument as text. Text is parsed if the schema wants another type, and it is JSON of that type. */
+function fromJsonText(value: unknown, schema?: z.core.JSONSchema._JSONSchema): unknown {
+  const wanted = typeof schema === "object" ? schema.type : undefined;
+  const parsed = typeof value === "string" && wanted !== "string" ? parseJson(value) : undefined;
+  const type = Array.isArray(parsed) ? "array" : typeof parsed;
+  return parsed !== null && type === (wanted === "integer" ? "number" : wanted) ? parsed : value;
 }
 
 /** A list, for which a model may also send its only member. */

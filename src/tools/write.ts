@@ -5,7 +5,7 @@ import { oneLine } from "../core/base/text/plain";
 import { metadataSchema, prioritySchema, typeSchema } from "../core/model/memories/fields";
 import { shortId } from "../core/model/memories/vocabulary";
 import type { Related } from "../core/read/conflicts/detect";
-import { describeOutcome } from "../core/render/outcome";
+import { describeOutcome, describeSurprise } from "../core/render/outcome";
 import type { Outcome } from "../core/write/proposals/propose";
 import { defineTool, listOf, quoted, type Reply } from "./tool";
 
@@ -31,8 +31,8 @@ export const storeMemory = defineTool({
     anchors: listOf("Where it applies: path, folder/, glob, path:10-20 or path#symbol. None means everywhere."),
     ...details,
   }),
-  async run(input, perform, { agent, thread }) {
-    const added = await perform("addMemory", { ...input, agent, thread });
+  async run(input, perform, { agent, thread, conflictThreshold }) {
+    const added = await perform("addMemory", { ...input, agent, thread, conflictThreshold });
     return replyTo(added, added.duplicate ? "The team has this already, as" : "Stored as");
   },
 });
@@ -50,9 +50,12 @@ export const updateMemory = defineTool({
     anchors: listOf("Added to those it has."),
     ...details,
   }),
-  async run(input, perform, { agent, thread }) {
+  async run(input, perform, { agent, thread, conflictThreshold }) {
     if (Object.keys(input).length === 1) throw new HoldfastError("invalid", "Give something to change besides the id.");
-    return replyTo(await perform("updateMemory", { ...input, agent, thread }), "It now reads as you asked:");
+    return replyTo(
+      await perform("updateMemory", { ...input, agent, thread, conflictThreshold }),
+      "It now reads as you asked:",
+    );
   },
 });
 
@@ -69,8 +72,8 @@ export const supersedeMemory = defineTool({
     content: z.string().optional().describe("What is true now."),
     reason: z.string().optional().describe("What changed."),
   }),
-  async run(input, perform, { agent, thread }) {
-    return replyTo(await perform("supersedeMemory", { ...input, agent, thread }), "Superseded by");
+  async run(input, perform, { agent, thread, conflictThreshold }) {
+    return replyTo(await perform("supersedeMemory", { ...input, agent, thread, conflictThreshold }), "Superseded by");
   },
 });
 
@@ -82,7 +85,8 @@ function replyTo(outcome: Outcome, whenDone: string): Reply {
   const next = conflicts.length > 0 ? "Tell the user about the conflict. " : "";
   const lines = [
     describeOutcome(outcome) ?? `${whenDone} ${shortId(memory.id)}.`,
+    describeSurprise(outcome, !outcome.proposal),
     related.length > 0 ? next + quoted(related.join("")) : "No conflicts or similar memories were found.",
   ];
-  return { text: lines.join("\n"), data: outcome };
+  return { text: lines.filter(Boolean).join("\n"), data: outcome };
 }

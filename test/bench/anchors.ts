@@ -1,4 +1,4 @@
-// Usage: npm run bench:anchors -- [--history] [--verbose] [--ranges N] [--seed N] [name...]
+// Usage: npm run bench:anchors -- [--history] [--verbose] [--ranges N] [--seed N] [name... | CLONE@OLD..NEW...]
 // Anchors ranges in an old version of a package, swaps in a new one, and compares `check` with `git diff`.
 import { execFileSync, execSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -7,7 +7,9 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { seeded } from "../unit/support/random";
 import { truthOf } from "./anchor-truth";
+import { Checkout } from "./checkout";
 
+// Given a clone and two revisions, it does the same between those commits, with the clone's history at hand.
 // The thresholds in src/core/analysis/code were chosen on the first four. The others are held out.
 const PROJECTS = {
   rxjs: ["rxjs", "6.6.7", "7.8.1", "src", /\.ts$/],
@@ -30,7 +32,7 @@ const { values, positionals } = parseArgs({
     seed: { type: "string", default: "1" },
   },
 });
-const CLI = resolve("dist/cli.js");
+const CLI = resolve(process.env.HOLDFAST_CLI ?? "dist/cli.js");
 
 function download(name, version) {
   const folder = join(tmpdir(), "holdfast-bench", `${name}-${version}`);
@@ -80,10 +82,10 @@ function judge(range, found, { path, lineNow }) {
   };
 }
 
-function measure(name) {
+/** A workspace at the old version, the truth about each edited file, and a function that swaps in the new version. */
+function fromPackage(name) {
   const [packageName, oldVersion, newVersion, folder, pattern] = PROJECTS[name];
   const [repository, bare] = [0, 1].map(() => mkdtempSync(join(tmpdir(), "holdfast-anchors-")));
-  const workspace = values.history ? repository : bare;
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", ...args], { cwd: repository });
   const lay = (version) => {
@@ -98,16 +100,37 @@ function measure(name) {
     git("commit", "-qm", version);
     git("tag", "-f", `v${version}`);
   };
+  git("init", "-q");
+  lay(newVersion);
+  lay(oldVersion);
+  const truth = truthOf(repository, `v${oldVersion}`, `v${newVersion}`);
+  return {
+    workspace: values.history ? repository : bare,
+    folders: [repository, bare],
+    truth,
+    update: () => lay(newVersion),
+  };
+}
+
+function fromClone(name) {
+  const [, clone, from, to] = /^(.+)@(.+)\.\.(.+)$/.exec(name);
+  const checkout = new Checkout(clone);
+  const [before, after] = [from, to].map((revision) => checkout.resolve(revision));
+  checkout.switchTo(before);
+  const truth = new Map(
+    [...truthOf(checkout.root, before, after)].filter(([path]) => /\.(tsx?|jsx?|py|go|rs|java|kt|c|cs)$/.test(path)),
+  );
+  return { workspace: checkout.root, folders: [checkout.root], truth, update: () => checkout.switchTo(after) };
+}
+
+function measure(name) {
+  const { workspace, folders, truth, update } = name in PROJECTS ? fromPackage(name) : fromClone(name);
   const holdfast = (...args) =>
     JSON.parse(
       spawnSync(process.execPath, [CLI, "-C", workspace, ...args, "--json"], { encoding: "utf8", maxBuffer: 2 ** 28 })
         .stdout,
     );
 
-  git("init", "-q");
-  lay(newVersion);
-  lay(oldVersion);
-  const truth = truthOf(repository, `v${oldVersion}`, `v${newVersion}`);
   const ranges = sample(workspace, [...truth.keys()], seeded(Number(values.seed)));
   const lines = ranges.map(({ path, startLine, endLine }, index) =>
     JSON.stringify({ type: "gotcha", content: `${index}`, anchors: [`${path}:${startLine}-${endLine}`] }),
@@ -116,7 +139,7 @@ function measure(name) {
   holdfast("import", ".ranges.jsonl");
   const notFreshAtOnce = holdfast("check").anchors.length;
 
-  lay(newVersion);
+  update();
   const started = performance.now();
   const reported = new Map(holdfast("check").anchors.map((anchor) => [anchor.content, anchor]));
   const seconds = (performance.now() - started) / 1000;
@@ -133,7 +156,7 @@ function measure(name) {
     return result;
   });
   if (values.verbose) console.log(`Kept ${workspace}`);
-  else for (const target of [repository, bare]) rmSync(target, { recursive: true });
+  else for (const target of folders) rmSync(target, { recursive: true });
   return { results, seconds, notFreshAtOnce };
 }
 

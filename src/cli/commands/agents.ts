@@ -5,6 +5,7 @@ import { shortId } from "../../core/model/memories/vocabulary";
 import { AGENT_WRITES } from "../../core/ports/workspace";
 import { configPath, readConfig, writeConfig } from "../../host/user/config";
 import type { Invocation, Program } from "../invocation";
+import { thresholdOption } from "../options";
 
 export function addAgentCommands(program: Program, cli: Invocation): void {
   program.commandsGroup("Agents:");
@@ -13,9 +14,10 @@ export function addAgentCommands(program: Program, cli: Invocation): void {
     .command("mcp")
     .description("serve the agent tools over MCP, on standard input and output")
     .option("--agent <name>", "the name on its proposals, in place of the client's own")
-    .action(async ({ agent }) => {
+    .addOption(thresholdOption())
+    .action(async (options) => {
       const [{ serve }, session] = await Promise.all([import("../mcp"), cli.session({ quickStart: true })]);
-      await serve(session, agent);
+      await serve(session, options);
     });
 
   const thread = program.command("thread").description("list, read and delete the checkpoints of agents' work");

@@ -53,8 +53,11 @@ export function addReviewCommands(program: Program, cli: Invocation): void {
     .addOption(allowSecretOption())
     .action((ids, { from: byAgent, thread: inThread, allowSecret, removeAnchor, ...options }) => {
       const edits = { ...detailsOf(options), removeAnchors: removeAnchor };
-      return cli.run("approveProposals", { ids, byAgent, inThread, allowSecret, edits }, ({ memories }) =>
-        memories.map((memory) => renderWritten("Approved", { memory, conflicts: [], similar: [] })).join("\n\n"),
+      return cli.run("approveProposals", { ids, byAgent, inThread, allowSecret, edits }, ({ memories, warning = [] }) =>
+        memories
+          .map((memory) => renderWritten("Approved", { memory, conflicts: [], similar: [] }))
+          .concat(warning)
+          .join("\n\n"),
       );
     });
 

@@ -1,13 +1,12 @@
 import { HoldfastError } from "../../core/base/errors";
 import { isStale } from "../../core/model/anchors/anchor";
+import { describeForgotten } from "../../core/render/forgotten";
 import { renderMemory } from "../../core/render/terminal/memory";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption, collect, detailsOf, withDetails } from "../options";
 import { renderAdded, renderMemories, renderWritten } from "../render";
 
 const STILL_MISSING = "\nAn anchor is still missing. Give its new place with --anchor, or use update --remove-anchor.";
-const GIT_KEEPS_A_COPY =
-  "If it was ever committed or exported, git's history or that file still holds a copy. Change any credential that was in it.";
 
 export function addWriteCommands(program: Program, cli: Invocation): void {
   program.commandsGroup("Record:");
@@ -99,15 +98,14 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
     .option("--yes", "confirm; this cannot be undone")
     .action((ids, { yes }) => {
       if (!yes) throw new HoldfastError("invalid", "Forgetting cannot be undone. Add --yes to confirm, or use delete.");
-      return cli.run("forgetMemories", { ids }, ({ memories, stillIn }) =>
-        [
-          renderMemories(memories, "Forgot") || "Forgotten.",
-          ...stillIn.map(
-            (name) =>
-              `Some of its text is still in the change file ${name}, which is damaged, too new or about another memory.`,
-          ),
-          GIT_KEEPS_A_COPY,
-        ].join("\n"),
+      return cli.run(
+        "forgetMemories",
+        { ids },
+        (result) =>
+          [renderMemories(result.memories, "Forgot") || "Forgotten.", ...describeForgotten(result)].join("\n"),
+        {
+          found: ({ failures }) => failures.length > 0,
+        },
       );
     });
 }

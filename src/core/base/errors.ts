@@ -1,4 +1,4 @@
-export type ErrorCode = "invalid" | "not-found" | "limit" | "credential" | "storage" | "restricted";
+export type ErrorCode = "invalid" | "not-found" | "limit" | "credential" | "storage" | "restricted" | "partly-written";
 
 /** A failure that a person can act on. The message names the cause in one line; each front end shows it as it is. */
 export class HoldfastError extends Error {
@@ -38,4 +38,8 @@ export function attempt<T>(work: () => T): T | HoldfastError {
     if (error instanceof HoldfastError) return error;
     throw error;
   }
+}
+
+export function gitFailed(cause: string): HoldfastError {
+  return new HoldfastError("restricted", `Git failed, so Holdfast cannot tell which files it ignores: ${cause}`);
 }

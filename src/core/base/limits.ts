@@ -10,6 +10,7 @@ export const LIMITS = {
   importBytes: 256 * MEGABYTE,
   changeBytes: 32 * MEGABYTE,
   memoriesPerChange: 1000,
+  filesInRequest: 10_000,
   waitingProposals: 2000,
   draftTasks: 200,
   draftsOnTask: 200,

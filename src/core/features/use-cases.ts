@@ -10,6 +10,7 @@ import { groupMemories, listMemories, listPinned } from "../read/memories/list";
 import { getMemory } from "../read/memories/present";
 import { getProfile } from "../read/memories/profile";
 import { searchMemories } from "../read/search/search";
+import { reportingPartialWrites } from "../write/partial";
 import { addMemory, supersedeMemory, updateMemory } from "../write/proposals/propose";
 import { workingDiff } from "./chat/working-diff";
 import { check } from "./check/check";
@@ -31,7 +32,7 @@ import { addModule, deleteModule, getModule, listModules, updateModule } from ".
 import { pinMemory, unpinMemory } from "./modules/pins";
 import { getOverview } from "./overview/overview";
 import { approveProposals, rejectProposals } from "./proposals/decide";
-import { diagnose } from "./recovery/doctor";
+import { checkoutProblems, diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
 import { listReview } from "./review/review";
 import { findReviewItem, settle, settleWithDefault } from "./review/settle";
@@ -127,6 +128,7 @@ const useCases = {
   listRestorable,
   restore,
   diagnose,
+  checkoutProblems,
   viewFile,
   viewReview,
   findReviewItem,
@@ -151,5 +153,7 @@ export function perform<Name extends UseCase>(
   time?: string,
 ): Result<Name> {
   workspace.fold.catchUp();
-  return table[name](time === undefined ? workspace : asOf(workspace, time), input);
+  return time === undefined
+    ? reportingPartialWrites(workspace, (counted) => table[name](counted, input))
+    : table[name](asOf(workspace, time), input);
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { anchorInputSchema } from "./anchors/schema";
+import type { JournalName } from "./changes/change";
 import * as field from "./memories/fields";
 import { NAMED_TTLS } from "./memories/fields";
 
@@ -62,4 +63,9 @@ function asList(value: unknown): unknown {
 function byName(ttl: unknown): unknown {
   const name = field.ttlNameSchema.safeParse(ttl).data;
   return name ? NAMED_TTLS[name] && { maxAgeDays: NAMED_TTLS[name] } : ttl;
+}
+
+/** The id for a line that has none. It is the same at each import, so a memory that was forgotten since stays out. */
+export function lineId(journal: JournalName, content: string): string {
+  return field.hashContent(`line\0${journal}\0${content}`).slice(0, 32);
 }

@@ -16,6 +16,12 @@ export interface WorkspaceFiles {
   stamp(path: string): string | undefined;
   /** All files, without those that git ignores. The same array for as long as none comes or goes. */
   list(): string[];
+  /** Why git could not list the files of a repository. Which files it ignores is then unknown, so none may be shared. */
+  listingError(): string | undefined;
+  /** Whether a sparse checkout omits a file or folder that the repository has. */
+  isLeftOut(path: string): boolean;
+  /** A path with each part in the letter case and Unicode form that it has on disk, as far as it exists. */
+  spellingOf(path: string): string;
   /** The files nearest the top of a folder, which ends in `/`. It is far quicker than `list`, and ignores none. */
   sampleOf(folder: string): string[];
   /** Those of the paths that are not there. Giving the same array again is quick. */

@@ -13,8 +13,12 @@ export interface Git {
   diffOf(path: string): string | undefined;
   /** The latest commits that touch the workspace, newest first and without merges. */
   commits(most: number): Commit[];
-  /** The text that the last commit has for some files. */
-  committedTexts(paths: string[]): Map<string, string>;
+  /** The text that a commit, by default the last, has for some files. */
+  committedTexts(paths: string[], commit?: string): Map<string, string>;
+  /** The edits, in order, from a commit's file to a file in the working tree. Undefined if the commit is not at hand. */
+  lineChanges(commit: string, oldPath: string, path: string): LineChange[] | undefined;
+  /** Whether a sparse checkout leaves out any of the store's files. */
+  omitsStore(): boolean;
   /** The files touched since this branch left a revision, uncommitted work included. Throws if that cannot be told. */
   touchedSince(revision: string): string[];
 }
@@ -23,4 +27,11 @@ export interface Commit {
   id: string;
   message: string;
   files: string[];
+}
+
+/** From the old line `start` on, `removed` lines were replaced by `added` lines. */
+export interface LineChange {
+  start: number;
+  removed: number;
+  added: number;
 }

@@ -10,7 +10,7 @@ export interface Journal {
   copies(): ChangeFile[];
   /** Puts a change file back under its own name. */
   put(file: ChangeFile): void;
-  /** Rewrites the change files and copies for which `edit` returns new text. */
+  /** Rewrites the change files and copies for which `edit` returns new text. It throws only after trying them all. */
   rewrite(edit: (text: string) => string | undefined): void;
 }
 

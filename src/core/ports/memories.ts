@@ -11,6 +11,8 @@ export interface MemoryRows {
   get(id: string): StoredMemory | undefined;
   /** The rows that have these ids as their own. */
   getAll(rowIds: string[]): StoredMemory[];
+  /** The current memories that an id leads to: its own, or those at the ends of its supersessions. */
+  currentVersions(id: string): StoredMemory[];
   /** Newest first. `next` continues the list when passed as `after`. */
   list(filter: MemoryFilter, limit?: number, after?: string): { memories: StoredMemory[]; next?: string };
   count(filter: MemoryFilter): number;
@@ -33,6 +35,8 @@ export interface Records {
   predecessors(id: string): Supersession[];
   /** Ids with concurrent edits, a void supersession or more than one successor. */
   contestedIds(): string[];
+  /** The earlier wordings of the records that have been reworded, and their ids. */
+  formerWordings(): Map<string, string>;
   /** The records that came from rule files, deleted ones included, and those files. */
   importedRules(): { id: string; path: string }[];
 }

@@ -1,5 +1,5 @@
 import { oneLine } from "../base/text/plain";
-import { shortId } from "../model/memories/vocabulary";
+import { shortId, typeName } from "../model/memories/vocabulary";
 import type { Outcome } from "../write/proposals/propose";
 
 /** What became of an agent's write, unless it was simply made. */
@@ -20,4 +20,14 @@ export function describeOutcome({ proposal, memory }: Outcome): string | undefin
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** What a write did, or would do, that its author may not expect. */
+export function describeSurprise({ memory, mergedWith, staysProjectWide }: Outcome, isDone = true): string | undefined {
+  if (staysProjectWide) return "It is project-wide already, and stays so. To narrow it, update it with an anchor.";
+  if (!mergedWith) return undefined;
+  const other = `The ${typeName(mergedWith.type)} ${shortId(mergedWith.id)} has this text already`;
+  return isDone
+    ? `${other}, so the two are now one memory: the ${typeName(memory.type)} ${shortId(memory.id)}.`
+    : `${other}, so the two would be merged into one memory.`;
 }

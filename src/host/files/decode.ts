@@ -1,13 +1,13 @@
-/** Text as editors and shells save it: UTF-8, UTF-16 (PowerShell's default), or failing those Windows-1252. */
-export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    // A file that is cut short, or has one stray byte, is still UTF-8 if its other characters are.
-    const lenient = new TextDecoder("utf-8").decode(bytes);
-    return /[^\0-\x7f\uFFFD]/.test(lenient) ? lenient : new TextDecoder("windows-1252").decode(bytes);
-  }
+import { isUtf8 } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
+/** Text as editors and shells save it: UTF-8, UTF-16 or Windows-1252. A byte order mark decides, if there is one. */
+export function decodeText(bytes: Buffer): string {
+  return legacyHookDecode(bytes, encodingOf(bytes));
+}
+
+/** The detecting libraries misread short files, or UTF-8 with one stray byte. */
+function encodingOf(bytes: Buffer): string {
+  if (!bytes[0] !== !bytes[1] && bytes.length > 1) return bytes[0] ? "utf-16le" : "utf-16be";
+  return isUtf8(bytes) || /[^\0-\x7f\uFFFD]/.test(bytes.toString()) ? "utf-8" : "windows-1252";
 }

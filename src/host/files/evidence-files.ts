@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
-import { HoldfastError } from "../../core/base/errors";
+import { gitFailed, HoldfastError } from "../../core/base/errors";
 import { hashContent } from "../../core/model/memories/fields";
 import type { EvidenceFile, EvidenceFiles } from "../../core/ports/evidence";
 import type { WorkspaceFiles } from "../../core/ports/files";
@@ -69,6 +69,8 @@ export class EvidenceOnDisk implements EvidenceFiles {
   filesIn(source: string): EvidenceFile[] {
     const name = this.nameOf(source);
     if (!isAbsolute(name) && !this.isInside(name)) return [];
+    const error = isAbsolute(name) || this.files.kindOf(name) === "file" ? undefined : this.files.listingError();
+    if (error) return [{ path: name, stamp: error, read: () => gitFailed(error) }];
     const found: EvidenceFile[] = [];
     const ignoredWithin = () => {
       const ignored = new Set(this.git.ignored().map((path) => path.replace(/\/$/, "")));

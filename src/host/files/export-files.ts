@@ -58,7 +58,13 @@ function sync(root: string, wanted: { path: string; text: string }[], unwanted: 
       throw storageError(show(dirname(path)), error);
     }
   }
-  for (const path of check ? [] : unwanted) unlinkSync(path);
+  for (const path of check ? [] : unwanted) {
+    try {
+      unlinkSync(path);
+    } catch (error) {
+      throw storageError(show(dirname(path)), error);
+    }
+  }
   return {
     files: wanted.map(({ path }) => show(path)),
     outdated: [...differing.map(({ path }) => path), ...unwanted].map(show),

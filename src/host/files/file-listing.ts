@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
+import { foldersOf } from "../../core/model/anchors/path";
 import { bestEffort } from "../../disk/files";
 import { Stamps } from "../../disk/stamps";
 import { STORE_FOLDER } from "../../store/layout";
@@ -13,6 +14,10 @@ const LONGEST_KEPT_MS = 60_000;
 
 /** A workspace's files, without the ignored ones. They are listed again only when a folder, or what is ignored, changed. */
 export class FileListing {
+  /** Why git gave no list the last time, in a repository. The list then holds ignored files too. */
+  error?: string;
+  /** The listed files that a sparse checkout omits, and their folders with a `/`. */
+  leftOut = new Set<string>();
   private known?: { files: string[]; stamps?: Stamps; until: number };
 
   constructor(
@@ -27,7 +32,9 @@ export class FileListing {
     const start = Date.now();
     if (known && start < known.until && known.stamps?.areUnchanged()) return known.files;
     // Git lists nothing in a folder that it ignores as a whole.
-    const { files: all, deleted } = this.git.listFiles();
+    const { files: all, deleted, leftOut, error } = this.git.listFiles();
+    this.error = error;
+    this.leftOut = new Set(leftOut.flatMap((file) => [...foldersOf(file), file]));
     const listed = all.filter(isOutsideStore);
     const walked = listed.length > 0 ? undefined : this.walk([""]);
     const fresh = walked?.files ?? listed;
@@ -35,7 +42,9 @@ export class FileListing {
     const files = isSame ? known.files : fresh;
     // A command that lists once and ends has no use for stamps.
     const stamps =
-      known && new Stamps(this.sourcesOf(files.concat(deleted.filter(isOutsideStore)), walked?.folders), start);
+      known && !error
+        ? new Stamps(this.sourcesOf(files.concat(deleted.filter(isOutsideStore)), walked?.folders), start)
+        : undefined;
     this.known = { files, stamps, until: start + LONGEST_KEPT_MS };
     return files;
   }

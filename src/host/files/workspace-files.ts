@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { cached, createCache } from "../../core/base/cache";
+import { foldCase } from "../../core/model/anchors/path";
 import type { WorkspaceFiles } from "../../core/ports/files";
 import { bestEffort } from "../../disk/files";
 import type { GitCommands } from "../git/git";
+import { isSparse } from "../git/locate";
 import { decodeText } from "./decode";
 import { FileListing } from "./file-listing";
 import { MissingPaths } from "./missing-paths";
@@ -21,6 +23,8 @@ export class DiskFiles implements WorkspaceFiles {
   private readonly missingPaths: MissingPaths;
   private readonly foldersInside = createCache<string, boolean>(50_000);
   private readonly unsaved = new Map<string, { text: string; stamp: string }>();
+  private readonly names = createCache<string, string[]>(1000);
+  private isSparse?: boolean;
   private edits = 0;
 
   constructor(
@@ -29,7 +33,7 @@ export class DiskFiles implements WorkspaceFiles {
     readonly ignoreCase = process.platform === "win32" || process.platform === "darwin",
   ) {
     this.listing = new FileListing(root, git, (path) => this.kindOf(path) === "folder");
-    this.missingPaths = new MissingPaths(root, (path) => this.kindOf(path) !== undefined);
+    this.missingPaths = new MissingPaths(root, (path) => this.kindOf(path) !== undefined || this.isLeftOut(path));
   }
 
   relative(absolutePath: string): string | undefined {
@@ -48,7 +52,9 @@ export class DiskFiles implements WorkspaceFiles {
     this.epoch++;
     this.refreshedAt = Date.now();
     this.listed = undefined;
+    this.isSparse = undefined;
     this.foldersInside.clear();
+    this.names.clear();
     this.git.refresh();
   }
 
@@ -94,6 +100,31 @@ export class DiskFiles implements WorkspaceFiles {
 
   list(): string[] {
     return (this.listed ??= this.listing.current());
+  }
+
+  listingError(): string | undefined {
+    this.list();
+    return this.listing.error;
+  }
+
+  isLeftOut(path: string): boolean {
+    if (!(this.isSparse ??= isSparse(this.root))) return false;
+    this.list();
+    return (this.listing.leftOut.has(path) || this.listing.leftOut.has(`${path}/`)) && !this.kindOf(path);
+  }
+
+  spellingOf(path: string): string {
+    if (!this.ignoreCase && /^[ -~]*$/.test(path)) return path;
+    const fold = this.ignoreCase ? foldCase : (name: string) => name.normalize("NFC");
+    return path.split("/").reduce((folder, part) => {
+      const names = cached(this.names, folder, () =>
+        this.kindOf(folder) === "folder" ? (bestEffort(() => readdirSync(join(this.root, folder))) ?? []) : [],
+      );
+      const name = names.includes(part)
+        ? part
+        : (names.find((each) => fold(each) === fold(part)) ?? part.normalize("NFC"));
+      return folder ? `${folder}/${name}` : name;
+    }, "");
   }
 
   sampleOf(folder: string): string[] {

@@ -4,6 +4,7 @@ import type { Commit, Git } from "../../core/ports/git";
 import { JournalScanner } from "../../store/journal/scanner";
 import { STORE_FOLDER } from "../../store/layout";
 import { decodeText } from "../files/decode";
+import { findRepository, isSparse } from "./locate";
 import { GitStatus } from "./status";
 
 const MAX_TEXTS = 5000;
@@ -19,18 +20,31 @@ export class GitCommands extends GitStatus implements Git {
   /** What became of each path that was asked about: its new name, or undefined if it was deleted. */
   private history?: { head: string; asked: Set<string>; newNames: Map<string, string | undefined> };
 
-  /** Whether a commit could pick the file up. */
+  /** Whether a commit could pick the file up. If git cannot say, it could. */
   couldCommit(absolutePath: string): boolean {
-    return this.spawn(["check-ignore", "--quiet", "--", absolutePath])?.status === 1;
+    return (
+      findRepository(this.root) !== undefined &&
+      this.spawn(["check-ignore", "--quiet", "--", absolutePath])?.status !== 0
+    );
   }
 
-  /** The tracked and untracked files that are not ignored, and apart from them the tracked ones that are gone. */
-  listFiles(): { files: string[]; deleted: string[] } {
+  /**
+   * The tracked and untracked files that are not ignored. `deleted` are the tracked ones that are gone, `leftOut` those
+   * that a sparse checkout omits, and `error` is why git gave no list in a repository.
+   */
+  listFiles(): { files: string[]; deleted: string[]; leftOut: string[]; error?: string } {
     // Each entry starts with a letter and a space, and a deleted file has a second one with "R".
     const entries = this.fields("ls-files", "-z", "-t", "--cached", "--others", "--deleted", ...NOT_IGNORED) ?? [];
     const deleted = new Set(entries.filter((entry) => entry.startsWith("R")).map((entry) => entry.slice(2)));
     const files = [...new Set(entries.map((entry) => entry.slice(2)))].filter((file) => !deleted.has(file));
-    return { files, deleted: [...deleted] };
+    const leftOut = entries.filter((entry) => entry.startsWith("S")).map((entry) => entry.slice(2));
+    return { files, deleted: [...deleted], leftOut, error: this.lastError };
+  }
+
+  /** Whether a sparse checkout leaves out any of the store's files. */
+  omitsStore(): boolean {
+    const entries = isSparse(this.root) ? this.fields("ls-files", "-z", "-t", "--", STORE_FOLDER) : undefined;
+    return entries?.some((entry) => entry.startsWith("S")) ?? false;
   }
 
   /** The topmost folders that are neither tracked nor ignored, empty ones too, each with its `/`. */
@@ -78,24 +92,16 @@ export class GitCommands extends GitStatus implements Git {
   }
 
   workingChanges(): ReturnType<Git["workingChanges"]> {
-    const changed = this.fields("diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD", "--") ?? [];
+    const changed = this.changedSince("HEAD");
     return { changed: changed.filter(isOutsideStore), untracked: this.untracked().filter(isOutsideStore) };
   }
 
   diffOf(path: string): string | undefined {
-    const options = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"];
-    return this.run("--literal-pathspecs", "diff", ...options, "HEAD", "--", path);
+    return this.run("--literal-pathspecs", "diff-index", "--patch", "--relative", "HEAD", "--", path);
   }
 
   commits(most: number): Commit[] {
-    const options = [
-      "--no-merges",
-      "--no-renames",
-      "--no-show-signature",
-      "--name-only",
-      "--relative",
-      "--encoding=UTF-8",
-    ];
+    const options = ["--no-merges", "--no-renames", "--name-only", "--relative", "--encoding=UTF-8"];
     // No message or path is empty, so two NULs in a row can only start a commit.
     const log = this.run("log", "-z", `--max-count=${most}`, ...options, "--format=%x00%x00%H %B", "--", ".") ?? "";
     return log.split(/\0{2,}(?=[0-9a-f]{40,64} )/).flatMap((entry) => {
@@ -113,14 +119,56 @@ export class GitCommands extends GitStatus implements Git {
     });
   }
 
-  committedTexts(paths: string[]): Map<string, string> {
+  lineChanges(commit: string, oldPath: string, path: string): ReturnType<Git["lineChanges"]> {
+    const options = ["--no-ext-diff", "--no-textconv", "--diff-algorithm=myers", "--ignore-all-space", "--unified=0"];
+    const diff = /^[0-9a-f]{40,64}$/.test(commit)
+      ? this.run("--literal-pathspecs", "diff", ...options, `${commit}:./${oldPath}`, "--", path)
+      : undefined;
+    return diff === undefined
+      ? undefined
+      : Array.from(
+          diff.matchAll(/^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/gm),
+          ([, start, removed = "1", added = "1"]) => ({
+            start: Number(start) + Number(removed === "0"),
+            removed: Number(removed),
+            added: Number(added),
+          }),
+        );
+  }
+
+  /** Whether commits on any branch moved one workspace's folder to another's, or back. Both are relative to the top. */
+  wasRenamed(first: string, second: string): boolean {
+    const folders = [first, second].map((folder) => folder && `${folder}/`);
+    const paths = folders.map((folder) => `:(top,literal)${folders.includes("") ? folder + STORE_FOLDER : folder}`);
+    const log = this.fields(
+      "log",
+      "--all",
+      "--format=",
+      "-z",
+      "--name-status",
+      "-M",
+      "--diff-filter=DR",
+      "--",
+      ...paths,
+    );
+    const changes = parseStatuses(log);
+    return [folders, folders.toReversed()].some(([old = "", now = ""]) => {
+      const left = changes.filter(
+        ({ from, to }) => from?.startsWith(old) && !(old && to?.startsWith(old) && !to.startsWith(now)),
+      );
+      const moved = left.filter(({ from = "", to }) => to === now + from.slice(old.length));
+      return moved.some(({ from }) => from?.startsWith(`${old}${STORE_FOLDER}/`)) || moved.length > left.length / 2;
+    });
+  }
+
+  committedTexts(paths: string[], commit = "HEAD"): Map<string, string> {
     const asked = paths.filter((path) => !path.includes("\n")).slice(0, MAX_TEXTS);
     const texts = new Map<string, string>();
     let rest =
       asked.length > 0
         ? this.spawn(
             ["cat-file", "--batch"],
-            asked.map((path) => `HEAD:./${path}`),
+            asked.map((path) => `${commit}:./${path}`),
           )?.stdout
         : undefined;
     for (const path of asked) {
@@ -174,16 +222,23 @@ export class GitCommands extends GitStatus implements Git {
   touchedSince(revision: string): string[] {
     const base = revision.startsWith("-") ? undefined : this.run("merge-base", revision, "HEAD")?.trim();
     if (!base) {
-      const hint = "It must be a revision that shares history with HEAD; a shallow clone may need to fetch more.";
+      const hint =
+        this.listFiles().error ??
+        "It must be a revision that shares history with HEAD; a shallow clone may need to fetch more.";
       throw new HoldfastError("invalid", `Git cannot tell what changed since "${revision}". ${hint}`);
     }
-    const changed = this.fields("diff", "-z", "--name-only", "--no-renames", "--relative", base, "--") ?? [];
-    return [...changed, ...this.untracked()].filter(isOutsideStore);
+    return [...this.changedSince(base), ...this.untracked()].filter(isOutsideStore);
   }
 
   /** Drops the answers that depend on the working tree. */
   refresh(): void {
     this.answers = {};
+  }
+
+  /** `--numstat` compares contents. `--name-only` would also list the files whose time alone has changed. */
+  private changedSince(revision: string): string[] {
+    const entries = this.fields("diff-index", "-z", "--numstat", "--no-renames", "--relative", revision, "--") ?? [];
+    return entries.map((entry) => entry.replace(/^\S+\t\S+\t/, ""));
   }
 
   private untracked(): string[] {

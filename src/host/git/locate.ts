@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { HoldfastError } from "../../core/base/errors";
 import { bestEffort } from "../../disk/files";
 import { type Place, STORE_FOLDER } from "../../store/layout";
+import { personalFolderOf } from "../../store/personal/place";
 
 // Git's folders are found by reading them, not by running git, so this is quick and is allowed in Restricted Mode.
 
@@ -43,7 +44,12 @@ export function findRepository(folder: string): Repository | undefined {
 }
 
 export function personalPlace(root: string, { top, commonFolder }: Repository): Place {
-  return { base: commonFolder, path: join(commonFolder, "holdfast", relative(top, root)) };
+  return personalFolderOf(commonFolder, relative(top, root).replaceAll(sep, "/"));
+}
+
+export function isSparse(root: string): boolean {
+  const repository = findRepository(root);
+  return !!repository && existsSync(join(repository.gitFolder, "info/sparse-checkout"));
 }
 
 /** A file name that tells a worktree from the others of its repository. */
@@ -57,6 +63,13 @@ export function worktreeName(repository?: Repository): string {
 export function hasMemories(root: string): boolean {
   if (isStore(join(root, STORE_FOLDER))) return true;
   const repository = findRepository(root);
+  // The editor must open a store that a sparse checkout leaves out, to say so.
+  if (
+    repository &&
+    isSparse(root) &&
+    bestEffort(() => readFileSync(join(repository.gitFolder, "index")).includes(`${STORE_FOLDER}/`))
+  )
+    return true;
   return (
     !!repository &&
     ["journal", "written", "evidence", "threads"].some((name) =>

@@ -21,7 +21,7 @@ export class GitStatus extends GitRunner {
 
   author(): Author {
     return this.cachedAnswer(this.authors, this.root, settingsFiles, () => {
-      const settings = this.fields("config", "-z", "--get-regexp", "^user\\.(name|email)$") ?? [];
+      const settings = this.fields("config", "-z", "--get-regexp", "^user\\.(name|email)$") ?? usersOwnIdentity();
       const setting = (key: string) =>
         settings.findLast((entry) => entry.startsWith(`${key}\n`))?.slice(key.length + 1) || undefined;
       return {
@@ -104,4 +104,13 @@ function userFolder(): string {
 /** People link these files to a repository of their own. */
 function withTarget(path: string): string[] {
   return [...new Set([path, existsSync(path) ? realpathSync(path) : path])];
+}
+
+/** Git is not run outside a repository, so there the name and address are read from the user's files, in git's order. */
+function usersOwnIdentity(): string[] {
+  const files = [join(userFolder(), "config"), process.env.GIT_CONFIG_GLOBAL ?? join(homedir(), ".gitconfig")];
+  return files
+    .flatMap((file) => readLine(file).match(/^\s*\[user\][^[]*/gim) ?? [])
+    .flatMap((section) => [...section.matchAll(/^\s*(name|email)\s*=\s*"?([^"\r\n#;]*)/gim)])
+    .map(([, key = "", value = ""]) => `user.${key.toLowerCase()}\n${value.trim()}`);
 }

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import { HoldfastError, messageOf } from "../../core/base/errors";
 import { bestEffort, codeOf, lstat, removeOldTemporaryFiles, storageError } from "../../disk/files";
 import { cacheFolder } from "../user/cache-folder";
@@ -10,6 +11,7 @@ import type { Published } from "./catalog";
 // The only code that uses the network.
 
 const ATTEMPTS = 3;
+const MAX_RETRY_WAIT_MS = 120_000;
 const STALLED_MS = 120_000;
 const DAY_MS = 86_400_000;
 
@@ -44,7 +46,10 @@ export async function download(model: Published, { signal, progress }: Downloadi
         if (signal?.aborted) throw new HoldfastError("invalid", "The download was cancelled.");
         if (/^E(ACCES|PERM|ROFS|NOSPC|DQUOT|NOTDIR|EXIST)$/.test(codeOf(error))) throw storageError(folder, error);
         const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
-        if (attempt === ATTEMPTS) throw new HoldfastError("invalid", `Could not download ${address}: ${cause}`);
+        const wait = error instanceof RefusedError ? error.retryAfter : 0;
+        if (attempt === ATTEMPTS || wait > MAX_RETRY_WAIT_MS)
+          throw new HoldfastError("invalid", `Could not download ${address}: ${cause}`);
+        await delay(wait, undefined, { signal }).catch(() => undefined);
       } finally {
         bestEffort(() => rmSync(partial, { force: true }));
       }
@@ -52,6 +57,28 @@ export async function download(model: Published, { signal, progress }: Downloadi
     progress?.((done += file.size), total);
   }
   return folder;
+}
+
+class RefusedError extends Error {
+  /** In milliseconds. */
+  readonly retryAfter: number;
+
+  constructor({ status, headers }: Response) {
+    const header = headers.get("retry-after") ?? "0";
+    const wait = Math.max(0, /^\d+$/.test(header) ? 1000 * Number(header) : Date.parse(header) - Date.now() || 0);
+    super(`the server answered ${status}${wait > 0 ? `, and asks to wait ${Math.ceil(wait / 1000)} seconds` : ""}`);
+    this.retryAfter = wait;
+  }
+}
+
+/** Node's `fetch` ignores `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. VS Code applies its own proxy settings to it. */
+function proxyAgent(): RequestInit["dispatcher"] {
+  if (!Object.entries(process.env).some(([name, value]) => value && /^https?_proxy$/i.test(name))) return undefined;
+  // The whole of undici would make the CLI's bundle a third larger.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const EnvHttpProxyAgent =
+    require("undici/lib/dispatcher/env-http-proxy-agent") as new () => RequestInit["dispatcher"];
+  return new EnvHttpProxyAgent();
 }
 
 async function fetchInto(
@@ -65,8 +92,9 @@ async function fetchInto(
   const timer = setTimeout(() => stalled.abort(new Error("the server stopped answering")), STALLED_MS);
   const signal = AbortSignal.any([stalled.signal, ...(cancel ? [cancel] : [])]);
   try {
-    const { ok, status, body } = await fetch(address, { signal });
-    if (!ok || !body) throw new Error(`the server answered ${status}`);
+    const response = await fetch(address, { signal, dispatcher: proxyAgent() });
+    const { body } = response;
+    if (!response.ok || !body) throw new RefusedError(response);
     let bytes = 0;
     const counted = async function* () {
       for await (const chunk of body as AsyncIterable<Uint8Array>) {

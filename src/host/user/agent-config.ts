@@ -44,8 +44,11 @@ export function planConnection(setup: Setup): ConfigEdit {
     );
 
   const args = [...options, "mcp", "--agent", setup.agent.toLowerCase().replace(" ", "-")];
+  // Without `call`, cmd strips the first and the last quote from a line that starts with one.
   const entry =
-    process.platform === "win32" ? { command: "cmd", args: ["/c", launcher, ...args] } : { command: launcher, args };
+    process.platform === "win32"
+      ? { command: "cmd", args: ["/d", "/c", "call", launcher.replaceAll("/", "\\"), ...args] }
+      : { command: launcher, args };
   const indent = /^[ \t]+/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
   // What the user has added to an entry, such as the tools that need no approval, is kept.

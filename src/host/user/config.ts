@@ -7,6 +7,7 @@ import { validate } from "../../core/base/validate";
 import { parseJson } from "../../core/model/changes/read";
 import { AGENT_WRITES } from "../../core/ports/workspace";
 import { storageError, writeAtomically } from "../../disk/files";
+import { decodeText } from "../files/decode";
 
 // Settings that grant trust are the user's own. No workspace can bring them along.
 
@@ -44,7 +45,7 @@ export function writeConfig(settings: Record<string, unknown>): UserConfig {
 }
 
 function readJson(): object {
-  const json = existsSync(configPath()) ? parseJson(readFileSync(configPath(), "utf8")) : {};
+  const json = existsSync(configPath()) ? parseJson(decodeText(readFileSync(configPath()))) : {};
   if (typeof json === "object" && json !== null && !Array.isArray(json)) return json;
   throw new HoldfastError("restricted", `${configPath()} is not a JSON object. Mend it, or delete it.`);
 }

@@ -42,7 +42,9 @@ export function installLauncher(dist: string, home = homedir()): void {
     for (const folder of [bin, copy]) mkdirSync(folder, { recursive: true });
     for (const name of FILES.filter((file) => !existsSync(join(copy, file))))
       writeAtomically(join(copy, name), readFileSync(join(dist, name)), copy, true);
-    const text = script(process.execPath, join(copy, "cli.js"));
+    const text = IS_WINDOWS
+      ? batchFile(process.execPath, version, process.env)
+      : shellScript(process.execPath, join(copy, "cli.js"));
     if (!existsSync(launcher) || readFileSync(launcher, "utf8") !== text) writeAtomically(launcher, text, bin, true);
     chmodSync(launcher, 0o755);
     if (Date.now() - statSync(copy).mtimeMs < KEEP_COPIES_MS) return;
@@ -53,12 +55,29 @@ export function installLauncher(dist: string, home = homedir()): void {
   }
 }
 
-function script(runtime: string, cli: string): string {
-  if (IS_WINDOWS) {
-    const [program, file] = [runtime, cli].map((path) => path.replaceAll("%", "%%"));
-    const lines = ["@echo off", "setlocal", "set ELECTRON_RUN_AS_NODE=1", `set "runtime=${program ?? ""}"`];
-    return [...lines, 'if not exist "%runtime%" set runtime=node', `"%runtime%" "${file ?? ""}" %*`, ""].join("\r\n");
-  }
+/**
+ * cmd reads a batch file in the console's code page, so it must be ASCII. Paths start from the file's own folder or from a
+ * variable, and a runtime that cannot be named in that way gives way to the `node` in PATH.
+ */
+export function batchFile(runtime: string, version: string, variables: NodeJS.ProcessEnv): string {
+  const name = ["LOCALAPPDATA", "USERPROFILE"].find(
+    (each) => variables[each] && runtime.toLowerCase().startsWith(`${variables[each].toLowerCase()}\\`),
+  );
+  const rest = runtime.slice(name ? variables[name]?.length : 0).replaceAll("%", "%%");
+  const program = /^[ -~]*$/.test(rest) ? (name ? `%${name}%` : "") + rest : "";
+  return [
+    "@echo off",
+    "setlocal",
+    "set ELECTRON_RUN_AS_NODE=1",
+    "set NoDefaultCurrentDirectoryInExePath=1",
+    `set "runtime=${program}"`,
+    'if not exist "%runtime%" set runtime=node',
+    `"%runtime%" "%~dp0..\\cli\\${version}\\cli.js" %*`,
+    "",
+  ].join("\r\n");
+}
+
+function shellScript(runtime: string, cli: string): string {
   const quote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
   const lines = ["#!/bin/sh", `runtime=${quote(runtime)}`, '[ -x "$runtime" ] || runtime=node'];
   return [...lines, `ELECTRON_RUN_AS_NODE=1 exec "$runtime" ${quote(cli)} "$@"`, ""].join("\n");

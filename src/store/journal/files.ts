@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { HoldfastError } from "../../core/base/errors";
+import { attempt, HoldfastError } from "../../core/base/errors";
 import { enforceSize, LIMITS } from "../../core/base/limits";
 import { type Change, fileNameOf, type JournalName, serializeChange } from "../../core/model/changes/change";
 import type { ChangeFile, Journal } from "../../core/ports/journal";
@@ -54,16 +54,18 @@ export class JournalFiles implements Journal {
   }
 
   rewrite(edit: (text: string) => string | undefined, kinds: ChangeFolder[] = ["shared", "personal", "copies"]): void {
+    let failure: HoldfastError | undefined;
     for (const kind of kinds) {
       for (const { name, text } of this.readAll(kind)) {
         const edited = edit(text);
-        if (edited !== undefined) this.write(kind, name, edited, true);
+        if (edited !== undefined) failure = attempt(() => this.write(kind, name, edited, true)) ?? failure;
       }
       const scratch = this.scratchFor(kind);
       if (isReachable(scratch)) removeOldTemporaryFiles(scratch.path, 0);
     }
     if (kinds.includes("shared")) discardImage(this.layout);
     for (const scanner of Object.values(this.scanners)) scanner.rescanAll();
+    if (failure) throw failure;
   }
 
   /** Throws if the file is too large, or is not a regular file. */

@@ -1,7 +1,8 @@
 import type { JournalName } from "../../core/model/changes/change";
+import { redactFile } from "../../core/model/changes/redact";
 import { shortId } from "../../core/model/memories/vocabulary";
 import type { Problem } from "../../core/ports/store";
-import { linkBetween, lstat } from "../../disk/files";
+import { bestEffort, linkBetween, lstat } from "../../disk/files";
 import { UNMET_NEEDS } from "../fold/ingest";
 import { inside, type Layout } from "../layout";
 import type { Database } from "../sql/database";
@@ -40,4 +41,20 @@ export function folderProblems(layout: Layout): Problem[] {
   const path = layout.show(local.path);
   const message = `Git tracks files here, so Holdfast neither trusts nor updates them. Run: git rm -r --cached ${path}`;
   return [...problems, { kind: "tracked", path, message }];
+}
+
+/** This clone's copies of redacted changes that could not be redacted themselves, as in a read-only `.git`. */
+export function copyProblems(
+  database: Database,
+  layout: Layout,
+  files: JournalFiles,
+  forgotten: Set<string>,
+): Problem[] {
+  const sql = `SELECT name, min(target_id) FROM operations CROSS JOIN change_files ON key = file_key
+    WHERE target_id IN (SELECT value FROM json_each(?)) AND op = 'memory.redacted' AND journal = 'shared' GROUP BY name`;
+  return database.rows<[string, string]>(sql, JSON.stringify([...forgotten])).flatMap(([name, id]): Problem[] => {
+    if (redactFile(bestEffort(() => files.read("copies", name)) ?? "", forgotten) === undefined) return [];
+    const message = `It still holds forgotten text. Make it writable, then run: holdfast forget --yes ${id}`;
+    return [{ kind: "unredacted", path: layout.show(files.pathOf("copies", name)), message }];
+  });
 }

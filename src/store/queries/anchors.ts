@@ -1,5 +1,5 @@
 import { cached } from "../../core/base/cache";
-import { rootFolderOf } from "../../core/model/anchors/glob";
+import { plainPatterns, rootFolderOf } from "../../core/model/anchors/glob";
 import type { MemoryType } from "../../core/model/memories/vocabulary";
 import type { AnchorIndex, AnchorTarget, MemoryOutline } from "../../core/ports/anchors";
 import { highestDocument } from "../search/documents";
@@ -69,7 +69,9 @@ class AnchoredPlaces {
       this.highestDocument,
     );
     this.highestDocument = highestDocument(this.database);
-    for (const [kind, path] of anchors) this.places.add(kind === "glob" ? rootFolderOf(path) : path);
+    for (const [kind, path] of anchors)
+      for (const place of kind === "glob" ? [path, ...plainPatterns(path)].map(rootFolderOf) : [path])
+        this.places.add(place);
     this.places.delete("");
     if (this.places.size !== this.listed.length) this.listed = [...this.places];
     return this.listed;

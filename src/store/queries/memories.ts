@@ -1,15 +1,24 @@
 import { cached, VersionedCache } from "../../core/base/cache";
-import type { MemoryRows } from "../../core/ports/memories";
+import type { StoredMemory } from "../../core/model/memories/memory";
+import type { MemoryRows, Records } from "../../core/ports/memories";
 import { type Database, LAST } from "../sql/database";
 import { conditionOf, selectMemories } from "../sql/select-memories";
+import { findCurrentVersions } from "./current-versions";
 import { documentsOfRows, rowsOfDocuments, type SqlState } from "./state";
 
 const MAX_CACHED_IDS = 50_000;
 
-export function memoryRows(state: SqlState): MemoryRows {
+export function memoryRows(state: SqlState, records: Records): MemoryRows {
+  const currentVersions = new WeakMap<object, Map<string, StoredMemory[]>>();
   const documentsById = new VersionedCache<string, number[]>(MAX_CACHED_IDS);
   const versions = new WeakMap<object, ReturnType<MemoryRows["versions"]>>();
-  return {
+  const memories: MemoryRows = {
+    currentVersions: (id) =>
+      findCurrentVersions(
+        { memories, records },
+        id,
+        cached(currentVersions, state.revision, () => new Map()),
+      ),
     get(id) {
       const sql = `SELECT item.rowid FROM memory_records record CROSS JOIN memory_items item USING (content_hash)
         WHERE record.id = ? AND NOT deleted`;
@@ -26,9 +35,12 @@ export function memoryRows(state: SqlState): MemoryRows {
       const age = filter.hasTimeLimit || filter.unverifiedSince ? "+age_key" : "age_key";
       const rest = `WHERE ${age} < ? AND ${condition} ORDER BY ${age} DESC LIMIT ?`;
       const found = selectMemories(database, rest, after, ...parameters, limit === undefined ? -1 : limit + 1);
-      const memories = found.slice(0, limit);
-      const last = found.length > memories.length ? memories.at(-1) : undefined;
-      return { memories, next: last && database.texts("SELECT age_key FROM memory_items WHERE id = ?", last.id)[0] };
+      const page = found.slice(0, limit);
+      const last = found.length > page.length ? page.at(-1) : undefined;
+      return {
+        memories: page,
+        next: last && database.texts("SELECT age_key FROM memory_items WHERE id = ?", last.id)[0],
+      };
     },
 
     count(filter) {
@@ -43,6 +55,7 @@ export function memoryRows(state: SqlState): MemoryRows {
       return new Set(state.database.texts(sql));
     },
   };
+  return memories;
 }
 
 function selectVersions(database: Database): ReturnType<MemoryRows["versions"]> {

@@ -34,6 +34,11 @@ export function records(state: SqlState): Records {
       return cached(contested, state.relations, () => state.database.texts(sql));
     },
 
+    formerWordings() {
+      const sql = `SELECT json ->> '$.set.content' AS content, target_id FROM operations WHERE content IS NOT NULL AND op LIKE 'memory.%'
+        AND target_id IN (SELECT target_id FROM operations WHERE op = 'memory.update' AND json ->> '$.set.content' IS NOT NULL)`;
+      return new Map(state.database.rows<[string, string]>(sql));
+    },
     importedRules() {
       const sql = `SELECT DISTINCT target_id, json ->> '$.origin.provenance.file' FROM operations
         WHERE op = 'memory.create' AND json ->> '$.origin.provenance.tool' IS NOT NULL ORDER BY 1`;

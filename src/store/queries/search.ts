@@ -1,7 +1,6 @@
 import { VersionedCache } from "../../core/base/cache";
 import type { Search, SearchIndex } from "../../core/ports/search";
 import type { Store } from "../../core/ports/store";
-import { currentVersions } from "../../core/read/memories/lookup";
 import { SqlSearchIndex } from "../search/search-index";
 import type { Database } from "../sql/database";
 import { documentsOfRows, rowsOfDocuments, type SqlState } from "./state";
@@ -15,7 +14,9 @@ export function search(state: SqlState, lookups: Pick<Store, "memories" | "recor
     directSuccessors(state.database, document) ??
     documentsOfRows(
       state,
-      rowsOfDocuments(state, [document]).flatMap(({ id }) => currentVersions(lookups, id).map((memory) => memory.id)),
+      rowsOfDocuments(state, [document]).flatMap(({ id }) =>
+        lookups.memories.currentVersions(id).map((memory) => memory.id),
+      ),
     );
   const successorsOf = (document: number) => successors.get(state.relations, document, () => findSuccessors(document));
   return {

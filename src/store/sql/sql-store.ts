@@ -20,7 +20,8 @@ export abstract class SqlStore implements Fold {
 
   constructor(database: Database) {
     const state = { database, documents: new Documents(database), generation: 0, revision: {}, relations: {} };
-    const lookups = { memories: memoryRows(state), records: records(state) };
+    const allRecords = records(state);
+    const lookups = { memories: memoryRows(state, allRecords), records: allRecords };
     this.state = state;
     this.ports = {
       ...lookups,

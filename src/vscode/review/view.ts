@@ -19,6 +19,8 @@ const PROBLEM_NAMES: Record<Problem["kind"], string> = {
   unredacted: "Holds forgotten text",
   tracked: "Should not be in git",
   workflow: "Workflow has an error",
+  sparse: "Left out of this checkout",
+  git: "Git failed",
 };
 
 const ICONS: Record<ReviewItem["kind"], string> = {

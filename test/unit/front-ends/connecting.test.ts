@@ -2,7 +2,7 @@ import { cpSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { applyConnection, planConnection } from "../../../src/host/user/agent-config";
-import { installLauncher } from "../../../src/host/user/launcher";
+import { batchFile, installLauncher } from "../../../src/host/user/launcher";
 import { connect } from "../support/agent";
 import { Project } from "../support/project";
 
@@ -53,4 +53,11 @@ test("the rest of a configuration is kept, and one that is broken, changed or li
   expect(() => applyConnection(edit)).toThrow(/changed during the preview/);
   symlinkSync(home.root, project.path(".cursor"));
   expect(() => planConnection(setupOf("Cursor", project, home))).toThrow(/leaves the workspace/);
+});
+
+test("the Windows launcher is ASCII, whatever the user's name", () => {
+  const home = "C:\\Users\\Jörg 李";
+  const text = batchFile(`${home}\\AppData\\Local\\Code\\Code.exe`, "abc", { USERPROFILE: home });
+  expect(text).toMatch(/^[ -~\r\n]*$/);
+  expect(text).toContain("runtime=%USERPROFILE%\\AppData\\Local\\Code\\Code.exe");
 });

@@ -5,7 +5,7 @@ import manifest from "../../../package.json";
 import { commandIn } from "../../../src/cli/startup/command";
 import { toolManifest } from "../../../src/tools/tools";
 import { connect } from "../support/agent";
-import { Project, temporaryFolder } from "../support/project";
+import { BUILT_CLI, Project, temporaryFolder } from "../support/project";
 
 test("package.json and MCP offer the same tools, in under 8,000 characters", async () => {
   expect(manifest.contributes.languageModelTools, 'Run "npm run manifest".').toEqual(toolManifest());
@@ -147,4 +147,22 @@ test("a word that names the server does not start it, unless it is the command",
     "search",
     "list",
   ]);
+});
+
+test("arguments that arrive as JSON text are read, the threshold counts, and files have a limit", async () => {
+  const project = Project.inGit();
+  await project.add("Build with Node 22.");
+  const store = {
+    type: "gotcha",
+    content: "Build with Node 24.",
+    anchors: '["src/a.ts", "app/[id]/"]',
+    metadata: '{"n": 1}',
+  };
+  const agent = await connect(project.root);
+  const { memory, conflicts } = await agent.call("store_memory", store);
+  expect([memory.anchors.length, memory.metadata, conflicts.length]).toEqual([2, { n: 1 }, 1]);
+  expect((await agent.call("get_context", { files: "[id]/page.tsx", budget: "500" })).included).toHaveLength(1);
+  expect(await agent.failure("get_context", { files: Array(10_001).fill("a.ts") })).toContain("the limit is 10,000");
+  const strict = await connect(project.root, { args: [BUILT_CLI, "mcp", "--conflict-threshold", "1"] });
+  expect((await strict.call("store_memory", store)).conflicts).toEqual([]);
 });

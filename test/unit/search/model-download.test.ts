@@ -2,7 +2,9 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
+import { pipeline } from "node:stream";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { download } from "../../../src/host/model/download";
 import { cacheFolder } from "../../../src/host/user/cache-folder";
@@ -58,4 +60,30 @@ test("a cancelled download leaves nothing", async () => {
   const cancel = new AbortController();
   await expect(download(MODEL, { signal: cancel.signal, progress: () => cancel.abort() })).rejects.toThrow("cancelled");
   expect(cached()).toEqual([]);
+});
+
+test.each([
+  ["3600", 1],
+  [new Date(Date.now() + 3_600_000).toUTCString(), 1],
+  ["0", 3],
+])("Retry-After: %s decides whether to try again", async (wait, requests) => {
+  const asked = await hub((response) => response.writeHead(429, { "retry-after": wait }).end());
+  await expect(download(MODEL)).rejects.toThrow(requests === 1 ? /429, and asks to wait 3\d{3} seconds/ : /429$/);
+  expect(asked).toHaveLength(requests);
+});
+
+test("the download goes through the proxy that the environment names", async () => {
+  await hub(whole);
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url);
+    const target = connect(Number(url.split(":")[1]), "127.0.0.1", () => socket.write("HTTP/1.1 200 OK\r\n\r\n"));
+    pipeline(socket, target, socket, () => undefined);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  vi.stubEnv("http_proxy", `http://127.0.0.1:${proxy.address().port}`);
+  vi.stubEnv("no_proxy", "");
+  await download(MODEL);
+  expect(tunnels).toEqual([new URL(process.env.HF_ENDPOINT).host]);
 });

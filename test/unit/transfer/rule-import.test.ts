@@ -286,7 +286,8 @@ test("an agent does not get the rules again that it reads by itself", async () =
   ]);
   expect((await project.run("context")).included).toHaveLength(3);
   rmSync(project.path("CLAUDE.md"));
-  expect((await project.run("context", "--agent", "claude-code")).included).toHaveLength(3);
+  // Without a file of its own, Claude Code reads AGENTS.md.
+  expect((await project.run("context", "--agent", "claude-code")).included).toHaveLength(2);
 });
 
 test("a JSON array of memories is imported", async () => {

@@ -86,8 +86,9 @@ test("an export leaves out what its agent reads from the source, and what is onl
     "docs/adr/1-a.md": "# Use Kafka\n## Status\nProposed\n## Decision\nWe will use Kafka.",
   });
   await project.run("import");
-  expect(await exported(project, "cursor")).toBe("");
-  for (const format of ["copilot", "markdown"]) {
+  for (const format of ["cursor", "copilot"]) expect(await exported(project, format)).toBe("");
+  project.write({ "CLAUDE.md": "" });
+  for (const format of ["claude", "markdown"]) {
     const text = await exported(project, format);
     expect([text.includes("transaction"), text.includes("Kafka")]).toEqual([true, false]);
   }
@@ -110,7 +111,8 @@ test("a file is not passed over for its name alone, or without a word", async ()
   expect((await memoriesOf(project))[0].anchors).toMatchObject([{ path: "packages/vendor/" }]);
 });
 
-test("a trailing comma in a JSON array is named", async () => {
+test("a trailing comma in a JSON array is accepted", async () => {
   const project = new Project().write({ "a.json": '[\n  { "type": "gotcha", "content": "One,]" },\n]\n' });
-  expect(await project.refusal("import", "a.json")).toMatch(/line 2: .*remove the comma/);
+  await project.run("import", "a.json");
+  expect(await project.listed()).toEqual(["One,]"]);
 });

@@ -116,7 +116,7 @@ describe("import", () => {
       { type: "Gotcha", content: "Good.", anchors: ["./src/"], id: "m1", supersededBy: "m2" },
       { type: "gotcha" },
       { type: "gotcha", content: "Escapes.", anchors: ["../x"] },
-      { type: "gotcha", content: "Better.", id: "m2" },
+      { type: "gotcha", content: "Better.", id: "m2", anchors: ["app/"] },
       { type: "gotcha", Content: "Better.", anchor: "lib/" },
     ];
     const project = new Project().write({
@@ -135,7 +135,7 @@ describe("import", () => {
       supersededBy: better.id,
       provenance: { source: "import", file: "docs/in.jsonl", line: 1 },
     });
-    expect(better.anchors).toMatchObject([{ path: "lib/" }]);
+    expect(better.anchors).toMatchObject([{ path: "app/" }, { path: "lib/" }]);
   });
 
   const LINES = '{"type":"gotcha","content":"Größe"}\r\n{"type":"gotcha","content":"Zwei"}\r\n';

@@ -71,7 +71,7 @@ function candidatesFor(
   );
   // The link is broken, so its number may be out of date too. The title must then agree.
   const words = (title: string): string[] => title.toLowerCase().match(/\p{L}{4,}/gu) ?? [];
-  const said = words(text.replace(/\.md$/, ""));
+  const said = words(text.replace(/\.(md|adoc)$/, ""));
   const agrees = (record: DecisionRecord) =>
     said.filter((word) => words(`${record.title} ${posix.basename(record.path)}`).includes(word)).length >=
     said.length / 2;

@@ -119,7 +119,7 @@ function claimsOf(text: string, links: Block["links"]): Claim[] {
   return references.flatMap(({ written, linksBefore }): Claim[] => {
     const link = written === LINK ? named[linksBefore] : undefined;
     const label = link?.text ?? written;
-    if (!link && written.endsWith(".md")) return [{ isOld, text: label, link: written }];
+    if (!link && /\.(md|adoc)$/.test(written)) return [{ isOld, text: label, link: written }];
     const series = /^([a-z]{0,4})[ #_-]*\d/i.exec(label)?.[1];
     return [{ isOld, text: label, link: link?.target, number: numberOf(label), series }];
   });
@@ -132,7 +132,7 @@ function referencesIn(text: string) {
   for (;;) {
     const gap = (references.length > 0 && /^\s*\([^)]*\)(?=,| and )/.exec(tail)?.[0]) || "";
     const rest = tail.slice(gap.length).replace(BETWEEN, "");
-    const [written, series, digits] = /^\uE003|^[\w./-]+\.md\b/.exec(rest) ?? NUMBER.exec(rest) ?? [];
+    const [written, series, digits] = /^\uE003|^[\w./-]+\.(?:md|adoc)\b/.exec(rest) ?? NUMBER.exec(rest) ?? [];
     if (!written || isLimited(gap)) return { references, tail };
     const after = rest.slice(written.length);
     const isNamed = Boolean(series) || /adr[\s-]*$|#$/i.test(text.slice(0, -rest.length)) || written.startsWith("#");

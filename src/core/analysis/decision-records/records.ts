@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { HoldfastError } from "../../base/errors";
+import { asciiDocToMarkdown } from "../../base/text/parsers";
 import { type Block, flatten, parseBlocks, textOf } from "../rules/blocks";
 import { splitFrontMatter } from "../rules/front-matter";
 import { exampleOf } from "../rules/prose";
@@ -28,7 +29,7 @@ export interface DecisionRecord {
 
 /** One decision record as one decision. Throws if it is none. */
 export function readRecord(path: string, text: string): DecisionRecord {
-  const { fields, body } = splitFrontMatter(text);
+  const { fields, body } = splitFrontMatter(/\.a(scii)?doc$/i.test(path) ? fromAsciiDoc(text) : text);
   const blocks = parseBlocks(body.replace(/<adr-status[^>]*status=["']([^"']+)["'][^>]*>(<\/adr-status>)?/gi, "$1"));
   const first = blocks.find(({ kind }) => kind === "heading");
   const named = typeof fields.title === "string" ? fields.title : undefined;
@@ -58,7 +59,7 @@ export function readRecord(path: string, text: string): DecisionRecord {
   if (!decision && !(isTitled && stated.length > 0))
     throw new HoldfastError("invalid", "It has no Decision section, so it is not a decision record.");
 
-  const { status, isRejected, odd: oddStatus } = statusOf(stated);
+  const { status, isRejected, odd: oddStatus, date: loggedDate } = statusOf(stated);
   const why = /\b(because|weil)\b/.test(decision)
     ? ""
     : excerpt(section(blocks, WHY, first), LONGEST.why) || excerpt(context, LONGEST.why);
@@ -84,11 +85,21 @@ export function readRecord(path: string, text: string): DecisionRecord {
       content: content.filter(Boolean).join("\n"),
       anchors: [],
       status: status ?? (oddStatus ? "candidate" : "active"),
-      date,
+      date: date ?? loggedDate,
     },
     claims: claimsIn(fields, statusBlocks, blocks, isTemplateText),
     oddStatus,
   };
+}
+
+/** The attributes that state a status or a date become front matter, since the converter drops them. */
+function fromAsciiDoc(raw: string): string {
+  const text = raw.replace(/\r\n?/g, "\n");
+  const fields = Array.from(
+    text.matchAll(/^:(?:rev)?(status|date): *(.+)/gim),
+    ([, name = "", value]) => `${name}: ${JSON.stringify(value)}\n`,
+  );
+  return (fields.length > 0 ? `---\n${fields.join("")}---\n` : "") + asciiDocToMarkdown(text);
 }
 
 /** A list of the possible statuses, left over from a template. */

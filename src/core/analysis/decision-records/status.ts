@@ -36,9 +36,9 @@ const ASIDE = /^(super[sc]edes|replaces|amend|(proposed|approved|accepted|agreed
 
 /**
  * What a record's status lines come to: the last status that starts a line or a clause, or the latest of a dated log.
- * `odd` is the first line, if none is understood.
+ * `odd` is the first line, if none is understood. `date` is when the log says that it was accepted, or else its last date.
  */
-export function statusOf(all: string[]): { status?: Status; isRejected: boolean; odd?: string } {
+export function statusOf(all: string[]): { status?: Status; isRejected: boolean; odd?: string; date?: string } {
   const lines = all
     .filter((line) => !/^\s*(\[ \]|☐|⬜)/u.test(line) && !EMPTY_VALUE.test(line) && line.trim())
     .map((line) => line.replace(/^\s*\[x\]\s*/i, ""));
@@ -58,7 +58,18 @@ export function statusOf(all: string[]): { status?: Status; isRejected: boolean;
   const [first = ""] = lines;
   const { status, words = first } = changes.at(-1) ?? found.at(-1) ?? { status: statusWithin(first) };
   const isRejected = status === "deprecated" && /rejected|declined|abgelehnt|verworfen|却下/i.test(words);
-  return { status, isRejected, odd: status ? undefined : lines[0] };
+  const dated = found.filter((entry) => entry.date).sort((a, b) => Number(a.date) - Number(b.date));
+  const decided =
+    dated.find((entry) => entry.status === "active" && !ASIDE.test(entry.words)) ??
+    dated.find((entry) => entry.status === "active") ??
+    dated.at(-1);
+  const date = decided?.date?.replace(/^(\d{4})(\d\d)/, "$1-$2-");
+  return {
+    status,
+    isRejected,
+    odd: status ? undefined : lines[0],
+    date: date && !Number.isNaN(Date.parse(date)) ? date : undefined,
+  };
 }
 
 function statusAt(text: string, place: number): { status: Status; rest: string } | undefined {

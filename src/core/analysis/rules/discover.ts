@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { foldersOf } from "../../model/anchors/path";
 import type { SourceFile, Tool } from "./rule";
 
 /** The first group is the folder that the file applies to. */
@@ -25,6 +26,8 @@ const RECORD_FOLDER =
 const RECORD_NAME = /^adr[-_ ]?\d/i;
 /** A name with a subject in it, such as 0024-email-template.md, is judged by its content. */
 const TEMPLATE_NAME = /^(?:[-_. \dx]|m?adr|dr|architecture|decision|record)*(?:template|vorlage)(?:-[a-z]{2})?\.\w+$/i;
+const DOCUMENTATION = /(^|\/)(docs?|documentation|dev-?docs|architecture|design|wiki|website|site|\.[^/]+)\/$/i;
+const PACKAGE = /(^|\/)(packages|apps|services|libs|modules|crates|plugins)\/[^/]+\/$/;
 const THIRD_PARTY = /(^|\/)(node_modules|vendor|third[_-]party)\//;
 
 export const TOOL_NAMES: Record<Tool, string> = {
@@ -58,8 +61,20 @@ export function sourceIfNamed(path: string): SourceFile | undefined {
     if (base !== undefined) return { path, tool, base };
   }
   const isRecord =
-    /\.(md|markdown|mdx|rst|adoc)$/i.test(path) && (RECORD_FOLDER.test(path) || RECORD_NAME.test(posix.basename(path)));
+    /\.(md|markdown|mdx|rst|adoc|asciidoc)$/i.test(path) &&
+    (RECORD_FOLDER.test(path) || RECORD_NAME.test(posix.basename(path)));
   return isRecord ? { path, tool: "adr", base: "" } : undefined;
+}
+
+/**
+ * The package that a decision record belongs to, with its `/`: the folder above its documentation, if that has code. It
+ * is "" for a record about the whole workspace.
+ */
+export function packageOfRecord(path: string, hasCode: (folder: string) => boolean): string {
+  const folders = foldersOf(path);
+  const first = folders.findIndex((folder) => DOCUMENTATION.test(folder) || RECORD_FOLDER.test(folder));
+  const folder = folders[first - 1] ?? "";
+  return folder && (PACKAGE.test(folder) || hasCode(folder)) ? folder : "";
 }
 
 /** Why a file of a known kind holds no memories, if its name alone says so. */
@@ -73,6 +88,6 @@ export function reasonToSkip({ path, tool }: SourceFile): string | undefined {
   // Cursor loads every .mdc file, and index.mdc is its usual name for the main one.
   if (/^(readme|index|_index|toc|summary)\.(?!mdc$)\w+$/i.test(name)) return "It is a README or an index.";
   if (tool === "adr" && TEMPLATE_NAME.test(name)) return "It is a template.";
-  if (/\.(rst|adoc)$/i.test(name)) return "It is not Markdown.";
+  if (/\.rst$/i.test(name)) return "It is reStructuredText, and only Markdown and AsciiDoc are read.";
   return undefined;
 }

@@ -8,14 +8,19 @@ export function toMarkdown(text: string): string {
 }
 
 /**
- * Like `toMarkdown`, with as few escapes as possible, because each costs tokens. Emphasis and lists may form. In a rule
- * file `@path` and `#file:path` make an agent read that file, so `inRuleFile` escapes those too.
+ * Like `toMarkdown`, with as few escapes as possible, because each costs tokens. Emphasis and lists may form. In an
+ * exported file `@path` and `#file:path` make an agent read that file, so those are escaped too, and on a page for
+ * people so is emphasis.
  */
-export function toCompactMarkdown(text: string, inRuleFile = false): string {
+export function toCompactMarkdown(text: string, use?: "rule-file" | "page"): string {
   const dangers =
     /`|\\(?=[!-/:-@[-`{-~]|$)|<(?=[^\s=])|\[(?=[0-9a-f]{8}\])|(?<=\])[(:[]|(?<=!)\[|~(?=~~)|(?<=\n|> ?)(#|[=-](?=[=-]*[ \t]*$))/gm;
-  const disarm = (prose: string) =>
-    inRuleFile ? prose.replace(/(?<![\w\\])@(?=\S)|(?<=#(?:file|tool)):/g, "\\$&") : prose;
+  const fileReferences = /(?<![\w\\])@(?=\S)|(?<=#(?:file|tool)):/g;
+  const formatting = /[*$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|(?<!\\)~|&(?=#?\w+;)/gu;
+  const disarm = (prose: string) => {
+    const safe = use ? prose.replace(fileReferences, "\\$&") : prose;
+    return use === "page" ? safe.replace(formatting, "\\$&") : safe;
+  };
   // A sub-point keeps its depth, up to where it would turn into code.
   const dedent = (prose: string) =>
     prose.replace(/\n[ \t]+(- (?=\w))?/g, (_, bullet?: string) => (bullet ? "\n  - " : "\n"));

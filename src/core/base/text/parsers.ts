@@ -11,3 +11,7 @@ export function yamlParser(): typeof Yaml {
 export function markdownIt(): typeof MarkdownIt {
   return require("markdown-it") as typeof MarkdownIt;
 }
+
+export function asciiDocToMarkdown(text: string): string {
+  return (require("downdoc") as (text: string) => string)(text);
+}

@@ -9,7 +9,7 @@ import type { Relations } from "../../read/conflicts/detect";
 import { actorOf, describeSource } from "../../read/memories/describe";
 import { renderResumed } from "../threads/render";
 import { readId, readRemembered } from "./arguments";
-import { type ChatMemory, type ChatTurn, rootsWithStores, type TurnResult } from "./turn";
+import { type ChatMemory, type ChatTurn, PARTICIPANT, rootsWithStores, type TurnResult } from "./turn";
 
 // The commands that need no model. What a person types here is their own write, not a proposal.
 
@@ -91,7 +91,13 @@ export async function resume({ root, reply, prompt }: ChatTurn): Promise<TurnRes
     label: `Resume ${toInlineMarkdown(goal, 50)}`,
   }));
   const followUps = [{ command: "", prompt: "What should I do next?" }, ...others];
-  return { root: root.path, thread: resumed.thread.id, resumedAt: resumed.checkpoint.number, followUps };
+  return {
+    root: root.path,
+    thread: resumed.thread.id,
+    resumedAt: resumed.checkpoint.number,
+    isAgents: resumed.thread.agent !== PARTICIPANT,
+    followUps,
+  };
 }
 
 async function find(turn: ChatTurn, text: string, limit: number) {

@@ -3,7 +3,7 @@ import { oneLine } from "../../base/text/plain";
 import { THREAD_LIMITS } from "../../model/checkpoint";
 import { ask, review, showContext, task } from "./ask";
 import { remember, resume, search, supersede, why } from "./commands";
-import type { ChatTurn, TurnRecord, TurnResult } from "./turn";
+import { type ChatTurn, PARTICIPANT, type TurnRecord, type TurnResult } from "./turn";
 
 const COMMANDS: Partial<Record<string, (turn: ChatTurn) => Promise<TurnResult>>> = {
   context: showContext,
@@ -33,7 +33,7 @@ async function checkpoint({ root, earlier }: ChatTurn, asked: string, done: Turn
   if (done.resumedAt !== undefined || !root.hasStore) return {};
   const isHere = (each: { root: { path: string } }) => each.root.path === root.path;
   const notes = {
-    agent: "@holdfast",
+    agent: PARTICIPANT,
     progress: oneLine(
       `Asked: ${oneLine(asked, 500)}${done.answer ? ` Answered: ${done.answer}` : ""}`,
       THREAD_LIMITS.text,
@@ -42,7 +42,8 @@ async function checkpoint({ root, earlier }: ChatTurn, asked: string, done: Turn
     given: done.used?.filter(isHere).map(({ id }) => id),
   };
   const start = () => root.call("saveCheckpoint", { ...notes, goal: oneLine(asked, 300) });
-  const thread = earlier.findLast((trace) => trace.thread && trace.root === root.path)?.thread;
+  const { thread, isAgents } = earlier.findLast((trace) => trace.thread && trace.root === root.path) ?? {};
+  if (isAgents) return {};
   const saved = await (thread ? root.call("saveCheckpoint", { ...notes, thread }).catch(start) : start());
   return { root: root.path, thread: saved.thread };
 }

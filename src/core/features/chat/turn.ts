@@ -6,6 +6,9 @@ import type { Excerpt, Message } from "./prompt";
 // What the chat participant needs of the editor. Each workspace folder's store runs on another thread, so a turn
 // reaches it through use cases.
 
+/** The name on the checkpoints that the chat saves. */
+export const PARTICIPANT = "@holdfast";
+
 /** One workspace folder that is open in the editor. */
 export interface ChatRoot {
   path: string;
@@ -55,6 +58,8 @@ export interface TurnRecord {
   thread?: string;
   /** The checkpoint that `/resume` picked up. */
   resumedAt?: number;
+  /** The resumed thread is an agent's, so the chat saves nothing over its checkpoint. */
+  isAgents?: boolean;
   question?: string;
   /** The model's own words. */
   answer?: string;

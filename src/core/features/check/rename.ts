@@ -1,9 +1,10 @@
 import { distinct } from "../../base/lists";
-import { foldCase } from "../../model/anchors/path";
+import { renameFolders } from "../../model/anchors/glob";
 import type { Step } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
 import { replacing, sameValue } from "../../model/fold/registers";
 import type { CommitPorts, Ports } from "../../ports/workspace";
+import { anchoredAt } from "../../read/following/moved-here";
 import { recordsWithContent } from "../../read/memories/lookup";
 import { commitInBatches } from "../../write/commit";
 import { replaceAnchors } from "../../write/memories/reanchor";
@@ -22,10 +23,10 @@ export function recordRenames(
   { renames }: { renames: Rename[] },
 ): { changed: number } {
   const ids = renames.flatMap(({ from }) =>
-    ["", "./", "!", "!./"].flatMap((sign) => workspace.anchors.under(sign + foldCase(from))),
+    ["", "./", "!", "!./"].flatMap((sign) => anchoredAt(workspace, sign + from)),
   );
   const memories = distinct(
-    ids.flatMap(({ memoryId }) => workspace.memories.get(memoryId) ?? []),
+    ids.flatMap((id) => workspace.memories.get(id) ?? []),
     ({ id }) => id,
   );
   const anchorSteps = memories.map(({ content }) =>
@@ -55,7 +56,10 @@ function renamed(text: string, renames: Rename[], isGlob: boolean): string {
   // A pattern with no slash matches at any depth, so no rename affects it.
   const rename =
     isGlob && !text.includes("/") ? undefined : renames.find(({ from }) => `${path}/`.startsWith(`${from}/`));
-  if (!rename) return text;
+  if (!rename)
+    return isGlob
+      ? text.slice(0, text.length - path.length) + renameFolders(path, (folder) => renamed(folder, renames, false))
+      : text;
   const now = rename.to + path.slice(rename.from.length);
   return sign + (isGlob && !now.includes("/") ? `./${now}` : now);
 }

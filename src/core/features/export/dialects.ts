@@ -49,7 +49,9 @@ export const DIALECTS: Record<RuleFormat, Dialect> = {
     escape: (pattern) =>
       withBackslash(pattern)
         .replace(/[{}]/g, "?")
-        .replace(/(^|\/)\*\*$/, "$&/*"),
+        .replace(/(^|\/)\*\*$/, "$&/*")
+        // As in .gitignore, a pattern with no slash would match at any depth.
+        .replace(/^[^/]*$/, "/$&"),
     frontMatter: listed,
   },
   cline: {

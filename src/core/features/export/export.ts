@@ -1,9 +1,16 @@
+import { posix } from "node:path";
+import { isGenerated, markerFor } from "../../analysis/rules/marker";
 import { HoldfastError } from "../../base/errors";
+import { distinct } from "../../base/lists";
+import { shortId } from "../../model/memories/vocabulary";
 import type { Exported, ExportTarget } from "../../ports/transfer";
-import type { Workspace } from "../../ports/workspace";
-import { DIALECTS, MARKDOWN_PAGE, type RuleFormat } from "./dialects";
+import type { Ports, Workspace } from "../../ports/workspace";
+import { DIALECTS, MARKDOWN_PAGE, RULE_FORMATS, type RuleFormat } from "./dialects";
 import { exportJsonl, type ExportOptions, reasonNotToReplace } from "./jsonl";
 import { FILE_PREFIX, renderMarkdownPage, renderRuleFiles } from "./rule-files";
+
+/** Cline also takes `.clinerules` as a single file, and then reads a folder of rules from here. */
+const CLINE_FOLDER = ".cline/rules";
 
 export interface ExportInput extends ExportOptions, ExportTarget {
   format: "jsonl" | "markdown" | RuleFormat;
@@ -30,8 +37,7 @@ export function exportGenerated(
   const { transfer, files } = workspace;
   if (format === "markdown") return transfer.writePage(MARKDOWN_PAGE, renderMarkdownPage(workspace).text, target);
   const { folder: usual, extension } = DIALECTS[format];
-  // Cline also takes a single file by that name, and then has another place for a folder.
-  const folder = format === "cline" && files.kindOf(usual) === "file" ? ".cline/rules" : usual;
+  const folder = format === "cline" && files.kindOf(usual) === "file" ? CLINE_FOLDER : usual;
   const place = { folder, prefix: FILE_PREFIX, extension };
   return transfer.writeRuleFiles(place, renderRuleFiles(workspace, { format }), target);
 }
@@ -44,4 +50,27 @@ function exportLines(workspace: Workspace, out: string | undefined, options: Exp
     reasonToKeep: (existing) => reasonNotToReplace(existing, options, count),
   });
   return { files: [workspace.files.relative(out) ?? out], lines: count };
+}
+
+/** The exports in the workspace that quote one of these memories, as `exportGenerated` takes them. */
+export function exportsHolding({ files }: Ports<"files">, ids: Set<string>) {
+  // Git may ignore the usual places.
+  const usual = [...Object.values(DIALECTS).map(({ folder }) => folder), CLINE_FOLDER].flatMap((folder) =>
+    files.sampleOf(`${folder}/`),
+  );
+  const candidates = new Set([
+    MARKDOWN_PAGE,
+    ...usual,
+    ...files.list().filter((path) => /\.(mdc?|markdown|txt)$/i.test(path)),
+  ]);
+  const shortIds = new Set(Array.from(ids, shortId));
+  const targets = [...candidates].flatMap((path) => {
+    const text = files.read(path) ?? "";
+    const format = (["markdown", ...RULE_FORMATS] as const).find(
+      (each) => isGenerated(text) && text.includes(markerFor(each)),
+    );
+    if (!format || !text.match(/(?<=^- \[)[0-9a-f]{8}/gm)?.some((id) => shortIds.has(id))) return [];
+    return [{ format, out: `${files.root}/${format === "markdown" ? path : posix.dirname(path)}` }];
+  });
+  return distinct(targets, ({ format, out }) => format + out);
 }

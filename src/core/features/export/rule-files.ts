@@ -2,18 +2,24 @@ import { markerFor } from "../../analysis/rules/marker";
 import { compareText, groupBy } from "../../base/lists";
 import { listItem, toCompactMarkdown } from "../../base/text/markdown";
 import { capitalize, oneLine } from "../../base/text/plain";
-import { formatAnchor, isExclusion, isInFile } from "../../model/anchors/anchor";
+import { formatAnchor, isExclusion, isInFile, isStale } from "../../model/anchors/anchor";
 import { globAnchors } from "../../model/anchors/match";
 import { isCurrent } from "../../model/fold/memory-record";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { byPriority, isVisibleTo, MEMORY_TYPES, shortId, typeName } from "../../model/memories/vocabulary";
-import type { Ports } from "../../ports/workspace";
+import type { FollowPorts, Ports } from "../../ports/workspace";
+import { followAll } from "../../read/following/follow";
+import { disputedIds } from "../../read/memories/disputes";
 import { isExpired } from "../../read/memories/expiry";
 import { recordsWithContent, sharedView } from "../../read/memories/lookup";
 import { anchorEdits, importedAs } from "../../read/sources/imported";
 import { fileReadBy } from "../../read/sources/readers";
 import { DIALECTS, patternsOf, type RuleFormat } from "./dialects";
+
+type ExportPorts = FollowPorts & Ports<"activity" | "memories" | "now" | "progress" | "records">;
+/** With its anchors as they stand in the working tree. */
+type Exportable = StoredMemory & { cautions: string[] };
 
 export const FILE_PREFIX = "holdfast-";
 
@@ -27,7 +33,7 @@ const TASK_RULES = `# Tasks
 
 /** A tool's rule files, one for each set of places. They are the same in every clone, unless an idle limit has run out in one. */
 export function renderRuleFiles(
-  workspace: Ports<"activity" | "files" | "memories" | "modules" | "now" | "progress" | "records">,
+  workspace: ExportPorts & Ports<"modules">,
   { format }: { format: RuleFormat },
 ): { name: string; text: string }[] {
   const dialect = DIALECTS[format];
@@ -51,7 +57,8 @@ export function renderRuleFiles(
     const parts = [
       fields.length > 0 && `---\n${fields.join("\n")}\n---`,
       markerFor(format),
-      "# Team memories",
+      // Some agents ignore the front matter, or match its patterns more widely.
+      `# Team memories${patterns.length > 0 ? `, only for files that match ${code(patterns)}` : ""}`,
       ...sections(memories, false),
     ];
     return {
@@ -64,7 +71,7 @@ export function renderRuleFiles(
 }
 
 /** The current shared memories as one page for people. */
-export function renderMarkdownPage(workspace: Ports<"activity" | "memories" | "now" | "progress" | "records">): {
+export function renderMarkdownPage(workspace: ExportPorts): {
   text: string;
 } {
   return {
@@ -72,7 +79,7 @@ export function renderMarkdownPage(workspace: Ports<"activity" | "memories" | "n
   };
 }
 
-function exportable(workspace: Ports<"activity" | "memories" | "now" | "progress" | "records">): StoredMemory[] {
+function exportable(workspace: ExportPorts): Exportable[] {
   return workspace.memories
     .list({})
     .memories.flatMap((memory, done, all) => {
@@ -88,7 +95,13 @@ function exportable(workspace: Ports<"activity" | "memories" | "now" | "progress
         compareText(a.createdAt, b.createdAt) ||
         (a.provenance.line ?? 0) - (b.provenance.line ?? 0) ||
         compareText(a.id, b.id),
-    );
+    )
+    .map((memory) => {
+      const anchors = followAll(workspace, memory.anchors).map(({ now }) => now);
+      const isDisputed = disputedIds(workspace, memory.id).some((id) => workspace.memories.get(id)?.private === false);
+      const stale = anchors.filter((anchor) => isInFile(anchor) && isStale(anchor)).map(({ state }) => `code ${state}`);
+      return { ...memory, anchors, cautions: [...(isDisputed ? ["disputed"] : []), ...new Set(stale)] };
+    });
 }
 
 /**
@@ -123,27 +136,31 @@ function scopeOf(workspace: Ports<"modules" | "records">, { anchors, content }: 
   return patterns.some((pattern) => /^\*\*(\/\*)?$/.test(pattern)) ? [] : patterns;
 }
 
-function sections(memories: StoredMemory[], isMirror: boolean): string[] {
+function sections(memories: Exportable[], isPage: boolean): string[] {
   return MEMORY_TYPES.flatMap((type) => {
-    const items = memories.filter((memory) => memory.type === type).map((memory) => itemOf(memory, isMirror));
+    const items = memories.filter((memory) => memory.type === type).map((memory) => itemOf(memory, isPage));
     return items.length > 0 ? [`## ${capitalize(typeName(type))}s\n\n${items.join("\n")}`] : [];
   });
 }
 
-function itemOf(memory: StoredMemory, isMirror: boolean): string {
+function itemOf(memory: Exportable, isPage: boolean): string {
   const { id, title, content, anchors, priority, tags, provenance, createdAt } = memory;
-  const places = anchors.filter((anchor) => !isExclusion(anchor) && (isMirror || isInFile(anchor))).map(formatAnchor);
+  const places = anchors.filter((anchor) => !isExclusion(anchor) && (isPage || isInFile(anchor))).map(formatAnchor);
   const exceptions = anchors.filter(isExclusion).map(({ path }) => path.slice(1));
-  const code = (names: string[]) => names.map((name) => `\`${oneLine(name).replaceAll("`", "'")}\``).join(", ");
+  const use = isPage ? "page" : "rule-file";
   const notes = [
     places.length > 0 && `at ${code(places)}`,
     exceptions.length > 0 && `not in ${code(exceptions)}`,
-    isMirror && tags.length > 0 && `tagged ${code(tags)}`,
-    isMirror && `${oneLine(provenance.author ?? "someone")}, ${createdAt.slice(0, 10)}`,
+    isPage && tags.length > 0 && `tagged ${code(tags)}`,
+    isPage && `${oneLine(provenance.author ?? "someone")}, ${createdAt.slice(0, 10)}`,
   ].filter(Boolean);
-  const marks = priority === "normal" ? "" : priority;
-  const text = toCompactMarkdown(`${title ? `${title}: ` : ""}${content}`, true).replace(/^[*_]/, "\\$&");
+  const marks = [...memory.cautions, ...(priority === "normal" ? [] : [priority])].join(", ");
+  const text = toCompactMarkdown(`${title ? `${title}: ` : ""}${content}`, use).replace(/^[*_]/, "\\$&");
   const tail =
-    notes.length > 0 ? `${text.endsWith("```") ? "\n" : " "}${toCompactMarkdown(`(${notes.join("; ")})`, true)}` : "";
+    notes.length > 0 ? `${text.endsWith("```") ? "\n" : " "}${toCompactMarkdown(`(${notes.join("; ")})`, use)}` : "";
   return listItem(`[${shortId(id)}]${marks && ` **${marks}:**`} ${text}${tail}`).slice(0, -1);
+}
+
+function code(names: string[]): string {
+  return names.map((name) => `\`${oneLine(name).replaceAll("`", "'")}\``).join(", ");
 }

@@ -3,7 +3,7 @@ import { findInComments } from "../../analysis/extraction/comments";
 import { findInConversation, readTranscript } from "../../analysis/extraction/conversation";
 import { findInReply } from "../../analysis/extraction/model";
 import type { FoundMemory } from "../../analysis/extraction/passages";
-import { attempt, HoldfastError } from "../../base/errors";
+import { attempt, gitFailed, HoldfastError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import { groupBy } from "../../base/lists";
 import type { Step } from "../../model/changes/change";
@@ -53,6 +53,8 @@ export function listExtractable(
   { files }: Ports<"files">,
   input: { within?: string[]; from?: string },
 ): { files: string[] } {
+  const error = files.listingError();
+  if (error) throw gitFailed(error);
   const places = input.within?.map((path) => workspacePath(files, path, input.from)) ?? [];
   const absent = places.find((path) => path !== "" && !files.kindOf(path));
   if (absent) throw new HoldfastError("not-found", `There is no file or folder ${absent}.`);

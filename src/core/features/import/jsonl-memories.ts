@@ -1,22 +1,23 @@
 import { attempt, HoldfastError } from "../../base/errors";
 import { distinct } from "../../base/lists";
 import { nonEmpty } from "../../base/objects";
-import { anchorKey, type StoredAnchor } from "../../model/anchors/anchor";
+import { anchorKey, formatAnchor, type StoredAnchor } from "../../model/anchors/anchor";
 import { type AnchorInput, storedAnchorSchema } from "../../model/anchors/schema";
 import type { JournalName, Step } from "../../model/changes/change";
 import { refuseCredentials } from "../../model/changes/credentials";
-import { isDeleted, isRetired, provenanceOf } from "../../model/fold/memory-record";
-import { recordsOfRow } from "../../model/fold/row";
-import type { MemoryLine } from "../../model/jsonl";
+import { named } from "../../model/fold/entries";
+import { isDeleted, isRetired, type MemoryRecord, provenanceOf } from "../../model/fold/memory-record";
+import { recordsOfRow, rowOf } from "../../model/fold/row";
+import { lineId, type MemoryLine } from "../../model/jsonl";
 import { idSchema } from "../../model/memories/fields";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { Ports, SearchPorts } from "../../ports/workspace";
-import { parseAnchor } from "../../read/anchors/parse";
+import { parseAnchor, splitAnchorLists } from "../../read/anchors/parse";
 import { byWords, detect } from "../../read/conflicts/detect";
 import { captureIfThere } from "../../read/following/capture";
 import { recordsWithContent } from "../../read/memories/lookup";
 import { creation, type Draft, enforceAnchorLimit } from "../../write/memories/details";
-import { editSteps } from "../../write/memories/edit";
+import { type Edit, editSteps } from "../../write/memories/edit";
 
 /** A larger import is a migration, and comparing each of its memories with the store would take minutes. */
 const MAX_COMPARED = 1000;
@@ -47,6 +48,7 @@ export function planImport(
   /** What each id in the file is called in the store. */
   const placed = new Map<string, { id: string; journal: JournalName }>();
   const taken = new Set<string>();
+  const formerWordings = workspace.records.formerWordings();
   const additions: Step[][] = [];
 
   const place = (numbered: NumberedLine): string | undefined => {
@@ -54,21 +56,29 @@ export function planImport(
     const journal = memory.private || isAlwaysPrivate(memory.namespace ?? "") ? "personal" : "shared";
     const draft = draftOf(workspace, memory, memory.provenance ?? { ...writer, source: "import", file: path, line });
     if (journal === "shared" && !options.allowSecret) refuseCredentials(draft);
-    const ownId = idSchema.safeParse(memory.id).data;
+    const statedId = idSchema.safeParse(memory.id).data;
+    const ownId = statedId ?? lineId(journal, memory.content);
     const remember = (as: { id: string; journal: JournalName }) => memory.id && placed.set(memory.id, as);
 
-    if (ownId && workspace.records.forgottenIds().has(ownId)) return "It was forgotten.";
-    const record = ownId ? workspace.records.get(ownId) : undefined;
+    if (workspace.records.forgottenIds().has(ownId)) return "It was forgotten.";
+    const record = statedId ? workspace.records.get(statedId) : undefined;
     const duplicates = recordsOfRow(
       recordsWithContent(workspace, memory.content).filter(
         (duplicate) => journal === "personal" || duplicate.journal === journal,
       ),
     );
-    const known = record ?? duplicates[0];
+    const changed =
+      workspace.records.get(statedId ? "" : ownId) ??
+      workspace.records.get(formerWordings.get(memory.content) ?? "") ??
+      workspace.records.withContent(memory.content).find(({ provenance }) => provenance.source === "import");
+    const known =
+      record ?? duplicates[0] ?? (journal === "personal" || changed?.journal === journal ? changed : undefined);
     if (known) {
       remember(known);
       if (!record && known.journal === journal)
-        additions.push(editSteps(duplicates, { addAnchors: draft.anchors, addTags: draft.tags }));
+        additions.push(editSteps(duplicates, newMembers(workspace, duplicates, draft)));
+      if (known.fields.content !== memory.content && !isDeleted(known))
+        return `It has been reworded since, as ${shortId(known.id)}.`;
       return isDeleted(known)
         ? `It was deleted. Restore ${shortId(known.id)} instead.`
         : `It is here already, as ${shortId(known.id)}${isRetired(known) ? ", which is retired" : ""}.`;
@@ -79,7 +89,7 @@ export function planImport(
       mergeInto(earlier.draft, draft);
       return `It repeats line ${earlier.line}${earlier.path === path ? "" : ` of ${earlier.path}`}.`;
     }
-    const id = ownId && !taken.has(ownId) ? ownId : workspace.newId();
+    const id = taken.has(ownId) || workspace.records.get(ownId) ? workspace.newId() : ownId;
     taken.add(id);
     remember({ id, journal });
     newMemories.set(journal + memory.content, { ...numbered, id, journal, draft });
@@ -107,6 +117,19 @@ export function planImport(
     ...flags.flat().map((step) => [step]),
   ];
   return { groups, created: newMemories.size, inConflict: flags.length };
+}
+
+/** The line's anchors and tags that a memory never had. What a person took off stays off, and project-wide stays so. */
+function newMembers(workspace: Ports<"records">, records: MemoryRecord[], { anchors = [], tags = [] }: Draft): Edit {
+  const history = records.flatMap(({ id }) => workspace.records.history(id));
+  const had = named(history, "memory.create", "memory.update").flatMap(({ operation }) => operation.add ?? []);
+  const places = new Set(had.flatMap((added) => added.anchors?.map(formatAnchor) ?? []));
+  return {
+    addAnchors: rowOf(records)?.memory.anchors.length
+      ? anchors.filter((anchor) => !places.has(formatAnchor(anchor)))
+      : [],
+    addTags: tags.filter((tag) => !had.some((added) => added.tags?.includes(tag))),
+  };
 }
 
 /** A successor comes before what it supersedes, so that no change of a large import waits for a later one. */
@@ -167,7 +190,7 @@ function draftOf(workspace: Ports<"files">, line: MemoryLine, provenance: Memory
 /** An exported anchor brings its own snapshot. Any other is recorded now, or kept as it is if its code is not here. */
 function anchorsOf(workspace: Ports<"files">, inputs: AnchorInput[]): StoredAnchor[] {
   enforceAnchorLimit(inputs.length);
-  const anchors = inputs.map((input) => {
+  const anchors = splitAnchorLists(workspace.files, inputs).map((input) => {
     const exported = typeof input === "object" && input.snapshot ? storedAnchorSchema.safeParse(input).data : undefined;
     return exported ?? captureIfThere(workspace, parseAnchor(workspace.files, input));
   });
@@ -177,6 +200,6 @@ function anchorsOf(workspace: Ports<"files">, inputs: AnchorInput[]): StoredAnch
 function mergeInto(draft: Draft, repeat: Draft): void {
   const anchors = distinct([...(draft.anchors ?? []), ...(repeat.anchors ?? [])], anchorKey);
   enforceAnchorLimit(anchors.length);
-  draft.anchors = anchors;
+  draft.anchors = draft.anchors?.length && repeat.anchors?.length ? anchors : [];
   draft.tags = [...(draft.tags ?? []), ...(repeat.tags ?? [])];
 }

@@ -1,6 +1,7 @@
+import { readJsonItems } from "../../analysis/json-items";
 import { attempt, HoldfastError } from "../../base/errors";
 import { validate } from "../../base/validate";
-import { isDeeperThan, parseJson } from "../../model/changes/read";
+import { isDeeperThan } from "../../model/changes/read";
 import { isChangeLine, memoryLineSchema, withKnownKeys } from "../../model/jsonl";
 import { type CommitPorts, type Ports, type SearchPorts, writingAs } from "../../ports/workspace";
 import { commitInBatches } from "../../write/commit";
@@ -39,26 +40,20 @@ export function importJsonl(
     void skipped.push({ path, line, reason });
 
   for (const { path, text } of files) {
-    const whole = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
-    // No line of JSONL is an array, so the lines of a broken one are not tried one by one.
-    if (whole === undefined && /^\s*\[/.test(text) && parseJson(text.trim().split("\n")[0] ?? "") === undefined) {
-      const { line, reason } = faultInArray(text);
-      skip({ path, line }, reason);
-      continue;
+    for (const { line, json, fault } of readJsonItems(text)) {
+      const place = { path, line };
+      if (fault) {
+        skip(place, fault);
+        continue;
+      }
+      if (isDeeperThan(json, 24)) skip(place, "It is nested too deeply.");
+      else if (isChangeLine(json)) changes.push({ ...place, json });
+      else {
+        const memory = attempt(() => validate(memoryLineSchema, withKnownKeys(json)));
+        if (memory instanceof HoldfastError) skip(place, memory.message);
+        else memories.push({ ...place, memory });
+      }
     }
-    // In an array, an item's number stands for its line.
-    const items = whole === undefined ? text.split(/\r\n?|\n/) : itemsOf(whole);
-    items.forEach((source, index) => {
-      if (whole === undefined && String(source).trim() === "") return;
-      const place = { path, line: index + 1 };
-      const json = whole === undefined ? parseJson(String(source)) : source;
-      if (json === undefined) return skip(place, "It is not JSON. Each line must be one whole JSON object.");
-      if (isDeeperThan(json, 24)) return skip(place, "It is nested too deeply.");
-      if (isChangeLine(json)) return void changes.push({ ...place, json });
-      const memory = attempt(() => validate(memoryLineSchema, withKnownKeys(json)));
-      if (memory instanceof HoldfastError) skip(place, memory.message);
-      else memories.push({ ...place, memory });
-    });
   }
   const [firstFault] = skipped;
   if (firstFault && memories.length + changes.length === 0) {
@@ -76,20 +71,4 @@ export function importJsonl(
     ...(inConflict > 0 && { inConflict }),
     skipped: skipped.map(({ path, line, reason }) => ({ path, reason: `line ${line}: ${reason}` })),
   };
-}
-
-function faultInArray(text: string): { line: number; reason: string } {
-  const comma = text.replace(/"(?:[^"\\\n]|\\.)*"/g, '""').split(/,\s*[\]}]/);
-  return comma.length > 1
-    ? {
-        line: comma[0]?.split("\n").length ?? 1,
-        reason: "It is not valid JSON: remove the comma before the closing bracket.",
-      }
-    : { line: 1, reason: "It starts as a JSON array, but is not valid JSON." };
-}
-
-/** An array, what `list --json` prints, or one memory. */
-function itemsOf(json: unknown): unknown[] {
-  const list: unknown = typeof json === "object" && json !== null && "memories" in json ? json.memories : json;
-  return Array.isArray(list) ? list : [json];
 }

@@ -1,14 +1,22 @@
 import { posix } from "node:path";
 import { resolveClaims } from "../../analysis/decision-records/chains";
 import { type DecisionRecord, readRecord } from "../../analysis/decision-records/records";
-import { reasonToPassOver, reasonToSkip, sourceAt, sourceIfNamed } from "../../analysis/rules/discover";
+import { hasComments } from "../../analysis/extraction/comment-syntax";
+import {
+  packageOfRecord,
+  reasonToPassOver,
+  reasonToSkip,
+  sourceAt,
+  sourceIfNamed,
+} from "../../analysis/rules/discover";
 import { splitFrontMatter } from "../../analysis/rules/front-matter";
+import { importsIn, withoutImportLines } from "../../analysis/rules/imports";
 import { inferType } from "../../analysis/rules/infer-type";
 import { isGenerated } from "../../analysis/rules/marker";
 import type { Rule, SourceFile } from "../../analysis/rules/rule";
 import { scopeOf } from "../../analysis/rules/scope";
 import { splitRules } from "../../analysis/rules/split";
-import { attempt, HoldfastError } from "../../base/errors";
+import { attempt, gitFailed, HoldfastError } from "../../base/errors";
 import { compareText } from "../../base/lists";
 import { capitalize } from "../../base/text/plain";
 import { hashContent } from "../../model/memories/fields";
@@ -45,14 +53,18 @@ export interface Sources {
   from?: string;
 }
 
-/** The rule files and decision records that git does not ignore. */
+/** The rule files and decision records that git does not ignore, and the files that Claude Code's import with `@path`. */
 export function findRuleFiles({ files }: Ports<"files">): { files: SourceFile[] } {
-  return {
-    files: files
+  const found = new Map(
+    files
       .list()
       .flatMap((path) => sourceAt(path) ?? [])
-      .sort((a, b) => compareText(a.path, b.path)),
-  };
+      .map((source) => [source.path, source]),
+  );
+  for (const { path, tool, base } of found.values())
+    for (const target of tool === "claude" ? importsIn(path, files.read(path) ?? "") : [])
+      if (!found.has(target) && files.list().includes(target)) found.set(target, { path: target, tool, base });
+  return { files: [...found.values()].sort((a, b) => compareText(a.path, b.path)) };
 }
 
 export function readSources(
@@ -61,6 +73,8 @@ export function readSources(
 ): Reading {
   const { files, git } = workspace;
   const places = paths?.map((path) => workspacePath(files, path, from)) ?? (outside.length > 0 ? [] : [""]);
+  const gitError = files.listingError();
+  if (gitError && places.some((place) => files.kindOf(place) !== "file")) throw gitFailed(gitError);
   const isAsked = (path: string) =>
     places.some((place) => place === "" || place === path || path.startsWith(`${place}/`));
   const all = findRuleFiles(workspace).files;
@@ -89,7 +103,11 @@ export function readSources(
     const real = given === undefined ? (files.realPath(path) ?? path) : path;
     const isHiddenLink = real !== path && (isIgnored(real) || /^\.git\/|\.local\.md$/i.test(real));
     const isPrivate =
-      given !== undefined || isHiddenLink || /\.local\.md$/i.test(path) || (named.includes(path) && isIgnored(path));
+      given !== undefined ||
+      gitError !== undefined ||
+      isHiddenLink ||
+      /\.local\.md$/i.test(path) ||
+      (named.includes(path) && isIgnored(path));
     const rules = attempt(() => {
       if (isHiddenLink && !places.includes(path))
         throw new HoldfastError(
@@ -106,7 +124,8 @@ export function readSources(
         return source.tool === "codetour" ? readTour(files, source, text) : readRules(source, text);
       const record = readRecord(path, text);
       records.push(record);
-      return [record.rule];
+      const folder = given === undefined ? packageOfRecord(path, (above) => hasCode(files, above)) : "";
+      return [{ ...record.rule, anchors: folder ? [`./${folder}`] : [] }];
     });
     if (rules instanceof HoldfastError) {
       failed.add(path);
@@ -122,6 +141,8 @@ export function readSources(
   for (const { path, oddStatus } of records)
     if (oddStatus)
       notes.push({ path, note: `Its status "${oddStatus.slice(0, 60)}" is not known, so it is a candidate.` });
+  for (const { path } of gitError ? read : [])
+    notes.push({ path, note: `Its rules are kept private. ${gitFailed(gitError ?? "").message}` });
   const covers = (path: string) =>
     read.some((file) => file.path === path) ||
     (!OUTSIDE.test(path) && isAsked(path) && !failed.has(path) && !files.kindOf(path));
@@ -143,6 +164,10 @@ function skippedFiles({ files, git }: Ports<"files" | "git">): Reading["skipped"
     return reason && sourceIfNamed(path) ? [{ path, reason: `${reason} Name it to import it.` }] : [];
   });
   return [...ignored, ...doubtful];
+}
+
+function hasCode(files: WorkspaceFiles, folder: string): boolean {
+  return files.list().some((path) => path.startsWith(folder) && hasComments(path));
 }
 
 function guessSource(path: string, text = ""): SourceFile {
@@ -173,7 +198,7 @@ function readRules(source: SourceFile, text: string): Rule[] {
     .replace(/^\d+[-_]/, "")
     .replace(/[-_]/g, " ");
   const title = /^# /m.test(body.replace(/^```[^]*?^```/gm, "")) ? "" : capitalize(name);
-  return splitRules(body, title, condition).map(({ line, heading, text: rule }) => ({
+  return splitRules(withoutImportLines(body), title, condition).map(({ line, heading, text: rule }) => ({
     line,
     type: inferType(heading, rule),
     content: heading ? `${heading}:\n${rule}` : rule,

@@ -1,33 +1,38 @@
 import { redactCheckpoint } from "../../analysis/redact-checkpoint";
+import { attempt } from "../../base/errors";
 import { distinct } from "../../base/lists";
 import type { Step } from "../../model/changes/change";
 import { wordingsIn } from "../../model/changes/read";
 import { redactFile } from "../../model/changes/redact";
+import { named } from "../../model/fold/entries";
 import type { MemoryRecord } from "../../model/fold/memory-record";
 import type { ProposalRecord } from "../../model/fold/proposal-record";
 import { rowOf } from "../../model/fold/row";
+import { lineId } from "../../model/jsonl";
 import type { Memory } from "../../model/memories/memory";
-import type { CommitPorts, Ports, PresentPorts } from "../../ports/workspace";
+import type { Ports, Workspace } from "../../ports/workspace";
 import { findRecord } from "../../read/memories/lookup";
 import { present } from "../../read/memories/present";
 import { findProposal } from "../../read/proposals/lookup";
 import { commit } from "../../write/commit";
+import { exportGenerated, exportsHolding } from "../export/export";
 
 export interface Forgotten {
   /** As they were, with their text left out. */
   memories: Memory[];
-  /** Change files in which the text still stands: they are damaged, too new, or about something else. */
+  /** Change files in which the text still stands: they are damaged, too new, read-only, or about something else. */
   stillIn: string[];
+  /** The exported files that held the text, and were written again or removed. */
+  exports: string[];
+  /** Why some files could not be cleaned. */
+  failures: string[];
 }
 
 /**
  * Erases memories from history, deleted and discarded ones too. Forgetting a whole id again finishes an interrupted
  * run, and cleans the files that a merge has brought in since.
  */
-export function forgetMemories(
-  workspace: PresentPorts & CommitPorts & Ports<"progress" | "proposals" | "threads">,
-  input: { ids: string[] },
-): Forgotten {
+export function forgetMemories(workspace: Workspace, input: { ids: string[] }): Forgotten {
   const { journal } = workspace;
   const allFiles = () => [...journal.files(), ...journal.copies()];
   const wordings = allFiles().flatMap(({ text }, done, { length }) => {
@@ -63,22 +68,33 @@ export function forgetMemories(
     ...proposals.filter(({ request }) => request.action === "add").map(({ memory }) => memory.content),
     ...groups.flat().flatMap(detailsOf),
   ];
+  // A file that cannot be written must not keep the text in all the others.
+  const failures = new Set<string>();
+  const clean = (step: () => void) => {
+    const failure = attempt(step);
+    if (failure) failures.add(failure.message);
+  };
   // Once the store sees a tombstone it erases the notes whole, since it no longer has the text to look for.
-  workspace.threads.rewrite((text) => redactCheckpoint(text, ids, texts));
-
+  clean(() => workspace.threads.rewrite((text) => redactCheckpoint(text, ids, texts)));
   // The tombstones go first: if the rewrite is cut short, every reader still drops the memories.
-  commit(
-    workspace,
-    [...ids].flatMap((id) => tombstones(workspace, id)),
-  );
+  const steps = [...ids].flatMap((id) => tombstones(workspace, id));
+  const [shared, personal] = [
+    steps.filter((step) => step.journal === "shared"),
+    steps.filter((step) => step.journal === "personal"),
+  ];
+  commit(workspace, shared.length > 0 ? shared : personal);
+  if (shared.length > 0) clean(() => commit(workspace, personal));
   const forgotten = workspace.records.forgottenIds();
-  journal.rewrite((text) => redactFile(text, forgotten));
+  clean(() => journal.rewrite((text) => redactFile(text, forgotten)));
   workspace.fold.catchUp();
+  const exports: string[] = [];
+  for (const target of exportsHolding(workspace, forgotten))
+    clean(() => void exports.push(...exportGenerated(workspace, target).outdated));
 
   const erased = texts.map((text) => JSON.stringify(text).slice(1, -1));
-  workspace.threads.rewrite((text) => redactCheckpoint(text, forgotten));
+  clean(() => workspace.threads.rewrite((text) => redactCheckpoint(text, forgotten)));
   const remaining = allFiles().filter(({ text }) => erased.some((wording) => text.includes(wording)));
-  return { memories, stillIn: [...new Set(remaining.map(({ name }) => name))] };
+  return { memories, stillIn: [...new Set(remaining.map(({ name }) => name))], exports, failures: [...failures] };
 }
 
 /** A proposal, and those that it is a revision of. */
@@ -94,8 +110,17 @@ function versionsOf(workspace: Ports<"proposals">, latest?: ProposalRecord): Pro
 /** The shared journal only hears of an id that it holds. Its tombstone follows the branch, like the memory did. */
 function tombstones(workspace: Ports<"records">, id: string): Step[] {
   if (workspace.records.forgottenIds().has(id)) return [];
-  const journal = workspace.records.history(id).some((entry) => entry.journal === "shared") ? "shared" : "personal";
-  return [{ journal, operation: { op: "memory.forget", id } }];
+  const history = workspace.records.history(id);
+  const journal = history.some((entry) => entry.journal === "shared") ? "shared" : "personal";
+  // An earlier release gave a JSONL line a random id, so the id that an import would give it now is forgotten too.
+  const lines = named(history, "memory.create")
+    .filter(
+      (entry) =>
+        entry.journal === journal && entry.change.source.kind === "import" && !entry.operation.origin?.provenance?.tool,
+    )
+    .map(({ operation }) => lineId(journal, operation.set.content))
+    .filter((other) => !workspace.records.get(other));
+  return [id, ...lines].map((each) => ({ journal, operation: { op: "memory.forget", id: each } }));
 }
 
 /** Its other long texts, which a successor may have inherited. */

@@ -7,7 +7,7 @@ import type { ModuleRecord } from "../../model/fold/module-record";
 import { replacing, sameValue } from "../../model/fold/registers";
 import { type ModuleFields, moduleFieldsSchema, selectorsOf } from "../../model/modules/fields";
 import type { CommitPorts, Ports } from "../../ports/workspace";
-import { parseGlob } from "../../read/anchors/parse";
+import { parseGlob, splitAnchorLists } from "../../read/anchors/parse";
 import { findModule, hasName } from "../../read/modules/lookup";
 import { commit } from "../../write/commit";
 
@@ -95,7 +95,11 @@ function parseFields(
   }
   return defined({
     ...fields,
-    filePatterns: filePatterns?.map((pattern) => parseGlob(workspace.files, pattern.trim(), from)),
+    filePatterns:
+      filePatterns &&
+      splitAnchorLists(workspace.files, filePatterns, from).map((pattern) =>
+        parseGlob(workspace.files, pattern.trim(), from),
+      ),
   });
 }
 

@@ -7,7 +7,7 @@ import type { StoredMemory } from "../../model/memories/memory";
 import type { MemoryOutline } from "../../ports/anchors";
 import type { Ports } from "../../ports/workspace";
 import { isExpired } from "../../read/memories/expiry";
-import { currentVersions, recordsWithContent } from "../../read/memories/lookup";
+import { recordsWithContent } from "../../read/memories/lookup";
 
 const MAX_DECISIONS = 25;
 const MAX_REPLACED = 5;
@@ -54,7 +54,7 @@ export function summaryOf({ title, content }: StoredMemory): string {
 
 /** The last memories in a chain of supersessions, which can end in a deprecated or a deleted one. */
 function lastVersions(workspace: Ports<"memories" | "records">, id: string): StoredMemory[] {
-  const current = currentVersions(workspace, id);
+  const current = workspace.memories.currentVersions(id);
   if (current.length > 0) return current;
   const line = new Map<string, StoredMemory>();
   for (

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { enforceLimit, LIMITS } from "../../base/limits";
 import { validate } from "../../base/validate";
 import { typeSchema } from "../../model/memories/fields";
 import type { FollowPorts, Ports, Workspace } from "../../ports/workspace";
@@ -39,6 +40,7 @@ const inputSchema = z.object({
 /** Fits what is relevant into a budget. A memory that does not fit is skipped, never cut, and does not stop the rest. */
 export function assemblePack(workspace: Workspace, input: z.input<typeof inputSchema>): Pack {
   const { budget, preview, withDrafts, types: wanted, ...given } = validate(inputSchema, input);
+  enforceLimit("The request", given.files?.length ?? 0, LIMITS.filesInRequest, "files");
   const task = given.task === undefined ? undefined : findWork(workspace, given.task, "task");
   const needs = task && needsOf(workspace, task);
   const request = needs

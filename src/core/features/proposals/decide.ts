@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { HoldfastError } from "../../base/errors";
+import { attempt, HoldfastError } from "../../base/errors";
 import { distinct } from "../../base/lists";
-import { defined, isEmpty } from "../../base/objects";
+import { defined, isEmpty, nonEmpty } from "../../base/objects";
 import { validate } from "../../base/validate";
 import type { Step } from "../../model/changes/change";
 import { refuseCredentials } from "../../model/changes/credentials";
@@ -38,7 +38,7 @@ export interface Approval extends Selection {
 }
 
 /** Writes what each proposal shows, as the person's own change. If one cannot be approved, none is. */
-export function approveProposals(workspace: Workspace, input: Approval): { memories: Memory[] } {
+export function approveProposals(workspace: Workspace, input: Approval): { memories: Memory[]; warning?: string } {
   const proposals = selected(workspace, input);
   const edits = isEmpty(defined(input.edits ?? {})) ? undefined : input.edits;
   if (edits && proposals.length !== 1) throw new HoldfastError("invalid", "Edit one proposal at a time.");
@@ -58,8 +58,14 @@ export function approveProposals(workspace: Workspace, input: Approval): { memor
     const groups = plans.filter((plan) => plan.agent === agent).map(({ steps, flags }) => [...steps, ...flags]);
     commitInBatches(writingAs(workspace, { agent }), groups, { allowSecret: true });
   }
-  close(workspace, proposals, "approved");
-  return getMemories(workspace, plans);
+  const failure = attempt(() => close(workspace, proposals, "approved"));
+  const merges = plans.flatMap(({ id, relations: { mergedWith } }) =>
+    mergedWith ? `Memory ${shortId(id)} now has the text of ${shortId(mergedWith.id)}, so the two are one memory.` : [],
+  );
+  const unrecorded = failure
+    ? [`The approval took effect, but Review may still list the proposal. ${failure.message}`]
+    : [];
+  return { ...getMemories(workspace, plans), ...nonEmpty({ warning: [...merges, ...unrecorded].join(" ") || null }) };
 }
 
 /** The same request is turned away from then on. */

@@ -1,3 +1,4 @@
+import { gitFailed } from "../../base/errors";
 import type { Problem } from "../../ports/store";
 import type { Ports } from "../../ports/workspace";
 import { workflowProblems } from "../work/workflows";
@@ -9,9 +10,22 @@ export interface Diagnosis {
 }
 
 /** Names each file that is set aside, held or waiting. None of them hides anything else. */
-export function diagnose(workspace: Ports<"fold" | "memories" | "workflowFiles">): Diagnosis {
+export function diagnose(workspace: Ports<"files" | "fold" | "git" | "memories" | "workflowFiles">): Diagnosis {
+  const error = workspace.files.listingError();
+  const git: Problem[] = error ? [{ kind: "git", path: ".git", message: gitFailed(error).message }] : [];
   return {
     memories: workspace.memories.count({ includeSuperseded: true }),
-    problems: [...workspace.fold.problems(), ...workflowProblems(workspace)],
+    problems: [
+      ...git,
+      ...checkoutProblems(workspace).problems,
+      ...workspace.fold.problems(),
+      ...workflowProblems(workspace),
+    ],
   };
+}
+
+/** What hides memories from every answer. */
+export function checkoutProblems({ git }: Ports<"git">): { problems: Problem[] } {
+  const message = "This sparse checkout leaves the memories out. To get them, run: git sparse-checkout add .holdfast";
+  return { problems: git.omitsStore() ? [{ kind: "sparse", path: ".holdfast", message }] : [] };
 }

@@ -2,6 +2,7 @@ import { ambiguousId, HoldfastError } from "../../base/errors";
 import { compareText, distinct } from "../../base/lists";
 import { oneLine } from "../../base/text/plain";
 import type { Change, Step } from "../../model/changes/change";
+import { dependenciesOf } from "../../model/changes/dependencies";
 import { readChange, wordingsIn } from "../../model/changes/read";
 import { redactFile } from "../../model/changes/redact";
 import type { WorkKind } from "../../model/work/fields";
@@ -37,7 +38,7 @@ export function restore(
 ): { restored: Restorable[] } {
   const all = candidates(workspace);
   const lost = input.lost ? all.filter(({ kind, elsewhere }) => kind === "change" && !elsewhere) : [];
-  const picked = [...new Set([...input.ids.flatMap((id) => candidatesWithId(all, id)), ...lost])];
+  const picked = withNeededChanges([...input.ids.flatMap((id) => candidatesWithId(all, id)), ...lost], all);
   for (const { file } of picked) if (file) workspace.journal.put(file);
   workspace.fold.catchUp();
   commitInBatches(
@@ -45,6 +46,24 @@ export function restore(
     picked.flatMap(({ steps, more = [] }) => (steps ? [steps, ...more] : [])),
   );
   return { restored: picked.map(describe) };
+}
+
+/** Adds the missing changes that the picked ones build on: those that they replace or undo, or that create what they name. */
+function withNeededChanges(picked: Candidate[], all: Candidate[]): Candidate[] {
+  const providers = new Map<string, Candidate>();
+  const operationsOf = ({ file }: Candidate) => {
+    const reading = file && readChange(file.text);
+    return reading && "change" in reading ? reading.change.operations : [];
+  };
+  for (const candidate of all.filter(({ file }) => file))
+    for (const id of [candidate.id, ...dependenciesOf(operationsOf(candidate)).provides]) providers.set(id, candidate);
+  const needed = new Set(picked);
+  for (const candidate of needed)
+    for (const id of JSON.stringify(operationsOf(candidate)).match(/(?<=")[0-9a-f]{32}(?=")/g) ?? []) {
+      const provider = providers.get(id);
+      if (provider) needed.add(provider);
+    }
+  return [...needed];
 }
 
 function candidatesWithId(all: Candidate[], prefix: string): Candidate[] {

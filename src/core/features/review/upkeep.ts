@@ -14,6 +14,7 @@ import { presentFollowed } from "../../read/memories/present";
 import { commit } from "../../write/commit";
 import { parseAnchors } from "../../write/memories/details";
 import { NARROWING, narrows } from "../../write/memories/merge";
+import { nearestPlace } from "../../write/memories/reanchor";
 import { updateMemory } from "../../write/proposals/propose";
 import { isProposalFor, proposeMerges } from "../consolidation/consolidate";
 import { duplicateGroups } from "../consolidation/groups";
@@ -71,12 +72,6 @@ function stillTrue(
     detail: lost.length > 0 ? moving : "it is anchored to the code as it is now",
     take: () => commit(workspace, verification(workspace, memory, moveAnchor)),
   };
-}
-
-/** The file of some missing code, or else the closest folder above it that is still there. */
-function nearestPlace({ files }: Ports<"files">, path: string): string | undefined {
-  const segments = path.split("/").filter(Boolean);
-  return segments.map((_, index) => segments.slice(0, index + 1).join("/")).findLast((place) => files.kindOf(place));
 }
 
 export function expiredItems(workspace: Workspace): OpenItem[] {

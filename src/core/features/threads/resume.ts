@@ -3,7 +3,6 @@ import { distinct } from "../../base/lists";
 import type { Checkpoint } from "../../model/checkpoint";
 import type { Memory } from "../../model/memories/memory";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
-import { currentVersions } from "../../read/memories/lookup";
 import { presentFollowed } from "../../read/memories/present";
 import { wordingOf } from "./save";
 import { getThread, listThreads, summarize, type ThreadSummary } from "./threads";
@@ -57,7 +56,7 @@ function changeOf(
   const stored = workspace.memories.get(id);
   const proposal = workspace.records.get(id) ? undefined : workspace.proposals.get(id);
   if (proposal) return proposal.state === "rejected" ? { id, fate: "rejected", current: [] } : undefined;
-  const current = currentVersions(workspace, id).map((memory) => presentFollowed(workspace, memory));
+  const current = workspace.memories.currentVersions(id).map((memory) => presentFollowed(workspace, memory));
   const live = current.filter(({ expired }) => !expired);
   if (!stored || stored.status === "deprecated")
     return { id, fate: current.length > 0 ? "superseded" : stored ? "deprecated" : "gone", current: live };

@@ -11,7 +11,7 @@ import type { WorkRecord } from "../../model/fold/work-record";
 import { DEFAULT_PROJECT_ID } from "../../model/memories/vocabulary";
 import { FIELDS_OF, WORK_KINDS, type WorkFields, workFieldsSchema, type WorkKind } from "../../model/work/fields";
 import type { CommitPorts, Ports } from "../../ports/workspace";
-import { parseAnchor } from "../../read/anchors/parse";
+import { parseAnchor, splitAnchorLists } from "../../read/anchors/parse";
 import { ancestorsOf, dependencyPath, findWork, isPrivate, liveWork, refusePersonal } from "../../read/work/lookup";
 import { commit } from "../../write/commit";
 import { agentOf } from "../../write/proposals/agent";
@@ -187,7 +187,7 @@ function readDetails(
       throw new HoldfastError("invalid", `The stage must be one of ${stages.map(({ name }) => name).join(", ")}.`);
     set.stage = stage.name;
   }
-  const places = (given.files ?? [])
+  const places = splitAnchorLists(files, given.files ?? [], given.from)
     .map((file) => parseAnchor(files, file, given.from).path)
     .filter((path) => !record?.files.includes(path));
   enforceLimit("The task", places.length + (record?.files.length ?? 0), LIMITS.anchors, "files");

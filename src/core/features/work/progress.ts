@@ -109,7 +109,7 @@ export function sendBackTask(
   return presentById(workspace, task.id);
 }
 
-/** Drops all that waits for approval in a task, which puts it back where a person last had it. */
+/** Drops an agent's unapproved work on a task, which puts it back where a person last had it. */
 export function discardDrafts(
   workspace: CommitPorts & Ports<"currentTask" | "workflowFiles">,
   input: Pick<Input, "id">,
@@ -118,7 +118,20 @@ export function discardDrafts(
   const drafts = task.activity.flatMap(({ draft }) => draft ?? []);
   if (task.draft) throw new HoldfastError("invalid", "The whole task is an agent's draft. Delete it instead.");
   if (drafts.length === 0) throw new HoldfastError("invalid", "Nothing in the task waits for approval.");
-  commit(workspace, [{ journal: "personal", operation: { op: "work.close", id: task.id, drafts } }]);
+  // A person's comment on the agent's work waited along with it, and is kept.
+  const comments = task.activity.flatMap(({ draft, agent, event, text, stage, time, author }): Step[] =>
+    draft && !agent && text && event !== "create" && event !== "edit"
+      ? [
+          {
+            journal: task.journal,
+            operation: { op: "work.log", id: task.id, event, text, stage, origin: { time, author } },
+          },
+        ]
+      : [],
+  );
+  commit(workspace, [...comments, { journal: "personal", operation: { op: "work.close", id: task.id, drafts } }], {
+    allowSecret: true,
+  });
   return presentById(workspace, task.id);
 }
 

@@ -23,6 +23,8 @@ export interface StoredAnchor extends Anchor {
 /** What an anchor's target looked like when it was recorded. docs/storage.md describes each field. */
 export interface Snapshot {
   hash?: string;
+  /** Unless it was stored, the fold takes it from the change that added the anchor. */
+  commit?: string;
   rows?: number;
   above?: string;
   lead?: string;

@@ -13,9 +13,10 @@ export function matchesGlob(glob: string, file: string, ignoreCase: boolean): bo
 }
 
 export function matcherOf(glob: string, ignoreCase: boolean): (file: string) => boolean {
-  const pattern = ignoreCase ? foldCase(glob) : glob;
+  const fold = ignoreCase ? foldCase : (path: string) => path.normalize("NFC");
+  const pattern = fold(glob);
   const matches = cached(compiled, pattern, () => compile(pattern));
-  return ignoreCase ? (file) => matches(foldCase(file)) : matches;
+  return (file) => matches(fold(file));
 }
 
 /** Most files lack the glob's longest plain text, which is far quicker to tell, and spares compiling it. */
@@ -56,6 +57,25 @@ export function literalPrefix(pattern: string): string {
 /** The folder that a glob is rooted in, with its `/`, or "" for the workspace. */
 export function rootFolderOf(glob: string): string {
   return /^(?:(?!\.\/)[^*?{/]+\/)*/.exec(glob)?.[0] ?? "";
+}
+
+/**
+ * A glob that chooses among folders, as `{src,lib}/*.ts` does, with each folder that `rename` gives a new path replaced.
+ * Any other glob is returned as it is.
+ */
+export function renameFolders(glob: string, rename: (folder: string) => string | undefined): string {
+  const group = glob.includes("{") ? firstGroup(glob) : undefined;
+  if (!group || /[*?]/.test(group.before) || !glob.slice(group.before.length).includes("/")) return glob;
+  const { before, options, after } = group;
+  const patterns = options.map((option) => before + option + after);
+  const renamed = patterns.map((pattern) => {
+    const folder = rootFolderOf(pattern);
+    return folder ? (rename(folder) ?? folder) + pattern.slice(folder.length) : pattern;
+  });
+  if (renamed.every((pattern, index) => pattern === patterns[index])) return glob;
+  const start = renamed.every((pattern) => pattern.startsWith(before)) ? before : "";
+  const end = renamed.every((pattern) => pattern.slice(start.length).endsWith(after)) ? after : "";
+  return `${start}{${renamed.map((pattern) => pattern.slice(start.length, pattern.length - end.length)).join(",")}}${end}`;
 }
 
 /** minimatch would also expand `{1..9}`, and would do all the work before the count could be refused. */

@@ -17,7 +17,9 @@ export function globAnchors(patterns: string[]): Anchor[] {
 
 function covers(anchor: Anchor, file: string, ignoreCase: boolean): boolean {
   if (anchor.kind === "glob") return matchesGlob(anchor.path, file, ignoreCase);
-  const [path, target] = ignoreCase ? [foldCase(anchor.path), foldCase(file)] : [anchor.path, file];
+  const [path, target] = ignoreCase
+    ? [foldCase(anchor.path), foldCase(file)]
+    : [anchor.path.normalize("NFC"), file.normalize("NFC")];
   if (isInFile(anchor)) return target === path;
   // A path that did not exist when it was written may have become a folder.
   return `${target}/`.startsWith(anchor.kind === "folder" ? path : `${path}/`);

@@ -13,12 +13,17 @@ export function checkPath(path: string): void {
   }
 }
 
-/** The form in which two paths that differ only by letter case are equal. */
+/** The form in which two paths that differ only by letter case or Unicode form are equal. */
 export function foldCase(path: string): string {
   // A capital sigma lowers differently at the end of a word, which a wildcard would make inconsistent.
-  return path.toLowerCase().replaceAll("ς", "σ");
+  return path.normalize("NFC").toLowerCase().replaceAll("ς", "σ");
 }
 
 export function outsideWorkspace(path: string): HoldfastError {
   return new HoldfastError("invalid", `${JSON.stringify(path)} is outside the workspace.`);
+}
+
+/** The folders above a path, outermost first, each with its `/`. */
+export function foldersOf(path: string): string[] {
+  return Array.from(path.matchAll(/\/(?=.)/g), ({ index }) => path.slice(0, index + 1));
 }

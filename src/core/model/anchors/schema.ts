@@ -25,6 +25,7 @@ const amount = z.int().min(1);
 const snapshotSchema = surroundings
   .extend({
     hash: z.string().max(64),
+    commit: z.string().max(64),
     rows: amount,
     above: z.string().max(64),
     lead: z.string().max(64),
@@ -75,20 +76,28 @@ export const storedAnchorSchema: z.ZodType<StoredAnchor> = z
     }),
   );
 
+const anchorObjectSchema = z.object({
+  kind: z
+    .enum(ANCHOR_KINDS, {
+      error: ({ input }) => `must be one of ${ANCHOR_KINDS.join(", ")}, not ${JSON.stringify(input).slice(0, 40)}`,
+    })
+    .optional(),
+  path: z.string(),
+  startLine: lineSchema.nullish(),
+  endLine: lineSchema.nullish(),
+  symbol: z.string().nullish(),
+  snapshot: z.unknown().optional(),
+});
+
 /** An anchor as a person or a program gives it. */
-export const anchorInputSchema = z.union(
-  [
-    z.string(),
-    z.object({
-      kind: z.enum(ANCHOR_KINDS).optional(),
-      path: z.string(),
-      startLine: lineSchema.nullish(),
-      endLine: lineSchema.nullish(),
-      symbol: z.string().nullish(),
-      snapshot: z.unknown().optional(),
-    }),
-  ],
-  { error: "must be text, or an object with a path" },
-);
+export const anchorInputSchema = z.union([z.string(), anchorObjectSchema], { error: ({ input }) => faultIn(input) });
 
 export type AnchorInput = z.output<typeof anchorInputSchema>;
+
+function faultIn(input: unknown): string {
+  const [issue] = anchorObjectSchema.safeParse(input).error?.issues ?? [];
+  const [field = "path"] = issue?.path ?? [];
+  return field === "path"
+    ? "must be text, or an object with a path"
+    : `its ${String(field)} ${field === "kind" ? "" : "is wrong: "}${issue?.message ?? ""}`;
+}

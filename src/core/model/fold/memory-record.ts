@@ -12,6 +12,8 @@ export interface MemoryRecord extends Omit<Registers, "values"> {
   fields: MemoryFields;
   metadata: Metadata;
   anchors: StoredAnchor[];
+  /** Whether it ever had an anchor. One that never had was meant for the whole project. */
+  wasAnchored: boolean;
   tags: string[];
   pins: Pin[];
   links: Link[];
@@ -146,17 +148,26 @@ function foldSets(edits: EntryNamed<"memory.create" | "memory.update">[]) {
   const tags = new Set<string>();
   const pins = new Map<string, Pin>();
   const links: Link[] = [];
-  for (const { operation } of edits) {
+  let wasAnchored = false;
+  for (const { operation, change } of edits) {
     links.push(...(operation.add?.links ?? []));
     const remove = operation.op === "memory.update" ? operation.remove : undefined;
     remove?.anchors?.forEach((anchor) => anchors.delete(anchorKey(anchor)));
     remove?.tags?.forEach((tag) => tags.delete(tag));
     remove?.pins?.forEach((module) => pins.delete(module));
-    operation.add?.anchors?.forEach((anchor) => anchors.set(anchorKey(anchor), anchor));
+    operation.add?.anchors?.forEach((anchor) =>
+      anchors.set(anchorKey(anchor), withCommit(anchor, change.source.commit)),
+    );
+    wasAnchored ||= anchors.size > 0;
     operation.add?.tags?.forEach((tag) => tags.add(tag));
     operation.add?.pins?.forEach((pin) => pins.set(pin.module, pin));
   }
-  return { anchors: [...anchors.values()], tags: [...tags], pins: [...pins.values()], links };
+  return { anchors: [...anchors.values()], tags: [...tags], pins: [...pins.values()], links, wasAnchored };
+}
+
+function withCommit(anchor: StoredAnchor, commit?: string): StoredAnchor {
+  const { snapshot } = anchor;
+  return commit && snapshot?.hash && !snapshot.commit ? { ...anchor, snapshot: { ...snapshot, commit } } : anchor;
 }
 
 function pad(value: number, width: number): string {

@@ -48,10 +48,13 @@ export function rowOf(duplicates: MemoryRecord[]): Row | undefined {
       ? "deprecated"
       : (STATUSES.findLast((status) => peers.some((fields) => fields.status === status)) ?? "active"),
     supersededBy: successions.at(-1)?.by ?? null,
-    anchors: distinct(
-      records.flatMap((record) => record.anchors),
-      anchorKey,
-    ),
+    // Anchors add up, so a record that applies everywhere makes the row apply everywhere.
+    anchors: records.some(({ journal, wasAnchored }) => journal === lead.journal && !wasAnchored)
+      ? []
+      : distinct(
+          records.flatMap((record) => record.anchors),
+          anchorKey,
+        ),
     tags: [...new Set(records.flatMap((record) => record.tags))],
     metadata: Object.fromEntries(
       distinct(

@@ -1,4 +1,4 @@
-import { HoldfastError } from "../../base/errors";
+import { attempt, HoldfastError } from "../../base/errors";
 import { enforceLimit, LIMITS } from "../../base/limits";
 import { validate } from "../../base/validate";
 import type { Anchor } from "../../model/anchors/anchor";
@@ -23,10 +23,29 @@ export function parseAnchor(files: WorkspaceFiles, input: AnchorInput, from = ""
   return fromText(files, text, from);
 }
 
+/** Splits each text that lists several anchors, as in `*.ts, *.tsx`. A comma in braces or in a file's name stays. */
+export function splitAnchorLists<Input extends AnchorInput>(
+  files: WorkspaceFiles,
+  inputs: Input[],
+  from = "",
+): (Input | string)[] {
+  const exists = (text: string) => attempt(() => files.kindOf(workspacePath(files, text, from)) !== undefined) === true;
+  return inputs.flatMap((input): (Input | string)[] => {
+    if (typeof input !== "string" || !input.includes(",") || input.length > LIMITS.globLength || exists(input))
+      return [input];
+    const parts = (input.match(/(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^,])+/g) ?? [])
+      .map((part) => part.trim())
+      .filter(Boolean);
+    // A part that names nothing may be the rest of a file's name, or a second line number.
+    const isAnchor = (part: string) => hasWildcard(part) || /\/$|\.\w+([:#].+)?$/.test(part) || exists(part);
+    return parts.length > 0 && parts.every(isAnchor) ? parts : [input];
+  });
+}
+
 /** The stored form of a glob, folder or path that is used as a pattern. */
 export function parseGlob(files: WorkspaceFiles, input: string, from = ""): string {
   const sign = input.startsWith("!") ? "!" : "";
-  const written = input.slice(sign.length).normalize("NFC").replaceAll("\\", "/");
+  const written = input.slice(sign.length).replaceAll("\\", "/");
   if (written === "") throw new HoldfastError("invalid", "A glob must not be empty.");
   const path = workspacePath(files, written, written.includes("/") ? from : "");
   let glob = path;

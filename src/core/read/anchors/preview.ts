@@ -2,7 +2,7 @@ import { formatAnchor, isExclusion, isInFile } from "../../model/anchors/anchor"
 import { globAnchors, matchingAnchors } from "../../model/anchors/match";
 import type { Ports } from "../../ports/workspace";
 import { capture } from "../following/capture";
-import { parseAnchor, parseGlob } from "./parse";
+import { parseAnchor, parseGlob, splitAnchorLists } from "./parse";
 
 export interface AnchorPreview {
   /** As it would be stored. */
@@ -14,12 +14,12 @@ export interface AnchorPreview {
 /** What an anchor, or a module's pattern, would match today. For an exclusion, that is what it leaves out. */
 export function previewAnchor(workspace: Ports<"files">, input: { text: string; asPattern?: boolean }): AnchorPreview {
   const { files } = workspace;
-  const anchor = input.asPattern
-    ? { kind: "glob" as const, path: parseGlob(files, input.text) }
-    : parseAnchor(files, input.text);
+  const anchors = splitAnchorLists(files, [input.text]).map((text) =>
+    input.asPattern ? { kind: "glob" as const, path: parseGlob(files, text) } : parseAnchor(files, text),
+  );
   // Lines or a symbol that are not there are refused now, while they can still be corrected.
-  if (isInFile(anchor)) capture(workspace, anchor);
-  const tested = isExclusion(anchor) ? globAnchors([anchor.path.slice(1)]) : [anchor];
+  for (const anchor of anchors.filter(isInFile)) capture(workspace, anchor);
+  const tested = anchors.every(isExclusion) ? globAnchors(anchors.map(({ path }) => path.slice(1))) : anchors;
   const matches = files.list().filter((file) => matchingAnchors(tested, file, files.ignoreCase).length > 0);
-  return { anchor: formatAnchor(anchor), count: matches.length, examples: matches.slice(0, 3) };
+  return { anchor: anchors.map(formatAnchor).join(", "), count: matches.length, examples: matches.slice(0, 3) };
 }

@@ -26,6 +26,10 @@ export interface Relations {
   conflicts: Related[];
   /** Current memories that it may repeat. */
   similar: Related[];
+  /** The anchors that were given were not added, because the text is project-wide already. */
+  staysProjectWide?: boolean;
+  /** The other memory that has the new text. The two become one. */
+  mergedWith?: Pick<StoredMemory, "id" | "type">;
 }
 
 export interface ConflictOptions {

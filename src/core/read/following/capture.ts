@@ -178,6 +178,9 @@ export function mayQuote({ files }: Ports<"files">, path: string): boolean {
   const real = files.realPath(path);
   const listed = cached(listingSets, files.list(), () => new Set(files.list()));
   return (
-    real !== undefined && listed.has(real) && !/(^|\/)\.env(\.(?!example$|sample$)[^/]*)?$|\.(env|pem|key)$/i.test(real)
+    real !== undefined &&
+    listed.has(real) &&
+    !files.listingError() &&
+    !/(^|\/)\.env(\.(?!example$|sample$)[^/]*)?$|\.(env|pem|key)$/i.test(real)
   );
 }

@@ -16,11 +16,12 @@ import {
   type Snapshot,
   type StoredAnchor,
 } from "../../model/anchors/anchor";
-import { rootFolderOf } from "../../model/anchors/glob";
+import { renameFolders, rootFolderOf } from "../../model/anchors/glob";
 import { matchingAnchors } from "../../model/anchors/match";
 import { credentialIn } from "../../model/changes/credentials";
 import type { FollowPorts, Ports } from "../../ports/workspace";
 import { EVERYWHERE, mayQuote } from "./capture";
+import { findByHistory } from "./line-history";
 import { isThere, matchesAny } from "./presence";
 import { findRenamedFile, findRenamedFolder, otherDestinations } from "./renames";
 import { containsHash, treeIndexOf } from "./tree-index";
@@ -44,8 +45,11 @@ const matchesBySource = new WeakMap<Source, Map<string, Omit<Found, "path"> | un
 
 /** Finds where an anchor is now. It writes nothing. `existing` is a file that is known to be there. */
 export function follow(workspace: FollowPorts, anchor: StoredAnchor, existing?: string): Followed {
+  if (workspace.files.isLeftOut(anchor.path)) return { ...placeOf(anchor), state: "fresh" };
   if (isInFile(anchor)) return followCached(workspace, anchor);
   const isGlob = anchor.kind === "glob";
+  const renamedGlob = isGlob && !isExclusion(anchor) && followBraces(workspace, anchor.path);
+  if (renamedGlob) return { kind: "glob", path: renamedGlob, state: "moved" };
   const isFound = (path: string) => (isGlob ? matchesAny(workspace, path, existing) : isThere(workspace, path));
   if (isExclusion(anchor) || isFound(anchor.path)) return { kind: anchor.kind, path: anchor.path, state: "fresh" };
 
@@ -59,6 +63,14 @@ export function follow(workspace: FollowPorts, anchor: StoredAnchor, existing?: 
         : undefined;
   const path = newPath && newPath + anchor.path.slice(folder.length);
   return path && isFound(path) ? { ...place, path, state: "moved" } : { ...place, state: "missing" };
+}
+
+/** A glob with a choice of folders, such as `{src,lib}/*.ts`, after any of those was renamed. */
+function followBraces(workspace: FollowPorts, glob: string): string | undefined {
+  const renamed = renameFolders(glob, (folder) =>
+    isThere(workspace, folder) ? undefined : findRenamedFolder(workspace, folder),
+  );
+  return renamed === glob ? undefined : renamed;
 }
 
 /** Like `follow`, except that a folder whose files went to several places gives each of them. */
@@ -114,7 +126,10 @@ function followCode(workspace: FollowPorts, anchor: StoredAnchor): Followed {
   const place = placeOf(anchor);
   if (!snapshot?.hash) return followUnrecorded(workspace, place);
   const newPath = workspace.files.kindOf(anchor.path) ? anchor.path : findRenamed(workspace, anchor);
-  const local = newPath === undefined ? undefined : findInFile(workspace, anchor, snapshot, newPath, false);
+  const byContent = newPath === undefined ? undefined : findInFile(workspace, anchor, snapshot, newPath, false);
+  const isCertain = byContent?.same && (!snapshot.twins || byContent.context === 1);
+  const local =
+    (newPath === undefined || isCertain ? undefined : findByHistory(workspace, anchor, snapshot, newPath)) ?? byContent;
   // An exact copy in another file is preferred to similar code in this file that has other surroundings.
   const isSettled = local && (local.same || (local.context >= 0.5 && local.symbol === anchor.symbol));
   const inOtherFile = isSettled ? undefined : findInOtherFiles(workspace, anchor, snapshot, newPath);
@@ -133,6 +148,8 @@ function followCode(workspace: FollowPorts, anchor: StoredAnchor): Followed {
 
 /** A file that its content does not identify, such as an image, may still have gone with its folder. */
 function findRenamed(workspace: FollowPorts, { path, snapshot }: StoredAnchor): string | undefined {
+  const respelled = workspace.files.spellingOf(path);
+  if (respelled !== path && workspace.files.kindOf(respelled)) return respelled;
   const own = findRenamedFile(workspace, path, snapshot);
   if (own !== undefined) return own;
   const folder = path.slice(0, path.lastIndexOf("/") + 1);

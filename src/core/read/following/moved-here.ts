@@ -1,7 +1,7 @@
 import { keysOfLines } from "../../analysis/anchors/index-keys";
 import { VersionedCache } from "../../base/cache";
 import { distinct } from "../../base/lists";
-import { foldCase } from "../../model/anchors/path";
+import { foldCase, foldersOf } from "../../model/anchors/path";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { FollowPorts, Ports } from "../../ports/workspace";
 import { prepareRenames } from "./renames";
@@ -16,7 +16,7 @@ export function possiblyMovedTo(workspace: FollowPorts & Ports<"memories">, file
   const { files } = workspace;
   if (files.kindOf(file) !== "file") return [];
   const lost = missingPaths(workspace);
-  const ids = lost.flatMap((place) => workspace.anchors.under(foldCase(place)).map(({ memoryId }) => memoryId));
+  const ids = lost.flatMap((place) => anchoredAt(workspace, place));
   const byCode = memoriesByCode.get(workspace.fold.revision, `${files.root}/${file} ${files.stamp(file) ?? ""}`, () =>
     workspace.anchors.memoriesWithKeys(keysOfLines([...treeIndexOf(files).lineHashes(file)])),
   );
@@ -31,4 +31,10 @@ export function missingPaths(workspace: FollowPorts): string[] {
     prepareRenames(workspace, lost);
     return lost;
   });
+}
+
+/** The ids of the memories that may have an anchor at or below a path, also as one of a glob's choices. */
+export function anchoredAt(workspace: Ports<"anchors">, path: string): string[] {
+  const starts = [path, ...["", ...foldersOf(path)].map((folder) => `${folder}{`)];
+  return starts.flatMap((start) => workspace.anchors.under(foldCase(start)).map(({ memoryId }) => memoryId));
 }

@@ -13,7 +13,7 @@ const folderSamples = new VersionedCache<string, string[]>(10_000);
 export function isThere({ files }: Ports<"files">, path: string): boolean {
   // Only presence is remembered, so that a file that has just come is seen at once.
   const seen = cached(existingPaths, treeIndexOf(files).version, () => new Set<string>());
-  return seen.has(path) || (files.kindOf(path) !== undefined && seen.add(path).size > 0);
+  return seen.has(path) || ((files.kindOf(path) !== undefined || files.isLeftOut(path)) && seen.add(path).size > 0);
 }
 
 /** `existing` is a file that is known to be there. */

@@ -34,6 +34,8 @@ export function findRenamedFile(workspace: FollowPorts, path: string, snapshot: 
 /** The folder's present path, if most of its files went to one place. Both paths end in `/`. */
 export function findRenamedFolder(workspace: FollowPorts, folder: string, snapshot: Snapshot = {}): string | undefined {
   const { files, git } = workspace;
+  const respelled = `${files.spellingOf(folder.slice(0, -1))}/`;
+  if (respelled !== folder && files.kindOf(respelled)) return respelled;
   const tree = treeIndexOf(files);
   const { path: byGit } = folderRenames.get(tree.version, folder, () => {
     const newPaths = formerFilesOf(workspace, folder)

@@ -3,7 +3,6 @@ import { distinct } from "../../base/lists";
 import { type MemoryRecord, successionsOf } from "../../model/fold/memory-record";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { Ports } from "../../ports/workspace";
-import { currentVersions } from "./lookup";
 
 /** One memory that separate changes superseded differently, with more than one successor still current. */
 export interface Dispute {
@@ -30,7 +29,7 @@ function findDisputes(workspace: Ports<"memories" | "records">): Dispute[] {
         .join();
     if (!old || new Set(successions.map(({ change }) => saidBy(change.id))).size < 2) return [];
     const successors = distinct(
-      successions.flatMap(({ by }) => currentVersions(workspace, by)),
+      successions.flatMap(({ by }) => workspace.memories.currentVersions(by)),
       (memory) => memory.id,
     );
     return successors.length > 1 ? [{ old, successors }] : [];

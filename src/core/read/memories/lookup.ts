@@ -1,6 +1,6 @@
 import { ambiguousId, HoldfastError } from "../../base/errors";
 import { distinct } from "../../base/lists";
-import { isDeleted, type MemoryRecord, successionsOf } from "../../model/fold/memory-record";
+import { isDeleted, type MemoryRecord } from "../../model/fold/memory-record";
 import { rowOf } from "../../model/fold/row";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
@@ -57,22 +57,6 @@ export function namesPrivateDuplicate(workspace: Ports<"memories" | "proposals" 
  */
 export function sharedView(workspace: Ports<"records">, { content }: StoredMemory): StoredMemory | undefined {
   return rowOf(recordsWithContent(workspace, content).filter(({ journal }) => journal === "shared"))?.memory;
-}
-
-/** The current memories that an id leads to: its own, or those at the ends of its supersessions. */
-export function currentVersions(workspace: Ports<"memories" | "records">, id: string): StoredMemory[] {
-  const found: StoredMemory[] = [];
-  const reached = new Set([id]);
-  for (const next of reached) {
-    const memory = workspace.memories.get(next);
-    const record = workspace.records.get(next);
-    if (memory && memory.status !== "deprecated") found.push(memory);
-    else if (record) {
-      const records = memory ? recordsWithContent(workspace, memory.content) : [record];
-      records.flatMap(successionsOf).forEach(({ by }) => reached.add(by));
-    }
-  }
-  return distinct(found, (memory) => memory.id);
 }
 
 export function idPrefix(text: string): string {

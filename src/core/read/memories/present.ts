@@ -7,7 +7,6 @@ import { followAll } from "../following/follow";
 import { findMemoryOrProposal } from "../proposals/lookup";
 import { disputedIds } from "./disputes";
 import { isExpired } from "./expiry";
-import { currentVersions } from "./lookup";
 
 /** Adds what is computed on reading. Every memory that leaves the core passes through here. */
 export function present(workspace: PresentPorts, memory: StoredMemory, anchors = memory.anchors.map(placeOf)): Memory {
@@ -40,7 +39,7 @@ export function present(workspace: PresentPorts, memory: StoredMemory, anchors =
     disputedWith: disputedIds(workspace, id),
   };
   if (proposal) presented.proposal = proposal;
-  if (supersededBy) presented.current = currentVersions(workspace, id)[0]?.id;
+  if (supersededBy) presented.current = workspace.memories.currentVersions(id)[0]?.id;
   return presented;
 }
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { validate } from "../../base/validate";
 import { anchorKey } from "../../model/anchors/anchor";
 import type { JournalName, Step } from "../../model/changes/change";
-import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
+import { isCurrent, isRetired, type MemoryRecord } from "../../model/fold/memory-record";
 import { recordsOfRow, rowOf } from "../../model/fold/row";
 import { contentSchema, typeSchema } from "../../model/memories/fields";
 import { isAlwaysPrivate, PRIORITIES } from "../../model/memories/vocabulary";
@@ -25,9 +25,10 @@ export function planAdd(
 ): Plan & { duplicate: boolean } {
   const details = validate(inputSchema, input);
   const journal = details.private || isAlwaysPrivate(details.namespace ?? "") ? "personal" : "shared";
+  const anchors = approved?.anchors ?? parseAnchors(workspace, details.anchors, details.from);
   const draft: Draft = {
     fields: { ...fieldsOf(details), ...projectIn(workspace, details), type: details.type, content: details.content },
-    anchors: approved?.anchors ?? parseAnchors(workspace, details.anchors, details.from),
+    anchors: isProjectWide(workspace, details.content, journal) ? [] : anchors,
     origin: approved?.origin,
     tags: details.tags,
     metadata: details.metadata,
@@ -42,7 +43,22 @@ export function planAdd(
   };
   const { steps: flags, ...relations } = detect(workspace, written, details);
   // A private addition writes nothing shared, even when a shared memory stands for it.
-  return { id, steps, flags: written.journal === journal ? flags : [], relations, options: details, duplicate };
+  return {
+    id,
+    steps,
+    flags: written.journal === journal ? flags : [],
+    relations: { ...relations, ...(anchors.length > 0 && draft.anchors?.length === 0 && { staysProjectWide: true }) },
+    options: details,
+    duplicate,
+  };
+}
+
+/** Whether a text applies everywhere already, for a write to a journal. Adding it again must not narrow it. */
+export function isProjectWide(workspace: Ports<"records">, content: string, journal: JournalName): boolean {
+  const visible = workspace.records
+    .withContent(content)
+    .filter((record) => isCurrent(record) && (journal === "personal" || record.journal === journal));
+  return rowOf(visible)?.memory.anchors.length === 0;
 }
 
 /** The steps that put a draft in a journal, and the id that stands for it afterwards. */

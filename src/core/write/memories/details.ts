@@ -10,7 +10,7 @@ import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
 import * as field from "../../model/memories/fields";
 import { NAMED_TTLS } from "../../model/memories/fields";
 import type { Ports } from "../../ports/workspace";
-import { parseAnchor } from "../../read/anchors/parse";
+import { parseAnchor, splitAnchorLists } from "../../read/anchors/parse";
 import { capture } from "../../read/following/capture";
 import { findWork } from "../../read/work/lookup";
 
@@ -81,8 +81,10 @@ export function creation(id: string, { fields, metadata = {}, origin, ...members
 
 export function parseAnchors(workspace: Ports<"files">, inputs: AnchorInput[] = [], from = ""): StoredAnchor[] {
   enforceAnchorLimit(inputs.length);
+  const single = splitAnchorLists(workspace.files, inputs, from);
+  enforceAnchorLimit(single.length);
   return distinct(
-    inputs.map((input) => capture(workspace, parseAnchor(workspace.files, input, from))),
+    single.map((input) => capture(workspace, parseAnchor(workspace.files, input, from))),
     anchorKey,
   );
 }

@@ -36,7 +36,9 @@ export function editSteps(records: MemoryRecord[], edit: Edit): Step[] {
 
   return records.flatMap((record): Step[] => {
     const set = changedFields(record, edit);
-    const add = record === lead ? nonEmpty({ anchors, tags, pins }) : {};
+    // A project-wide duplicate would keep the row project-wide, so it gets the anchors too.
+    const own = peers.includes(record) && !record.wasAnchored ? distinct(edit.addAnchors ?? [], anchorKey) : undefined;
+    const add = record === lead ? nonEmpty({ anchors: own ?? anchors, tags, pins }) : nonEmpty({ anchors: own });
     const remove = nonEmpty({
       anchors: record.anchors.filter((anchor) => removed.has(anchorKey(anchor))).map(identityOf),
       tags: record.tags.filter((tag) => edit.removeTags?.includes(tag)),

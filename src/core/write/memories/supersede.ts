@@ -11,12 +11,12 @@ import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
 import { detect } from "../../read/conflicts/detect";
 import { LIBRARIES } from "../../read/memories/library";
-import { currentVersions, findMemory, namesPrivateDuplicate, recordsWithContent } from "../../read/memories/lookup";
+import { findMemory, namesPrivateDuplicate, recordsWithContent } from "../../read/memories/lookup";
 import { planAddition } from "./add";
 import { type Approved, type Details, detailsSchema, type Draft, fieldsOf, parseAnchors, projectIn } from "./details";
 import { editSteps } from "./edit";
 import type { Plan } from "./plan";
-import { recaptureAll } from "./reanchor";
+import { inheritedAnchors } from "./reanchor";
 
 const inputSchema = detailsSchema.extend({
   oldId: z.string(),
@@ -95,7 +95,7 @@ export function planSupersede(
 }
 
 function refuseSecondSuccessor(workspace: Ports<"memories" | "records">, old: StoredMemory): void {
-  const [current] = old.status === "deprecated" ? currentVersions(workspace, old.id) : [];
+  const [current] = old.status === "deprecated" ? workspace.memories.currentVersions(old.id) : [];
   if (!current) return;
   const [was, is] = [shortId(old.id), shortId(current.id)];
   throw new HoldfastError("invalid", `Memory ${was} is already superseded. Supersede the current one, ${is}.`);
@@ -131,7 +131,7 @@ function successorDraft(
     anchors: details.anchors
       ? parseAnchors(workspace, details.anchors, details.from)
       : // The successor speaks of the code as it is now.
-        (firstFilled(own?.anchors) ?? recaptureAll(workspace, old?.anchors ?? [])),
+        (firstFilled(own?.anchors) ?? inheritedAnchors(workspace, old?.anchors ?? [])),
     tags: details.tags ?? firstFilled(own?.tags, old?.tags),
     metadata: { ...old?.metadata, ...own?.metadata, ...details.metadata },
     pins: inherited?.pins,

@@ -4,8 +4,8 @@ import { defined } from "../../base/objects";
 import { validate } from "../../base/validate";
 import { anchorKey, formatAnchor, type StoredAnchor } from "../../model/anchors/anchor";
 import type { Step } from "../../model/changes/change";
-import type { MemoryRecord } from "../../model/fold/memory-record";
-import { recordsOfRow } from "../../model/fold/row";
+import { isCurrent, type MemoryRecord } from "../../model/fold/memory-record";
+import { recordsOfRow, rowOf } from "../../model/fold/row";
 import { contentSchema, metadataEditsSchema, nameSchema } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
@@ -72,7 +72,7 @@ export function readUpdate(workspace: FollowPorts & Ports<"work">, memory: Store
 }
 
 export function planEdit(
-  workspace: SearchPorts & Ports<"files" | "links" | "memories">,
+  workspace: SearchPorts & Ports<"files" | "links" | "memories" | "records">,
   memory: StoredMemory,
   duplicates: MemoryRecord[],
   edit: Edit,
@@ -89,7 +89,10 @@ export function planEdit(
   const { steps: flags, ...relations } = saysOtherwise
     ? detect(workspace, { id, journal, content: content ?? memory.content, anchors }, options, memory.content)
     : { steps: [], conflicts: [], similar: [] };
-  return { id, steps: editSteps(records, edit), flags, relations, options };
+  const isReworded = content !== undefined && content !== memory.content && memory.status !== "deprecated";
+  const other = isReworded ? rowOf(workspace.records.withContent(content).filter(isCurrent))?.memory : undefined;
+  const merged = other && { mergedWith: { id: other.id, type: other.type } };
+  return { id, steps: editSteps(records, edit), flags, relations: { ...relations, ...merged }, options };
 }
 
 /** The text is tried as it stands first, because the file that it names may be gone. It may name the old place or the new. */

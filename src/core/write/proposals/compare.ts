@@ -7,7 +7,7 @@ import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
 import { type Difference, listDifferences } from "../../read/memories/history";
-import { currentVersions, recordsWithContent } from "../../read/memories/lookup";
+import { recordsWithContent } from "../../read/memories/lookup";
 import { readingOf } from "./request";
 
 /** What approving a proposal would do to one memory, as that memory is now. */
@@ -52,7 +52,7 @@ export function effectsOf(workspace: Ports<"memories">, { request, memory: propo
 export function retiredTextNote(workspace: Ports<"memories" | "records">, { set }: Asked): string | undefined {
   const retired = workspace.memories.get(recordsWithContent(workspace, set.content)[0]?.id ?? "");
   if (retired?.status !== "deprecated") return undefined;
-  const [current] = currentVersions(workspace, retired.id);
+  const [current] = workspace.memories.currentVersions(retired.id);
   return `this text was ${current ? `superseded by ${shortId(current.id)}` : "deprecated"}`;
 }
 

@@ -5,7 +5,6 @@ import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
-import { currentVersions } from "../../read/memories/lookup";
 import { currentTask } from "../../read/work/lookup";
 import { type Plan, previewMemory } from "../memories/plan";
 
@@ -22,7 +21,7 @@ export function requestFor(
   if (ask.action === "update" && !edit) return undefined;
   const before = workspace.memories.get(ask.targets?.[0] ?? "");
   if (before?.status === "deprecated") {
-    const next = currentVersions(workspace, before.id).map(({ id }) => ` The current one is ${shortId(id)}.`);
+    const next = workspace.memories.currentVersions(before.id).map(({ id }) => ` The current one is ${shortId(id)}.`);
     throw new HoldfastError("invalid", `Memory ${shortId(before.id)} is retired.${next[0] ?? " Propose a new one."}`);
   }
   const links = plan.relations.conflicts.map(({ id }) => ({ to: id, kind: "conflicts" as const }));
