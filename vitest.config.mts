@@ -22,7 +22,15 @@ const editor = {
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...common, name: "unit", include: ["test/unit/**/*.test.ts"], maxWorkers: availableParallelism() } },
+      {
+        test: {
+          ...common,
+          name: "unit",
+          include: ["test/unit/**/*.test.ts"],
+          maxWorkers: availableParallelism(),
+          isolate: false,
+        },
+      },
       { test: { ...editor, name: "editor", include: ["test/editor/**/*.test.ts"] } },
       {
         test: {

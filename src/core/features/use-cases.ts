@@ -42,7 +42,7 @@ import { deleteThreads, getThread, listThreads } from "./threads/threads";
 import { viewFile } from "./views/file";
 import { viewPack } from "./views/pack";
 import { viewReview } from "./views/review";
-import { viewContents, viewLibrary, viewPinned, viewRestorable } from "./views/store";
+import { viewContents, viewDeleted, viewLibrary, viewPinned, viewRestorable } from "./views/store";
 import { explainMemory } from "./why/explain";
 import { addWork, describeWorkspace, updateWork } from "./work/edit";
 import { getCurrentTask, getWork, listWork } from "./work/present";
@@ -135,6 +135,7 @@ const useCases = {
   viewContents,
   viewPinned,
   viewLibrary,
+  viewDeleted,
   viewRestorable,
 };
 

@@ -4,7 +4,8 @@ import { HoldfastError } from "../../core/base/errors";
 import { oneLine } from "../../core/base/text/plain";
 import type { Input, UseCase } from "../../core/features/use-cases";
 import { inWorktree } from "../../host/git/worktrees";
-import type { Conversation, Perform } from "../../tools/tool";
+import { Conversation, type Perform } from "../../tools/tool";
+import { thresholdSetting } from "../memories/conflicts";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { fieldOf } from "../workspace/targets";
@@ -28,6 +29,7 @@ export function startTools(services: Services): void {
       const root = vscode.workspace.isTrusted ? await rootFor(services, input) : undefined;
       const conversation = conversations.get(root?.path) ?? new Conversation(AGENT);
       conversations.set(root?.path, conversation);
+      conversation.conflictThreshold = thresholdSetting();
       const { text, isError } = await tool.call(input, performIn(root), conversation);
       if (isError) {
         services.log.warn(`${toolName}: ${oneLine(text)}`);

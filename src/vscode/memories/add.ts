@@ -1,15 +1,17 @@
 import * as vscode from "vscode";
 import { guessType } from "../../core/analysis/words/guess-type";
 import { isAlwaysPrivate, typeName } from "../../core/model/memories/vocabulary";
+import { describeSurprise } from "../../core/render/outcome";
 import { prompts, showSuccess } from "../prompts/prompts";
 import { requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { fieldOf, rootFor } from "../workspace/targets";
 import { anchorOffers, PROJECT_WIDE } from "./anchor-offers";
 import { askAboutRelations } from "./conflicts";
-import type { Drafts } from "./drafts";
+import type { Drafts, Purpose, Recorded } from "./drafts";
 import type { Extras } from "./extras";
-import { askText, writeOrAskAboutSecret, pickAnchors, pickType, type AnchorOffer } from "./prompts";
+import { type AnchorOffer, askText, pickAnchors, pickType, writeOrAskAboutSecret } from "./prompts";
+import { writeSuccessor } from "./supersede";
 
 const TITLE = "Add Memory";
 
@@ -28,9 +30,11 @@ export async function add(services: Services, drafts: Drafts, argument: unknown)
     prompt: "What should the team know? Put code names in `backticks`.",
     offerExtras: true,
   });
-  if (answer?.inEditor)
-    await drafts.open({ action: "add", root: root.path, extras: answer.extras, offers }, answer.text);
-  else if (answer) await finishAdding(root, answer.text, answer.extras, offers);
+  if (!answer) return;
+  const { text, extras } = answer;
+  const purpose: Purpose = { action: "add", root: root.path, extras, offers };
+  if (answer.inEditor) await drafts.open(purpose, text);
+  else await drafts.recordOrOpen(purpose, text, () => finishAdding(root, text, extras, offers));
 }
 
 export async function finishAdding(
@@ -38,27 +42,23 @@ export async function finishAdding(
   content: string,
   extras: Extras,
   offers: AnchorOffer[],
-): Promise<boolean> {
+): Promise<Recorded> {
   const type = await pickType(TITLE, guessType(content));
   const anchors = type && (isAlwaysPrivate(extras.namespace ?? "") ? [] : await pickAnchors(root, TITLE, offers));
-  if (!anchors) return false;
+  if (!anchors) return "cancelled";
   const memory = { type, content, anchors, ...extras };
   const decision = await askAboutRelations((options) => root.call("addMemory", { ...memory, ...options }), true);
-  if (!decision) return false;
+  if (!decision) return "cancelled";
   const { supersede: oldId } = decision;
-  if (oldId) {
-    const done = await writeOrAskAboutSecret((options) =>
-      root.call("supersedeMemory", { oldId, ...memory, ...decision.options, ...options }),
-    );
-    if (done) showSuccess("Memory superseded");
-    return !!done;
-  }
+  if (oldId) return writeSuccessor(root, { oldId, ...memory, keepAnchors: true, ...decision.options });
   const added = await writeOrAskAboutSecret(
     (options) => root.call("addMemory", { ...memory, ...decision.options, ...options }),
     true,
   );
   if (added?.duplicate)
-    void prompts.inform("That memory exists already, so it was not added twice. It has any new anchor now.");
+    void prompts.inform(
+      `That memory exists already, so it was not added twice. ${describeSurprise(added) ?? "It has any new anchor now."}`,
+    );
   else if (added) showSuccess(`Added a ${added.memory.private ? "private " : ""}${typeName(type)}`);
-  return !!added;
+  return added ? "done" : "refused";
 }

@@ -1,19 +1,18 @@
-import { staleAnchors } from "../../core/read/memories/describe";
 import { oneLine } from "../../core/base/text/plain";
-import { withoutLinks } from "../prompts/escape";
-import { withProgress } from "../prompts/progress";
+import { staleAnchors } from "../../core/read/memories/describe";
 import { prompts, showSuccess } from "../prompts/prompts";
 import { offerUndo } from "../prompts/undo";
 import { approve, startProposalCommands } from "../review/proposals";
 import { startTaskCommands } from "../tasks/commands";
 import { writeLongText } from "../tasks/text";
 import { command, requireTrust, type Services } from "../workspace/feature";
-import { changeMemory, rootFor, type Target } from "../workspace/targets";
+import { changeMemory, commandInRoot, rootFor, type Target } from "../workspace/targets";
 import { add, finishAdding } from "./add";
 import { offersForActiveFile } from "./anchor-offers";
 import { Drafts } from "./drafts";
 import { applyUpdate, edit } from "./edit";
-import { writeOrAskAboutSecret, pickAnchors } from "./prompts";
+import { forget } from "./forget";
+import { pickAnchors, writeOrAskAboutSecret } from "./prompts";
 import { askReason, finishSuperseding, supersede } from "./supersede";
 
 export function startMemoryCommands(services: Services): void {
@@ -21,12 +20,12 @@ export function startMemoryCommands(services: Services): void {
     requireTrust();
     const root = await rootFor(services, purpose);
     if (!root) return false;
-    if (purpose.action === "add") return finishAdding(root, text, purpose.extras, purpose.offers);
+    if (purpose.action === "add") return (await finishAdding(root, text, purpose.extras, purpose.offers)) === "done";
     if (purpose.action === "edit")
       return applyUpdate(root, purpose.memoryId, { content: text, basedOn: purpose.basedOn });
     if (purpose.action === "approve") return approve(root, [purpose.memoryId], text);
     if (purpose.action === "write") return writeLongText(root, purpose.workId, purpose.field, text);
-    return finishSuperseding(root, purpose.memoryId, { content: text });
+    return (await finishSuperseding(root, purpose.memoryId, { content: text })) === "done";
   });
   const onMemory = (
     name: string,
@@ -55,7 +54,7 @@ export function startMemoryCommands(services: Services): void {
   onMemory("deprecate", deprecate);
   onMemory("delete", (target) => remove(services, target), { includeSuperseded: true });
   onMemory("share", share, { onlyPrivate: true });
-  onMemory("forget", forget, { includeSuperseded: true });
+  commandInRoot(services, "forget", (root, argument) => forget(services, root, argument));
 }
 
 /** If the anchored code is missing, the user is asked for a new anchor. */
@@ -98,22 +97,4 @@ async function share({ root, memory }: Target): Promise<void> {
     (await writeOrAskAboutSecret((options) => root.call("shareMemories", { ids: [memory.id], ...options })))
   )
     showSuccess("Memory shared");
-}
-
-async function forget({ root, memory }: Target): Promise<void> {
-  const warning =
-    "This cannot be undone. If it was ever committed, git's history still holds a copy, so change any credential in it.";
-  const detail = `${oneLine(memory.content, 300)}\n\n${warning}`;
-  if (!(await prompts.dialog({ severity: "warning", text: "Erase this memory and its history?", detail }, "Forget")))
-    return;
-  const { stillIn } = await withProgress("Erasing the memory", (job) =>
-    root.follow(job, "forgetMemories", { ids: [memory.id] }),
-  );
-  if (stillIn.length === 0) showSuccess("Memory forgotten");
-  else
-    void prompts.warn(
-      withoutLinks(
-        `Some of its text is still in change files that are damaged, too new or about another memory: ${stillIn.join(", ")}`,
-      ),
-    );
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import type { Relations } from "../../core/read/conflicts/detect";
 import { oneLine } from "../../core/base/text/plain";
+import { describeSurprise } from "../../core/render/outcome";
+import type { Outcome } from "../../core/write/proposals/propose";
 import { withoutIcons } from "../prompts/escape";
 import { prompts } from "../prompts/prompts";
 
@@ -16,11 +17,20 @@ export interface Decision {
 
 /** Tries a write, and asks before it stores anything that may contradict or repeat. Undefined means cancel. */
 export async function askAboutRelations(
-  tryWrite: (options: { dryRun: true; allowSecret: true; conflictThreshold?: number }) => Promise<Relations>,
+  tryWrite: (options: { dryRun: true; allowSecret: true; conflictThreshold?: number }) => Promise<Outcome>,
   canSupersede = false,
 ): Promise<Decision | undefined> {
   const conflictThreshold = thresholdSetting();
-  const { conflicts, similar } = await tryWrite({ dryRun: true, allowSecret: true, conflictThreshold });
+  const outcome = await tryWrite({ dryRun: true, allowSecret: true, conflictThreshold });
+  const { conflicts, similar, mergedWith } = outcome;
+  if (mergedWith) {
+    const question = {
+      severity: "warning",
+      text: "Merge the two memories?",
+      detail: describeSurprise(outcome, false),
+    } as const;
+    if (!(await prompts.dialog(question, "Merge"))) return undefined;
+  }
   const related =
     conflicts.length > 0
       ? conflicts
@@ -33,6 +43,7 @@ export async function askAboutRelations(
   const items: (vscode.QuickPickItem & { decision?: Decision })[] = [
     ...(canSupersede ? related : []).map(({ id, content, reason }) => ({
       label: `$(arrow-swap) Supersede “${withoutIcons(content)}”`,
+      description: "and keep its anchors",
       detail: withoutIcons(reason),
       decision: { supersede: id, options: { conflictThreshold } },
     })),

@@ -20,6 +20,9 @@ export type Purpose =
   | { action: "supersede" | "approve"; root: string; memoryId: string }
   | { action: "write"; root: string; workId: string; field: LongText };
 
+/** "cancelled" is the user's wish to store nothing. "refused" is a text that was not to be shared as it is. */
+export type Recorded = "done" | "cancelled" | "refused";
+
 interface Draft {
   purpose: Purpose;
   initial: string;
@@ -65,11 +68,22 @@ export class Drafts implements vscode.FileSystemProvider {
     );
   }
 
-  async open(purpose: Purpose, text: string): Promise<void> {
+  /** `initial` is the text with which the tab may be closed without a question. */
+  async open(purpose: Purpose, text: string, initial = text): Promise<void> {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${Date.now().toString(36)}/${TITLES[purpose.action]}.md` });
-    await this.store(uri, { purpose, initial: text, text, mtime: Date.now() });
+    await this.store(uri, { purpose, initial, text, mtime: Date.now() });
     await vscode.window.showTextDocument(uri, { preview: false });
     prompts.status("$(info) Save the tab to record it", 8000);
+  }
+
+  /** Records text that was typed in an input box. If that fails, the text goes to a tab. */
+  async recordOrOpen(purpose: Purpose, text: string, record: () => Promise<Recorded>): Promise<void> {
+    let recorded: Recorded = "refused";
+    try {
+      recorded = await record();
+    } finally {
+      if (recorded === "refused") await this.open(purpose, text, "");
+    }
   }
 
   /** A save that comes during an automatic one is merged into it, so the save key comes here instead. */

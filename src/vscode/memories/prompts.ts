@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { HoldfastError } from "../../core/base/errors";
 import { LIMITS } from "../../core/base/limits";
-import { MEMORY_TYPES, typeName, type MemoryType } from "../../core/model/memories/vocabulary";
 import { capitalize, count } from "../../core/base/text/plain";
+import { MEMORY_TYPES, type MemoryType, typeName } from "../../core/model/memories/vocabulary";
 import { withoutIcons } from "../prompts/escape";
 import { prompts } from "../prompts/prompts";
 import { TYPE_ICONS } from "../trees/icons";
@@ -101,10 +101,10 @@ export async function writeOrAskAboutSecret<T>(
     return await write({});
   } catch (error) {
     if (!(error instanceof HoldfastError && error.code === "credential")) throw error;
-    const choices = [...(canBePrivate ? ["Keep It Private"] : []), "Share Anyway"];
-    const choice = await prompts.dialog({ severity: "warning", text: error.message }, ...choices);
-    return choice === undefined
-      ? undefined
-      : write(choice === "Share Anyway" ? { allowSecret: true } : { private: true });
+    // Enter presses the first button, so that one is always safe.
+    const safe = canBePrivate ? "Keep It Private" : "Don't Share";
+    const choice = await prompts.dialog({ severity: "warning", text: error.message }, safe, "Share Anyway");
+    if (choice === "Share Anyway") return write({ allowSecret: true });
+    return choice === "Keep It Private" ? write({ private: true }) : undefined;
   }
 }

@@ -1,10 +1,12 @@
 import { oneLine } from "../../core/base/text/plain";
+import type { Input } from "../../core/features/use-cases";
+import { formatAnchor } from "../../core/model/anchors/anchor";
 import { prompts, showSuccess } from "../prompts/prompts";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { pickMemory, type Target } from "../workspace/targets";
 import { askAboutRelations } from "./conflicts";
-import type { Drafts } from "./drafts";
+import type { Drafts, Purpose, Recorded } from "./drafts";
 import { askText, writeOrAskAboutSecret } from "./prompts";
 
 const TITLE = "Supersede Memory";
@@ -28,8 +30,11 @@ export async function supersede(services: Services, drafts: Drafts, { root, memo
     const answer = memory.content.includes("\n")
       ? { text: memory.content, inEditor: true }
       : await askText({ title: TITLE, prompt: "What is true now?", value: memory.content });
-    if (answer?.inEditor) await drafts.open({ action: "supersede", root: root.path, memoryId: memory.id }, answer.text);
-    else if (answer) await finishSuperseding(root, memory.id, { content: answer.text });
+    if (!answer) return;
+    const { text: content } = answer;
+    const purpose: Purpose = { action: "supersede", root: root.path, memoryId: memory.id };
+    if (answer.inEditor) await drafts.open(purpose, content);
+    else await drafts.recordOrOpen(purpose, content, () => finishSuperseding(root, memory.id, { content }));
   }
 }
 
@@ -37,14 +42,30 @@ export async function finishSuperseding(
   root: Root,
   oldId: string,
   successor: { content?: string; newId?: string },
-): Promise<boolean> {
+): Promise<Recorded> {
   const reason = await askReason(TITLE, "Why did it change?");
-  if (reason === undefined) return false;
-  const write = (options: object) => root.call("supersedeMemory", { oldId, ...successor, reason, ...options });
-  const decision = await askAboutRelations(write);
-  const done = decision && (await writeOrAskAboutSecret((options) => write({ ...decision.options, ...options })));
-  if (done) showSuccess("Memory superseded");
-  return !!done;
+  if (reason === undefined) return "cancelled";
+  const input = { oldId, ...successor, reason };
+  const decision = await askAboutRelations((options) => root.call("supersedeMemory", { ...input, ...options }));
+  return decision ? writeSuccessor(root, { ...input, ...decision.options }) : "cancelled";
+}
+
+/** A private text cannot replace a shared memory. If the user keeps it private, it is stored beside that one. */
+export async function writeSuccessor(root: Root, input: Input<"supersedeMemory">): Promise<Recorded> {
+  const { oldId, content } = input;
+  const write = async (options: { private?: boolean }) => {
+    const { memory: old } = await root.call("getMemory", { id: oldId });
+    if (content === undefined || old.private || !(options.private ?? input.private)) {
+      await root.call("supersedeMemory", { ...input, ...options });
+      showSuccess("Memory superseded");
+    } else {
+      const anchors = [...(input.anchors ?? []), ...old.anchors.map(formatAnchor)];
+      await root.call("addMemory", { type: old.type, ...input, content, anchors, private: true, keepBoth: true });
+      void prompts.inform("The new text is stored as a private memory. The team's memory stays as it is.");
+    }
+    return true;
+  };
+  return (await writeOrAskAboutSecret(write, content !== undefined)) ? "done" : "refused";
 }
 
 export function askReason(title: string, question: string): Thenable<string | undefined> {

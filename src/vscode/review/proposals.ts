@@ -1,7 +1,8 @@
-import { countMemories, count } from "../../core/base/text/plain";
+import { count, countMemories } from "../../core/base/text/plain";
 import type { Drafts } from "../memories/drafts";
 import { writeOrAskAboutSecret } from "../memories/prompts";
-import { showSuccess } from "../prompts/prompts";
+import { withoutLinks } from "../prompts/escape";
+import { prompts, showSuccess } from "../prompts/prompts";
 import { command, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { changeMemory, fieldOf, rootFor } from "../workspace/targets";
@@ -11,7 +12,7 @@ export function startProposalCommands(services: Services, drafts: Drafts): void 
   const onProposals = (name: string, decide: (root: Root, ids: string[]) => Promise<unknown>) =>
     command(services, name, async (argument, selection) => {
       requireTrust();
-      const rows: unknown[] = Array.isArray(selection) && selection.length > 1 ? selection : [argument];
+      const rows = rowsToActOn(argument, selection);
       for (const path of new Set(rows.map((row) => fieldOf(row, "root")))) {
         const ids = rows.filter((row) => fieldOf(row, "root") === path).flatMap(proposalsIn);
         const root = ids.length > 0 ? await rootFor(services, { root: path }) : undefined;
@@ -35,8 +36,16 @@ export async function approve(root: Root, ids: string[], content?: string): Prom
   const approved = await writeOrAskAboutSecret((options) =>
     root.call("approveProposals", { ids, edits: { content }, allowSecret: options.allowSecret }),
   );
-  if (approved) showSuccess(`Approved ${countMemories(approved.memories.length)}`);
+  if (approved?.warning) void prompts.warn(withoutLinks(approved.warning));
+  else if (approved) showSuccess(`Approved ${countMemories(approved.memories.length)}`);
   return !!approved;
+}
+
+/** The selection counts only if it has the row whose button was pressed. Rows are compared by the ids that they name. */
+function rowsToActOn(pressed: unknown, selection: unknown): unknown[] {
+  const selected: unknown[] = Array.isArray(selection) ? selection : [];
+  const ids = proposalsIn(pressed).join();
+  return ids !== "" && selected.some((row) => proposalsIn(row).join() === ids) ? selected : [pressed];
 }
 
 /** A group names the proposals that were in it when it was shown, so that none is approved unseen. */

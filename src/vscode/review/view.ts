@@ -1,10 +1,10 @@
 import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
-import type { ReviewItem } from "../../core/features/review/item";
-import type { Problem } from "../../core/ports/store";
 import { gistOf } from "../../core/base/text/heading";
 import { toMarkdown } from "../../core/base/text/markdown";
 import { count, oneLine } from "../../core/base/text/plain";
+import type { ReviewItem } from "../../core/features/review/item";
+import type { Problem } from "../../core/ports/store";
 import { createTree, groupNode, moreNode, type Tree, type TreeNode } from "../trees/tree";
 import { setContext } from "../workspace/context-keys";
 import type { Services } from "../workspace/feature";
@@ -104,7 +104,7 @@ function itemNode(root: Root, { id, kind, subject, summary, memoryId, taskId, ch
 
 function problemNode(root: Root, { kind, path, message }: Problem): TreeNode {
   const uri = isAbsolute(path) ? vscode.Uri.file(path) : root.uriOf(path);
-  const isFile = kind !== "link" && kind !== "tracked";
+  const isFile = !["link", "tracked", "sparse", "git"].includes(kind);
   return {
     item: {
       id: `${root.path}/${kind}/${path}`,

@@ -1,3 +1,4 @@
+import { compareText, distinct } from "../../base/lists";
 import type { MemoryFilter } from "../../model/memories/filter";
 import type { Memory } from "../../model/memories/memory";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
@@ -41,4 +42,15 @@ export function viewRestorable(workspace: Ports<"git" | "journal" | "modules" | 
 } {
   const { restorable } = listRestorable(workspace);
   return { restorable: restorable.slice(0, MAX_LISTED), total: restorable.length };
+}
+
+/** The deleted memories whose text has every word of `text`, latest first. */
+export function viewDeleted(workspace: Ports<"records">, { text }: { text: string }) {
+  const words = text.toLowerCase().split(/\s+/);
+  const memories = workspace.records
+    .deleted()
+    .sort((a, b) => compareText(b.updatedAt, a.updatedAt))
+    .map(({ id, fields }) => ({ id, content: fields.content }))
+    .filter(({ content }) => words.every((word) => content.toLowerCase().includes(word)));
+  return { memories: distinct(memories, ({ content }) => content).slice(0, MAX_LISTED) };
 }

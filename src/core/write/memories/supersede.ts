@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { HoldfastError } from "../../base/errors";
+import { distinct } from "../../base/lists";
 import { defined, nonEmpty } from "../../base/objects";
 import { validate } from "../../base/validate";
+import { formatAnchor } from "../../model/anchors/anchor";
 import type { JournalName, Step } from "../../model/changes/change";
 import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
 import { type Row, rowOf } from "../../model/fold/row";
@@ -23,6 +25,8 @@ const inputSchema = detailsSchema.extend({
   newId: z.string().optional(),
   content: contentSchema.optional(),
   reason: reasonSchema.optional(),
+  /** The given anchors are added to the old memory's, instead of replacing them. */
+  keepAnchors: z.boolean().optional(),
 });
 
 export type SupersedeInput = z.input<typeof inputSchema>;
@@ -32,7 +36,7 @@ export function planSupersede(
   input: SupersedeInput,
   approved?: Approved,
 ): Plan {
-  const { oldId, newId, content, reason, ...details } = validate(inputSchema, input);
+  const { oldId, newId, content, reason, keepAnchors, ...details } = validate(inputSchema, input);
   const old = findMemory(workspace, oldId);
   const named = newId === undefined ? undefined : findMemory(workspace, newId);
   const text = named?.content ?? content;
@@ -69,7 +73,7 @@ export function planSupersede(
       : undefined;
 
   const draft = {
-    ...successorDraft(workspace, text, details, { inherited, own: own?.memory, fallback: old }),
+    ...successorDraft(workspace, text, details, { inherited, own: own?.memory, fallback: old, keepAnchors }),
     ...defined({ anchors: approved?.anchors, origin: approved?.origin }),
   };
   const addition = planAddition(workspace, journal, draft, approved?.id);
@@ -110,12 +114,20 @@ function successorDraft(
   workspace: FollowPorts & Ports<"work">,
   content: string,
   details: Details,
-  { inherited, own, fallback }: { inherited?: Row; own?: StoredMemory; fallback: StoredMemory },
+  {
+    inherited,
+    own,
+    fallback,
+    keepAnchors,
+  }: { inherited?: Row; own?: StoredMemory; fallback: StoredMemory; keepAnchors?: boolean },
 ): Draft {
   const old = inherited?.memory;
   const { type, namespace, ttl, project } = own ?? old ?? fallback;
   const priority = own && own.priority !== "normal" ? own.priority : old?.priority;
   const firstFilled = <T>(...lists: (T[] | undefined)[]) => lists.find((list) => list?.length);
+  // The successor speaks of the code as it is now.
+  const oldAnchors = () => inheritedAnchors(workspace, old?.anchors ?? []);
+  const given = details.anchors && parseAnchors(workspace, details.anchors, details.from);
   return {
     fields: {
       type,
@@ -128,10 +140,10 @@ function successorDraft(
       ...projectIn(workspace, details),
       content,
     },
-    anchors: details.anchors
-      ? parseAnchors(workspace, details.anchors, details.from)
-      : // The successor speaks of the code as it is now.
-        (firstFilled(own?.anchors) ?? inheritedAnchors(workspace, old?.anchors ?? [])),
+    anchors:
+      given && keepAnchors
+        ? distinct([...given, ...oldAnchors()], formatAnchor)
+        : (given ?? firstFilled(own?.anchors) ?? oldAnchors()),
     tags: details.tags ?? firstFilled(own?.tags, old?.tags),
     metadata: { ...old?.metadata, ...own?.metadata, ...details.metadata },
     pins: inherited?.pins,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "../runner";
-import { hoverText, visibleText } from "../support/documents";
+import { appendToDraft, hoverText, visibleText } from "../support/documents";
 import { run, runWith } from "../support/prompts";
 import { addMemory, cli, find, open, uriOf } from "../support/workspace";
 
@@ -104,4 +104,75 @@ test("a preference is added with no anchor, and the profile shows it", async () 
   assert.equal((await find(text)).namespace, "user/preferences");
   await run("showProfile");
   assert.match(visibleText("holdfast-profile"), /Preferences[^]*answers: short/);
+});
+
+const KEY = `${"AKIA"}ABCDEFGHIJKLMNOP`;
+
+test("superseding at the contradiction prompt keeps the old memory's anchors", async () => {
+  await addMemory("Build with Node 22.", "decision", "--anchor", "src/payments/");
+  await open("src/api/orders.ts");
+  await run("add", { type: "Build with Node 24." }, { pick: "Decision" }, { pick: "This file" }, { pick: "Supersede" });
+
+  const { anchors } = await find("Node 24");
+  assert.deepEqual(anchors.map(({ path }) => path).sort(), ["src/api/orders.ts", "src/payments/"]);
+});
+
+test("a successor that is kept private is stored, and the shared memory stays", async () => {
+  const { id } = await addMemory("The staging key is in the vault.", "learning", "--anchor", "src/payments/");
+  await run(
+    "supersede",
+    { search: "staging key" },
+    { pick: "With new text" },
+    { type: `The staging key is ${KEY}.` },
+    { type: "" },
+    { dialog: /AWS/, press: "Keep It Private" },
+    { message: /stored as a private memory/ },
+  );
+
+  const { private: isPrivate, anchors } = await find(KEY);
+  assert.deepEqual([isPrivate, anchors.map(({ path }) => path)], [true, ["src/payments/"]]);
+  assert.equal((await cli("why", id)).memory.status, "active");
+});
+
+test("text that was refused as a credential goes to a tab", async () => {
+  await run(
+    "add",
+    { type: `The key is ${KEY}.` },
+    { pick: "Learning" },
+    { pick: "The whole project" },
+    { dialog: /AWS/ },
+  );
+
+  assert.equal(await find(KEY), undefined);
+  assert.equal(visibleText("holdfast-draft"), `The key is ${KEY}.`);
+  await runWith("workbench.action.closeActiveEditor", [], { dialog: /not recorded yet/, press: "Discard" });
+});
+
+test("Enter on a credential warning shares nothing", async () => {
+  await addMemory(`The staging key is ${KEY}.`, "learning", "--private");
+  await run(
+    "share",
+    { search: "staging key" },
+    { dialog: /Share this memory/, press: "Share" },
+    { dialog: /AWS/, press: "Don't Share", shows: /Don't Share[^]*Share Anyway/ },
+  );
+  assert.equal((await find(KEY)).private, true);
+});
+
+test("a deleted memory can be forgotten", async () => {
+  await cli("delete", (await addMemory("The staging key is under the mat.", "learning")).id);
+  await run("forget", { search: "under the mat", shows: /deleted/ }, { dialog: /Erase this memory/, press: "Forget" });
+  assert.deepEqual((await cli("restore")).restorable, []);
+});
+
+test("an edit that gives a memory the text of another asks first", async () => {
+  await addMemory("Totals are rounded once.", "constraint");
+  const { id } = await addMemory("Totals are rounded", "gotcha");
+  await run("edit", { search: "Totals are rounded", pick: "gotcha" }, { pick: "Text" });
+  await appendToDraft("Edit memory", " once.");
+
+  await run("saveDraft", { dialog: /Merge the two memories/ });
+  assert.equal((await cli("why", id)).memory.content, "Totals are rounded");
+  await run("saveDraft", { dialog: /Merge the two memories/, press: "Merge" });
+  assert.equal((await cli("why", id)).memory.content, "Totals are rounded once.");
 });

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "../runner";
+import { connectAgent } from "../support/agent";
 import { eventually, runIdleJobs } from "../support/extension";
 import { isViewShown } from "../support/menus";
-import { clickRow, pageText, pressInPage, pressInRow, viewText } from "../support/views";
+import { runWith } from "../support/prompts";
+import { clickRow, findRow, pageText, pressInPage, pressInRow, rows, viewText } from "../support/views";
 import { addMemory, cli, find, git, read, write } from "../support/workspace";
 
 test("Review names a damaged file, and settles a concurrent edit", async () => {
@@ -65,4 +67,16 @@ test("left alone, the editor finds what needs a person, and each row settles it"
   assert.ok(isViewShown("review"));
   await clickRow("review", "Events go", { pick: "Kafka" });
   assert.ok(!isViewShown("review"));
+});
+
+test("a row's button acts on that row, not on a selection that lacks it", async () => {
+  const agent = await connectAgent("claude-code");
+  const texts = ["Carts expire after a day.", "Refunds need a ticket.", "Exports are in UTC."];
+  for (const content of texts) await agent("store_memory", { content, type: "learning" });
+  await eventually(async () => assert.match(await viewText("review"), /Exports are in UTC/));
+  const [pressed, ...selected] = await Promise.all(texts.map((text) => findRow("review", text)));
+
+  await runWith("approve", [pressed, selected]);
+  assert.doesNotMatch(await viewText("review"), /Carts expire/);
+  assert.equal((await rows("review")).filter((row) => /Refunds need|Exports are/.test(row)).length, 2);
 });

@@ -1,12 +1,12 @@
 // Reads and presses what Holdfast shows in its trees, its pages and the status bar.
-import { load } from "cheerio/slim";
 import assert from "node:assert/strict";
+import { load } from "cheerio/slim";
 import type * as vscode from "vscode";
 import type { Tree, TreeNode } from "../../../../src/vscode/trees/tree";
 import type { Page } from "../../../../src/vscode/workspace/page";
 import { api } from "./extension";
 import { inlineCommand } from "./menus";
-import { runWith, type Answer } from "./prompts";
+import { type Answer, runWith } from "./prompts";
 
 type View = "thisFile" | "allMemories" | "review" | "tasks";
 type PageName = "why" | "taskPage" | "overview";
@@ -59,7 +59,7 @@ function webviewOf(page: PageName): vscode.Webview {
   return webview;
 }
 
-async function findRow(view: View, text: string): Promise<TreeNode> {
+export async function findRow(view: View, text: string): Promise<TreeNode> {
   const found = (await nodesOf(view)).find(({ node }) => textOf(node).includes(text));
   assert.ok(found, `No row says "${text}":\n${await viewText(view)}`);
   return found.node;
