@@ -72,12 +72,9 @@ class RefusedError extends Error {
 }
 
 /** Node's `fetch` ignores `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. VS Code applies its own proxy settings to it. */
-function proxyAgent(): RequestInit["dispatcher"] {
+async function proxyAgent(): Promise<RequestInit["dispatcher"]> {
   if (!Object.entries(process.env).some(([name, value]) => value && /^https?_proxy$/i.test(name))) return undefined;
-  // The whole of undici would make the CLI's bundle a third larger.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const EnvHttpProxyAgent =
-    require("undici/lib/dispatcher/env-http-proxy-agent") as new () => RequestInit["dispatcher"];
+  const { EnvHttpProxyAgent } = await import("undici");
   return new EnvHttpProxyAgent();
 }
 
@@ -92,7 +89,7 @@ async function fetchInto(
   const timer = setTimeout(() => stalled.abort(new Error("the server stopped answering")), STALLED_MS);
   const signal = AbortSignal.any([stalled.signal, ...(cancel ? [cancel] : [])]);
   try {
-    const response = await fetch(address, { signal, dispatcher: proxyAgent() });
+    const response = await fetch(address, { signal, dispatcher: await proxyAgent() });
     const { body } = response;
     if (!response.ok || !body) throw new RefusedError(response);
     let bytes = 0;

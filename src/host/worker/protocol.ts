@@ -9,7 +9,7 @@ export type Command =
   /** Files in the workspace came, went or changed. */
   | { kind: "refresh" }
   /** A change file was edited in place. */
-  | { kind: "distrust" }
+  | { kind: "rescan" }
   | { kind: "close" };
 
 export type Request = Command & {

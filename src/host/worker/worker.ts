@@ -93,7 +93,7 @@ async function handle(request: Request): Promise<unknown> {
     return stores.delete(request.root);
   }
   const store = await open(request);
-  if (request.kind === "distrust") return store.session.store.rescanAll();
+  if (request.kind === "rescan") return store.session.store.rescanAll();
   if (request.kind === "refresh") return store.session.files.refresh();
   if (SEARCHES.includes(request.name)) store.embedAgain();
   try {

@@ -30,7 +30,7 @@ export function watchRoot(root: Root, changed: () => void, log: vscode.LogOutput
     files.onDidCreate(touched),
     files.onDidChange(touched),
     files.onDidDelete(touched),
-    journal.onDidChange(() => send({ kind: "distrust" })),
+    journal.onDidChange(() => send({ kind: "rescan" })),
     new vscode.Disposable(() => void timer?.dispose()),
   );
 }
