@@ -3,13 +3,15 @@ const FLOORS = ["base", "model", "analysis", "ports", "read", "write", "features
 
 /** The features that each feature may import. One that is not named here imports none. */
 const FEATURE_NEEDS = {
+  check: ["import", "sources"],
   chat: ["evidence", "packs", "threads"],
   extraction: ["threads"],
   lifecycle: ["export"],
   overview: ["review"],
   packs: ["evidence", "work"],
   recovery: ["work"],
-  review: ["consolidation", "lifecycle", "proposals", "work"],
+  sources: ["import"],
+  review: ["consolidation", "import", "lifecycle", "proposals", "work"],
   threads: ["packs"],
   views: ["packs", "recovery", "review"],
 };

@@ -31,6 +31,7 @@ const FEATURES: Record<string, () => Promise<(services: Services) => unknown>> =
   evidence: async () => (await import("./vscode/meaning/evidence")).startEvidence,
   packs: async () => (await import("./vscode/packs/commands")).startPacks,
   import: async () => (await import("./vscode/transfer/import")).startImport,
+  newSources: async () => (await import("./vscode/transfer/new-sources")).startNewSources,
   export: async () => (await import("./vscode/transfer/export")).startExport,
   restore: async () => (await import("./vscode/upkeep/restore")).startRestore,
   consolidation: async () => (await import("./vscode/upkeep/consolidation")).startConsolidation,

@@ -11,6 +11,8 @@ import { signatureOf } from "../disk/stamps";
 import { JournalFiles } from "../store/journal/files";
 import { inside, Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
+import { IndexFile } from "../store/names/index-file";
+import { TreeNames } from "../store/names/name-index";
 import { ActivityFiles } from "../store/personal/activity";
 import { FindingsFile } from "../store/personal/findings-file";
 import { followRenamedWorkspace, movePersonalFolder, type WorkspaceInRepository } from "../store/personal/move";
@@ -70,6 +72,7 @@ export class Session {
     layout: Layout;
     store: LiveStore;
     findings: FindingsFile;
+    names: TreeNames;
     meaning?: LocalMeaning;
     workspace: Workspace;
   };
@@ -153,6 +156,7 @@ export class Session {
   save(): unknown {
     try {
       this.opened?.store.save();
+      this.opened?.names.save();
       return undefined;
     } catch (error) {
       return error;
@@ -217,6 +221,7 @@ export class Session {
     const activity = new ActivityFiles(layout, now);
     const findings = new FindingsFile(layout);
     const vectors = new Vectors(layout);
+    const names = new TreeNames(new IndexFile(layout), files, git);
     const store = new LiveStore(this.engine, layout, journal, activity, {
       quickStart: this.options.quickStart ?? false,
       caughtUp: (caught) => vectors.dropForgotten(caught),
@@ -229,6 +234,7 @@ export class Session {
       journal,
       files,
       git,
+      names,
       activity,
       findings,
       evidence: new EvidenceOnDisk(layout, files, git, vectors),
@@ -246,6 +252,6 @@ export class Session {
     };
     this.opened?.meaning?.close();
     this.opened?.store.close();
-    return (this.opened = { personalPath: personal?.path, layout, store, findings, meaning, workspace });
+    return (this.opened = { personalPath: personal?.path, layout, store, findings, names, meaning, workspace });
   }
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { countMemories, oneLine } from "../core/base/text/plain";
-import { DEFAULT_BUDGET, didNotFit } from "../core/features/packs/pack";
+import { DEFAULT_BUDGET, describeEmptyPack, noteOn } from "../core/features/packs/pack";
 import { entryOf } from "../core/features/packs/render";
 import { metadataSchema, typeSchema } from "../core/model/memories/fields";
 import { renderExplanation } from "../core/render/terminal/explanation";
@@ -43,13 +43,13 @@ export const getContext = defineTool({
     const quotedIds = included.map(({ id }) => id).filter((id) => memories.some((memory) => memory.id === id));
     for (const id of quotedIds) given.add(id);
     const total = included.length + omitted.length;
-    const tight = omitted.filter(didNotFit).length;
-    const more = tight > 0 ? ` At least ${tight} more did not fit: name fewer files or raise the budget.` : "";
+    const note = noteOn(omitted).trim();
+    const more = note && !markdown.includes(note) ? ` ${note}` : "";
     const text =
       (await noteOnCheckout(perform)) +
       (markdown
         ? `${isKnown ? "The task and " : ""}${countMemories(quotedIds.length)} to respect in your work.${more} ${quoted(markdown)}`
-        : more.trim() || "No memories apply.");
+        : describeEmptyPack({ omitted }));
     return { text, data: { markdown, tokens, included, omitted: omitted.slice(0, MAX_OMITTED), total, evidence } };
   },
 });

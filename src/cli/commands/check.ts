@@ -1,27 +1,38 @@
 import { Option } from "@commander-js/extra-typings";
-import { isStale } from "../../core/model/anchors/anchor";
-import { renderCheck, renderCheckAsMarkdown } from "../../core/render/terminal/check";
+import { hasFailed } from "../../core/features/check/check";
+import { renderCheckAsSarif, renderCheckForGitHub } from "../../core/render/check/annotations";
+import { renderCheckAsMarkdown } from "../../core/render/check/markdown";
+import { renderCheck } from "../../core/render/check/text";
 import type { Invocation, Program } from "../invocation";
+
+const RENDERERS = {
+  text: renderCheck,
+  markdown: renderCheckAsMarkdown,
+  github: renderCheckForGitHub,
+  sarif: renderCheckAsSarif,
+};
 
 export function addCheckCommand(program: Program, cli: Invocation): void {
   program
     .command("check")
-    .description("find anchors whose code has moved, changed or gone; exits 1 if any changed or went")
-    .option("--since <revision>", "look only at what this branch touched, and list the constraints and gotchas on it")
+    .description("find memories whose code, names or rule files have changed; exits 1 if anchored code changed or went")
+    .option(
+      "--since <revision>",
+      "look only at what this branch touched, and list the memories that it affects and changes",
+    )
+    .option("--strict", "also exit 1 if a memory names something that is gone")
     .option("--fix", "record the anchors that moved")
     .addOption(
-      new Option("--format <format>", "markdown is for a pull request, and holds nothing private")
-        .choices(["text", "markdown"])
-        .default("text"),
+      new Option(
+        "--format <format>",
+        "markdown is for a pull request, github for annotations and sarif for code scanning; those hold nothing private",
+      )
+        .choices(["text", "markdown", "github", "sarif"] as const)
+        .default("text" as const),
     )
-    .action(({ format, ...options }) =>
-      cli.run(
-        "check",
-        { ...options, sharedOnly: format === "markdown" },
-        format === "markdown" ? renderCheckAsMarkdown : renderCheck,
-        {
-          found: ({ anchors }) => anchors.some(isStale),
-        },
-      ),
+    .action(({ format, strict, ...options }) =>
+      cli.run("check", { ...options, sharedOnly: format !== "text" }, RENDERERS[format], {
+        found: (result) => hasFailed(result, strict),
+      }),
     );
 }

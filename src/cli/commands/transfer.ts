@@ -18,7 +18,8 @@ export function addTransferCommands(program: Program, cli: Invocation): void {
       "rule files, folders, or .jsonl and .json files; without any, all rule files that can be found",
     )
     .option("--dry-run", "report what would be imported, but write nothing")
-    .option("--retire", "deprecate the rules that are no longer in their files")
+    .option("--copy", "take the rules as they are now, and do not follow later edits to their files")
+    .option("--retire", "also deprecate the rules that went from copied files, or whose whole file is gone")
     .addOption(allowSecretOption())
     .action((paths, options) =>
       cli.run("importFiles", { paths: paths.map((path) => resolve(cli.cwd, path)), ...options }, (result) =>

@@ -2,7 +2,6 @@ import type { Workspace } from "../ports/workspace";
 import { previewAnchor } from "../read/anchors/preview";
 import { memoriesFor } from "../read/applicable/applicable";
 import { symbolAround } from "../read/following/capture";
-import { findStale } from "../read/following/stale";
 import { asOf } from "../read/memories/as-of";
 import { markSeen } from "../read/memories/expiry";
 import { listLibrary } from "../read/memories/library";
@@ -13,6 +12,7 @@ import { searchMemories } from "../read/search/search";
 import { reportingPartialWrites } from "../write/partial";
 import { addMemory, supersedeMemory, updateMemory } from "../write/proposals/propose";
 import { workingDiff } from "./chat/working-diff";
+import { listAffected } from "./check/affected";
 import { check } from "./check/check";
 import { recordRenames } from "./check/rename";
 import { consolidate } from "./consolidation/consolidate";
@@ -36,6 +36,10 @@ import { checkoutProblems, diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
 import { listReview } from "./review/review";
 import { findReviewItem, settle, settleWithDefault } from "./review/settle";
+import { findStale } from "./review/stale";
+import { planSourceEdit, recordSourceEdit } from "./sources/edit";
+import { followSources } from "./sources/follow";
+import { findNewSources } from "./sources/status";
 import { resumeThread } from "./threads/resume";
 import { saveCheckpoint } from "./threads/save";
 import { deleteThreads, getThread, listThreads } from "./threads/threads";
@@ -44,6 +48,7 @@ import { viewPack } from "./views/pack";
 import { viewReview } from "./views/review";
 import { viewContents, viewDeleted, viewLibrary, viewPinned, viewRestorable } from "./views/store";
 import { explainMemory } from "./why/explain";
+import { locateMention } from "./why/locate";
 import { addWork, describeWorkspace, updateWork } from "./work/edit";
 import { getCurrentTask, getWork, listWork } from "./work/present";
 import { advanceTask, approveTask, discardDrafts, logOnTask, sendBackTask, setCurrentTask } from "./work/progress";
@@ -67,12 +72,14 @@ const useCases = {
   listPinned,
   groupMemories,
   explainMemory,
+  locateMention,
   getOverview,
   markSeen,
   memoriesFor,
   previewAnchor,
   symbolAround,
   check,
+  listAffected,
   recordRenames,
   searchMemories,
   assemblePack: viewPack,
@@ -92,6 +99,9 @@ const useCases = {
   importRules,
   importFiles,
   importJsonl,
+  findNewSources,
+  planSourceEdit,
+  recordSourceEdit,
   exportMemories,
   exportGenerated,
   approveProposals,
@@ -146,7 +156,7 @@ export type Result<Name extends UseCase> = ReturnType<(typeof useCases)[Name]>;
 
 const table: { [Name in UseCase]: (workspace: Workspace, input: Input<Name>) => Result<Name> } = useCases;
 
-/** Catches up with the journals, then runs a use case, on today's store or on that of an earlier time. */
+/** Catches up with the journals and the rule files, then runs a use case, on today's store or on that of an earlier time. */
 export function perform<Name extends UseCase>(
   workspace: Workspace,
   name: Name,
@@ -154,6 +164,7 @@ export function perform<Name extends UseCase>(
   time?: string,
 ): Result<Name> {
   workspace.fold.catchUp();
+  followSources(workspace);
   return time === undefined
     ? reportingPartialWrites(workspace, (counted) => table[name](counted, input))
     : table[name](asOf(workspace, time), input);

@@ -17,10 +17,33 @@ export interface Git {
   committedTexts(paths: string[], commit?: string): Map<string, string>;
   /** The edits, in order, from a commit's file to a file in the working tree. Undefined if the commit is not at hand. */
   lineChanges(commit: string, oldPath: string, path: string): LineChange[] | undefined;
+  /** The files of a commit that differ in the working tree or are gone from it. */
+  filesChangedFrom(commit: string): string[];
+  /** The ids of the latest commits of this branch, newest first, without those that were merged into it. */
+  firstParents(most: number): string[];
+  /** The latest commit that changed a file or, given some text, how often the file has it. */
+  lastCommitChanging(path: string, text?: string): string | undefined;
+  isIgnored(path: string): boolean;
+  /** The workspace's path in the repository, with its `/`, or "" at the top. */
+  prefix(): string;
   /** Whether a sparse checkout leaves out any of the store's files. */
   omitsStore(): boolean;
-  /** The files touched since this branch left a revision, uncommitted work included. Throws if that cannot be told. */
-  touchedSince(revision: string): string[];
+  /** The commit at which this branch left a revision. Throws if that cannot be told. */
+  baseOf(revision: string): string;
+  /** How the working tree differs from a commit, outside the store. An untracked file counts as added. */
+  diffFrom(commit: string): { patches: FilePatch[]; untracked: string[] };
+  /** The shared change files that the working tree has added since a commit, and those that it has removed. */
+  journalChangesFrom(commit: string): { added: string[]; removed: string[] };
+  /** The files that differ from a commit, uncommitted work included. */
+  touchedSince(commit: string): string[];
+}
+
+export interface FilePatch {
+  path: string;
+  /** Its path before a rename or a deletion. */
+  oldPath?: string;
+  /** Each line starts with "+", "-" or a space. `start` is the number of the first in the new file. */
+  hunks: { start: number; lines: string[] }[];
 }
 
 export interface Commit {

@@ -17,6 +17,8 @@ export interface SearchIndex extends WordIndex {
   passing(documents: number[], filter: MemoryFilter): number[];
   /** The current memories that a retired one leads to. */
   successorsOf(document: number): readonly number[];
+  /** The documents of the rows with these ids. */
+  documentsOf(ids: string[]): Map<string, number>;
   memoriesOf(documents: number[]): Map<number, StoredMemory>;
 }
 

@@ -6,6 +6,7 @@ import type { StoredMemory } from "../model/memories/memory";
 import type { AnchorIndex } from "./anchors";
 import type { Links, MemoryRows, Records } from "./memories";
 import type { Search } from "./search";
+import type { Sources } from "./sources";
 
 /** The ports onto the fold of the journals. Their answers are shared between callers, so none may be changed. */
 export interface Store {
@@ -18,6 +19,7 @@ export interface Store {
   proposals: Proposals;
   work: WorkItems;
   modules: Modules;
+  sources: Sources;
 }
 
 /** The state of the store as a whole. */

@@ -4,6 +4,7 @@ import type { WorkspaceFiles } from "./files";
 import type { Git } from "./git";
 import type { Journal } from "./journal";
 import type { Meaning } from "./meaning";
+import type { NameIndex } from "./names";
 import type { Activity, FindingsCache, Threads } from "./personal";
 import type { Store } from "./store";
 import type { TransferFiles } from "./transfer";
@@ -15,6 +16,7 @@ export interface Workspace extends Store {
   journal: Journal;
   files: WorkspaceFiles;
   git: Git;
+  names: NameIndex;
   activity: Activity;
   threads: Threads;
   findings: FindingsCache;
@@ -40,7 +42,13 @@ export interface Workspace extends Store {
 export type Ports<Name extends keyof Workspace> = Pick<Workspace, Name>;
 
 /** What `present` needs to add the computed parts of a memory: its expiry, its status by use and its conflicts. */
-export type PresentPorts = Ports<"memories" | "records" | "links" | "findings" | "fold" | "activity" | "files" | "now">;
+export type PresentPorts = Ports<
+  "memories" | "records" | "links" | "findings" | "fold" | "activity" | "files" | "now" | "sources"
+> &
+  MentionPorts;
+
+/** What it takes to find the code that a memory names. */
+export type MentionPorts = FollowPorts & Ports<"names" | "records">;
 
 /** What `follow` needs to find an anchor in the working tree. */
 export type FollowPorts = Ports<"files" | "git" | "anchors" | "fold">;
@@ -49,7 +57,7 @@ export type FollowPorts = Ports<"files" | "git" | "anchors" | "fold">;
 export type SearchPorts = Ports<"search" | "meaning" | "activity" | "now">;
 
 /** What `commit` needs to write a change. */
-export type CommitPorts = Ports<"journal" | "fold" | "work" | "writer" | "newId" | "now">;
+export type CommitPorts = Ports<"journal" | "fold" | "work" | "writer" | "newId" | "now" | "sources"> & MentionPorts;
 
 /** The same workspace, whose changes say more about where they come from. */
 export function writingAs<Given extends Ports<"writer">>(workspace: Given, more: Partial<Source>): Given {

@@ -23,8 +23,13 @@ export function describeOutcome({ proposal, memory }: Outcome): string | undefin
 }
 
 /** What a write did, or would do, that its author may not expect. */
-export function describeSurprise({ memory, mergedWith, staysProjectWide }: Outcome, isDone = true): string | undefined {
+export function describeSurprise(
+  { memory, mergedWith, staysProjectWide, duplicate }: Outcome & { duplicate?: boolean },
+  isDone = true,
+): string | undefined {
   if (staysProjectWide) return "It is project-wide already, and stays so. To narrow it, update it with an anchor.";
+  if (duplicate && memory.ruleFile?.followed)
+    return `It is a rule of ${oneLine(memory.ruleFile.path)}. If it is removed there, Review offers to keep it.`;
   if (!mergedWith) return undefined;
   const other = `The ${typeName(mergedWith.type)} ${shortId(mergedWith.id)} has this text already`;
   return isDone

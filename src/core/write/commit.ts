@@ -10,37 +10,63 @@ import {
   type Step,
 } from "../model/changes/change";
 import { refuseCredentials } from "../model/changes/credentials";
-import type { CommitPorts, Ports } from "../ports/workspace";
+import type { SourceRecord } from "../model/changes/sources";
+import { type CommitPorts, type Ports, writingAs } from "../ports/workspace";
 import { refusePersonal } from "../read/work/lookup";
+import { splitOverlay, withOverlayAs } from "./overlay";
 
 export interface CommitOptions {
   /** Shares text even though it looks like a credential. */
   allowSecret?: boolean;
   /** Checks everything and writes nothing. */
   dryRun?: boolean;
+  /** More memories, besides those that the steps name, whose part of the overlay must be in the journal. */
+  dependsOn?: string[];
+  /** What to record about rule files. */
+  sources?: { journal: JournalName; record: SourceRecord }[];
 }
 
-/** Writes one action: a shared change, a personal change, or one of each. Nothing is written unless both are valid. */
+/**
+ * Writes one action: a shared change, a personal change, or one of each. Nothing is written unless both are valid. The
+ * part of the overlay that the action builds on is written first, as an import.
+ */
 export function commit(workspace: CommitPorts, steps: Step[], options: CommitOptions = {}): void {
+  const { needed, rest } = splitOverlay(workspace.sources.overlay(), steps, options.dependsOn);
   const changes: [JournalName, Change][] = [];
   // A shared clock must not count personal changes, or its gaps would reveal them.
   for (const seen of [["shared"], ["personal", "shared"]] as const) {
     const [journal] = seen;
-    const operations = steps.filter((step) => step.journal === journal).map((step) => step.operation);
-    if (operations.length === 0) continue;
-    if (journal === "shared" && !options.allowSecret) refuseCredentials(operations.map(withoutRemovals));
-    for (const { set } of journal === "shared"
-      ? operations.filter((each) => each.op === "memory.create" || each.op === "memory.update")
-      : []) {
-      const project = set?.project && workspace.work.get(set.project);
-      if (project) refusePersonal(project);
+    const operationsIn = (some: Step[]) =>
+      some.filter((step) => step.journal === journal).map((step) => step.operation);
+    const latest = () => Math.max(workspace.fold.latestClock([...seen]), ...changes.map(([, change]) => change.clock));
+    let operations = operationsIn(steps);
+    if (operationsIn(needed).length > 0) {
+      const imported = buildChange(
+        writingAs(workspace, { kind: "import" }),
+        { operations: operationsIn(needed) },
+        latest(),
+      );
+      changes.push([journal, imported]);
+      operations = operations.map((operation) => withOverlayAs(imported.id, operation));
     }
-    const latest = Math.max(workspace.fold.latestClock([...seen]), ...changes.map(([, change]) => change.clock));
-    changes.push([journal, buildChange(workspace, operations, latest)]);
+    const sources = options.sources?.filter((each) => each.journal === journal).map(({ record }) => record) ?? [];
+    if (operations.length + sources.length === 0) continue;
+    enforceLimit("This change", new Set(operations.map(({ id }) => id)).size, LIMITS.memoriesPerChange, "memories");
+    if (journal === "shared") checkShareable(workspace, operations, options);
+    changes.push([journal, buildChange(workspace, { operations, ...(sources.length > 0 && { sources }) }, latest())]);
   }
   if (options.dryRun) return;
+  if (needed.length > 0) workspace.sources.setOverlay(rest, rest[0]?.change);
   for (const [journal, change] of changes) workspace.journal.append(journal, change);
   workspace.fold.catchUp();
+}
+
+function checkShareable(workspace: Ports<"work">, operations: Operation[], { allowSecret }: CommitOptions): void {
+  if (!allowSecret) refuseCredentials(operations.map(withoutRemovals));
+  for (const { set } of operations.filter((each) => each.op === "memory.create" || each.op === "memory.update")) {
+    const project = set?.project && workspace.work.get(set.project);
+    if (project) refusePersonal(project);
+  }
 }
 
 /** Writes as many changes as the limits need. The steps of a group stay together. */
@@ -57,7 +83,7 @@ export function commitInBatches(
     const size = Buffer.byteLength(serializeChange(group));
     const touched = new Set(group.map(({ operation }) => operation.id)).size;
     if (ids + touched > LIMITS.memoriesPerChange || bytes + size > LIMITS.changeBytes / 2) {
-      commit(workspace, batch.flat(), options);
+      commit(workspace, batch.flat(), { ...options, sources: [] });
       [batch, bytes, ids] = [[], 0, 0];
     }
     batch.push(group);
@@ -69,10 +95,9 @@ export function commitInBatches(
 
 function buildChange(
   workspace: Ports<"newId" | "now" | "writer">,
-  operations: Operation[],
+  body: Pick<Change, "operations" | "sources">,
   latestClock: number,
 ): Change {
-  enforceLimit("This change", new Set(operations.map(({ id }) => id)).size, LIMITS.memoriesPerChange, "memories");
   const { author, source } = workspace.writer();
   // Passing the reader's own schema guarantees that what is acknowledged can be read back.
   const change = validate(changeSchema, {
@@ -82,7 +107,7 @@ function buildChange(
     time: workspace.now().toISOString(),
     author,
     source,
-    operations,
+    ...body,
   });
   enforceSize("This change", Buffer.byteLength(serializeChange(change)), LIMITS.changeBytes);
   return change;

@@ -22,7 +22,7 @@ export class DiskFiles implements WorkspaceFiles {
   private readonly listing: FileListing;
   private readonly missingPaths: MissingPaths;
   private readonly foldersInside = createCache<string, boolean>(50_000);
-  private readonly unsaved = new Map<string, { text: string; stamp: string }>();
+  private unsaved = new Map<string, { text: string; stamp: string }>();
   private readonly names = createCache<string, string[]>(1000);
   private isSparse?: boolean;
   private edits = 0;
@@ -62,6 +62,17 @@ export class DiskFiles implements WorkspaceFiles {
   setUnsaved(path: string, text: string | null): void {
     if (text === null) this.unsaved.delete(path);
     else this.unsaved.set(path, { text, stamp: `unsaved ${this.edits++}` });
+  }
+
+  asSaved<T>(work: () => T): T {
+    const { unsaved } = this;
+    if (unsaved.size === 0) return work();
+    this.unsaved = new Map();
+    try {
+      return work();
+    } finally {
+      this.unsaved = unsaved;
+    }
   }
 
   realPath(path: string): string | undefined {

@@ -5,6 +5,7 @@ import { JournalScanner } from "../../store/journal/scanner";
 import { STORE_FOLDER } from "../../store/layout";
 import { decodeText } from "../files/decode";
 import { findRepository, isSparse } from "./locate";
+import { readPatches } from "./patches";
 import { GitStatus } from "./status";
 
 const MAX_TEXTS = 5000;
@@ -67,7 +68,7 @@ export class GitCommands extends GitStatus implements Git {
     ];
     const committed =
       this.fields("log", ...options, "--", journal)?.map((path) => path.trim().slice(journal.length)) ?? [];
-    const prefix = this.run("rev-parse", "--show-prefix")?.trim() ?? "";
+    const prefix = this.prefix();
     const worktrees = this.run("worktree", "list", "--porcelain")?.match(/(?<=^worktree ).+/gm) ?? [];
     const others = worktrees.map((top) => resolve(top, prefix)).filter((root) => root !== this.root);
     const inWorktrees = others.flatMap((root) => [
@@ -134,6 +135,30 @@ export class GitCommands extends GitStatus implements Git {
             added: Number(added),
           }),
         );
+  }
+
+  filesChangedFrom(commit: string): string[] {
+    const options = ["-z", "--name-only", "--no-renames", "--diff-filter=DM", "--relative"];
+    return /^[0-9a-f]{7,64}$/.test(commit)
+      ? (this.fields("diff-index", ...options, commit, "--") ?? []).filter(isOutsideStore)
+      : [];
+  }
+
+  firstParents(most: number): string[] {
+    return this.run("rev-list", "--first-parent", `--max-count=${most}`, "HEAD", "--")?.match(/\w+/g) ?? [];
+  }
+
+  lastCommitChanging(path: string, text?: string): string | undefined {
+    const options = ["--max-count=1", "--format=%H", "--no-textconv", "--no-renames", ...(text ? [`-S${text}`] : [])];
+    return this.run("--literal-pathspecs", "log", ...options, "--", path)?.trim() || undefined;
+  }
+
+  prefix(): string {
+    return this.run("rev-parse", "--show-prefix")?.trim() ?? "";
+  }
+
+  isIgnored(path: string): boolean {
+    return this.spawn(["check-ignore", "--quiet", "--no-index", "--", path])?.status === 0;
   }
 
   /** Whether commits on any branch moved one workspace's folder to another's, or back. Both are relative to the top. */
@@ -219,7 +244,11 @@ export class GitCommands extends GitStatus implements Git {
     );
   }
 
-  touchedSince(revision: string): string[] {
+  touchedSince(commit: string): string[] {
+    return [...this.changedSince(commit), ...this.untracked()].filter(isOutsideStore);
+  }
+
+  baseOf(revision: string): string {
     const base = revision.startsWith("-") ? undefined : this.run("merge-base", revision, "HEAD")?.trim();
     if (!base) {
       const hint =
@@ -227,7 +256,34 @@ export class GitCommands extends GitStatus implements Git {
         "It must be a revision that shares history with HEAD; a shallow clone may need to fetch more.";
       throw new HoldfastError("invalid", `Git cannot tell what changed since "${revision}". ${hint}`);
     }
-    return [...this.changedSince(base), ...this.untracked()].filter(isOutsideStore);
+    return base;
+  }
+
+  diffFrom(commit: string): ReturnType<Git["diffFrom"]> {
+    const options = [
+      "--patch",
+      "--unified=3",
+      "-M",
+      "-l1000",
+      "--no-ext-diff",
+      "--no-textconv",
+      "--ignore-all-space",
+      "--relative",
+    ];
+    const text = this.run("diff-index", ...options, commit, "--", ".", `:(exclude)${STORE_FOLDER}`) ?? "";
+    return { patches: readPatches(text), untracked: this.untracked().filter(isOutsideStore) };
+  }
+
+  journalChangesFrom(commit: string): ReturnType<Git["journalChangesFrom"]> {
+    const journal = `${STORE_FOLDER}/journal/`;
+    const changes = parseStatuses(
+      this.fields("diff-index", "-z", "--name-status", "--no-renames", "--relative", commit, "--", journal),
+    );
+    const untracked = this.fields("ls-files", "-z", "--others", "--", journal) ?? [];
+    return {
+      added: [...changes.flatMap(({ to }) => to ?? []), ...untracked],
+      removed: changes.flatMap(({ from }) => from ?? []),
+    };
   }
 
   /** Drops the answers that depend on the working tree. */

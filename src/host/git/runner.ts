@@ -56,7 +56,12 @@ export class GitRunner {
       program &&
       spawnSync(program, ["--no-optional-locks", ...SETTINGS, ...args], {
         cwd: this.root,
-        env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !IGNORED_VARIABLES.test(name))),
+        env: {
+          ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !IGNORED_VARIABLES.test(name))),
+          // A partial clone would otherwise fetch old files over the network.
+          GIT_NO_LAZY_FETCH: "1",
+          GIT_ALLOW_PROTOCOL: "",
+        },
         input: inputLines && `${inputLines.join("\n")}\n`,
         maxBuffer: 2 ** 28,
         windowsHide: true,

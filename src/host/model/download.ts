@@ -75,6 +75,8 @@ class RefusedError extends Error {
 async function proxyAgent(): Promise<RequestInit["dispatcher"]> {
   if (!Object.entries(process.env).some(([name, value]) => value && /^https?_proxy$/i.test(name))) return undefined;
   const { EnvHttpProxyAgent } = await import("undici");
+  // Node's types declare their own copy of undici's Dispatcher class.
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment
   return new EnvHttpProxyAgent();
 }
 

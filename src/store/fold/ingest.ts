@@ -3,25 +3,31 @@ import { dependenciesOf, PROVIDING } from "../../core/model/changes/dependencies
 import type { Reading } from "../../core/model/changes/read";
 import { redactOperation } from "../../core/model/changes/redact";
 import type { Database } from "../sql/database";
+import type { StoredJournal } from "../sql/overlay";
 
 export interface FileName {
   journal: JournalName;
   name: string;
 }
 
-export interface ArrivedFile extends FileName {
+interface StoredName {
+  journal: StoredJournal;
+  name: string;
+}
+
+export interface ArrivedFile extends StoredName {
   stamp: string;
   reading: Reading | { problem: "link"; message: string };
 }
 
 const PROVIDES = `op IN ('${PROVIDING.join("', '")}')`;
 
-/** The needs of the change file `file` that no change in force provides. A personal change cannot serve a shared one. */
+/** The needs of the change file `file` that no change in force provides. A personal change cannot serve a shared one, and the overlay serves only itself. */
 export const UNMET_NEEDS = `
   SELECT needs.id FROM change_needs needs WHERE needs.file_key = file.key AND NOT EXISTS (
     SELECT 1 FROM operations JOIN change_files provider ON provider.key = operations.file_key
     WHERE target_id = needs.id AND ${PROVIDES} AND NOT provider.waiting
-      AND (provider.journal = 'shared' OR file.journal = 'personal'))`;
+      AND (provider.journal = 'shared' OR file.journal LIKE '% overlay' OR provider.journal = file.journal))`;
 
 /** One pass of files leaving and entering the database. It works out which changes wait, and which ids to fold again. */
 export class Ingest {
@@ -37,7 +43,7 @@ export class Ingest {
     private readonly forgotten: Set<string>,
   ) {}
 
-  remove({ journal, name }: FileName): void {
+  remove({ journal, name }: StoredName): void {
     const { database } = this;
     const [key] = database.numbers("SELECT key FROM change_files WHERE journal = ? AND name = ?", journal, name);
     if (key === undefined) return;
@@ -60,7 +66,7 @@ export class Ingest {
       const sql = "INSERT INTO change_files (journal, name, stamp, problem, message) VALUES (?, ?, ?, ?, ?)";
       return database.run(sql, journal, name, stamp, reading.problem, reading.message);
     }
-    const { format, operations: written, ...header } = reading.change;
+    const { format, operations: written, sources = [], ...header } = reading.change;
     for (const { op, id } of written) if (op === "memory.forget") this.tombstones.add(id);
     // Forgotten text never enters the database, even from a file that nobody has redacted.
     const operations =
@@ -85,6 +91,7 @@ export class Ingest {
         JSON.stringify(operation),
       ),
     );
+    for (const source of sources) database.run("INSERT INTO source_records VALUES (?, ?)", key, JSON.stringify(source));
     for (const id of dependenciesOf(operations).needs) database.run("INSERT INTO change_needs VALUES (?, ?)", key, id);
     this.undecided.add(key);
   }

@@ -28,6 +28,7 @@ export function refold(database: Database, ids: Set<string>): Refolded {
   const linked = new Set<string>();
   const hashes = new Set<string>();
   const work: string[] = [];
+  expireSourceStates(database, "id", ids);
   for (const id of ids) {
     const entries = readEntries(database, id);
     writeModuleRow(database, id, foldModule(entries));
@@ -42,6 +43,7 @@ export function refold(database: Database, ids: Set<string>): Refolded {
   }
   for (const id of recomputeVoidCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
 
+  expireSourceStates(database, "content_hash", hashes);
   // All the old rows go first, because an id can move from one content to another.
   const removedDocuments = [...hashes].flatMap((hash) => removeRow(database, hash));
   const postings = new PostingsWriter(database);
@@ -58,6 +60,13 @@ export function refold(database: Database, ids: Set<string>): Refolded {
   linkSuccessors(database, members);
   if (work.length > 0) writeWorkRows(database, work);
   return { removedDocuments, onlyAdded: removedDocuments.length + linked.size === 0 && !haveRelations(database, ids) };
+}
+
+/** Has the rule files of some records compared with the journal again. */
+function expireSourceStates(database: Database, column: "id" | "content_hash", values: Set<string>): void {
+  if (database.numbers("SELECT 1 FROM source_states LIMIT 1").length === 0) return;
+  const paths = `SELECT source_path FROM json_each(?) given CROSS JOIN memory_records record ON record.${column} = given.value`;
+  database.run(`UPDATE source_states SET key = '' WHERE path IN (${paths})`, JSON.stringify([...values]));
 }
 
 function haveRelations(database: Database, ids: Set<string>): boolean {
@@ -78,13 +87,17 @@ function writeRecord(database: Database, id: string, record: MemoryRecord | unde
     hashes.add(hash);
   if (!record) return;
   const hash = hashContent(record.fields.content);
+  const { file = null, tool } = record.provenance;
   hashes.add(hash);
   database.run(
-    "INSERT INTO memory_records VALUES (?, ?, ?, ?)",
+    "INSERT INTO memory_records VALUES (?, ?, ?, ?, ?, ?, ?)",
     id,
     hash,
     Number(isDeleted(record)),
     Number(isContested(record)),
+    tool === undefined ? null : file,
+    tool ?? null,
+    Number(record.journal === "personal"),
   );
   for (const { to, kind, wordings = "" } of record.links)
     database.run("INSERT INTO record_links VALUES (?, ?, ?, ?)", id, to, kind, wordings);

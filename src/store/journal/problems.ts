@@ -14,7 +14,7 @@ export function fileProblems(database: Database, layout: Layout, files: JournalF
   return database
     .rows<[JournalName, string, Problem["kind"] | null, string | null, string | null]>(
       `SELECT journal, name, problem, message, (${UNMET_NEEDS}) FROM change_files file
-       WHERE waiting OR problem IS NOT NULL ORDER BY journal DESC, name`,
+       WHERE (waiting OR problem IS NOT NULL) AND journal NOT LIKE '% overlay' ORDER BY journal DESC, name`,
     )
     .map(([journal, name, problem, message, need]) => ({
       kind: problem ?? "waiting",

@@ -40,8 +40,7 @@ export function records(state: SqlState): Records {
       return new Map(state.database.rows<[string, string]>(sql));
     },
     importedRules() {
-      const sql = `SELECT DISTINCT target_id, json ->> '$.origin.provenance.file' FROM operations
-        WHERE op = 'memory.create' AND json ->> '$.origin.provenance.tool' IS NOT NULL ORDER BY 1`;
+      const sql = "SELECT id, source_path FROM memory_records WHERE source_path IS NOT NULL ORDER BY id";
       return state.database.rows<[string, string]>(sql).map(([id, path]) => ({ id, path }));
     },
   };

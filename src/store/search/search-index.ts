@@ -81,6 +81,12 @@ export class SqlSearchIndex implements SearchIndex {
     });
   }
 
+  documentsOf(ids: string[]) {
+    const sql = `SELECT json_group_array(json_array(item.id, item.rowid)) FROM json_each(?) given
+      CROSS JOIN memory_items item ON item.id = given.value`;
+    return new Map(this.database.json<[string, number]>(sql, JSON.stringify(ids)));
+  }
+
   memoriesOf(documents: number[]) {
     return this.documents.memoriesOf(documents);
   }

@@ -1,20 +1,33 @@
-import type { ChangeHeader, Entry, JournalName, Operation } from "../../core/model/changes/change";
+import type { ChangeHeader, Entry, Operation } from "../../core/model/changes/change";
 import { foldMemory, type MemoryRecord } from "../../core/model/fold/memory-record";
 import type { Supersession } from "../../core/model/fold/supersessions";
 import type { Database } from "./database";
+import { journalOf, OVERLAY_OF, type StoredJournal } from "./overlay";
 
 // Records are not stored: folding one id's few operations is as quick as parsing a stored copy would be.
 
 /** The operations on an id whose changes do not wait. */
 export function readEntries(database: Database, id: string): Entry[] {
+  return selectEntries(
+    database,
+    "operations CROSS JOIN change_files ON key = file_key WHERE target_id = ? AND NOT waiting",
+    id,
+  );
+}
+
+export function readOverlay(database: Database): Entry[] {
+  const from = "change_files CROSS JOIN operations ON key = file_key WHERE journal IN (?, ?) ORDER BY key, position";
+  return selectEntries(database, from, OVERLAY_OF.shared, OVERLAY_OF.personal);
+}
+
+function selectEntries(database: Database, from: string, ...parameters: string[]): Entry[] {
   return database
-    .rows<[JournalName, string, number, string]>(
-      `SELECT journal, header_json, position, json FROM operations CROSS JOIN change_files ON key = file_key
-       WHERE target_id = ? AND NOT waiting`,
-      id,
+    .rows<[StoredJournal, string, number, string]>(
+      `SELECT journal, header_json, position, json FROM ${from}`,
+      ...parameters,
     )
     .map(([journal, header, position, json]) => ({
-      journal,
+      journal: journalOf(journal),
       change: JSON.parse(header) as ChangeHeader,
       position,
       operation: JSON.parse(json) as Operation,

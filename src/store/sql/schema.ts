@@ -1,7 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../../core/model/memories/vocabulary";
 
 /** Raise this with any change to the tables or to the fold. An older database is then rebuilt from the journals. */
-export const SCHEMA_VERSION = 4;
+export const SCHEMA_VERSION = 5;
 
 export const SEAL_MARK = "holdfast-seal:";
 export const SEAL_LENGTH = 64;
@@ -210,12 +210,20 @@ CREATE INDEX operations_that_delete_modules ON operations (target_id) WHERE op =
 CREATE TABLE change_needs (${OF_FILE}, id TEXT NOT NULL, PRIMARY KEY (file_key, id)) WITHOUT ROWID;
 CREATE INDEX change_needs_by_id ON change_needs (id);
 
+CREATE TABLE source_records (${OF_FILE}, json TEXT NOT NULL);
+CREATE INDEX source_records_by_file ON source_records (file_key);
+CREATE TABLE source_states (path TEXT PRIMARY KEY, key TEXT NOT NULL, json TEXT NOT NULL);
+
 CREATE TABLE memory_records (
   id TEXT PRIMARY KEY,
   content_hash TEXT NOT NULL,
   deleted INTEGER NOT NULL,
-  contested INTEGER NOT NULL
+  contested INTEGER NOT NULL,
+  source_path TEXT,
+  source_tool TEXT,
+  private INTEGER NOT NULL
 ) WITHOUT ROWID;
+CREATE INDEX memory_records_by_source ON memory_records (source_path, source_tool, private) WHERE source_path IS NOT NULL;
 CREATE INDEX memory_records_by_content ON memory_records (content_hash);
 CREATE INDEX memory_records_deleted ON memory_records (id) WHERE deleted;
 CREATE INDEX memory_records_contested ON memory_records (id) WHERE contested;

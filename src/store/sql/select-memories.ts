@@ -11,7 +11,7 @@ import type { Database, SqlValue } from "./database";
 /** One JSON value a row crosses from WebAssembly far quicker than twenty columns do. */
 const MEMORY_JSON = `concat_ws(',',
   '[' || json_array(item.id, type, title, content, status, confidence, priority, superseded_by, namespace, for_project,
-    private, created_at, updated_at, deprecated_at, last_verified),
+    private, created_at, updated_at, deprecated_at, last_verified, age_key),
   lists_json, provenance_json, coalesce(ttl_policy_json, 'null'), coalesce(proposal_json, 'null') || ']')`;
 
 type Columns<Names extends (keyof StoredMemory)[]> = { [Place in keyof Names]: StoredMemory[Names[Place]] };
@@ -20,7 +20,7 @@ type Selected = [
     ...Columns<["id", "type", "title", "content", "status", "confidence", "priority", "supersededBy"]>,
     ...Columns<["namespace", "project"]>,
     isPrivate: number,
-    ...Columns<["createdAt", "updatedAt", "deprecatedAt", "lastVerified"]>,
+    ...Columns<["createdAt", "updatedAt", "deprecatedAt", "lastVerified", "ageKey"]>,
   ],
   Columns<["anchors", "tags", "metadata"]>,
   StoredMemory["provenance"],
@@ -54,12 +54,12 @@ export function selectDocuments(database: Database, documents: readonly number[]
 
 function memoryOf([columns, [anchors, tags, metadata], provenance, limits, proposal]: Selected): StoredMemory {
   const [id, type, title, content, status, confidence, priority, supersededBy, namespace, project, ...rest] = columns;
-  const [isPrivate, createdAt, updatedAt, deprecatedAt, lastVerified] = rest;
+  const [isPrivate, createdAt, updatedAt, deprecatedAt, lastVerified, ageKey] = rest;
   const ttl = limits && defined({ maxAgeDays: limits.max_age_days, maxIdleDays: limits.max_idle_days });
   // prettier-ignore
   const memory = {
     id, type, title, content, status, confidence, priority, supersededBy, anchors, tags, metadata, namespace, project,
-    private: isPrivate === 1, ttl, provenance, createdAt, updatedAt, deprecatedAt, lastVerified,
+    private: isPrivate === 1, ttl, provenance, createdAt, updatedAt, deprecatedAt, lastVerified, ageKey,
   };
   return proposal ? { ...memory, proposal } : memory;
 }

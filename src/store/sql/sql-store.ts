@@ -8,6 +8,7 @@ import { modules } from "../queries/modules";
 import { proposals } from "../queries/proposals";
 import { records } from "../queries/records";
 import { search } from "../queries/search";
+import { sources } from "../queries/sources";
 import type { SqlState } from "../queries/state";
 import { workItems } from "../queries/work";
 import { Documents } from "../search/documents";
@@ -32,6 +33,7 @@ export abstract class SqlStore implements Fold {
       proposals: proposals(state),
       work: workItems(state),
       modules: modules(state),
+      sources: sources(state, (refolded) => this.markChanged(refolded)),
     };
   }
 

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { cautionsOf, staleAnchors } from "../../core/read/memories/describe";
-import type { Memory } from "../../core/model/memories/memory";
-import { typeName } from "../../core/model/memories/vocabulary";
 import { fenced, toInlineMarkdown, toMarkdown } from "../../core/base/text/markdown";
 import { age, capitalize, inert } from "../../core/base/text/plain";
+import type { Memory } from "../../core/model/memories/memory";
+import { typeName } from "../../core/model/memories/vocabulary";
+import { cautionsOf, mayBeStale, pathAndLine, staleAnchors } from "../../core/read/memories/describe";
 import { commandLink, type MemoryReference } from "../workspace/targets";
 
 /** A memory for a hover or a tooltip. It holds memory text, so it is never trusted. */
@@ -13,7 +13,9 @@ export function memoryCard(memory: Memory, reasons: string[] = []): vscode.Markd
     `**${memory.namespace === "glossary" ? "Glossary" : capitalize(typeName(memory.type))}**`,
     memory.priority === "normal" ? "normal priority" : `**${memory.priority}**`,
     memory.private && "private",
-    `${toInlineMarkdown(memory.provenance.author ?? "someone", 60)}, ${age(memory.createdAt)}`,
+    memory.ruleFile
+      ? toInlineMarkdown(pathAndLine(memory.ruleFile))
+      : `${toInlineMarkdown(memory.provenance.author ?? "someone", 60)}, ${age(memory.createdAt)}`,
   ];
   const paragraphs = [
     facts.filter(Boolean).join(" · "),
@@ -35,7 +37,7 @@ export function actionLinks(
   actions: [label: string, command: string][],
 ): vscode.MarkdownString {
   const links = new vscode.MarkdownString(
-    actions.map(([label, name]) => `[${label}](${commandLink(name, reference)} "${capitalize(name)}")`).join(" · "),
+    actions.map(([label, name]) => `[${label}](${commandLink(name, reference)} "${label}")`).join(" · "),
   );
   links.isTrusted = { enabledCommands: actions.map(([, name]) => `holdfast.${name}`) };
   return links;
@@ -55,7 +57,7 @@ export function actionsFor(memory: Memory): [label: string, command: string][] {
       ["Renew", "verify"],
       ["Deprecate", "deprecate"],
     ];
-  if (staleAnchors(memory).length > 0)
+  if (mayBeStale(memory))
     return [
       ["Still true", "verify"],
       ["Supersede", "supersede"],

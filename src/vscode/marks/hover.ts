@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import { memoriesAt, type HoverMode } from "../../core/read/applicable/hover";
 import { countMemories } from "../../core/base/text/plain";
+import type { Memory } from "../../core/model/memories/memory";
+import { type HoverMode, memoriesAt } from "../../core/read/applicable/hover";
 import type { Services } from "../workspace/feature";
 import { actionLinks, actionsFor, memoryCard } from "./card";
 
@@ -18,12 +19,20 @@ export function startHovers({ context, openFiles }: Services): void {
     root.call("markSeen", { ids: shown.map(({ id }) => id) }).catch(() => undefined);
     const contents = shown.flatMap((memory) => [
       memoryCard(memory),
-      actionLinks({ root: root.path, memoryId: memory.id }, [...actionsFor(memory), ["Why", "why"]]),
+      actionLinks({ root: root.path, memoryId: memory.id }, [
+        ...actionsFor(memory),
+        ...sourceLink(memory),
+        ["Why", "why"],
+      ]),
     ]);
     if (memories.length > shown.length) contents.push(moreLink(memories.length - shown.length));
     return new vscode.Hover(contents);
   };
   context.subscriptions.push(vscode.languages.registerHoverProvider({ scheme: "file" }, { provideHover }));
+}
+
+function sourceLink({ ruleFile }: Memory): [label: string, command: string][] {
+  return ruleFile ? [["Source", "openSource"]] : [];
 }
 
 function moreLink(amount: number): vscode.MarkdownString {

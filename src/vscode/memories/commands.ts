@@ -13,14 +13,21 @@ import { Drafts } from "./drafts";
 import { applyUpdate, edit } from "./edit";
 import { forget } from "./forget";
 import { pickAnchors, writeOrAskAboutSecret } from "./prompts";
+import { SourceEdits } from "./source-edits";
 import { askReason, finishSuperseding, supersede } from "./supersede";
 
 export function startMemoryCommands(services: Services): void {
+  const sourceEdits = new SourceEdits(services);
   const drafts = new Drafts(services, async (purpose, text) => {
     requireTrust();
     const root = await rootFor(services, purpose);
     if (!root) return false;
     if (purpose.action === "add") return (await finishAdding(root, text, purpose.extras, purpose.offers)) === "done";
+    const inFile =
+      purpose.action === "edit" || purpose.action === "supersede"
+        ? await sourceEdits.offer(root, purpose.memoryId, text)
+        : undefined;
+    if (inFile) return inFile === "done";
     if (purpose.action === "edit")
       return applyUpdate(root, purpose.memoryId, { content: text, basedOn: purpose.basedOn });
     if (purpose.action === "approve") return approve(root, [purpose.memoryId], text);
@@ -41,7 +48,7 @@ export function startMemoryCommands(services: Services): void {
   command(services, "add", (argument) => add(services, drafts, argument));
   command(services, "saveDraft", () => drafts.submitActive());
   onMemory("edit", (target) => edit(services, drafts, target));
-  onMemory("supersede", (target) => supersede(services, drafts, target));
+  onMemory("supersede", (target) => supersede(services, drafts, sourceEdits, target));
   onMemory("verify", (target) => verify(services, target));
   onMemory(
     "promote",
@@ -51,7 +58,9 @@ export function startMemoryCommands(services: Services): void {
     },
     { only: ({ status }) => status !== "stable" },
   );
-  onMemory("deprecate", deprecate);
+  onMemory("deprecate", async (target) => {
+    if (!(await sourceEdits.offer(target.root, target.memory.id))) await deprecate(target);
+  });
   onMemory("delete", (target) => remove(services, target), { includeSuperseded: true });
   onMemory("share", share, { onlyPrivate: true });
   commandInRoot(services, "forget", (root, argument) => forget(services, root, argument));

@@ -20,7 +20,7 @@ export type Purpose =
   | { action: "supersede" | "approve"; root: string; memoryId: string }
   | { action: "write"; root: string; workId: string; field: LongText };
 
-/** "cancelled" is the user's wish to store nothing. "refused" is a text that was not to be shared as it is. */
+/** "cancelled" is the user's wish to store nothing. After "refused" the text is still wanted. */
 export type Recorded = "done" | "cancelled" | "refused";
 
 interface Draft {

@@ -8,10 +8,16 @@ import { pickMemory, type Target } from "../workspace/targets";
 import { askAboutRelations } from "./conflicts";
 import type { Drafts, Purpose, Recorded } from "./drafts";
 import { askText, writeOrAskAboutSecret } from "./prompts";
+import type { SourceEdits } from "./source-edits";
 
 const TITLE = "Supersede Memory";
 
-export async function supersede(services: Services, drafts: Drafts, { root, memory }: Target): Promise<void> {
+export async function supersede(
+  services: Services,
+  drafts: Drafts,
+  sourceEdits: SourceEdits,
+  { root, memory }: Target,
+): Promise<void> {
   const withText = {
     label: "$(edit) With new text",
     description: "it inherits the anchors, priority, tags and modules",
@@ -34,7 +40,13 @@ export async function supersede(services: Services, drafts: Drafts, { root, memo
     const { text: content } = answer;
     const purpose: Purpose = { action: "supersede", root: root.path, memoryId: memory.id };
     if (answer.inEditor) await drafts.open(purpose, content);
-    else await drafts.recordOrOpen(purpose, content, () => finishSuperseding(root, memory.id, { content }));
+    else
+      await drafts.recordOrOpen(
+        purpose,
+        content,
+        async () =>
+          (await sourceEdits.offer(root, memory.id, content)) ?? finishSuperseding(root, memory.id, { content }),
+      );
   }
 }
 

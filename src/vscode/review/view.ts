@@ -3,13 +3,16 @@ import * as vscode from "vscode";
 import { gistOf } from "../../core/base/text/heading";
 import { toMarkdown } from "../../core/base/text/markdown";
 import { count, oneLine } from "../../core/base/text/plain";
+import type { Affected } from "../../core/features/check/affected";
 import type { ReviewItem } from "../../core/features/review/item";
 import type { Problem } from "../../core/ports/store";
 import { createTree, groupNode, moreNode, type Tree, type TreeNode } from "../trees/tree";
 import { setContext } from "../workspace/context-keys";
 import type { Services } from "../workspace/feature";
+import { logError } from "../workspace/log";
 import { oneAtATime } from "../workspace/one-at-a-time";
 import type { Root } from "../workspace/root";
+import { affectedGroup } from "./affected";
 
 const PROBLEM_NAMES: Record<Problem["kind"], string> = {
   damaged: "Damaged change file",
@@ -30,6 +33,7 @@ const ICONS: Record<ReviewItem["kind"], string> = {
   "concurrent-edit": "git-merge",
   dispute: "git-merge",
   cycle: "git-merge",
+  source: "diff",
   stale: "warning",
   expired: "watch",
   duplicate: "files",
@@ -41,30 +45,42 @@ const LONGEST_OPEN_GROUP = 10;
 
 /** The items that need a decision, and the files that cannot be used. The view is hidden while it is empty. */
 export function startReview(services: Services): Tree {
-  const { roots, context, log, staleness } = services;
+  const { roots, context, log, staleness, idleJobs } = services;
+  const affected = new Map<string, Affected[]>();
   let nodes: TreeNode[] = [];
   let shown = "";
   const tree = createTree(services, "review", () => Promise.resolve(nodes), true);
   const refresh = oneAtATime(log, async () => {
-    const loaded = await Promise.all(roots.withStores.map((root) => load(root, roots.withStores.length > 1)));
+    const loaded = await Promise.all(
+      roots.withStores.map((root) => load(root, affected.get(root.path) ?? [], roots.withStores.length > 1)),
+    );
     // A click on a row is lost if the row is replaced just then, so the rows stay unless they differ.
     const now = JSON.stringify(loaded.map(({ source }) => source));
     if (now === shown) return;
     shown = now;
     const value = loaded.reduce((sum, { total }) => sum + total, 0);
     nodes = loaded.flatMap(({ top }) => top);
-    setContext("needsReview", value > 0);
+    // The badge counts decisions, and an affected memory asks for none.
+    setContext("needsReview", nodes.length > 0);
     tree.view.badge = { value, tooltip: value > 0 ? `${count(value, "thing")} to review` : "" };
     tree.refresh();
+  });
+  idleJobs.add(async () => {
+    for (const root of roots.withStores)
+      await root.call("listAffected", {}).then(
+        (result) => affected.set(root.path, result.affected),
+        (error: unknown) => logError(log, error),
+      );
+    refresh();
   });
   context.subscriptions.push(roots.onDidChange(refresh), staleness.onDidCheck(refresh));
   refresh();
   return tree;
 }
 
-async function load(root: Root, isOneOfSeveral: boolean) {
+async function load(root: Root, affected: Affected[], isOneOfSeveral: boolean) {
   const { groups, problems, total } = await root.call("viewReview", {});
-  const source = [root.path, groups, problems, total];
+  const source = [root.path, groups, problems, total, affected];
   const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const groupNodes = groups.map(({ title, items, total: size, proposalIds }): TreeNode => {
     const item = {
@@ -77,7 +93,15 @@ async function load(root: Root, isOneOfSeveral: boolean) {
     const members = () => [...items.map((each) => itemNode(root, each)), ...moreNode(item.id, size - items.length)];
     return { ...groupNode(item, members), root: root.path, proposalIds: proposalIds.join(" ") || undefined };
   });
-  return { top: [...problems.map((problem) => problemNode(root, problem)), ...groupNodes], total, source };
+  return {
+    top: [
+      ...problems.map((problem) => problemNode(root, problem)),
+      ...groupNodes,
+      ...affectedGroup(root, affected, isOneOfSeveral),
+    ],
+    total,
+    source,
+  };
 }
 
 function itemNode(root: Root, { id, kind, subject, summary, memoryId, taskId, choices }: ReviewItem): TreeNode {

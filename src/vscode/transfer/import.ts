@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
-import { typeName } from "../../core/model/memories/vocabulary";
-import type { RuleChange, RulesImported } from "../../core/features/import/rules";
+import { compareText, groupBy } from "../../core/base/lists";
 import { gistOf, splitHeading } from "../../core/base/text/heading";
 import { count, countMemories, oneLine } from "../../core/base/text/plain";
+import type { RuleChange, RulesImported } from "../../core/features/import/rules";
+import { typeName } from "../../core/model/memories/vocabulary";
 import { withoutIcons } from "../prompts/escape";
 import { whileReading, withProgress } from "../prompts/progress";
 import { prompts } from "../prompts/prompts";
@@ -15,65 +16,90 @@ const ACTIONS: Record<RuleChange["action"], string | undefined> = {
   reworded: "supersedes its earlier wording",
   updated: "has a new scope or status",
   gone: "no longer in the file: tick to retire it",
-  retired: undefined,
+  retired: "no longer in the file, so it is retired",
 };
+
+/** With more rules than this, the user first says whether to go through them, and through which files. */
+const LONG_LIST = 200;
 
 export function startImport(services: Services): void {
   commandInRoot(services, "import", async (root) => {
     const preview = await whileReading("Reading rule files", (job) =>
       root.follow(job, "importRules", { dryRun: true }),
     );
-    if (preview.changes.length === 0)
+    if (preview.changes.length + preview.unticked.length === 0) {
+      // Files that were copied, and have not changed since, are followed from now on.
+      if (root.hasStore) await root.call("importRules", {});
+      const isEmpty = preview.skipped.length === 0;
       return report(
         services,
         preview,
-        preview.skipped.length > 0
-          ? "There is nothing new to import."
-          : "No rule files or decision records were found.",
+        isEmpty ? "No rule files or decision records were found." : "There is nothing new to import.",
       );
+    }
     const picked = await choose(preview);
-    if (!picked?.length) return;
+    if (!picked || (picked.length === 0 && !root.hasStore)) return;
     const ids = picked.map(({ id }) => id);
     const result = await withProgress("Importing", (job) =>
       root.follow(job, "importRules", { only: ids, retire: ids }),
     );
     const retired = result.changes.filter(({ action }) => action === "retired").length;
-    report(
-      services,
-      preview,
-      `Imported ${countMemories(result.imported)}${retired > 0 ? `, and retired ${retired}` : ""}.`,
-    );
+    const done = `Imported ${countMemories(result.imported)}${retired > 0 ? `, and retired ${retired}` : ""}.`;
+    report(services, preview, `${done} Later edits to these files take effect by themselves.`);
   });
 }
 
-async function choose({ changes }: RulesImported): Promise<RuleChange[] | undefined> {
-  const paths = [...new Set(changes.map(({ path }) => path))];
-  const items = paths.flatMap((path): (vscode.QuickPickItem & { change?: RuleChange })[] =>
-    changes
-      .filter((change) => change.path === path)
-      .map((change) => ({
-        label: `$(${change.action === "gone" ? "archive" : TYPE_ICONS[change.type]}) ${withoutIcons(gistOf(change.content))}`,
-        detail: withoutIcons(
-          [
-            ACTIONS[change.action],
-            typeName(change.type),
-            `${path}${change.line ? `:${change.line}` : ""}`,
-            splitHeading(change.content).heading,
-          ]
-            .filter(Boolean)
-            .join(" · "),
-        ),
-        picked: change.action !== "gone",
-        change,
-      })),
+async function choose({ changes, unticked }: RulesImported): Promise<RuleChange[] | undefined> {
+  const ticked = new Set(changes.filter(({ action }) => action !== "gone"));
+  let all = [...changes, ...unticked].sort(
+    (a, b) => compareText(a.path, b.path) || (a.line ?? Infinity) - (b.line ?? Infinity),
   );
-  const picked = await prompts.pickMany(items, {
-    title: `Import from ${count(paths.length, "file")}`,
-    placeHolder: "Untick what you do not want. Nothing is written until you press OK.",
-    matchOnDetail: true,
-    ignoreFocusOut: true,
-  });
-  return picked?.flatMap(({ change }) => change ?? []);
+  if (all.length > LONG_LIST) {
+    const byFile = groupBy(all, ({ path }) => path);
+    const whole = {
+      label: `$(check-all) Import ${count(ticked.size, "rule")}`,
+      description: `from ${count(byFile.size, "file")}`,
+    };
+    const some = { label: "$(checklist) Choose files, and then rules" };
+    const how = await prompts.pick([whole, some], { title: "Import", ignoreFocusOut: true });
+    if (how !== some) return how && [...ticked];
+    const files = await prompts.pickMany(
+      [...byFile].map(([path, rules]) => ({
+        label: withoutIcons(path),
+        description: count(rules.length, "rule"),
+        picked: rules.some((rule) => ticked.has(rule)),
+        rules,
+      })),
+      { title: "Import from which files?", ignoreFocusOut: true },
+    );
+    if (!files) return undefined;
+    all = files.flatMap(({ rules }) => rules);
+  }
+  const picked = await prompts.pickMany(
+    all.map((change) => ({ ...itemOf(change), picked: ticked.has(change), change })),
+    {
+      title: `Import from ${count(new Set(all.map(({ path }) => path)).size, "file")}`,
+      placeHolder: "Untick what you do not want. Nothing is written until you press OK.",
+      matchOnDetail: true,
+      ignoreFocusOut: true,
+    },
+  );
+  return picked?.map(({ change }) => change);
+}
+
+function itemOf({ action, type, content, path, line, scope, status }: RuleChange): vscode.QuickPickItem {
+  const isGone = action === "gone" || action === "retired";
+  const facts = [
+    ACTIONS[action],
+    isGone ? typeName(type) : `${status} ${typeName(type)}`,
+    scope.length > 0 ? `on ${scope.join(", ")}` : "project-wide",
+    `${path}${line ? `:${line}` : ""}`,
+    splitHeading(content).heading,
+  ];
+  return {
+    label: `$(${isGone ? "archive" : TYPE_ICONS[type]}) ${withoutIcons(gistOf(content))}`,
+    detail: withoutIcons(facts.filter(Boolean).join(" · ")),
+  };
 }
 
 function report({ log }: Services, { skipped, notes }: RulesImported, message: string): void {

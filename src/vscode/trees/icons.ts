@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { staleAnchors } from "../../core/read/memories/describe";
 import type { Memory } from "../../core/model/memories/memory";
 import type { MemoryType } from "../../core/model/memories/vocabulary";
+import { mayBeStale } from "../../core/read/memories/describe";
 
 export const TYPE_ICONS: Record<MemoryType, string> = {
   constraint: "shield",
@@ -18,7 +18,7 @@ export function iconOf(memory: Memory): vscode.ThemeIcon {
   const icon = (id: string, color?: string) =>
     new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
   if (memory.status === "deprecated" || memory.expired) return icon("archive", "disabledForeground");
-  if (staleAnchors(memory).length > 0) return icon("warning", "list.warningForeground");
+  if (mayBeStale(memory)) return icon("warning", "list.warningForeground");
   if (memory.disputedWith.length + memory.conflictsWith.length > 0)
     return icon("git-compare", "list.warningForeground");
   return icon(TYPE_ICONS[memory.type], PRIORITY_COLORS[memory.priority]);

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { cautionsOf, marksOf, staleAnchors } from "../../core/read/memories/describe";
-import type { Memory } from "../../core/model/memories/memory";
-import { typeName } from "../../core/model/memories/vocabulary";
 import { gistOf } from "../../core/base/text/heading";
 import { oneLine } from "../../core/base/text/plain";
+import type { Memory } from "../../core/model/memories/memory";
+import { typeName } from "../../core/model/memories/vocabulary";
+import { cautionsOf, marksOf, mayBeStale } from "../../core/read/memories/describe";
 import { memoryCard } from "../marks/card";
 import type { Services } from "../workspace/feature";
 import { logError } from "../workspace/log";
@@ -96,7 +96,7 @@ export function memoryNode(
     "memory",
     memory.status === "deprecated" ? "retired" : "current",
     memory.private ? "private" : "shared",
-    staleAnchors(memory).length > 0 ? "stale" : "sound",
+    mayBeStale(memory) ? "stale" : "sound",
   ];
   return {
     ...reference,

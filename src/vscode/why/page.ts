@@ -1,13 +1,22 @@
-import { formatAnchor, type Anchor } from "../../core/model/anchors/anchor";
-import { actorOf, cautionsOf, describeSource, isPrivate, staleAnchors } from "../../core/read/memories/describe";
-import type { ChainLink, ChainMember, Explanation } from "../../core/features/why/explain";
-import type { HistoryItem } from "../../core/read/memories/history";
-import type { Memory } from "../../core/model/memories/memory";
-import { describeMerged } from "../../core/render/merged";
-import { shortId, typeName } from "../../core/model/memories/vocabulary";
-import type { Effect } from "../../core/write/proposals/compare";
-import { html, toHtml, type Html } from "../../core/base/text/html";
+import { html, type Html, toHtml } from "../../core/base/text/html";
 import { capitalize } from "../../core/base/text/plain";
+import type { ChainLink, ChainMember, Explanation } from "../../core/features/why/explain";
+import { type Anchor, formatAnchor } from "../../core/model/anchors/anchor";
+import type { Memory, Mention } from "../../core/model/memories/memory";
+import { shortId, typeName } from "../../core/model/memories/vocabulary";
+import {
+  actorOf,
+  cautionsOf,
+  describeLoss,
+  describeRuleFile,
+  describeSource,
+  isPrivate,
+  pathAndLine,
+  staleAnchors,
+} from "../../core/read/memories/describe";
+import type { HistoryItem } from "../../core/read/memories/history";
+import { describeMerged } from "../../core/render/merged";
+import type { Effect } from "../../core/write/proposals/compare";
 import { actionsFor } from "../marks/card";
 import { buttons, when } from "../workspace/page";
 import { commandLink, type MemoryReference } from "../workspace/targets";
@@ -33,7 +42,7 @@ export function whyPage(
       ${badges.map((badge) => html`<span class="badge">${badge}</span>`)}
     </header>
     ${cautions.length > 0 && html`<p class="caution">${capitalize(cautions.join(", "))}.</p>`}
-    <div class="content text">${toHtml(memory.content)}</div>
+    <div class="content text">${withLinks(reference, memory)}</div>
     ${memory.proposal?.reason && html`<p><q>${memory.proposal.reason}</q></p>`}
     ${effects?.map((effect) => effectOn(reference, memory, effect))} ${staleAnchors(memory).map(codeDifference)}
     ${buttons(actions, reference)}
@@ -71,6 +80,20 @@ export function whyPage(
   `;
 }
 
+/** A memory's text, in which each piece of code that names something in the workspace is a link to it. */
+function withLinks(reference: MemoryReference, { content, mentions = [] }: Memory): Html {
+  return toHtml(content, (code, shown) => {
+    const mention = mentions.find(({ name }) => code.includes(name));
+    return mention ? linkTo(reference, mention, shown) : shown;
+  });
+}
+
+function linkTo(reference: MemoryReference, { name, state }: Mention, shown: Html): Html {
+  return state === "missing"
+    ? shown
+    : html`<a title="Open" href="${commandLink("openMention", { ...reference, name })}">${shown}</a>`;
+}
+
 function effectOn(reference: MemoryReference, { proposal }: Memory, { id, caution, differences }: Effect): Html {
   const link = html`<a title="Why?" href="${commandLink("why", { ...reference, memoryId: id })}">${shortId(id)}</a>`;
   return html`<div class="effect">
@@ -96,7 +119,13 @@ function factsOf(
   memory: Memory,
   modules: string[],
 ): [string, Html | string | null | undefined][] {
-  const { provenance } = memory;
+  const { provenance, ruleFile, mentions = [] } = memory;
+  const names = mentions.map((mention) => {
+    const { name, kind, state, paths } = mention;
+    const place =
+      state !== "fresh" ? describeLoss(mention).slice(name.length) : kind === "path" ? "" : ` in ${paths.join(", ")}`;
+    return html`<div>${linkTo(reference, mention, html`<code>${name}</code>`)}${place}</div>`;
+  });
   const anchors = memory.anchors.map((anchor, index) => {
     const name = html`<code>${formatAnchor(anchor)}</code>${anchor.state !== "fresh" && ` (${anchor.state ?? ""})`}`;
     return html`<div>
@@ -111,6 +140,13 @@ function factsOf(
   );
   return [
     ["Applies to", anchors.length > 0 ? html`${anchors}` : "the whole project"],
+    ["Names", names.length > 0 ? html`${names}` : ""],
+    [
+      "Rule file",
+      ruleFile &&
+        html`<a title="Open" href="${commandLink("openSource", reference)}">${pathAndLine(ruleFile)}</a>,
+          ${describeRuleFile(ruleFile)}`,
+    ],
     ["May conflict", conflicts.length > 0 ? html`${conflicts}` : ""],
     ["Modules", modules.join(", ")],
     [

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import { oneLine } from "../../core/base/text/plain";
+import { showLine } from "../workspace/documents";
 import { command, type Services } from "../workspace/feature";
 import { createPage, type Page } from "../workspace/page";
-import { fieldOf, targetFor, type MemoryReference } from "../workspace/targets";
+import { fieldOf, type MemoryReference, targetFor } from "../workspace/targets";
 
 const PAGE_COMMANDS = [
   "why",
@@ -12,6 +13,8 @@ const PAGE_COMMANDS = [
   "verify",
   "promote",
   "openAnchor",
+  "openSource",
+  "openMention",
   "approve",
   "editAndApprove",
   "reject",
@@ -38,6 +41,8 @@ export function startWhy(services: Services): Page<MemoryReference> {
     await page.show({ root: target.root.path, memoryId: target.memory.id, asOf: fieldOf(argument, "asOf") }, !argument);
   });
   command(services, "openAnchor", (argument) => openAnchor(services, argument));
+  command(services, "openSource", (argument) => openSource(services, argument));
+  command(services, "openMention", (argument) => openMention(services, argument));
   return page;
 }
 
@@ -47,9 +52,25 @@ async function openAnchor(services: Services, argument: unknown): Promise<void> 
   if (!target || !anchor) return;
   const uri = target.root.uriOf(anchor.path);
   if (anchor.kind === "folder") return vscode.commands.executeCommand("revealInExplorer", uri);
-  const line = (anchor.startLine ?? 1) - 1;
-  await vscode.window.showTextDocument(uri, {
-    viewColumn: vscode.ViewColumn.One,
-    selection: new vscode.Range(line, 0, line, 0),
+  await showLine(uri, anchor.startLine);
+}
+
+async function openSource(services: Services, argument: unknown): Promise<void> {
+  const target = await targetFor(services, argument, "Which memory?");
+  const { ruleFile } = target?.memory ?? {};
+  if (target && ruleFile) await showLine(target.root.uriOf(ruleFile.path), ruleFile.line);
+}
+
+async function openMention(services: Services, argument: unknown): Promise<void> {
+  const target = await targetFor(services, argument, "Which memory?");
+  if (!target) return;
+  const { place } = await target.root.call("locateMention", {
+    id: target.memory.id,
+    name: fieldOf(argument, "name") ?? "",
   });
+  if (!place) return;
+  const uri = target.root.uriOf(place.path);
+  await (place.path.endsWith("/")
+    ? vscode.commands.executeCommand("revealInExplorer", uri)
+    : showLine(uri, place.line));
 }

@@ -28,3 +28,9 @@ export function provideDocuments(
   );
   return (name, query) => vscode.Uri.from({ scheme, path: `/${name}`, query: new URLSearchParams(query).toString() });
 }
+
+/** Opens a file at a line, counted from 1. */
+export async function showLine(uri: vscode.Uri, line = 1): Promise<void> {
+  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+  await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.One, selection });
+}

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../core/base/errors";
 import { shifted } from "../../core/analysis/anchors/shift";
-import type { Applicable } from "../../core/read/applicable/applicable";
+import { messageOf } from "../../core/base/errors";
 import type { FileView } from "../../core/features/views/file";
+import type { Applicable } from "../../core/read/applicable/applicable";
 import { schedule } from "./pending";
 import type { Root } from "./root";
 import type { Roots } from "./roots";
@@ -72,7 +72,8 @@ export class OpenFiles implements vscode.Disposable {
   /** Each keystroke only shifts line numbers. The code is looked for again when the typing pauses. */
   private onEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
     const view = this.views.get(document);
-    if (!view || contentChanges.length === 0 || !this.rootOf(document)?.hasStore) return;
+    // An event without edits says that the document is now saved or unsaved, which decides whose text is read.
+    if (!view || !this.rootOf(document)?.hasStore) return;
     const edits = contentChanges.map(({ range: { start, end }, text }) => ({
       startLine: start.line + 1,
       endLine: end.line + 1,

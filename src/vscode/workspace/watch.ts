@@ -12,7 +12,8 @@ export function watchRoot(root: Root, changed: () => void, log: vscode.LogOutput
   const send = (command: Command) => root.send(command).catch((error: unknown) => log.warn(messageOf(error)));
   let timer: vscode.Disposable | undefined;
   const touched = (uri: vscode.Uri) => {
-    if (/\/(\.git|\.holdfast(?!\/workflows)|node_modules)(\/|$)/.test(`/${root.pathOf(uri)}`)) return;
+    // A commit changes no file but git's own, and ends what "Affected by your changes" lists.
+    if (/\/(\.git(?!\/logs\/HEAD$)|\.holdfast(?!\/workflows)|node_modules)(\/|$)/.test(`/${root.pathOf(uri)}`)) return;
     timer ??= schedule(() => {
       timer = undefined;
       void send({ kind: "refresh" }).then(changed);

@@ -7,6 +7,8 @@ export const TEST_SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
   "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.reduceMotion": "on",
+  // An editor in a browser saves by itself, and one on the desktop does not.
+  "files.autoSave": "off",
   // Syntax highlighting starts two workers in each window, and only the screenshots need it.
   "files.associations": process.env.HOLDFAST_SCREENSHOTS ? {} : { "*": "plaintext" },
 };

@@ -12,6 +12,7 @@ import "./cases/outside-writes";
 import "./cases/review";
 import "./cases/scripted-prompts";
 import "./cases/search";
+import "./cases/sources";
 import "./cases/tasks";
 import "./cases/tools";
 import "./cases/views";

@@ -159,7 +159,7 @@ describe("renames made outside", () => {
       await project.add("Glob.", "--anchor", "src/shop/*.ts");
       WAYS[way](project, "src/shop", "lib/store");
       expect(await checked(project)).toEqual(["moved lib/store/", "moved lib/store/*.ts"]);
-      expect(await project.applying("lib/store/log.ts")).toEqual(["Folder.", "Glob."]);
+      expect(await project.applying("lib/store/log.ts")).toEqual(["Glob.", "Folder."]);
     });
   });
 

@@ -161,7 +161,7 @@ test("arguments that arrive as JSON text are read, the threshold counts, and fil
   const agent = await connect(project.root);
   const { memory, conflicts } = await agent.call("store_memory", store);
   expect([memory.anchors.length, memory.metadata, conflicts.length]).toEqual([2, { n: 1 }, 1]);
-  expect((await agent.call("get_context", { files: "[id]/page.tsx", budget: "500" })).included).toHaveLength(1);
+  expect((await agent.call("get_context", { files: "[id]/page.tsx", budget: "500" })).total).toBe(1);
   expect(await agent.failure("get_context", { files: Array(10_001).fill("a.ts") })).toContain("the limit is 10,000");
   const strict = await connect(project.root, { args: [BUILT_CLI, "mcp", "--conflict-threshold", "1"] });
   expect((await strict.call("store_memory", store)).conflicts).toEqual([]);

@@ -53,20 +53,21 @@ describe("a context pack", () => {
 ## Gotchas
 - [id] Refunds need the invoice number. (billing/)
 
-## Decisions
-- [id] Project-wide.
-
 ## Learnings
 - [id] Staged. (far/)
+
+1 more is on other subjects: search, or ask a question.
 `,
     );
     expect(pack.included.map(({ reason }) => reason)).toEqual([
       "matches refund, invoice, number in the question",
       "anchored to api/",
       "selected by module m, which is on in stage PLAN",
-      "applies project-wide",
     ]);
-    expect(pack.omitted).toMatchObject([{ reason: expect.stringMatching(/candidate/) }]);
+    expect(pack.omitted).toMatchObject([
+      { reason: expect.stringMatching(/candidate/) },
+      { reason: "is neither on these files nor about this task" },
+    ]);
     expect(await project.run(...args)).toEqual(pack);
   });
 

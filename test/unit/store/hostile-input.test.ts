@@ -178,6 +178,7 @@ describe("memory text is data", () => {
       anchors: [],
       disputedWith: [],
       conflictsWith: [],
+      provenance: {},
     });
     fc.assert(
       fc.property(markup, madeOf("\n---", "\n===", "\n# ", "\n- [aaaaaaaa] ", "\n> ", "\n- ", "a"), (text, more) => {

@@ -84,10 +84,14 @@ describe("a private memory beside a shared one", () => {
     const mine = await project.add("Retries must never reuse the idempotency key.", "--anchor", "src/", "--private");
     await project.run("module", "pin", "m", (await project.add("Pelicans nest here.", "--private")).id);
     await project.add("Pelicans nest here.", "--anchor", "README.md");
+    project.commit();
     project.write({ "src/a.ts": "two();\n" });
     const report = async (format) => (await project.raw("check", "--since", "HEAD", "--format", format)).out;
-    const [own, posted] = [await report("text"), await report("markdown")];
-    for (const trace of [`conflicts with ${mine.id.slice(0, 8)}`, "Pelicans"]) {
+    const [own, posted] = [
+      await report("text"),
+      (await report("markdown")) + (await report("github")) + (await report("sarif")),
+    ];
+    for (const trace of [mine.id.slice(0, 8), "Pelicans"]) {
       expect(own).toContain(trace);
       expect(posted).not.toContain(trace);
     }

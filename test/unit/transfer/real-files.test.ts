@@ -89,7 +89,7 @@ test.each([
 ])("%s is given the rules of %s (%j): %s", async (agent, path, frontMatter, isGiven) => {
   const project = new Project().write({ [path]: `${frontMatter}- Never push to main.\n` });
   await project.run("import");
-  expect((await project.run("context", "--file", "src/a.ts", "--agent", agent)).included).toHaveLength(Number(isGiven));
+  expect((await project.run("context", "--agent", agent)).included).toHaveLength(Number(isGiven));
 });
 
 describe("an export", () => {

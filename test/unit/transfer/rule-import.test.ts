@@ -207,12 +207,13 @@ describe("importing again", () => {
     expect(project.changes()).toHaveLength(1);
   });
 
-  test("supersedes what changed, offers to retire what went, and follows a rule back", async () => {
+  test("as a copy, supersedes what changed, offers to retire what went, and follows a rule back", async () => {
     const project = await imported();
+    await project.run("import", "--copy");
     const old = await idOf(project, "timeout");
     await project.run("update", old, "--priority", "critical", "--anchor", "db/");
     project.write(rules(TIMEOUT.replace("5", "9"), SOFT));
-    expect((await project.run("import")).changes).toMatchObject([
+    expect((await project.run("import", "--copy")).changes).toMatchObject([
       { action: "reworded" },
       { action: "gone", content: `Data:\n${UTC}` },
     ]);

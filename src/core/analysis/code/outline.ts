@@ -12,7 +12,7 @@ export interface Declaration extends LineRange {
 
 const NAME = String.raw`#?[\p{L}_$][\p{L}\p{N}_$]*`;
 const MODIFIERS = String.raw`(?:(?:[a-z]+(?:\([a-z ]+\))?|@\w+) +){0,6}?`;
-const KEYWORDS =
+export const KEYWORDS =
   "function\\*?|(?:enum +)?class|interface|enum|struct|union|trait|type|namespace|module|mod|defp?|defmodule|fn|func|fun|object|record|protocol|extension|macro_rules!|sub|message|service|@mixin|@function|#define";
 const pattern = (source: string, flags = "u") => new RegExp(source, flags);
 

@@ -1,3 +1,4 @@
+import escapeRegExp from "escape-string-regexp";
 import type { StoredMemory } from "../../model/memories/memory";
 
 const LEADING_TERM =
@@ -19,7 +20,7 @@ export function usesOfTerm(entry: Entry, text: string): [start: number, end: num
     ?.split(/[\s_-]+|(?<=\p{Ll})(?=\p{Lu})/u)
     .filter(Boolean);
   if (!words?.length) return [];
-  const escaped = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  const escaped = words.map(escapeRegExp);
   const pattern = new RegExp(
     `${escaped.join("[\\s_-]?").replace(/(?<=\p{L})y$/iu, "(?:y|ie)")}(?:e?s(?![a-z]))?`,
     // "IT" is not "it".

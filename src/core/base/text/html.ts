@@ -15,9 +15,9 @@ export function html(markup: TemplateStringsArray, ...parts: Part[]): Html {
 }
 
 /** Memory text with its code spans and blocks. */
-export function toHtml(content: string): Html {
+export function toHtml(content: string, wrapCode = (_: string, shown: Html) => shown): Html {
   const parts = segmentsOf(content).map(({ kind, text }) =>
-    kind === "prose" ? text : kind === "code" ? html`<code>${text}</code>` : html`<pre>${text}</pre>`,
+    kind === "prose" ? text : kind === "code" ? wrapCode(text, html`<code>${text}</code>`) : html`<pre>${text}</pre>`,
   );
   return html`${parts}`;
 }

@@ -1,4 +1,7 @@
 import { HoldfastError } from "../../base/errors";
+import { gistOf } from "../../base/text/heading";
+import { toInlineMarkdown } from "../../base/text/markdown";
+import { pathAndLine } from "../../read/memories/describe";
 import { askModel, followUpsFor } from "./ask-model";
 import { historyOf, resumedBy } from "./history";
 import { gatherPack, type PackScope, showPack } from "./pack";
@@ -70,6 +73,17 @@ export async function review(turn: ChatTurn): Promise<TurnResult> {
   }
   const files = [...chosen, ...changes.map(({ path }) => ({ root, path }))];
   const question = turn.prompt || (chosen.length > 0 ? "Review this code." : "Review these uncommitted changes.");
-  const scope: PackScope = { files, topic: turn.prompt, types: ["constraint", "gotcha"] };
+  const { affected } = changes.length > 0 && root.hasStore ? await root.call("listAffected", {}) : { affected: [] };
+  const lines = affected.map(
+    (each) =>
+      `- ${toInlineMarkdown(gistOf(each.content), 120)} (${toInlineMarkdown(`${pathAndLine(each)}: ${each.reason}`, 200)})\n`,
+  );
+  if (lines.length > 0) reply.say(`**Affected by your changes**\n\n${lines.join("")}\n`);
+  const scope: PackScope = {
+    files,
+    topic: turn.prompt,
+    types: ["constraint", "gotcha"],
+    first: affected.map(({ id }) => id),
+  };
   return askModel(turn, scope, { task: "review", question, excerpts, history: [] });
 }

@@ -9,6 +9,8 @@ export interface PackScope {
   /** What the memories are searched by. */
   topic: string;
   types?: MemoryType[];
+  /** The ids of memories that go in first, of whatever type. */
+  first?: string[];
   /** A task of the turn's root, whose context goes first. */
   task?: string;
 }
@@ -16,7 +18,7 @@ export interface PackScope {
 export type GatheredPack = Awaited<ReturnType<typeof gatherPack>>;
 
 /** Each root answers for its own files. With no file at all, each gives what is project-wide. */
-export async function gatherPack(turn: ChatTurn, { files, topic, types, task: id }: PackScope, tokens: number) {
+export async function gatherPack(turn: ChatTurn, { files, topic, types, first, task: id }: PackScope, tokens: number) {
   const { open, root: own } = turn;
   const filesIn = (root: ChatRoot) =>
     files.filter((file) => file.root.path === root.path).map(({ path }) => `./${path}`);
@@ -31,6 +33,7 @@ export async function gatherPack(turn: ChatTurn, { files, topic, types, task: id
         question: topic,
         selection,
         types,
+        first,
         task: id,
         budget,
       });

@@ -1,10 +1,10 @@
 import { compareText, firstWhere } from "../../base/lists";
-import { type Anchor, formatAnchor, isExclusion } from "../../model/anchors/anchor";
+import { type Anchor, formatAnchor, isExclusion, isStale } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import { globAnchors, matchingAnchors } from "../../model/anchors/match";
 import { foldCase } from "../../model/anchors/path";
 import { isCurrent } from "../../model/fold/memory-record";
-import type { Memory, StoredMemory } from "../../model/memories/memory";
+import type { Memory, Mention, RuleFile, StoredMemory } from "../../model/memories/memory";
 import { isWarning } from "../../model/memories/vocabulary";
 import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { followAll, type Followed, followParts } from "../../read/following/follow";
@@ -12,9 +12,14 @@ import { missingPaths } from "../../read/following/moved-here";
 import { isExpired } from "../../read/memories/expiry";
 import { recordsWithContent, sharedView } from "../../read/memories/lookup";
 import { present } from "../../read/memories/present";
+import { findLostMentions } from "../../read/mentions/lost";
 import { compareForReport } from "../../read/relevance/order";
+import { ruleFileOf } from "../../read/sources/rule-file";
 import { commitInBatches } from "../../write/commit";
 import { recapture, replaceAnchors } from "../../write/memories/reanchor";
+import { listSources, type SourceStatus } from "../sources/status";
+import { type Affected, affectedSince } from "./affected";
+import { changesSince, type MemoryChange } from "./changes";
 
 export interface CheckInput {
   /** A git revision. Only what this branch has touched since it left that one is checked. */
@@ -32,21 +37,40 @@ export interface CheckedAnchor extends Followed {
   was: string;
 }
 
+export interface CheckedMention extends Omit<Mention, "paths"> {
+  memoryId: string;
+  content: string;
+  /** The file that had it last. */
+  path?: string;
+  /** Where the rule is written, if it is in a rule file. */
+  ruleFile?: RuleFile;
+}
+
 export interface CheckResult {
+  /** With `since`: the memories that the branch most likely breaks or outdates, and what it does to the memories. */
+  affected?: Affected[];
+  changes?: MemoryChange[];
   /** Every anchor that is not fresh. */
   anchors: CheckedAnchor[];
+  /** The names in memories that are renamed or gone. */
+  mentions: CheckedMention[];
+  sources: SourceStatus[];
   /** With `since`: the constraints and gotchas on the files that were touched. */
   memories?: (Memory & { files: string[] })[];
+  /** For a workspace below the top of its repository: its path there, with a `/`. */
+  folder?: string;
   /** With `fix`: how many moved anchors were recorded. */
   fixed?: number;
 }
 
 export function check(
-  workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"modules" | "progress">,
+  workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"currentTask" | "modules" | "progress" | "search">,
   { since, fix, sharedOnly }: CheckInput,
 ): CheckResult {
   const { files, git } = workspace;
-  const touched = since === undefined ? undefined : touchedFinder(git.touchedSince(since), files.ignoreCase);
+  const base = since === undefined ? undefined : git.baseOf(since);
+  const touchedFiles = base === undefined ? undefined : git.touchedSince(base);
+  const touched = touchedFiles && touchedFinder(touchedFiles, files.ignoreCase);
   const isInScope = (...places: Anchor[]) => !touched || places.some((place) => touched([place]).length > 0);
   // This asks git about all missing paths in one call. Following each anchor would make one call for each.
   missingPaths(workspace);
@@ -67,8 +91,31 @@ export function check(
       .map(({ stored, now }): CheckedAnchor => ({ memoryId: id, ...now, was: formatAnchor(stored), content })),
   );
   anchors.sort((a, b) => compareText(a.path, b.path) || (a.startLine ?? 0) - (b.startLine ?? 0));
-  const result: CheckResult = { anchors };
+  const mentions = findLostMentions(
+    workspace,
+    followed.map(({ memory }) => memory),
+    base,
+  )
+    .map(({ memory, paths: [path], ...mention }): CheckedMention => {
+      const ruleFile = ruleFileOf(workspace, memory);
+      return { memoryId: memory.id, ...mention, path, content: memory.content, ...(ruleFile && { ruleFile }) };
+    })
+    .filter(({ path = "", ruleFile }) =>
+      [path, ruleFile?.path ?? path].some((place) =>
+        isInScope({ kind: place.endsWith("/") ? "folder" : "path", path: place }),
+      ),
+    )
+    .sort((a, b) => compareText(a.name, b.name));
+  const changes = base && touchedFiles ? changesSince(workspace, base, touchedFiles) : undefined;
+  // What the branch has just corrected was corrected for the new code.
+  const except = new Set(
+    changes?.flatMap(({ action, after }) => ((action === "reworded" || action === "superseded") && after) || []),
+  );
+  const review = base && { affected: affectedSince(workspace, base, { sharedOnly, except }), changes };
+  const result: CheckResult = { ...review, anchors, mentions, ...listSources(workspace, { sharedOnly }) };
 
+  const folder = sharedOnly ? git.prefix() : "";
+  if (folder) result.folder = folder;
   if (touched) {
     const viaModules = pinnedFiles(workspace, touched, sharedOnly);
     const warnings = followed.filter(
@@ -142,4 +189,9 @@ function pinnedFiles(
       if (!sharedOnly || hasSharedPin(memory)) found.set(memory.id, [...(found.get(memory.id) ?? []), ...files]);
   }
   return found;
+}
+
+/** Whether a check fails. */
+export function hasFailed({ anchors, mentions }: CheckResult, isStrict = false): boolean {
+  return anchors.some(isStale) || (isStrict && mentions.some(({ state }) => state === "missing"));
 }

@@ -1,13 +1,19 @@
 import { basename, dirname } from "node:path";
+import { namesIn } from "../../analysis/names/in-text";
 import type { Workspace } from "../../ports/workspace";
 import { importJsonl } from "./jsonl";
 import { importRules, type RulesImported } from "./rules";
+
+/** How many of the latest memories are looked at, to tell whether the store names any code. */
+const SAMPLED = 200;
 
 export interface ImportRequest {
   /** Absolute paths of files or folders. With none, every rule file that can be found is imported. */
   paths: string[];
   /** Deprecates the rules that are no longer in their files. */
   retire?: boolean;
+  /** Does not follow the rule files afterwards. */
+  copy?: boolean;
   dryRun?: boolean;
   allowSecret?: boolean;
   from?: string;
@@ -17,13 +23,19 @@ export type ImportResult = Partial<RulesImported> &
   Pick<RulesImported, "imported" | "skipped"> & { inConflict?: number };
 
 /** Imports any mix of rule files, decision records and memories in JSON. */
-export function importFiles(workspace: Workspace, { paths, retire, ...options }: ImportRequest): ImportResult {
+export function importFiles(workspace: Workspace, { paths, retire, copy, ...options }: ImportRequest): ImportResult {
   const { json, ...ruleFiles } = classify(workspace, paths);
   const lines = json.length > 0 ? importJsonl(workspace, { files: json, ...options }) : undefined;
   const hasRules = paths.length === 0 || json.length < paths.length;
   const rules = hasRules
-    ? importRules(workspace, { ...(paths.length > 0 && ruleFiles), retire, ...options })
+    ? importRules(workspace, { ...(paths.length > 0 && ruleFiles), retire, copy, ...options })
     : undefined;
+  // Otherwise the next few reads would each index a part of the tree.
+  if (
+    !options.dryRun &&
+    workspace.memories.list({}, SAMPLED).memories.some(({ content }) => namesIn(content).length > 0)
+  )
+    workspace.names.update();
   return {
     ...rules,
     ...lines,

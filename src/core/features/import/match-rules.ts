@@ -6,7 +6,7 @@ import { splitHeading } from "../../base/text/heading";
 import { validate } from "../../base/validate";
 import type { StoredAnchor } from "../../model/anchors/anchor";
 import { credentialIn } from "../../model/changes/credentials";
-import { isCurrent, isRetired } from "../../model/fold/memory-record";
+import { isCurrent, isRetired, type MemoryRecord } from "../../model/fold/memory-record";
 import { contentSchema } from "../../model/memories/fields";
 import type { Ports } from "../../ports/workspace";
 import { parseAnchor } from "../../read/anchors/parse";
@@ -32,7 +32,11 @@ export interface Matched extends Omit<Rule, "anchors"> {
 }
 
 /** Pairs the rules in the files with those that were imported before. `gone` are the ones left over. */
-export function matchRules(workspace: Ports<"files" | "progress" | "records">, reading: Reading, allowSecret = false) {
+export function matchRules(
+  workspace: Ports<"files" | "memories" | "progress" | "records">,
+  reading: Reading,
+  allowSecret = false,
+) {
   const refused: Reading["skipped"] = [];
   const captured = new Map<string, StoredAnchor>();
   const rules = reading.files.flatMap((file, done) => {
@@ -47,27 +51,43 @@ export function matchRules(workspace: Ports<"files" | "progress" | "records">, r
   });
 
   const present = new Set(rules.map(({ id }) => id));
-  const troubled = new Set(refused.map(({ path }) => path));
+
   const absent = workspace.records
     .importedRules()
     .filter(({ id, path }) => !present.has(id) && reading.covers(path))
     .flatMap(({ id }) => importedAs(workspace, id) ?? [])
-    .filter(({ record, isOverridden }) => isOverridden || !isRetired(record));
+    .filter(({ record, isOverridden }) =>
+      isOverridden ? !leadsToLaterWording(workspace, record) : !isRetired(record),
+    );
   const gone = new Set(absent);
+  const read = new Set(reading.files.map(({ path }) => path));
   const pairs = rules
     .filter(({ known }) => !known)
     .flatMap((rule) =>
-      absent.map((old) => ({ rule, old, score: similarity(rule, old) })).filter(({ score }) => score > 0),
+      absent
+        .map((old) => ({ rule, old, score: similarity(rule, old, !read.has(old.record.provenance.file ?? "")) }))
+        .filter(({ score }) => score > 0),
     );
   for (const { rule, old } of pairs.sort((a, b) => b.score - a.score))
     if (!rule.earlier && gone.delete(old)) rule.earlier = old;
   return {
     rules,
     refused,
-    gone: [...gone].filter(
-      ({ record, isOverridden }) => !isOverridden && isCurrent(record) && !troubled.has(record.provenance.file ?? ""),
-    ),
+    overridden: absent.filter(({ isOverridden }) => isOverridden),
+    gone: [...gone].filter(({ record, isOverridden }) => !isOverridden && isCurrent(record)),
   };
+}
+
+/** A person changed the rule, and has since taken the file's text again. */
+function leadsToLaterWording(workspace: Ports<"memories" | "records">, record: MemoryRecord): boolean {
+  return (
+    isRetired(record) &&
+    workspace.memories
+      .currentVersions(record.id)
+      .some(({ id }) =>
+        workspace.records.predecessors(id).some(({ change, reason }) => change.source.kind === "import" && reason),
+      )
+  );
 }
 
 function identify(
@@ -78,7 +98,9 @@ function identify(
   captured: Map<string, StoredAnchor>,
 ): Matched | undefined {
   const content = validate(contentSchema, rule.content);
-  const credential = allowSecret || file.isPrivate ? undefined : credentialIn(content);
+  const found = allowSecret || file.isPrivate ? undefined : credentialIn(content);
+  // A person has shared this very text already.
+  const credential = found && !workspace.records.get(ruleId(file.path, content, 0)) ? found : undefined;
   if (credential) throw new HoldfastError("credential", `It looks like it holds ${credential}.`);
   enforceAnchorLimit(rule.anchors.length);
   const anchors = rule.anchors.map((input) => {
@@ -106,19 +128,20 @@ function identify(
   }
 }
 
-function similarity(rule: Matched, old: Imported): number {
+function similarity(rule: Matched, old: Imported, isFileGone: boolean): number {
   const { file, line } = old.record.provenance;
-  if (rule.content === old.content) return 3;
+
   // A private rule cannot supersede a shared memory, since that would share its text.
   if (rule.file.isPrivate && old.record.journal === "shared" && !old.isOverridden) return 0;
+  if (rule.content === old.content) return 3;
   const [before, after] = [partsOf(old, file ?? ""), partsOf(rule, rule.file.path)];
   if (before.essence === after.essence) return file === rule.file.path ? 2.5 : 2;
-  if (file !== rule.file.path) return 0;
+  if (file !== rule.file.path && (!isFileGone || rule.file.tool === "adr")) return 0;
   if (rule.file.tool === "adr") return 2;
   const shared = [...after.terms].filter((term) => before.terms.has(term)).length;
   const share = (2 * shared) / (before.terms.size + after.terms.size);
   const hasHeading = before.heading === after.heading;
-  const least = hasHeading && line === rule.line ? SAME_PLACE : hasHeading ? SAME_RULE : 0.7;
+  const least = file !== rule.file.path || !hasHeading ? 0.7 : line === rule.line ? SAME_PLACE : SAME_RULE;
   return share >= least ? share + Number(hasHeading) / 10 : 0;
 }
 

@@ -1,33 +1,15 @@
-import { posix } from "node:path";
 import { resolveClaims } from "../../analysis/decision-records/chains";
-import { type DecisionRecord, readRecord } from "../../analysis/decision-records/records";
-import { hasComments } from "../../analysis/extraction/comment-syntax";
-import {
-  packageOfRecord,
-  reasonToPassOver,
-  reasonToSkip,
-  sourceAt,
-  sourceIfNamed,
-} from "../../analysis/rules/discover";
-import { splitFrontMatter } from "../../analysis/rules/front-matter";
-import { importsIn, withoutImportLines } from "../../analysis/rules/imports";
-import { inferType } from "../../analysis/rules/infer-type";
-import { isGenerated } from "../../analysis/rules/marker";
+import type { DecisionRecord } from "../../analysis/decision-records/records";
+import { reasonToPassOver, reasonToSkip, sourceAt, sourceIfNamed } from "../../analysis/rules/discover";
+import { importsIn } from "../../analysis/rules/imports";
 import type { Rule, SourceFile } from "../../analysis/rules/rule";
-import { scopeOf } from "../../analysis/rules/scope";
-import { splitRules } from "../../analysis/rules/split";
 import { attempt, gitFailed, HoldfastError } from "../../base/errors";
 import { compareText } from "../../base/lists";
-import { capitalize } from "../../base/text/plain";
 import { hashContent } from "../../model/memories/fields";
 import type { WorkspaceFiles } from "../../ports/files";
 import type { Ports } from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";
-import { readTour } from "./tours";
-
-const MAX_RULE_FILE = 1024 * 1024;
-/** The start of the path that a file from outside the workspace is known by. */
-const OUTSIDE = /^<outside \w+>\//;
+import { OUTSIDE, parseSource } from "./parse-source";
 
 export interface ReadFile extends SourceFile {
   rules: Rule[];
@@ -45,7 +27,7 @@ export interface Reading {
   covers: (path: string) => boolean;
 }
 
-export interface Sources {
+export interface ImportPlaces {
   /** Files and folders in the workspace. Without them and `outside`, all that can be found. */
   paths?: string[];
   /** Files from outside the workspace, under their bare names. Only a hash of `folder` is kept, to tell them apart. */
@@ -69,7 +51,7 @@ export function findRuleFiles({ files }: Ports<"files">): { files: SourceFile[] 
 
 export function readSources(
   workspace: Ports<"files" | "git" | "progress">,
-  { paths, outside = [], from }: Sources,
+  { paths, outside = [], from }: ImportPlaces,
 ): Reading {
   const { files, git } = workspace;
   const places = paths?.map((path) => workspacePath(files, path, from)) ?? (outside.length > 0 ? [] : [""]);
@@ -116,16 +98,7 @@ export function readSources(
         );
       const skipReason = places.includes(path) && source.tool !== "adr" ? undefined : reasonToSkip(source);
       if (skipReason) throw new HoldfastError("invalid", skipReason);
-      const text = given ?? textOf(files, source, sources);
-      if (text.length > MAX_RULE_FILE)
-        throw new HoldfastError("limit", "It is over the limit of 1 MB for a rule file.");
-      if (isGenerated(text)) throw new HoldfastError("invalid", "Holdfast exported it.");
-      if (source.tool !== "adr")
-        return source.tool === "codetour" ? readTour(files, source, text) : readRules(source, text);
-      const record = readRecord(path, text);
-      records.push(record);
-      const folder = given === undefined ? packageOfRecord(path, (above) => hasCode(files, above)) : "";
-      return [{ ...record.rule, anchors: folder ? [`./${folder}`] : [] }];
+      return parseSource(files, source, given ?? textOf(files, source, sources), records);
     });
     if (rules instanceof HoldfastError) {
       failed.add(path);
@@ -166,17 +139,13 @@ function skippedFiles({ files, git }: Ports<"files" | "git">): Reading["skipped"
   return [...ignored, ...doubtful];
 }
 
-function hasCode(files: WorkspaceFiles, folder: string): boolean {
-  return files.list().some((path) => path.startsWith(folder) && hasComments(path));
-}
-
 function guessSource(path: string, text = ""): SourceFile {
   const isRecord =
     /^#+ *(decision( outcome)?|entscheidung)\s*$/im.test(text) && /^\W*(status|context|kontext)\b/im.test(text);
   return { path, tool: isRecord ? "adr" : "agents", base: "" };
 }
 
-function textOf(files: WorkspaceFiles, { path, base }: SourceFile, all: SourceFile[]): string {
+export function textOf(files: WorkspaceFiles, { path, base }: SourceFile, all: SourceFile[]): string {
   const real = files.realPath(path);
   if (real === undefined) throw new HoldfastError("invalid", "It is a link that is broken or leaves the workspace.");
   if (real !== path && all.some((other) => other.path === real && other.base === base))
@@ -184,25 +153,4 @@ function textOf(files: WorkspaceFiles, { path, base }: SourceFile, all: SourceFi
   const text = files.read(path);
   if (text === undefined) throw new HoldfastError("invalid", "It is not text, is very large, or cannot be read.");
   return text;
-}
-
-function readRules(source: SourceFile, text: string): Rule[] {
-  const { fields, body } = splitFrontMatter(text);
-  if (/^\s*---[ \t]*\n(?:.*\n){0,4}?(globs|applyTo|paths):/.test(body))
-    throw new HoldfastError("invalid", "Its front matter has no closing ---, so its scope cannot be told.");
-  const { condition, ...scope } = scopeOf(source, fields);
-  // A rule that applies everywhere and has no title says what it is about only in its file's name.
-  const name = posix
-    .basename(source.path)
-    .replace(/\..*/, "")
-    .replace(/^\d+[-_]/, "")
-    .replace(/[-_]/g, " ");
-  const title = /^# /m.test(body.replace(/^```[^]*?^```/gm, "")) ? "" : capitalize(name);
-  return splitRules(withoutImportLines(body), title, condition).map(({ line, heading, text: rule }) => ({
-    line,
-    type: inferType(heading, rule),
-    content: heading ? `${heading}:\n${rule}` : rule,
-    priority: /\b(CRITICAL|IMPORTANT)\b/.test(rule) ? "important" : undefined,
-    ...scope,
-  }));
 }

@@ -1,17 +1,21 @@
 import * as z from "zod";
 import { HoldfastError } from "../../base/errors";
+import { nonEmpty } from "../../base/objects";
 import { validate } from "../../base/validate";
 import type { StoredAnchor } from "../../model/anchors/anchor";
 import { anchorInputSchema } from "../../model/anchors/schema";
 import type { Step } from "../../model/changes/change";
 import { recordsOfRow } from "../../model/fold/row";
+import { warningKey } from "../../model/memories/fields";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
 import { VERIFYING } from "../../model/memories/status";
 import { shortId } from "../../model/memories/vocabulary";
-import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
+import type { CommitPorts, FollowPorts, MentionPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { type Followed, followParts } from "../../read/following/follow";
 import { findMemories, recordsWithContent } from "../../read/memories/lookup";
 import { getMemories } from "../../read/memories/present";
+import { lostMentions, mentionsOf } from "../../read/mentions/mentions";
+import { DRIFT, ruleFileOf } from "../../read/sources/rule-file";
 import { commit } from "../../write/commit";
 import { parseAnchors } from "../../write/memories/details";
 import { editSteps } from "../../write/memories/edit";
@@ -44,11 +48,12 @@ export function verifyMemories(
  * journal. `addAnchors` go to the memory as a whole, and so are shared if it is.
  */
 export function verification(
-  workspace: FollowPorts & Ports<"records">,
-  { id, content, status, confidence }: StoredMemory,
+  workspace: MentionPorts & Ports<"sources">,
+  memory: StoredMemory,
   replaceMissing: (anchor: StoredAnchor, now: Followed) => StoredAnchor | undefined,
   addAnchors: StoredAnchor[] = [],
 ): Step[] {
+  const { id, content, status, confidence } = memory;
   if (status === "deprecated")
     throw new HoldfastError("invalid", `Memory ${shortId(id)} is retired, so it cannot be verified.`);
   const records = recordsOfRow(recordsWithContent(workspace, content));
@@ -56,12 +61,24 @@ export function verification(
     confidence,
     Math.min(VERIFYING.ceiling, Math.round((confidence + VERIFYING.gain) * 1e6) / 1e6),
   );
+  const accepts = [
+    ...lostMentions({ mentions: mentionsOf(workspace, memory) }).map(({ name }) => warningKey(name)),
+    ...(ruleFileOf(workspace, memory)?.drifted ? [DRIFT] : []),
+  ];
   return [
     ...replaceAnchors(records, (anchor) => {
       const [now] = followParts(workspace, anchor);
       return now?.state === "missing" ? replaceMissing(anchor, now) : recapture(workspace, anchor);
     }),
     ...editSteps(records, { fields: { confidence: raised }, addAnchors }),
-    ...records.map((record): Step => ({ journal: record.journal, operation: { op: "memory.verify", id: record.id } })),
+    ...acceptance(workspace, memory, accepts),
   ];
+}
+
+/** Records that a memory is true in spite of some warnings, and leaves its anchors as they are. */
+export function acceptance(workspace: Ports<"records">, { content }: StoredMemory, accepts: string[]): Step[] {
+  return recordsOfRow(recordsWithContent(workspace, content)).map(({ id, journal }) => ({
+    journal,
+    operation: { op: "memory.verify", id, ...nonEmpty({ accepts }) },
+  }));
 }

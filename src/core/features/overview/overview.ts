@@ -3,11 +3,11 @@ import { validate } from "../../base/validate";
 import { formatAnchor } from "../../model/anchors/anchor";
 import { isWarning, type MemoryType, PRIORITIES } from "../../model/memories/vocabulary";
 import type { MemoryOutline } from "../../ports/anchors";
-import type { CommitPorts, FollowPorts, PresentPorts } from "../../ports/workspace";
+import type { FollowPorts, PresentPorts, Workspace } from "../../ports/workspace";
 import { marksOf } from "../../read/memories/describe";
 import { isExpired } from "../../read/memories/expiry";
 import { presentFollowed } from "../../read/memories/present";
-import { staleItems } from "../review/upkeep";
+import { staleItems } from "../review/stale";
 import { type Area, areasOf, type Focus } from "./areas";
 import { areasByMemory } from "./coverage";
 import { type Decision, summaryOf, timelineOf } from "./timeline";
@@ -49,7 +49,7 @@ export interface Overview {
 }
 
 /** One picture of a folder, whose size does not grow with the repository or the store. Stale is what Review says is. */
-export function getOverview(workspace: PresentPorts & FollowPorts & CommitPorts, input: Partial<Focus>): Overview {
+export function getOverview(workspace: Workspace, input: Partial<Focus>): Overview {
   const { files } = workspace;
   const { file, ...asked } = validate(focusSchema, input);
   const areas = areasOf(files.list(), asked);
@@ -62,7 +62,7 @@ export function getOverview(workspace: PresentPorts & FollowPorts & CommitPorts,
   const chosen = leaves.findIndex(({ focus }) => file !== undefined && focus.file === file);
   if (file !== undefined && chosen < 0) return getOverview(workspace, asked);
 
-  const stale = new Set(staleItems(workspace).map(({ memoryId }) => memoryId));
+  const stale = new Set(staleItems(workspace).flatMap(({ memoryId, memoryIds }) => memoryIds ?? [memoryId]));
   const expired = new Set(
     workspace.memories
       .list({ hasTimeLimit: true })

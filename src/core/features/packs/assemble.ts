@@ -1,14 +1,18 @@
 import * as z from "zod";
 import { enforceLimit, LIMITS } from "../../base/limits";
+import { distinct, sum } from "../../base/lists";
 import { validate } from "../../base/validate";
 import { typeSchema } from "../../model/memories/fields";
-import type { FollowPorts, Ports, Workspace } from "../../ports/workspace";
+import { shortId } from "../../model/memories/vocabulary";
+import type { FollowPorts, Ports, PresentPorts, Workspace } from "../../ports/workspace";
 import { countUses } from "../../read/memories/expiry";
+import { present } from "../../read/memories/present";
 import { Fitting } from "../../read/relevance/budget";
 import { type Candidate, candidatesFor, followed } from "../../read/relevance/candidates";
+import { isException, withExceptions } from "../../read/relevance/exceptions";
 import { findWork } from "../../read/work/lookup";
 import { withEvidence } from "./evidence";
-import { DEFAULT_BUDGET, didNotFit, type Pack } from "./pack";
+import { DEFAULT_BUDGET, didNotFit, noteOn, type Pack, UNRELATED } from "./pack";
 import { addedText, renderPack } from "./render";
 import { fitBriefing, needsOf } from "./task";
 
@@ -18,6 +22,9 @@ import { fitBriefing, needsOf } from "./task";
  */
 const REACH = { usual: 1, forTask: 4, far: 16 };
 const SPARE_SHARE = 0.1;
+/** In a smaller pack, the note on what was left out would take the place of too much. */
+const MIN_BUDGET_FOR_NOTE = 150;
+const NOTE_TOKENS = 13;
 
 const inputSchema = z.object({
   files: z.array(z.string()).optional(),
@@ -31,6 +38,7 @@ const inputSchema = z.object({
   /** Also gives the notes and plans of agents that nobody has approved. */
   withDrafts: z.boolean().optional(),
   types: z.array(typeSchema).optional(),
+  first: z.array(z.string()).optional(),
   /** It reaches no model, so it counts as no use. */
   preview: z.boolean().optional(),
   reader: z.string().optional(),
@@ -52,7 +60,7 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
       }
     : given;
   const choose = (reach: number) => {
-    const { candidates, nearMisses, unreadAt } = candidatesFor(workspace, request, reach * budget);
+    const { candidates, unrelated, nearMisses, unreadAt } = candidatesFor(workspace, request, reach * budget);
     const briefing = task && fitBriefing(workspace, task, roomBeside(workspace, candidates, budget), withDrafts);
     const opening = briefing?.markdown ?? "";
     const fitting = new Fitting(
@@ -60,25 +68,62 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
       budget - (opening ? workspace.countTokens(opening) : 0),
       addedText,
       request.reader,
+      unitFinder(workspace, [...candidates, ...unrelated]),
     );
-    const isWanted = ({ type }: Candidate) => wanted?.includes(type) ?? true;
-    fitting.offer(candidates.slice(0, unreadAt).filter(isWanted));
+    const isWanted = ({ id, type }: Candidate) => (wanted?.includes(type) ?? true) || request.first?.includes(id);
+    const critical = candidates.findLastIndex(({ priority }) => priority === "critical") + 1;
+    fitting.offer(candidates.slice(0, critical).filter(isWanted));
+    // The note on what is left out needs room, unless nothing will be.
+    const mayAllFit =
+      unrelated.length === 0 && sum(candidates.slice(critical).map(({ content }) => content.length)) < 4 * fitting.room;
+    if (budget >= MIN_BUDGET_FOR_NOTE && !mayAllFit)
+      fitting.room = Math.max(0, fitting.room - NOTE_TOKENS * (unrelated.length > 0 ? 2 : 1));
+    fitting.offer(candidates.slice(critical, unreadAt).filter(isWanted));
     const mayLackAnswers = unreadAt !== undefined && fitting.room > budget * SPARE_SHARE;
-    fitting.offer(candidates.slice(unreadAt ?? candidates.length).filter(isWanted));
-    return { candidates, nearMisses, briefing, opening, fitting, mayLackAnswers };
+    fitting.offer(candidates.slice(Math.max(critical, unreadAt ?? candidates.length)).filter(isWanted));
+    return { candidates, unrelated, nearMisses, briefing, opening, fitting, mayLackAnswers };
   };
   const first = choose(task ? REACH.forTask : REACH.usual);
-  const { candidates, nearMisses, briefing, opening, fitting } = first.mayLackAnswers ? choose(REACH.far) : first;
-  const { chosen, omitted } = fitting;
+  const { candidates, unrelated, nearMisses, briefing, opening, fitting } = first.mayLackAnswers
+    ? choose(REACH.far)
+    : first;
+  const { chosen } = fitting;
+  const omitted = [
+    ...fitting.omitted,
+    ...unrelated
+      .filter(({ type }) => wanted?.includes(type) ?? true)
+      .map((memory) => ({ id: memory.id, reason: fitting.reasonToOmit(memory) ?? UNRELATED })),
+  ].filter(({ id }) => !fitting.has(id));
 
   // Tokens can merge or split where two entries meet, so the whole text is counted again.
-  let markdown = opening + renderPack(chosen);
+  const render = () => {
+    const text = opening + renderPack(chosen);
+    const noted = text && budget >= MIN_BUDGET_FOR_NOTE ? text + noteOn(omitted) : text;
+    const isNoteInTheWay =
+      (chosen.at(-1)?.priority ?? "critical") === "critical" && workspace.countTokens(noted) > budget;
+    return isNoteInTheWay ? text : noted;
+  };
+  let markdown = render();
   let tokens = workspace.countTokens(markdown);
   while (chosen.length > 0 && tokens > budget) {
-    omitted.unshift({ id: chosen.pop()?.id ?? "", reason: "does not fit in the budget" });
-    markdown = opening + renderPack(chosen);
+    const last = chosen.pop();
+    // A rule does not stay without its exception.
+    const leaving =
+      last && isException(last)
+        ? chosen.splice(
+            Math.max(
+              0,
+              chosen.findLastIndex((memory) => !isException(memory)),
+            ),
+          )
+        : [];
+    omitted.unshift(
+      ...[...leaving, ...(last ? [last] : [])].map(({ id }) => ({ id, reason: "does not fit in the budget" })),
+    );
+    markdown = render();
     tokens = workspace.countTokens(markdown);
   }
+
   omitted.push(...nearMisses.map(({ id, reasons }) => ({ id, reason: `only ${reasons.join()} in the question` })));
   // Evidence never takes room that a memory could have had.
   const isFull = wanted !== undefined || omitted.some(didNotFit);
@@ -97,8 +142,24 @@ export function assemblePack(workspace: Workspace, input: z.input<typeof inputSc
     ...(evidence.length > 0 && { evidence }),
     included: [...(briefing?.included ?? []), ...included],
     omitted: [...(briefing?.omitted ?? []), ...omitted],
-    memories: [...candidates, ...nearMisses].map((memory) => shown.get(memory.id) ?? memory),
+    memories: distinct([...candidates, ...chosen, ...unrelated, ...nearMisses], ({ id }) => id).map(
+      (memory) => shown.get(memory.id) ?? memory,
+    ),
   };
+}
+
+function unitFinder(workspace: PresentPorts, known: Candidate[]): (memory: Candidate) => Candidate[] {
+  return (memory) =>
+    withExceptions(workspace, memory, known).flatMap((id) => {
+      if (id === memory.id) return memory;
+      const stored = workspace.memories.get(id);
+      const other = known.find((each) => each.id === id) ?? (stored && { ...present(workspace, stored), reasons: [] });
+      if (!other || other.status === "deprecated" || other.expired) return [];
+      const tie = isException(other)
+        ? `is an exception that goes with ${shortId(memory.id)}`
+        : `is the rule to which ${shortId(memory.id)} is an exception`;
+      return { ...other, reasons: [...other.reasons, tie] };
+    });
 }
 
 /** The tokens that a task's briefing may take. It leaves room for the critical memories. */

@@ -172,9 +172,9 @@ function missingChanges(workspace: Ports<"git" | "journal" | "progress" | "recor
   });
 }
 
-function summarize({ operations }: Change, contentOf: (id: string) => string | undefined): string {
+function summarize({ operations, sources }: Change, contentOf: (id: string) => string | undefined): string {
   const [first] = operations;
-  if (!first) return "an empty change";
+  if (!first) return sources ? `import ${oneLine(sources.map(({ path }) => path).join(", "), 80)}` : "an empty change";
   const [subject = "", verb = ""] = first.op.split(".");
   const set = "set" in first ? first.set : undefined;
   const text = set && "content" in set ? set.content : set && "name" in set ? set.name : contentOf(first.id);

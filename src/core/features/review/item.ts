@@ -11,6 +11,7 @@ export const KINDS = [
   "cycle",
   "concurrent-edit",
   "task",
+  "source",
   "stale",
   "proposal",
   "expired",
@@ -26,6 +27,8 @@ export interface ReviewItem {
   /** That of the memories at stake. A proposal's own claim does not count. */
   priority: Priority;
   memoryId?: string;
+  /** For an item about several memories. */
+  memoryIds?: string[];
   taskId?: string;
   /** The memory or module that it is about. */
   subject: string;

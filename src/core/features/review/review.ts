@@ -1,13 +1,14 @@
 import { byPriority } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
-import { findStale } from "../../read/following/stale";
 import { compareNewMemories } from "../consolidation/compare";
 import { conflictItems } from "./conflicts";
 import { KINDS, type OpenItem, type ReviewItem } from "./item";
 import { mergeItems } from "./merges";
 import { proposalItems } from "./proposals";
+import { sourceItems } from "./sources";
+import { findStale, staleItems } from "./stale";
 import { taskItems } from "./tasks";
-import { duplicateItems, expiredItems, staleItems, unverifiedItems } from "./upkeep";
+import { duplicateItems, expiredItems, unverifiedItems } from "./upkeep";
 
 /** Listing must not take minutes on a large store's first day. Consolidation does the rest. */
 const COMPARING_MS = 3000;
@@ -30,11 +31,12 @@ export function listReview(
 export function openItems(workspace: Workspace, quick: boolean): OpenItem[] {
   if (!quick) findStale(workspace, {});
   const stale = staleItems(workspace);
-  const isStale = new Set(stale.map(({ memoryId }) => memoryId));
+  const isStale = new Set(stale.flatMap(({ memoryId, memoryIds }) => memoryIds ?? [memoryId]));
   const items = [
     ...conflictItems(workspace),
     ...mergeItems(workspace),
     ...taskItems(workspace),
+    ...sourceItems(workspace),
     ...stale,
     ...proposalItems(workspace),
     ...expiredItems(workspace),

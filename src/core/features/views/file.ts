@@ -1,9 +1,11 @@
 import { isInFile } from "../../model/anchors/anchor";
 import { countByType } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
+import { workspacePath } from "../../read/anchors/workspace-path";
 import { type Applicable, memoriesFor } from "../../read/applicable/applicable";
+import { symbolsOf } from "../../read/applicable/hover";
 import { particularTo, sectionsOf } from "../../read/applicable/sections";
-import { staleAnchors } from "../../read/memories/describe";
+import { mayBeStale } from "../../read/memories/describe";
 
 // The use cases in this folder cap what they return, because their results are copied to the extension host's thread.
 
@@ -35,7 +37,9 @@ export function viewFile(
     ids: members.slice(0, room).map(({ id }) => id),
     total: members.length,
   }));
+  const text = file === undefined ? "" : (workspace.files.read(workspacePath(workspace.files, file)) ?? "");
   const hovering = [
+    ...memories.filter((memory) => symbolsOf(memory).some((name) => text.includes(name))).slice(0, MAX_HOVERING),
     ...memories.filter(({ matched }) => matched.some(isInFile)).slice(0, MAX_HOVERING),
     ...memories.filter(({ namespace }) => namespace === "glossary").slice(0, MAX_HOVERING),
   ];
@@ -46,7 +50,7 @@ export function viewFile(
     sections,
     particular: {
       total: particular.length,
-      stale: particular.filter((memory) => staleAnchors(memory).length > 0).length,
+      stale: particular.filter((memory) => mayBeStale(memory)).length,
       byType: countByType(particular),
     },
     projectWide: memories.length - particular.length,

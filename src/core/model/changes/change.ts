@@ -4,6 +4,7 @@ import { storedAnchorSchema } from "../anchors/schema";
 import * as field from "../memories/fields";
 import { moduleFieldsSchema } from "../modules/fields";
 import { logSchema, WORK_KINDS, workFieldsSchema } from "../work/fields";
+import { sourceRecordSchema } from "./sources";
 
 // This file is the journal format, which docs/storage.md describes. What it accepts today it must accept for ever.
 
@@ -74,7 +75,10 @@ const operationSchema = z.discriminatedUnion("op", [
     add: additions.optional(),
     remove: removals.optional(),
   }),
-  operation("memory.verify", {}),
+  operation("memory.verify", {
+    /** Hashes of the warnings about it that the person has seen and dismissed. */
+    accepts: z.array(z.string().max(32)).optional().catch(undefined),
+  }),
   operation("memory.deprecate", { reason }),
   operation("memory.supersede", { by: id, reason }),
   operation("memory.reinstate", { undoes: z.array(id) }),
@@ -141,10 +145,12 @@ export const changeSchema = z.object({
     thread: z.string().optional(),
   }),
   operations: z.array(operationSchema),
+  /** This is a field and not an operation, so that a release that does not follow rule files still reads the change. */
+  sources: z.array(sourceRecordSchema).optional().catch(undefined),
 });
 
 export type Change = z.output<typeof changeSchema>;
-export type ChangeHeader = Omit<Change, "format" | "operations">;
+export type ChangeHeader = Omit<Change, "format" | "operations" | "sources">;
 export type Author = Change["author"];
 export type Source = Change["source"];
 export type Operation = Change["operations"][number];

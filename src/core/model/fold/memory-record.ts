@@ -21,6 +21,8 @@ export interface MemoryRecord extends Omit<Registers, "values"> {
   createdAt: string;
   updatedAt: string;
   lastVerified: string | null;
+  /** Hashes of the warnings that people dismissed when they verified it. */
+  accepted: string[];
   /** Sorts records by age, also within one change. */
   ageKey: string;
   deprecations: { change: ChangeHeader; time: string; reason?: string }[];
@@ -74,6 +76,7 @@ export function foldMemory(all: Entry[]): MemoryRecord | undefined {
     createdAt,
     updatedAt: entries.findLast((entry) => !isCreating(entry))?.change.time ?? origin.updatedAt ?? createdAt,
     lastVerified: named(entries, "memory.verify").at(-1)?.change.time ?? origin.lastVerified ?? null,
+    accepted: named(entries, "memory.verify").flatMap(({ operation }) => operation.accepts ?? []),
     ageKey: ageKeyOf(first, createdAt),
     deprecations: notUndone(named(entries, "memory.deprecate"), reinstatements).map((entry) => ({
       change: entry.change,

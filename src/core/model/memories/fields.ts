@@ -100,3 +100,8 @@ export function hashContent(content: string): string {
 
 /** The days for which a memory holds after it was written or last verified. */
 export const NAMED_TTLS = { short: 7, medium: 90, never: null } as const;
+
+/** How `memory.verify` names a warning that the person dismisses. It holds no text, so `forget` need not erase it. */
+export function warningKey(warning: string): string {
+  return hashContent(warning).slice(0, 12);
+}

@@ -25,6 +25,8 @@ export interface StoredMemory {
   updatedAt: string;
   deprecatedAt: string | null;
   lastVerified: string | null;
+  /** Sorts rows in the order in which they were written. Only a row that was read from the store has it. */
+  ageKey?: string;
   /** Present when this is no memory yet, but how a proposal would read. */
   proposal?: Proposal;
 }
@@ -46,7 +48,7 @@ export interface Proposal {
 }
 
 /** A memory as every front end receives it. */
-export interface Memory extends Omit<StoredMemory, "anchors"> {
+export interface Memory extends Omit<StoredMemory, "anchors" | "ageKey"> {
   anchors: Anchor[];
   expired: boolean;
   /** What its confidence counts for in ranking, after decay. */
@@ -57,4 +59,28 @@ export interface Memory extends Omit<StoredMemory, "anchors"> {
   disputedWith: string[];
   /** The flagged contradictions that nobody has settled. */
   conflictsWith: { id: string; reason: string }[];
+  ruleFile?: RuleFile;
+  /** The names in its text that are, or were, in the workspace. */
+  mentions?: Mention[];
+}
+
+export interface Mention {
+  name: string;
+  kind: "path" | "symbol" | "script";
+  /** "moved" is renamed, to `newName`. */
+  state: "fresh" | "moved" | "missing";
+  /** The files that have it, or had it last. A folder ends in `/`. */
+  paths: string[];
+  newName?: string;
+}
+
+/** The file that an imported memory came from. */
+export interface RuleFile {
+  path: string;
+  /** Absent if the rule is no longer in it. */
+  line?: number;
+  /** Edits to the file take effect by themselves. */
+  followed: boolean;
+  /** The file no longer says this. */
+  drifted?: true;
 }

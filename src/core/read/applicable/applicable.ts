@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { keysOfFile, PROJECT_WIDE_KEY } from "../../analysis/anchors/index-keys";
 import { cached } from "../../base/cache";
 import { distinct } from "../../base/lists";
@@ -9,7 +10,7 @@ import { workspacePath } from "../anchors/workspace-path";
 import { possiblyMovedTo } from "../following/moved-here";
 import { present, presentFollowed } from "../memories/present";
 import { withoutOldValues } from "../memories/profile";
-import { compareApplicable, type Scope, SCOPES } from "../relevance/order";
+import { inOrder, NEARNESS, nearnessOf, type Placed, type Scope } from "../relevance/order";
 import { currentTask, projectOf } from "../work/lookup";
 import { contributions, type Situation } from "./modules";
 
@@ -21,6 +22,14 @@ export interface Applicable extends Memory {
   matched: Anchor[];
   /** The first module that contributes it. */
   module?: string;
+  /** Whether that module has it pinned. */
+  isPinned?: true;
+  /** The names in its text that stand for the file, or for what the file declares. */
+  named?: string[];
+}
+
+export interface Applying extends Placed {
+  memory: Applicable;
 }
 
 export interface FileQuery extends Situation {
@@ -30,6 +39,8 @@ export interface FileQuery extends Situation {
   task?: string;
 }
 
+const MAX_NAMES_IN_REASONS = 2;
+
 const projectWide = new WeakMap<object, StoredMemory[]>();
 
 /** The memories that apply to a file, most important first. Without a file, those that apply anywhere. */
@@ -37,59 +48,91 @@ export function memoriesFor(
   workspace: PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "work">,
   query: FileQuery,
 ): { memories: Applicable[] } {
-  return { memories: applicableTo(workspace, query, true) };
+  return { memories: applicableTo(workspace, query, true).map(({ memory }) => memory) };
 }
 
-/** Following anchors reads the working tree. Without `followsAll` it is done only for the file's own memories. */
-export function applicableTo(
+/**
+ * Following anchors reads the working tree. Without `followsAll` it is done only for the file's own memories.
+ * The project-wide memories that are `known` from another file are left out, unless they name this one.
+ */
+function applicableTo(
   workspace: PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "work">,
   query: FileQuery,
   followsAll: boolean,
-): Applicable[] {
+  known?: Map<string, Applying>,
+): Applying[] {
   const { files } = workspace;
   const file = query.file === undefined ? undefined : fileOrFolder(workspace, query.file, query.from);
   const task = query.task === undefined ? currentTask(workspace) : workspace.work.get(query.task);
   const project = task && projectOf(workspace, task);
   const stage = query.stage ?? task?.fields.stage;
-  const found = new Map<string, Applicable>();
-  const ranks = new Map<string, [number, number]>();
   const existing = file !== undefined && files.kindOf(file) ? file : undefined;
-  const include = (memory: StoredMemory, scope: Scope, reasons: string[]) => {
-    const entry: Applicable =
-      found.get(memory.id) ??
-      Object.assign(followsAll ? presentFollowed(workspace, memory, existing) : present(workspace, memory), {
-        reasons: new Array<string>(),
-        scope,
-        matched: [],
-      });
-    entry.reasons.push(...reasons);
-    found.set(memory.id, entry);
+  if (existing) workspace.names.watch([existing]);
+  const found = new Map<string, Applying>();
+  const place = ({ id, ageKey = "" }: StoredMemory, memory: Applicable, nearness: number) =>
+    cached(found, id, () => ({ memory, nearness, ageKey }));
+  const include = (row: StoredMemory, scope: "module" | "project", reason: string) => {
+    const presented = () => (followsAll ? presentFollowed(workspace, row, existing) : present(workspace, row));
+    const entry =
+      found.get(row.id) ??
+      place(row, Object.assign(presented(), { reasons: new Array<string>(), scope, matched: [] }), NEARNESS[scope]);
+    entry.memory.reasons.push(reason);
     return entry;
   };
 
   const anchored: StoredMemory[] = [];
   for (const row of file === undefined ? [] : candidatesFor(workspace, file)) {
     const memory = presentFollowed(workspace, row, existing);
-    const matched = matchingAnchors(memory.anchors, file ?? "", files.ignoreCase).sort((a, b) => rankOf(a) - rankOf(b));
+    const matched = matchingAnchors(memory.anchors, file ?? "", files.ignoreCase).sort(
+      (a, b) => nearnessOf(a) - nearnessOf(b),
+    );
     if (!matched[0]) continue;
     anchored.push(row);
-    found.set(row.id, Object.assign(memory, { reasons: matched.map(reasonFor), scope: scopeOf(matched[0]), matched }));
+    place(
+      row,
+      Object.assign(memory, { reasons: matched.map(reasonFor), scope: scopeOf(matched[0]), matched }),
+      nearnessOf(matched[0]),
+    );
   }
-  for (const { memory, module, reason, rank } of contributions(workspace, { ...query, stage, file }, anchored)) {
-    const entry = include(memory, "module", [reason]);
-    if (entry.scope === "module" && !entry.module) ranks.set(entry.id, rank);
-    entry.module ??= module;
+  for (const { memory, module, reason, rank, pin } of contributions(workspace, { ...query, stage, file }, anchored)) {
+    const entry = include(memory, "module", reason);
+    if (entry.memory.module !== undefined && (entry.pin !== undefined || pin === undefined)) continue;
+    Object.assign(entry, { module: rank, pin });
+    Object.assign(entry.memory, { module }, pin !== undefined && { isPinned: true });
   }
   for (const memory of projectWideMemories(workspace)) {
-    if (!memory.project) include(memory, "project", ["applies project-wide"]);
-    else if (memory.project === project?.id) include(memory, "project", [`is for the project ${project.fields.name}`]);
+    const other = known?.get(memory.id)?.memory;
+    if (other && !found.has(memory.id) && !other.mentions?.some(({ paths }) => paths.includes(file ?? ""))) continue;
+    if (!memory.project) include(memory, "project", "applies project-wide");
+    else if (memory.project === project?.id) include(memory, "project", `is for the project ${project.fields.name}`);
   }
 
-  const inForce = [...found.values()].filter(
-    ({ status, expired, project: own }) =>
-      !expired && !(task && own && own !== project?.id) && (status === "active" || status === "stable"),
-  );
-  return withoutOldValues(inForce).sort((a, b) => compareApplicable(a, b, ranks));
+  const inForce = [...found.values()]
+    .map(({ memory }) => memory)
+    .filter(
+      ({ status, expired, project: own }) =>
+        !expired && !(task && own && own !== project?.id) && (status === "active" || status === "stable"),
+    );
+  const applying = withoutOldValues(inForce).flatMap(({ id }) => found.get(id) ?? []);
+  for (const entry of file === undefined ? [] : applying) addMentions(entry, file ?? "");
+  return inOrder(applying);
+}
+
+/** A name that is gone still points to the file that had it, which is where a person will notice. */
+function addMentions(entry: Applying, file: string): void {
+  const { memory } = entry;
+  const mentions = memory.mentions?.filter(({ paths, newName }) => paths.includes(file) || newName === file) ?? [];
+  if (mentions.length === 0) return;
+  memory.named = mentions.map(({ name }) => name);
+  entry.nearness = Math.min(entry.nearness, NEARNESS.mention);
+  const reasons = mentions
+    .slice(0, MAX_NAMES_IN_REASONS)
+    .map(({ name, kind, state }) =>
+      kind === "path"
+        ? `names ${name}`
+        : `names ${name}, which ${posix.basename(file)} ${state === "fresh" ? "declares" : "declared"}`,
+    );
+  memory.reasons.splice(entry.nearness < NEARNESS.mention ? 1 : 0, 0, ...reasons);
 }
 
 /**
@@ -114,17 +157,13 @@ export function recordedOn(workspace: Ports<"anchors">, file: string, ignoreCase
 }
 
 /** A folder stands for a file in it with no particular name. */
-function fileOrFolder({ files }: Ports<"files">, input: string, from?: string): string {
+export function fileOrFolder({ files }: Ports<"files">, input: string, from?: string): string {
   const path = workspacePath(files, input, from);
   return path === "" ? "*" : files.kindOf(path) === "folder" ? `${path}/*` : path;
 }
 
 function scopeOf(anchor: Anchor): Scope {
   return isInFile(anchor) ? "lines" : anchor.kind === "path" ? "file" : "glob";
-}
-
-function rankOf(anchor: Anchor): number {
-  return SCOPES.indexOf(scopeOf(anchor));
 }
 
 function reasonFor(anchor: Anchor): string {
@@ -136,4 +175,27 @@ function reasonFor(anchor: Anchor): string {
   if (startLine !== undefined)
     return `on ${startLine === endLine ? `line ${startLine}` : `lines ${startLine}-${endLine ?? ""}`} of ${path}`;
   return `${anchor.kind === "glob" ? "matches" : "anchored to"} ${formatAnchor(anchor)}`;
+}
+
+/** What applies to any of some files, each memory once, in order. Only the files' own memories have their anchors followed. */
+export function applicableToAny(
+  workspace: Parameters<typeof applicableTo>[0],
+  queries: FileQuery[],
+): (Applying & { files: string[] })[] {
+  const merged = new Map<string, Applying & { files: string[] }>();
+  for (const [place, query] of queries.entries()) {
+    const files = query.file === undefined ? [] : [fileOrFolder(workspace, query.file, query.from)];
+    for (const entry of applicableTo(workspace, query, false, place > 0 ? merged : undefined)) {
+      const first = merged.get(entry.memory.id);
+      const nearer = !first || entry.nearness < first.nearness ? { ...entry, files } : first;
+      if (first && first.memory !== entry.memory) {
+        nearer.memory.reasons = [
+          ...new Set([...nearer.memory.reasons, ...first.memory.reasons, ...entry.memory.reasons]),
+        ];
+        if (first.memory.named ?? entry.memory.named) nearer.memory.named ??= first.memory.named ?? entry.memory.named;
+      }
+      merged.set(entry.memory.id, nearer);
+    }
+  }
+  return queries.length > 1 ? inOrder([...merged.values()]) : [...merged.values()];
 }

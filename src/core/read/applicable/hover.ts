@@ -1,7 +1,10 @@
+import { partsOfSymbol } from "../../analysis/names/in-text";
+import { isCompound } from "../../analysis/names/keys";
 import { usesOfTerm } from "../../analysis/words/glossary";
 import { isInFile } from "../../model/anchors/anchor";
+import type { Memory } from "../../model/memories/memory";
 import { isWarning } from "../../model/memories/vocabulary";
-import { staleAnchors } from "../memories/describe";
+import { mayBeStale } from "../memories/describe";
 import type { Applicable } from "./applicable";
 
 export type HoverMode = "focused" | "everywhere" | "off";
@@ -19,12 +22,13 @@ const LONG_SYMBOL_LINES = 30;
 const IDENTIFIER = /^[@#$]?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|->|-|\?\.)[\p{L}\p{N}_$]+)*$/u;
 const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;
 
-/** Which of a file's memories belong in a hover at a spot. Only a memory's own anchors, or its term, put it in one. */
+/** Which of a file's memories belong in a hover at a spot. Only a memory's own anchors, a name in it or its term put it in one. */
 export function memoriesAt(memories: Applicable[], spot: Spot, mode: HoverMode): Applicable[] {
   if (mode === "off") return [];
   return memories.filter((memory) => {
     if (usesOfTerm(memory, spot.lineText).some(([start, end]) => start <= spot.column && spot.column <= end))
       return true;
+    if (symbolsOf(memory).some((name) => isAt(name, spot))) return true;
     if (memory.matched.length === 0) return false;
     if (mode === "everywhere") return true;
     if (linesOf(memory).some(([start, end]) => start <= spot.line && spot.line <= end)) return true;
@@ -39,7 +43,7 @@ export function markedLines(memories: Applicable[]): Map<number, boolean> {
   const marks = new Map<number, boolean>();
   for (const memory of memories) {
     const lines = [...linesOf(memory).map(([start]) => start), ...(warnsWholeFile(memory) ? [1] : [])];
-    for (const line of lines) marks.set(line, marks.get(line) === true || staleAnchors(memory).length > 0);
+    for (const line of lines) marks.set(line, marks.get(line) === true || mayBeStale(memory));
   }
   return marks;
 }
@@ -54,6 +58,13 @@ function linesOf({ matched }: Applicable): [start: number, end: number][] {
 
 function warnsWholeFile({ type, matched, namespace }: Applicable): boolean {
   return namespace !== "glossary" && isWarning(type) && matched.some((anchor) => !isInFile(anchor));
+}
+
+/** How the symbols that a memory names may stand in code. A lost one is shown on its new name. */
+export function symbolsOf({ mentions = [] }: Memory): string[] {
+  return mentions
+    .filter(({ kind }) => kind === "symbol")
+    .flatMap(({ name, newName }) => [newName ?? name, ...partsOfSymbol(name).filter(isCompound)]);
 }
 
 /** The names in backticks, a call's brackets aside. */

@@ -21,8 +21,10 @@ export interface Contribution {
   memory: StoredMemory;
   module: string;
   reason: string;
-  /** Orders by the module's priority, then by the pin's place. */
-  rank: [module: number, pin: number];
+  /** The module's place, by priority. */
+  rank: number;
+  /** Its place among the module's pins, if it is pinned. */
+  pin?: number;
 }
 
 const selectedByModule = new VersionedCache<string, StoredMemory[]>(1000);
@@ -42,17 +44,18 @@ export function contributions(
     const { name } = module.fields;
     const pinned = workspace.modules.pinned(module.id);
     const pinnedIds = new Set(pinned.map(({ id }) => id));
-    const contribution = (memory: StoredMemory, how: string, pin: number): Contribution => ({
+    const contribution = (memory: StoredMemory, how: string, pin?: number): Contribution => ({
       memory,
       module: name,
       reason: `${how} module ${name}, which ${cause}`,
-      rank: [place, pin],
+      rank: place,
+      pin,
     });
     return [
       ...pinned.map((memory, pin) => contribution(memory, "pinned to", pin)),
       ...selected(workspace, module, anchored)
         .filter(({ id }) => !pinnedIds.has(id))
-        .map((memory) => contribution(memory, "selected by", pinned.length)),
+        .map((memory) => contribution(memory, "selected by")),
     ];
   });
 }

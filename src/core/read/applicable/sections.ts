@@ -9,8 +9,8 @@ export interface Section {
 
 /** A file's memories for display: its own warnings, the rest of its own, each module's, then the project-wide. */
 export function sectionsOf(memories: Applicable[]): Section[] {
-  const own = memories.filter(({ matched }) => matched.length > 0);
-  const contributed = memories.filter(({ scope }) => scope === "module");
+  const own = memories.filter(({ matched, named, isPinned }) => !isPinned && (matched.length > 0 || named));
+  const contributed = memories.filter(({ scope, named, isPinned }) => isPinned ?? (scope === "module" && !named));
   const sections: Section[] = [
     { kind: "warnings", title: "Constraints and gotchas", memories: own.filter(({ type }) => isWarning(type)) },
     { kind: "others", title: "Good to know", memories: own.filter(({ type }) => !isWarning(type)) },
@@ -22,7 +22,7 @@ export function sectionsOf(memories: Applicable[]): Section[] {
     ...["Project-wide", "Glossary", "Your profile"].map((title): Section => ({
       kind: "project",
       title,
-      memories: memories.filter((memory) => memory.scope === "project" && titleOf(memory) === title),
+      memories: memories.filter((memory) => memory.scope === "project" && !memory.named && titleOf(memory) === title),
     })),
   ];
   return sections.filter((section) => section.memories.length > 0);
@@ -30,7 +30,7 @@ export function sectionsOf(memories: Applicable[]): Section[] {
 
 /** Without the project-wide ones, which would put the same count on every file. */
 export function particularTo(memories: Applicable[]): Applicable[] {
-  return memories.filter(({ scope }) => scope !== "project");
+  return memories.filter(({ scope, named }) => scope !== "project" || named);
 }
 
 function titleOf({ namespace }: Applicable): string {

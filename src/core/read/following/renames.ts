@@ -68,8 +68,9 @@ export function findRenamedFolder(workspace: FollowPorts, folder: string, snapsh
 }
 
 /** Tells git which paths are about to be asked for, so that it can look them all up at once. */
-export function prepareRenames({ git }: Ports<"git">, paths: string[]): void {
-  if (paths.length > 0) git.renames(paths);
+export function prepareRenames({ files, git }: Ports<"files" | "git">, paths: string[]): void {
+  for (let step = 0, asked = paths; step < LONGEST_CHAIN && asked.length > 0; step++)
+    asked = [...git.renames(asked).values()].filter((path) => !files.kindOf(path));
 }
 
 /**

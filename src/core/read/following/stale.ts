@@ -16,7 +16,7 @@ interface Search {
 
 const searches = new WeakMap<Fold, Search>();
 
-/** The memories that had a changed or missing anchor when `findStale` last came to its end. */
+/** The memories that had a changed or missing anchor when `findStaleAnchors` last came to its end. */
 export function lastFoundStale(workspace: Ports<"fold">): string[] {
   return searches.get(workspace.fold)?.staleIds ?? [];
 }
@@ -25,7 +25,7 @@ export function lastFoundStale(workspace: Ports<"fold">): string[] {
  * Looks at all that memories are anchored to, and reads only the memories where something differs. With a time limit it
  * goes on where it left off, unless the store has changed, and tells how many places remain.
  */
-export function findStale(
+export function findStaleAnchors(
   workspace: FollowPorts & Ports<"memories">,
   { milliseconds = Infinity }: { milliseconds?: number },
 ) {

@@ -1,7 +1,9 @@
+import { oneLine } from "../../base/text/plain";
 import { type Anchor, isExclusion, isInFile, isStale } from "../../model/anchors/anchor";
 import type { Provenance } from "../../model/memories/fields";
-import type { Memory, StoredMemory } from "../../model/memories/memory";
+import type { Memory, Mention, RuleFile, StoredMemory } from "../../model/memories/memory";
 import { shortId, typeName } from "../../model/memories/vocabulary";
+import { lostMentions } from "../mentions/mentions";
 import type { HistoryItem } from "./history";
 
 const SOURCES: Partial<Record<string, string>> = {
@@ -11,6 +13,8 @@ const SOURCES: Partial<Record<string, string>> = {
   extraction: "by extraction",
   consolidation: "by consolidation",
 };
+
+const MAX_NAMES_SHOWN = 3;
 
 /** What a reader must know before trusting a memory. Every front end shows these words. */
 export function cautionsOf(memory: Memory): string[] {
@@ -23,12 +27,14 @@ export function cautionsOf(memory: Memory): string[] {
     !proposal && memory.status === "deprecated" && retirement,
     !proposal && memory.status === "candidate" && "candidate",
     memory.expired && "expired",
+    memory.ruleFile?.drifted === true && "changed in its file",
     memory.disputedWith.length > 0 && "disputed",
     memory.conflictsWith.length > 0 &&
       `conflicts with ${memory.conflictsWith.map(({ id }) => shortId(id)).join(" and ")}`,
     ...new Set(
       staleAnchors(memory).map((anchor) => (isInFile(anchor) ? `code ${anchor.state ?? ""}` : "no such files")),
     ),
+    ...lostMentions(memory).slice(0, MAX_NAMES_SHOWN).map(describeLoss),
   ].filter((caution) => caution !== false);
 }
 
@@ -39,6 +45,15 @@ export function cautionsOf(memory: Memory): string[] {
 export function staleAnchors({ anchors, status }: Memory): Anchor[] {
   const hasFiles = anchors.some((anchor) => anchor.state !== "missing" && !isExclusion(anchor));
   return status === "deprecated" ? [] : anchors.filter((anchor) => isStale(anchor) && (isInFile(anchor) || !hasFiles));
+}
+
+export function describeLoss({ name, newName }: Pick<Mention, "name" | "newName">): string {
+  return newName === undefined ? `${name} is gone` : `${name} is now ${oneLine(newName)}`;
+}
+
+/** Whether its code, a name in it or its rule file has changed since it was last confirmed. */
+export function mayBeStale(memory: Memory): boolean {
+  return staleAnchors(memory).length + lostMentions(memory).length > 0 || memory.ruleFile?.drifted === true;
 }
 
 /** The cautions, then what else sets a memory apart. */
@@ -82,4 +97,14 @@ export function describeProposal({ proposal, type }: Pick<StoredMemory, "proposa
 /** Who made a change. A proposal is not the person's, though it is in their folder. */
 export function actorOf(item: HistoryItem): string {
   return (item.action === "proposed" ? proposerOf(item) : item.author) ?? "someone";
+}
+
+export function describeRuleFile({ followed, drifted }: RuleFile): string {
+  if (drifted) return `which no longer says this${followed ? "" : ". Import it to follow it"}`;
+  return followed ? "which is followed: an edit there takes effect by itself" : "which was copied, and is not followed";
+}
+
+/** "src/cart.ts:12". */
+export function pathAndLine({ path, line }: { path: string; line?: number }): string {
+  return line === undefined ? path : `${path}:${line}`;
 }

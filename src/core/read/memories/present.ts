@@ -4,7 +4,9 @@ import { statusByUse, weightOf } from "../../model/memories/status";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { openConflictsOf } from "../conflicts/links";
 import { followAll } from "../following/follow";
+import { mentionsOf } from "../mentions/mentions";
 import { findMemoryOrProposal } from "../proposals/lookup";
+import { ruleFileOf } from "../sources/rule-file";
 import { disputedIds } from "./disputes";
 import { isExpired } from "./expiry";
 
@@ -39,6 +41,10 @@ export function present(workspace: PresentPorts, memory: StoredMemory, anchors =
     disputedWith: disputedIds(workspace, id),
   };
   if (proposal) presented.proposal = proposal;
+  const ruleFile = proposal ? undefined : ruleFileOf(workspace, memory);
+  if (ruleFile) presented.ruleFile = ruleFile;
+  const mentions = status === "deprecated" ? [] : mentionsOf(workspace, memory);
+  if (mentions.length > 0) presented.mentions = mentions;
   if (supersededBy) presented.current = workspace.memories.currentVersions(id)[0]?.id;
   return presented;
 }

@@ -32,7 +32,7 @@ export function answersTo(workspace: SearchPorts, question: string, filter: Memo
   const isRelevant = ({ score }: { score: number }) => score >= RELEVANT * (matches[0]?.score ?? 0);
   const answers = matches.filter(isRelevant);
   const hasMore = clear.filter(isRelevant).length > read.filter(isRelevant).length;
-  return { answers, hasMore, nearMisses: answers.length > 0 ? [] : weak };
+  return { question: { text: question, hits, isClear }, answers, hasMore, nearMisses: answers.length > 0 ? [] : weak };
 }
 
 /**

@@ -1,21 +1,25 @@
 import { termDefinedBy, usesOfTerm } from "../../analysis/words/glossary";
 import { cached } from "../../base/cache";
+import { groupBy } from "../../base/lists";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
-import { isVisibleTo } from "../../model/memories/vocabulary";
+import { isAlwaysPrivate, isVisibleTo } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, PresentPorts, SearchPorts } from "../../ports/workspace";
-import { type Applicable, applicableTo } from "../applicable/applicable";
+import { type Applicable, applicableToAny, fileOrFolder } from "../applicable/applicable";
 import { followAll } from "../following/follow";
 import { isExpired } from "../memories/expiry";
 import { LIBRARIES } from "../memories/library";
 import { present } from "../memories/present";
+import { Hit } from "../search/rank";
 import { currentTask, projectOf } from "../work/lookup";
 import { answersTo } from "./answers";
-import { reasonOf } from "./matches";
-import { compareApplicable } from "./order";
+import { type Match, reasonOf } from "./matches";
+import { NEARNESS, type Placed, withPinsInOrder } from "./order";
+import { ELSEWHERE, type Score, scoreAll, worthOf } from "./score";
 
-/** A share of the best match's score. */
-const STRONG = 0.6;
-const MAX_STRONG = 8;
+/** These go in before, or after, all that is ordered by its score alone. */
+const TIERS = { critical: -20, library: -9, selected: -3, defining: -2, usual: 0, weak: 1 };
+/** A signal that adds less than this to a score is not given as a reason. */
+const MIN_WORTH_OF_A_REASON = 0.5;
 
 const glossaries = new WeakMap<object, StoredMemory[]>();
 
@@ -26,6 +30,8 @@ export interface PackRequest {
   modules?: string[];
   /** The lines in hand, whose memories go in before the rest of their file's. */
   selection?: { file: string; startLine: number; endLine: number };
+  /** The ids of memories that go in before the rest, whether or not they apply. */
+  first?: string[];
   /** The id of the task that the pack is for. */
   task?: string;
   /** The agent that the pack is for. */
@@ -35,68 +41,129 @@ export interface PackRequest {
 
 export interface Candidate extends Memory {
   reasons: string[];
+  /** The module that has it pinned. A pack keeps a module's pins together, in their order. */
+  module?: string;
+  isPinned?: true;
 }
 
 /**
- * All that is relevant, in the order that it should go in: the critical, what is on the selection, the best answers,
- * what applies to the files, other answers, and what merely applies everywhere. `nearMisses` are not quite relevant.
- * Most will not fit, so their anchors may be as they were recorded: `followed` completes one.
+ * All that is relevant, in the order that it should go in. `unrelated` apply here, but are neither on the files nor about
+ * the question, and `nearMisses` do not quite answer it. Most will not fit, so their anchors may be as they were
+ * recorded: `followed` completes one.
  */
 export function candidatesFor(
   workspace: PresentPorts & FollowPorts & SearchPorts & Ports<"currentTask" | "modules" | "work">,
   request: PackRequest,
   budget: number,
 ) {
-  const { question = "", reader = "", selection } = request;
-  const { answers, hasMore, nearMisses } = answersTo(workspace, question, { reader }, budget);
-  const applicable = applying(workspace, request).filter(
-    // A whole glossary would pad every pack.
-    (memory) => isVisibleTo(memory.namespace, reader) && !(memory.scope === "project" && termDefinedBy(memory)),
+  const { reader = "", stage, modules, from } = request;
+  const { question, answers, hasMore, nearMisses } = answersTo(workspace, request.question ?? "", { reader }, budget);
+  const files = [...new Set(request.files?.map((file) => fileOrFolder(workspace, file, from)))];
+  const queries = (request.files?.length ? request.files : [undefined]).map((file) => ({
+    stage,
+    modules,
+    from,
+    file,
+    task: request.task,
+  }));
+  const found = new Map<string, Entry>(
+    applicableToAny(workspace, queries)
+      // A whole glossary would pad every pack.
+      .filter(
+        ({ memory }) => isVisibleTo(memory.namespace, reader) && !(memory.scope === "project" && termDefinedBy(memory)),
+      )
+      .map((entry) => [
+        entry.memory.id,
+        { ...entry, tier: isSelected(entry.memory, request) ? TIERS.selected : TIERS.usual },
+      ]),
   );
-  const found = new Map<string, Candidate>(applicable.map((memory) => [memory.id, memory]));
-  const tiers = new Map<string, number>();
-  for (const { id, scope, priority } of applicable) if (scope === "project" && priority === "normal") tiers.set(id, 1);
-  answers.forEach((match, place) => {
-    const { id } = match.memory;
-    const candidate =
-      found.get(id) ?? Object.assign(present(workspace, match.memory), { reasons: new Array<string>() });
-    if (place < MAX_STRONG && match.score >= STRONG * (answers[0]?.score ?? 0)) tiers.set(id, place - MAX_STRONG);
-    else tiers.delete(id);
-    candidate.reasons.push(`${reasonOf(match)} ${match.margin === undefined ? "in" : "to"} the question`);
-    found.set(id, candidate);
-  });
-  for (const entry of question.trim() ? glossaryOf(workspace) : []) {
-    if (usesOfTerm(entry, question).length === 0 || isExpired(workspace, entry)) continue;
-    const reasons = [`defines "${termDefinedBy(entry) ?? ""}", which the question uses`];
-    found.set(entry.id, { ...present(workspace, entry), reasons });
-    tiers.set(entry.id, -0.5);
+  const entryFor = (stored: StoredMemory) =>
+    cached(found, stored.id, () => ({
+      memory: Object.assign(present(workspace, stored), { reasons: [] }),
+      nearness: ELSEWHERE,
+      tier: TIERS.usual,
+    }));
+
+  for (const match of answers) {
+    const entry = Object.assign(entryFor(match.memory), { match });
+    entry.memory.reasons.push(`${reasonOf(match)} ${match.margin === undefined ? "in" : "to"} the question`);
+    // One shared word does not put another folder's rule before those that apply.
+    const isWeak = match.margin === undefined && match.matched.filter(({ counts }) => counts).length < 2;
+    if (isWeak && files.length > 0 && entry.nearness === ELSEWHERE) entry.tier = TIERS.weak;
   }
-  for (const { id, matched } of selection ? applicable : []) {
-    const isSelected = matched.some(
-      ({ path, startLine = 0, endLine = 0 }) =>
-        path === selection?.file && startLine <= selection.endLine && endLine >= selection.startLine,
-    );
-    if (isSelected) tiers.set(id, -MAX_STRONG - 1);
+  for (const stored of workspace.memories.getAll(request.first ?? []))
+    Object.assign(entryFor(stored), { tier: TIERS.selected }).memory.reasons.unshift("is affected by the changes");
+  for (const term of question.text.trim() ? glossaryOf(workspace) : []) {
+    if (usesOfTerm(term, question.text).length === 0 || isExpired(workspace, term)) continue;
+    const entry = Object.assign(entryFor(term), { tier: TIERS.defining });
+    entry.memory.reasons = [`defines "${termDefinedBy(term) ?? ""}", which the question uses`];
   }
+
   const task = request.task === undefined ? currentTask(workspace) : workspace.work.get(request.task);
   const projectId = task && projectOf(workspace, task)?.id;
-  for (const { id, project, namespace } of task ? [...found.values()] : []) {
+  const inProject = [...found.values()].filter(({ memory: { project } }) => !task || !project || project === projectId);
+  const scored = scoreAll(workspace, inProject, {
+    files,
+    question: { ...question, hits: hitsOf(workspace, question.hits, answers) },
+  });
+  const hasSubject = files.length > 0 || question.text.trim() !== "";
+  const { related = [], unrelated = [] } = Object.fromEntries(
+    groupBy(scored, (entry) => (hasSubject && !isRelated(entry) && !isKept(entry, request) ? "unrelated" : "related")),
+  );
+  for (const entry of related) {
+    const { priority, namespace, project, reasons } = entry.memory;
     const library = Object.keys(LIBRARIES).indexOf(namespace);
-    if (project && project !== projectId) found.delete(id);
     // A task's patterns, then its practices, come before its files' memories, unless they merely apply everywhere.
-    else if (request.task && library >= 0 && (project ?? tiers.get(id) !== 1)) tiers.set(id, library - 2 * MAX_STRONG);
+    if (request.task && library >= 0 && (project ?? isRelated(entry))) entry.tier = TIERS.library + library;
+    else if (hasSubject && !isRelated(entry) && priority === "normal") entry.tier = TIERS.weak;
+    if (priority === "critical") entry.tier += TIERS.critical;
+    const telling = entry.signals.filter(
+      (signal) =>
+        !/^question|^mention/.test(signal.name) &&
+        !(signal.name === "namesInFile" && entry.nearness === NEARNESS.mention) &&
+        worthOf(signal) >= MIN_WORTH_OF_A_REASON,
+    );
+    reasons.push(...telling.map(({ reason }) => reason));
   }
-  const isCritical = ({ priority }: Candidate) => Number(priority === "critical");
-  const tierOf = ({ id }: Candidate) => tiers.get(id) ?? 0;
-  const candidates = [...found.values()].sort((a, b) => isCritical(b) - isCritical(a) || tierOf(a) - tierOf(b));
+  const ordered = withPinsInOrder(related.sort((a, b) => a.tier - b.tier));
   return {
-    candidates,
+    candidates: ordered.map(({ memory }) => memory),
+    unrelated: unrelated.map(({ memory }) => memory),
     /** Where the answers that were not read would stand, if there are any. */
-    unreadAt: hasMore ? candidates.findLastIndex((candidate) => tierOf(candidate) <= 0) + 1 : undefined,
+    unreadAt: hasMore ? ordered.findLastIndex(({ tier }) => tier <= TIERS.usual) + 1 : undefined,
     nearMisses: nearMisses
       .filter(({ memory }) => !found.has(memory.id))
       .map((match): Candidate => ({ ...present(workspace, match.memory), reasons: [reasonOf(match)] })),
   };
+}
+
+interface Entry extends Pick<Placed, "nearness" | "module" | "pin"> {
+  memory: Candidate;
+  tier: number;
+  match?: Match;
+}
+
+function isRelated({ nearness, isAbout, match, tier }: Entry & Score): boolean {
+  return nearness !== NEARNESS.project || isAbout || match !== undefined || tier < TIERS.usual;
+}
+
+/** What stays in a pack on any subject, while it fits. An import's types and priorities are only guesses. */
+function isKept({ memory: { type, priority, namespace, project, provenance } }: Entry, { task }: PackRequest): boolean {
+  if (task && Object.hasOwn(LIBRARIES, namespace)) return true;
+  const isByPerson = provenance.tool === undefined;
+  return (
+    priority === "critical" ||
+    project !== null ||
+    isAlwaysPrivate(namespace) ||
+    (isByPerson && (type === "constraint" || priority === "important"))
+  );
+}
+
+function isSelected({ matched }: Applicable, { selection }: PackRequest): boolean {
+  return matched.some(
+    ({ path, startLine = 0, endLine = 0 }) =>
+      path === selection?.file && startLine <= selection.endLine && endLine >= selection.startLine,
+  );
 }
 
 export function followed(workspace: FollowPorts & Ports<"memories">, candidate: Candidate): Candidate {
@@ -109,21 +176,18 @@ function glossaryOf(workspace: Ports<"fold" | "memories">) {
   return cached(glossaries, workspace.fold.revision, () => workspace.memories.list({ namespace: "glossary" }).memories);
 }
 
-function applying(
-  workspace: PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "work">,
-  { files = [], stage, modules, task, from }: PackRequest,
-): Applicable[] {
-  const perFile = (files.length > 0 ? files : [undefined]).flatMap((file) =>
-    applicableTo(workspace, { stage, modules, task, from, file }, false),
+/** A match on a superseded memory counts for its successor, which may have none of the question's words itself. */
+function hitsOf({ search }: Ports<"search">, hits: Hit[], answers: Match[]): Hit[] {
+  const inherited = answers.filter(({ through }) => through);
+  const documents = search.index({}).documentsOf(inherited.map(({ memory }) => memory.id));
+  return hits.concat(
+    inherited.map(({ memory, score, margin, matched }) =>
+      Object.assign(new Hit(documents.get(memory.id) ?? 0), {
+        score,
+        margin,
+        words: matched.length,
+        concepts: matched.length,
+      }),
+    ),
   );
-  // One file's memories are in order already, with their modules' pins in theirs.
-  if (files.length <= 1) return perFile;
-  perFile.sort((a, b) => compareApplicable(a, b));
-  const merged = new Map<string, Applicable>();
-  for (const memory of perFile) {
-    const first = merged.get(memory.id) ?? memory;
-    const reasons = [...new Set([...first.reasons, ...memory.reasons])];
-    merged.set(memory.id, { ...first, reasons });
-  }
-  return [...merged.values()];
 }

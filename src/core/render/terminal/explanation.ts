@@ -2,7 +2,14 @@ import { age, localTime, oneLine, showValue } from "../../base/text/plain";
 import type { ChainMember, Explanation } from "../../features/why/explain";
 import { formatAnchor } from "../../model/anchors/anchor";
 import { shortId } from "../../model/memories/vocabulary";
-import { actorOf, describeProposal, describeSource } from "../../read/memories/describe";
+import {
+  actorOf,
+  describeLoss,
+  describeProposal,
+  describeRuleFile,
+  describeSource,
+  pathAndLine,
+} from "../../read/memories/describe";
 import type { Difference, HistoryItem } from "../../read/memories/history";
 import type { Effect } from "../../write/proposals/compare";
 import { describeMerged } from "../merged";
@@ -14,6 +21,10 @@ export function renderExplanation({ memory, standing, history, chain, modules, e
     memory.proposal &&
       `${describeProposal(memory)}${memory.proposal.reason ? `: ${oneLine(memory.proposal.reason)}` : ""}`,
     `Written by ${oneLine(provenance.author ?? "someone")} ${age(memory.createdAt)}, ${oneLine(describeSource(provenance))}`,
+    memory.ruleFile && oneLine(`In ${pathAndLine(memory.ruleFile)}, ${describeRuleFile(memory.ruleFile)}`),
+    ...(memory.mentions ?? []).map((mention) =>
+      oneLine(mention.state === "fresh" ? `Names ${mention.name}: ${mention.paths.join(", ")}` : describeLoss(mention)),
+    ),
     provenance.quote && `From: ${oneLine(provenance.quote)}`,
     ...(provenance.mergedFrom ?? []).map((source) => `Merged from ${describeMerged(source)}`),
     ...standing.map((sentence) => oneLine(sentence)),

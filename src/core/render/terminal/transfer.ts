@@ -27,12 +27,13 @@ export function renderImport(result: ImportResult, dryRun = false) {
       files?.map(({ path, tool, rules }) => `${String(rules).padStart(5)}  ${oneLine(path)}  (${TOOL_NAMES[tool]})`) ??
         [],
     ),
+    ...(result.followed && files?.length && !dryRun ? ["Later edits to these files take effect by themselves."] : []),
     ...(inConflict ? [`${inConflict} may conflict with what was here. "holdfast review" lists them.`] : []),
     ...some(
       skipped.map(({ path, reason }) => oneLine(`Skipped ${path}${reason.startsWith("line ") ? "," : ":"} ${reason}`)),
     ),
     ...some(notes.map(({ path, note }) => oneLine(`Note on ${path}: ${note}`))),
-    ...(gone.length > 0 ? ["These are no longer in their files, and still apply. --retire deprecates them:"] : []),
+    ...(gone.length > 0 ? ["These are no longer in their files. --retire deprecates them:"] : []),
     ...some(
       gone.map(({ id, path, content }) => `  ${shortId(id)}  ${oneLine(gistOf(content), 70)}  (${oneLine(path)})`),
     ),

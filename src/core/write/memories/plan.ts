@@ -17,7 +17,7 @@ export interface Plan {
   /** The steps that record its conflicts. */
   flags: Step[];
   relations: Relations;
-  options: CommitOptions;
+  options: CommitOptions & { private?: boolean };
 }
 
 export type Written = { memory: Memory } & Relations;
@@ -27,7 +27,9 @@ export function commitPlan(
   workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"proposals">,
   plan: Plan,
 ): Written {
-  commit(workspace, [...plan.steps, ...plan.flags], plan.options);
+  // Adding a followed rule's text writes that rule to its journal, unless the addition was meant to be private.
+  const isPrivate = plan.options.private === true || plan.steps.some(({ journal }) => journal === "personal");
+  commit(workspace, [...plan.steps, ...plan.flags], { ...plan.options, dependsOn: isPrivate ? [] : [plan.id] });
   const memory = plan.options.dryRun
     ? presentFollowed(workspace, previewMemory(workspace, plan))
     : getMemory(workspace, plan).memory;

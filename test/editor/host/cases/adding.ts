@@ -109,12 +109,12 @@ test("a preference is added with no anchor, and the profile shows it", async () 
 const KEY = `${"AKIA"}ABCDEFGHIJKLMNOP`;
 
 test("superseding at the contradiction prompt keeps the old memory's anchors", async () => {
-  await addMemory("Build with Node 22.", "decision", "--anchor", "src/payments/");
+  await addMemory("Build with Node 22.", "decision", "--anchor", "src/");
   await open("src/api/orders.ts");
   await run("add", { type: "Build with Node 24." }, { pick: "Decision" }, { pick: "This file" }, { pick: "Supersede" });
 
   const { anchors } = await find("Node 24");
-  assert.deepEqual(anchors.map(({ path }) => path).sort(), ["src/api/orders.ts", "src/payments/"]);
+  assert.deepEqual(anchors.map(({ path }) => path).sort(), ["src/", "src/api/orders.ts"]);
 });
 
 test("a successor that is kept private is stored, and the shared memory stays", async () => {

@@ -29,8 +29,12 @@ test("only what is ticked is imported or retired, and an export leaves out what 
   assert.match(await viewText("thisFile"), /Never call `db.query`[^]*Count in cents/);
   assert.equal((await cli("list")).memories.length, 3);
 
-  writeRules(RULES.slice(0, 1));
-  await run("import", { toggle: ["tick to retire"] }, { message: /retired 1/ });
+  writeRules(RULES.slice(0, 2));
+  await run(
+    "import",
+    { toggle: [], shows: /fifty lines.*active .* on src\/api\/[^]*so it is retired/s },
+    { message: /Imported 0 memories, and retired 1/ },
+  );
   assert.equal((await cli("list")).memories.length, 2);
 
   await run("export", { pick: "Cursor" }, { message: /The export is 1 file/ });

@@ -5,7 +5,7 @@ import { eventually, runIdleJobs } from "../support/extension";
 import { isViewShown } from "../support/menus";
 import { runWith } from "../support/prompts";
 import { clickRow, findRow, pageText, pressInPage, pressInRow, rows, viewText } from "../support/views";
-import { addMemory, cli, find, git, read, write } from "../support/workspace";
+import { addMemory, cli, find, git, read, waitForFileWatcher, write } from "../support/workspace";
 
 test("Review names a damaged file, and settles a concurrent edit", async () => {
   const commit = () => git("add", "-A").then(() => git("commit", "-qm", "Work"));
@@ -64,6 +64,13 @@ test("left alone, the editor finds what needs a person, and each row settles it"
   assert.match(pageText("why"), /It is stable, because Sample Developer promoted it/);
   await pressInRow("review", "Exports are", "Still True");
   assert.doesNotMatch(await review(), /Long unverified/);
+  await waitForFileWatcher();
+  await git("add", "-A");
+  await git("commit", "-qm", "Work");
+  await eventually(async () => {
+    await runIdleJobs();
+    assert.doesNotMatch(await review(), /Affected/);
+  });
   assert.ok(isViewShown("review"));
   await clickRow("review", "Events go", { pick: "Kafka" });
   assert.ok(!isViewShown("review"));

@@ -40,7 +40,7 @@ let failures: unknown[] = [];
 export const progressBars = new Set<{ text: string; cancel: () => void }>();
 
 /** Does something that prompts, and waits until the extension is idle. Exactly these prompts must come, in order. */
-async function answering(action: () => unknown, ...answers: Answer[]): Promise<void> {
+export async function answering(action: () => unknown, ...answers: Answer[]): Promise<void> {
   script.push(...answers);
   await action();
   await api.waitUntilIdle();

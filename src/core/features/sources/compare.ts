@@ -1,0 +1,87 @@
+import { splitHeading } from "../../base/text/heading";
+import { oneLine } from "../../base/text/plain";
+import type { ChangeHeader, Step } from "../../model/changes/change";
+import { provenanceOf } from "../../model/fold/memory-record";
+import type { KnownSource, SourceState } from "../../ports/sources";
+import type { Ports } from "../../ports/workspace";
+import { coreTextKey } from "../../read/sources/imported";
+import { planRules } from "../import/plan-rules";
+import { removal } from "../import/rule-steps";
+import { readKnownSources } from "./read";
+
+type Finding = Omit<SourceState, "key">;
+
+/** How some rule files differ from the journal, and the steps that would make the store match them. */
+export function compareSources(
+  workspace: Ports<"files" | "git" | "memories" | "progress" | "records" | "sources">,
+  sources: KnownSource[],
+  header?: ChangeHeader,
+): { steps: Step[]; states: Map<string, Finding> } {
+  if (sources.length === 0) return { steps: [], states: new Map() };
+  const reading = readKnownSources(workspace, sources);
+  const plan = planRules(workspace, reading, header ? provenanceOf(header) : {});
+  const isRead = new Set(reading.files.map(({ path }) => path));
+  const states = new Map(
+    sources.map(({ path }): [string, Finding] => [
+      path,
+      { standing: isRead.has(path) ? "same" : "gone", lines: {}, drifted: [], removed: [], bothChanged: [] },
+    ]),
+  );
+  const isFollowed = sources.some(({ followed }) => followed);
+  const markChanged = (path = "") => {
+    const state = states.get(path);
+    if (state?.standing === "same") state.standing = "changed";
+    return state?.standing === "changed" ? state : undefined;
+  };
+
+  const [taken, unticked] = [plan.taken, plan.unticked].map((rules) => new Set(rules.map(({ id }) => id)));
+  const retiring = new Set(
+    plan.groups.flat().flatMap(({ operation }) => (/supersede|deprecate/.test(operation.op) ? operation.id : [])),
+  );
+  for (const { id, file, line, content, known, earlier } of plan.rules) {
+    const state = states.get(file.path);
+    if (!state) continue;
+    state.lines[id] = line;
+    const old = earlier?.record;
+    if (old?.provenance.file === file.path) state.lines[old.id] = line;
+    if (taken?.has(id)) markChanged(file.path);
+    const oldState = old && taken?.has(id) ? markChanged(old.provenance.file) : states.get(old?.provenance.file ?? "");
+    const isReworded = old && coreTextKey(old.id) !== coreTextKey(id);
+
+    if (known && !isFollowed && retiring.has(id)) state.drifted.push(id);
+    else if (isReworded && !earlier.isOverridden && (!isFollowed || unticked?.has(id))) oldState?.drifted.push(old.id);
+    else if (isReworded && earlier.isOverridden && isFollowed)
+      state.bothChanged.push({ id: old.id, ruleId: id, content });
+  }
+
+  for (const { record } of plan.overridden)
+    Object.assign(states.get(record.provenance.file ?? "") ?? {}, { hasLostOverride: true });
+
+  // When a whole file is gone, its memories stay.
+  const absent = plan.gone.filter(({ record }) => isRead.has(record.provenance.file ?? ""));
+  const removed = absent.filter(({ record }) => isFollowed && !plan.troubled.has(record.provenance.file ?? ""));
+  for (const old of absent)
+    markChanged(old.record.provenance.file)?.[removed.includes(old) ? "removed" : "drifted"].push(old.record.id);
+  // A rule that cannot be taken may be the new wording of one that seems removed.
+  for (const { path, reason } of plan.skipped.filter((each) => plan.troubled.has(each.path)).toReversed())
+    if (markChanged(path)) Object.assign(states.get(path) ?? {}, { problem: `Part of it is left out: ${reason}` });
+  for (const { path, reason } of reading.skipped)
+    states.set(path, {
+      standing: "changed",
+      problem: reason,
+      lines: {},
+      drifted: absentFrom(workspace, path),
+      removed: [],
+      bothChanged: [],
+    });
+  for (const [path, state] of states) if (workspace.files.kindOf(path) !== "file") state.standing = "gone";
+  return { steps: [...plan.groups.flat(), ...removed.map(removal)], states };
+}
+
+/** For a file that cannot be split into rules: its memories whose first words are not in its text. */
+function absentFrom({ files, records }: Ports<"files" | "records">, path: string): string[] {
+  const text = oneLine(files.read(path) ?? "");
+  const isInText = (id: string) =>
+    text.includes(oneLine(splitHeading(records.get(id)?.fields.content ?? "").body.split("\n")[0] ?? "").slice(0, 60));
+  return records.importedRules().flatMap((rule) => (rule.path === path && !isInText(rule.id) ? rule.id : []));
+}

@@ -1,0 +1,62 @@
+import { attempt, HoldfastError } from "../../base/errors";
+import { splitHeading } from "../../base/text/heading";
+import { validate } from "../../base/validate";
+import { sameValue } from "../../model/fold/registers";
+import { contentSchema } from "../../model/memories/fields";
+import type { CommitPorts, Ports } from "../../ports/workspace";
+import { findMemory } from "../../read/memories/lookup";
+import { importedAs, ruleId } from "../../read/sources/imported";
+import { ruleFileOf } from "../../read/sources/rule-file";
+import { commit } from "../../write/commit";
+import { parseSource } from "../import/parse-source";
+import { importRules } from "../import/rules";
+import { sourceFileOf } from "./read";
+import { replaceText } from "./replace-text";
+
+export interface SourceEdit {
+  path: string;
+  line: number;
+  /** Absent if the rule cannot be mapped back exactly. `ruleId` is that of its new wording. */
+  change?: { before: string; after: string; ruleId?: string };
+}
+
+/** The edit of its file that gives a followed rule new text or, without `content`, removes it. Nothing is written. */
+export function planSourceEdit(
+  workspace: Ports<"files" | "memories" | "proposals" | "records" | "sources">,
+  { id, content }: { id: string; content?: string },
+): { edit?: SourceEdit } {
+  const { files, sources } = workspace;
+  const memory = findMemory(workspace, id);
+  const { path, line, followed } = ruleFileOf(workspace, memory) ?? {};
+  const known = sources.all().find((source) => source.path === path);
+  const before = path === undefined ? undefined : files.read(path);
+  if (!known || !followed || line === undefined || before === undefined) return {};
+  if (memory.status === "deprecated" || importedAs(workspace, memory.id)?.isOverridden) return {};
+
+  const old = splitHeading(memory.content);
+  const typed = content === undefined ? undefined : validate(contentSchema, content);
+  // A text without a heading stays under the rule's own.
+  const body =
+    typed === undefined || typed.startsWith(`${old.heading}:\n`) ? typed?.slice(old.heading.length + 2) : typed;
+  const wanted = body === undefined ? undefined : memory.content.slice(0, -old.body.length) + body;
+  const after = replaceText(before, line, old.body, body);
+
+  const rulesIn = (text: string) => {
+    const rules = attempt(() => parseSource(files, sourceFileOf(known), text, []));
+    return rules instanceof HoldfastError ? [] : rules.map((rule) => rule.content);
+  };
+  const expected = rulesIn(before).flatMap((rule) => (rule === memory.content ? (wanted ?? []) : rule));
+  const isExact = after !== undefined && after !== before && sameValue(rulesIn(after), expected);
+  const change = isExact ? { before, after, ruleId: wanted && ruleId(known.path, wanted, 0) } : undefined;
+  return { edit: { path: known.path, line, change } };
+}
+
+/** Writes an edit that was made in the file to the journal, so that the new wording takes over from this very memory. */
+export function recordSourceEdit(
+  workspace: CommitPorts & Ports<"files" | "git" | "memories" | "progress" | "records">,
+  { id, path, ruleId: newId }: { id: string; path: string; ruleId?: string },
+): { recorded: true } {
+  if (newId) importRules(workspace, { paths: [`./${path}`], pair: { ruleId: newId, memoryId: id } });
+  else commit(workspace, [], { dependsOn: [id] });
+  return { recorded: true };
+}

@@ -1,0 +1,69 @@
+import { cached } from "../../base/cache";
+import type { ChangeHeader } from "../../model/changes/change";
+import { compareChanges } from "../../model/fold/order";
+import { hashContent } from "../../model/memories/fields";
+import type { KnownSource } from "../../ports/sources";
+import type { Ports } from "../../ports/workspace";
+import { OUTSIDE } from "../import/parse-source";
+import { compareSources } from "./compare";
+
+type FollowingPorts = Ports<"files" | "git" | "memories" | "progress" | "records" | "sources">;
+
+const recordKeys = new WeakMap<KnownSource, string>();
+
+/** Lays the followed rule files over the journal, and notes where the copied ones have drifted. It writes no change. */
+export function followSources(workspace: FollowingPorts): void {
+  const { files, sources } = workspace;
+  const all = sources.all().filter(({ path }) => !OUTSIDE.test(path));
+  const before = sources.states();
+  if (all.length + before.size === 0) return;
+
+  files.asSaved(() => {
+    const keyOf = (source: KnownSource) =>
+      `${files.stamp(source.path) ?? ""} ${cached(recordKeys, source, () => hashContent(JSON.stringify(source)).slice(0, 16))}`;
+    // Taken before the files are read, so that an edit meanwhile is seen the next time.
+    const keys = new Map(all.map((source) => [source.path, keyOf(source)]));
+    const isOutdated = ({ path }: KnownSource) => before.get(path)?.key !== keys.get(path);
+    if (before.size === all.length && !all.some(isOutdated)) return;
+
+    // A rule can move between the files that differ from the journal, so those are compared together.
+    const followed = withAllRecords(
+      all.filter((source) => source.followed),
+      (source) =>
+        isOutdated(source) ||
+        before.get(source.path)?.standing !== "same" ||
+        !!before.get(source.path)?.hasLostOverride,
+    );
+    const copies = withAllRecords(
+      all.filter((source) => !source.followed),
+      isOutdated,
+    );
+    const header = headerOf(all);
+    const quietly = { ...workspace, progress: () => undefined };
+    sources.setOverlay([]);
+    const comparisons = [compareSources(quietly, followed, header), compareSources(quietly, copies)] as const;
+    sources.setOverlay(comparisons[0].steps, header);
+
+    const states = new Map([...before].filter(([path]) => keys.has(path)));
+    for (const [path, state] of comparisons.flatMap((each) => [...each.states]))
+      states.set(path, { ...state, key: keys.get(path) ?? "" });
+    sources.setStates(states);
+  });
+}
+
+/** Decision records supersede one another, so if one is read, all are. */
+function withAllRecords(sources: KnownSource[], isWanted: (source: KnownSource) => boolean): KnownSource[] {
+  const hasRecord = sources.some((source) => source.tool === "adr" && isWanted(source));
+  return sources.filter((source) => isWanted(source) || (hasRecord && source.tool === "adr"));
+}
+
+/** The overlay takes its author and time from the latest import, so that it is the same in every clone. */
+function headerOf(sources: readonly KnownSource[]): ChangeHeader | undefined {
+  const headers = sources.flatMap(({ header, journal }) =>
+    header ? [{ header, isShared: journal === "shared" }] : [],
+  );
+  const latest = headers
+    .sort((a, b) => Number(a.isShared) - Number(b.isShared) || compareChanges(a.header, b.header))
+    .at(-1);
+  return latest && { ...latest.header, source: { kind: "import" } };
+}

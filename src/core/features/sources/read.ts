@@ -1,0 +1,80 @@
+import { resolveClaims } from "../../analysis/decision-records/chains";
+import type { DecisionRecord } from "../../analysis/decision-records/records";
+import { sourceAt, sourceIfNamed, TOOL_NAMES } from "../../analysis/rules/discover";
+import { isGenerated } from "../../analysis/rules/marker";
+import type { SourceFile, Tool } from "../../analysis/rules/rule";
+import { attempt, HoldfastError } from "../../base/errors";
+import { OVERLAY_ID } from "../../model/changes/sources";
+import { compareEntries } from "../../model/fold/order";
+import type { KnownSource } from "../../ports/sources";
+import type { Ports } from "../../ports/workspace";
+import { mayQuote } from "../../read/following/capture";
+import { parseSource } from "../import/parse-source";
+import type { ReadFile, Reading } from "../import/read-rules";
+
+/** What the imported files say now, or said last. One that has become Holdfast's own export is not among the files. */
+export function readKnownSources(
+  workspace: Ports<"files" | "git" | "records" | "sources">,
+  sources: KnownSource[],
+): Reading {
+  const { files } = workspace;
+  const read: ReadFile[] = [];
+  const skipped: Reading["skipped"] = [];
+  const records: DecisionRecord[] = [];
+  for (const known of sources) {
+    const source = sourceFileOf(known);
+    const rules = attempt(() => {
+      if (files.kindOf(known.path) !== "file") {
+        const last = known.followed ? lastText(workspace, known.path) : undefined;
+        return last === undefined ? undefined : parseSource(files, source, last, records);
+      }
+      if (known.journal === "shared" && !mayShare(workspace, known.path))
+        throw new HoldfastError("invalid", "Git does not share it, so its text is not read into the team's memories.");
+      const text = files.read(known.path);
+      if (text === undefined) throw new HoldfastError("invalid", "It is not text, is very large, or cannot be read.");
+      if (isGenerated(text)) return undefined;
+      return isLinkToFollowedFile(workspace, source) ? [] : parseSource(files, source, text, records);
+    });
+    if (rules instanceof HoldfastError) skipped.push({ path: known.path, reason: rules.message });
+    else if (rules) read.push({ ...source, rules, isPrivate: known.journal === "personal", successors: [] });
+  }
+  const { successors } = resolveClaims(records);
+  for (const file of read) file.successors = [...(successors.get(file.path) ?? [])];
+  const covered = new Set(sources.map(({ path }) => path));
+  for (const { path } of skipped) covered.delete(path);
+  return { files: read, skipped, notes: [], covers: (path) => covered.has(path) };
+}
+
+/** The last committed text of a file that is gone, if commits changed it after its last import. */
+function lastText({ git, records }: Ports<"git" | "records">, path: string): string | undefined {
+  const textAt = (commit?: string) =>
+    commit && /^(HEAD|[0-9a-f]{7,64}\^?)$/.test(commit) ? git.committedTexts([path], commit).get(path) : undefined;
+  const text = textAt("HEAD") ?? textAt(`${git.lastCommitChanging(path) ?? ""}^`);
+  if (text === undefined || isGenerated(text)) return undefined;
+  const imports = records
+    .importedRules()
+    .flatMap((rule) => (rule.path === path ? records.history(rule.id) : []))
+    .filter(({ change }) => change.source.kind === "import" && change.id !== OVERLAY_ID);
+  return textAt(imports.sort(compareEntries).at(-1)?.change.source.commit) === text ? undefined : text;
+}
+
+export function sourceFileOf({ path, tool, base }: KnownSource): SourceFile {
+  return {
+    path,
+    tool: Object.hasOwn(TOOL_NAMES, tool) ? (tool as Tool) : "agents",
+    base: base ?? sourceIfNamed(path)?.base ?? "",
+  };
+}
+
+/** Anyone who can commit can claim that a file is followed, so the claim must not reach a file that git ignores. */
+function mayShare(workspace: Ports<"files">, path: string): boolean {
+  const { files } = workspace;
+  const real = files.realPath(path) ?? path;
+  if (/\.local\.md$/i.test(real)) return false;
+  return files.listingError() ? real === path && sourceAt(path) !== undefined : mayQuote(workspace, path);
+}
+
+function isLinkToFollowedFile({ files, sources }: Ports<"files" | "sources">, { path, base }: SourceFile): boolean {
+  const real = files.realPath(path);
+  return real !== path && sources.all().some((other) => other.path === real && other.followed && other.base === base);
+}

@@ -1,0 +1,42 @@
+import type { ChangeHeader, Entry, JournalName, Step } from "../model/changes/change";
+import type { Exclusion, SourceRecord } from "../model/changes/sources";
+
+/** The rule files that were imported, and the overlay: the steps that an import of the followed ones would write now. */
+export interface Sources {
+  /** By path. */
+  all(): readonly KnownSource[];
+  /** What was last found out about each. */
+  states(): ReadonlyMap<string, SourceState>;
+  setStates(states: Map<string, SourceState>): void;
+  overlay(): Entry[];
+  /** The steps are folded after all changes, and are in no journal. */
+  setOverlay(steps: Step[], header?: Omit<ChangeHeader, "id" | "clock">): void;
+}
+
+export interface KnownSource extends Omit<SourceRecord, "base" | "exclude" | "include"> {
+  journal: JournalName;
+  excluded: Exclusion[];
+  /** This and `header` are absent for a file whose import recorded only its rules. */
+  base?: string;
+  /** Of the change that holds its latest record. */
+  header?: ChangeHeader;
+}
+
+export interface SourceState {
+  /** Stands for the file's version and its record. The store empties it when one of the file's memories changes. */
+  key: string;
+  /** How the file compares with the journal. */
+  standing: "same" | "changed" | "gone";
+  /** Why it cannot be read. */
+  problem?: string;
+  /** A rule that a person overrode has left it, and must be recognised if it turns up in another file. */
+  hasLostOverride?: boolean;
+  /** The line of each memory's rule. */
+  lines: Record<string, number>;
+  /** The memories that still apply though the file no longer says so. */
+  drifted: string[];
+  /** The memories that the overlay retires, because their rules were removed. */
+  removed: string[];
+  /** The memories that a person changed, whose rules changed in the file too. */
+  bothChanged: { id: string; ruleId: string; content: string }[];
+}

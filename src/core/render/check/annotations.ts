@@ -1,0 +1,94 @@
+import { defined } from "../../base/objects";
+import { capitalize, inert, oneLine } from "../../base/text/plain";
+import type { CheckResult } from "../../features/check/check";
+import { isStale } from "../../model/anchors/anchor";
+import { rootFolderOf } from "../../model/anchors/glob";
+import { shortId } from "../../model/memories/vocabulary";
+import { describeLoss } from "../../read/memories/describe";
+import { describeSourceStatus, placeOfAnchor } from "./words";
+
+// The formats in which a CI service shows findings beside the code.
+
+const RULES = {
+  affected: "A change may break or outdate a memory",
+  anchor: "The code that a memory is anchored to has changed or gone",
+  mention: "A memory names something that is renamed or gone",
+  source: "A rule file differs from what was imported",
+};
+
+interface Finding {
+  rule: keyof typeof RULES;
+  level: "note" | "warning" | "error";
+  message: string;
+  path?: string;
+  line?: number;
+}
+
+export function renderCheckForGitHub(result: CheckResult): string {
+  const escape = (text: string, special: RegExp) => text.replace(special, encodeURIComponent);
+  return findingsOf(result)
+    .map(({ rule, level, message, path, line }) => {
+      const properties = Object.entries(defined({ file: path, line, title: `Holdfast: ${RULES[rule]}` }));
+      const listed = properties.map(([name, value]) => `${name}=${escape(String(value), /[%\r\n:,]/g)}`).join(",");
+      return `::${level === "note" ? "notice" : level} ${listed}::${escape(message, /[%\r\n]/g)}`;
+    })
+    .join("\n");
+}
+
+export function renderCheckAsSarif(result: CheckResult): string {
+  const results = findingsOf(result).map(({ rule, level, message, path, line }) => ({
+    ruleId: rule,
+    level,
+    // In a message, square brackets make a link and braces a placeholder.
+    message: { text: message.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
+    locations: (path === undefined ? [] : [path]).map((file) => ({
+      physicalLocation: {
+        artifactLocation: { uri: file.split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" },
+        region: { startLine: line ?? 1 },
+      },
+    })),
+  }));
+  const rules = Object.entries(RULES).map(([id, text]) => ({ id, shortDescription: { text } }));
+  const runs = [{ tool: { driver: { name: "Holdfast", rules } }, results }];
+  return JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs }, null, 2);
+}
+
+function findingsOf({ affected = [], anchors, mentions, sources, folder = "" }: CheckResult): Finding[] {
+  const quote = (id: string, content: string) => `${inert(content)} (${shortId(id)})`;
+  const findings: Finding[] = [
+    ...affected.map(({ id, content, reason, path, line }): Finding => ({
+      rule: "affected",
+      level: "note",
+      message: `${quote(id, content)}\nWhy: ${oneLine(reason)}`,
+      path,
+      line,
+    })),
+    ...anchors.filter(isStale).map((anchor): Finding => ({
+      rule: "anchor",
+      level: "error",
+      message: `${capitalize(anchor.state)}: ${oneLine(placeOfAnchor(anchor))}\n${quote(anchor.memoryId, anchor.content)}`,
+      path: anchor.kind === "glob" ? rootFolderOf(anchor.path) || "." : anchor.path,
+      line: anchor.state === "missing" ? undefined : anchor.startLine,
+    })),
+    ...mentions.map((mention): Finding => ({
+      rule: "mention",
+      level: "warning",
+      message: `${oneLine(describeLoss(mention))}\n${quote(mention.memoryId, mention.content)}`,
+      path: mention.ruleFile?.path ?? mention.path,
+      line: mention.ruleFile?.line,
+    })),
+    ...sources
+      .filter(
+        ({ state, followed, problem }) =>
+          problem !== undefined || state === "new" || (state === "changed" && !followed),
+      )
+      .map((source): Finding => ({
+        rule: "source",
+        level: "note",
+        message: oneLine(describeSourceStatus(source)),
+        path: source.path,
+      })),
+  ];
+  // Both services count paths from the top of the repository.
+  return findings.map((finding) => ({ ...finding, path: finding.path && folder + finding.path }));
+}

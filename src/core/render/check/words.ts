@@ -1,0 +1,66 @@
+import { groupBy } from "../../base/lists";
+import { count } from "../../base/text/plain";
+import type { CheckedAnchor, CheckedMention, CheckResult } from "../../features/check/check";
+import type { SourceStatus } from "../../features/sources/status";
+import { formatAnchor, isInFile, isStale } from "../../model/anchors/anchor";
+import { describeLoss } from "../../read/memories/describe";
+
+// What the formats of a check's report have in common.
+
+/** A report lists this many of each kind of thing, so that it fits a screen. The JSON has them all. */
+export const MAX_SHOWN = 8;
+const FILES_SHOWN = 5;
+
+export function placeOfAnchor(anchor: CheckedAnchor): string {
+  const now = formatAnchor(anchor);
+  if (anchor.state === "missing") return isInFile(anchor) ? anchor.was : `${anchor.was} (no such files)`;
+  if (now !== anchor.was) return `${anchor.was} → ${now}`;
+  return anchor.symbol === undefined ? now : `${now} (line ${anchor.startLine ?? 1})`;
+}
+
+export function describeFiles(files: string[]): string {
+  return `${files.slice(0, FILES_SHOWN).join(", ")}${files.length > FILES_SHOWN ? ` and ${files.length - FILES_SHOWN} more` : ""}`;
+}
+
+export function lossesOf({ mentions }: CheckResult): { loss: string; members: CheckedMention[] }[] {
+  return Array.from(groupBy(mentions, describeLoss), ([loss, members]) => ({ loss, members }));
+}
+
+export function describeSourceStatus({ path, state, followed, problem }: SourceStatus): string {
+  if (problem) return `${path}: ${problem}`;
+  if (state === "new") return `${path} was never imported.`;
+  if (state === "gone") return `${path} is gone. Its memories stay.`;
+  return followed
+    ? `${path} has changed. Its present text applies, and an import writes that to the journal.`
+    : `${path} has changed since it was copied. Import it to follow it.`;
+}
+
+/** The constraints and gotchas on the touched files that are not listed already. Many are only counted. */
+export function otherWarnings({ memories = [], affected = [] }: CheckResult) {
+  const others = memories.filter(({ id }) => !affected.some((each) => each.id === id));
+  const isShown = others.length + affected.length <= MAX_SHOWN;
+  return {
+    shown: isShown ? others : [],
+    note:
+      isShown || others.length === 0
+        ? []
+        : [`${others.length} more constraints and gotchas apply to the touched files.`],
+  };
+}
+
+export function andMore(total: number): string[] {
+  return total > MAX_SHOWN ? [`… and ${total - MAX_SHOWN} more. --json lists them all.`] : [];
+}
+
+export function summaryOf({ anchors, fixed }: CheckResult): string {
+  if (anchors.length === 0) return "Every anchor is fresh.";
+  const amount = (state: string) => anchors.filter((anchor) => anchor.state === state).length;
+  const counts = ["changed", "missing", "moved"].filter(amount).map((state) => `${amount(state)} ${state}`);
+  return [
+    `Anchors: ${counts.join(", ")}.`,
+    fixed ? `Recorded ${count(fixed, "move")}.` : amount("moved") > 0 && "`holdfast check --fix` records the moves.",
+    anchors.some(isStale) && "Verify, supersede or deprecate the memories whose code changed or went.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,87 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { HoldfastError } from "../../core/base/errors";
+import { withoutIcons } from "../prompts/escape";
+import { prompts, showSuccess } from "../prompts/prompts";
+import { provideDocuments, showLine } from "../workspace/documents";
+import type { Services } from "../workspace/feature";
+import type { Root } from "../workspace/root";
+import type { Recorded } from "./drafts";
+
+const SCHEME = "holdfast-rule";
+
+/** Offers to make a change to a followed rule in its file, so that the agents which read that file learn it too. */
+export class SourceEdits {
+  private readonly texts = new Map<string, string>();
+  private readonly documentOf: ReturnType<typeof provideDocuments>;
+
+  constructor(services: Services) {
+    this.documentOf = provideDocuments(services, SCHEME, (query) => this.texts.get(query.get("text") ?? "") ?? "");
+  }
+
+  /** Without `content` the rule is removed. Undefined means that the memory alone is to be changed. */
+  async offer(root: Root, id: string, content?: string): Promise<Recorded | undefined> {
+    const { edit } = await root.call("planSourceEdit", { id, content });
+    if (!edit) return undefined;
+    const { path, line, change } = edit;
+    const name = withoutIcons(path);
+    const inFile = change
+      ? {
+          label: `$(check) ${content === undefined ? "Remove it from" : "Change"} ${name}`,
+          detail: "Agents that read the file learn it too",
+        }
+      : { label: `$(go-to-file) Open ${name} at line ${line}`, detail: "This change cannot be made there by itself" };
+    const here = { label: "$(bookmark) Change only the memory", detail: "The file keeps its old text" };
+    const shown = change && (await this.showDiff(path, change));
+    const picked = await prompts.pick([inFile, here], { title: `This rule comes from ${name}`, ignoreFocusOut: true });
+    if (shown) await this.closeDiff(shown);
+    if (picked === here) return undefined;
+    if (picked && !change) await showLine(root.uriOf(path), line);
+    if (!picked || !change) return "refused";
+
+    await replaceText(root.uriOf(path), change);
+    await root.call("recordSourceEdit", { id, path, ruleId: change.ruleId });
+    showSuccess(`Changed ${name}`);
+    return "done";
+  }
+
+  private async showDiff(path: string, { before, after }: { before: string; after: string }): Promise<vscode.Uri> {
+    const uriOf = (side: string, text: string) => {
+      const key = `${Date.now()} ${side}`;
+      this.texts.set(key, text);
+      return this.documentOf(basename(path), { text: key });
+    };
+    const modified = uriOf("after", after);
+    await vscode.commands.executeCommand(
+      "vscode.diff",
+      uriOf("before", before),
+      modified,
+      `${basename(path)} (proposed)`,
+      { preview: false },
+    );
+    return modified;
+  }
+
+  private async closeDiff(modified: vscode.Uri): Promise<void> {
+    const { tabGroups } = vscode.window;
+    const isShown = ({ input }: vscode.Tab) =>
+      input instanceof vscode.TabInputTextDiff && input.modified.query === modified.query;
+    await tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs).filter(isShown));
+    this.texts.clear();
+  }
+}
+
+/** The edit goes through the editor, which keeps the file's encoding and lets the user undo it. */
+async function replaceText(uri: vscode.Uri, { before, after }: { before: string; after: string }): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(uri);
+  const text = document.getText();
+  if (text.replaceAll("\r", "") !== before.replaceAll("\r", ""))
+    throw new HoldfastError(
+      "invalid",
+      `${basename(uri.fsPath)} has changed meanwhile, or is open in another encoding, so it was left as it is.`,
+    );
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(uri, new vscode.Range(document.positionAt(0), document.positionAt(text.length)), after);
+  if (!(await vscode.workspace.applyEdit(edit)) || (!(await document.save()) && document.isDirty))
+    throw new HoldfastError("storage", `${basename(uri.fsPath)} could not be saved.`);
+}

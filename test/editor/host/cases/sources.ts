@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import * as vscode from "vscode";
+import { test } from "../runner";
+import { hoverText, tabs } from "../support/documents";
+import { eventually, runIdleJobs } from "../support/extension";
+import { answering, run } from "../support/prompts";
+import { clickRow, pageText, pressInPage, viewText } from "../support/views";
+import { addMemory, cli, find, git, open, read, waitForFileWatcher, write } from "../support/workspace";
+
+const RULES = "- Never retry a **declined** card.\n- Handlers must stay under fifty lines.\n";
+
+function activePlace() {
+  const { document, selection } = vscode.window.activeTextEditor;
+  return `${document.uri.path.split("/").at(-1)}:${selection.start.line + 1}`;
+}
+
+test("a followed rule is changed in its file, and an edit there shows by itself", async () => {
+  write("AGENTS.md", RULES);
+  await cli("import");
+  await open("src/api/orders.ts");
+  const whileOpen = () => assert.ok(tabs().some(({ input }) => input instanceof vscode.TabInputTextDiff));
+  await run(
+    "supersede",
+    { search: "declined" },
+    { pick: "With new text" },
+    { type: "Never retry a declined payment." },
+    { pick: "Change AGENTS.md", whileOpen },
+  );
+  assert.equal(read("AGENTS.md"), RULES.replace("card", "payment"));
+  assert.match(await viewText("thisFile"), /declined payment/);
+
+  await run("why", { search: "fifty lines" });
+  await pressInPage("why", "AGENTS.md:2");
+  assert.equal(activePlace(), "AGENTS.md:2");
+  await run("deprecate", { search: "fifty lines" }, { pick: "Remove it from AGENTS.md" });
+  assert.equal((await find("fifty lines")).status, "deprecated");
+  assert.doesNotMatch(read("AGENTS.md"), /fifty/);
+
+  await open("src/api/orders.ts");
+  await waitForFileWatcher();
+  write("AGENTS.md", "- Every export must be in UTC.\n");
+  await eventually(async () => assert.match(await viewText("thisFile"), /must be in UTC/));
+  await eventually(async () => assert.match(await viewText("review"), /removed from AGENTS.md/));
+  await clickRow("review", "declined payment", { pick: "Keep it" });
+  assert.match(await viewText("thisFile"), /declined payment/);
+});
+
+test("a rule file that was never imported is announced once", async () => {
+  write("src/AGENTS.md", RULES);
+  await addMemory("Something.", "learning");
+  await answering(runIdleJobs, { message: /has not imported the rules in src\/AGENTS.md/ });
+  await addMemory("Something else.", "learning");
+  await answering(runIdleJobs);
+});
+
+test("a name in a memory hovers and links, and Review shows what a change to it affects", async () => {
+  write("src/ledger.ts", "// Rows.\nexport class LedgerWriter {}\n");
+  write("src/app.ts", "// Start.\nnew LedgerWriter();\n");
+  await addMemory("`LedgerWriter` buffers until it is closed.", "learning");
+  await git("add", "-A");
+  await git("commit", "-qm", "Work");
+  assert.match(await hoverText(await open("src/app.ts"), 2, 8), /buffers until it is closed/);
+  await run("why", { search: "buffers" });
+  await pressInPage("why", "LedgerWriter");
+  assert.equal(activePlace(), "ledger.ts:2");
+
+  await waitForFileWatcher();
+  for (const path of ["src/ledger.ts", "src/app.ts"]) write(path, read(path).replace("LedgerWriter", "JournalWriter"));
+  await eventually(async () => {
+    await runIdleJobs();
+    assert.match(
+      await viewText("review"),
+      /LedgerWriter is now JournalWriter[^]*Affected by your changes[^]*which this change removes/,
+    );
+  });
+  assert.match(pageText("why"), /LedgerWriter is now JournalWriter/);
+});
