@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 
 /** A temporary working tree over another clone's objects, which it leaves as they are. */
 export class Checkout {
@@ -15,6 +15,14 @@ export class Checkout {
 
   git(...args) {
     return execFileSync("git", args, { cwd: this.root, encoding: "utf8", maxBuffer: 2 ** 30 }).trim();
+  }
+
+  /** The JSON of a command of the built CLI, or of the one that `HOLDFAST_CLI` names. */
+  holdfast(...args) {
+    const command = [resolve(process.env.HOLDFAST_CLI ?? "dist/cli.js"), "-C", this.root, "--json", ...args];
+    const { stdout, stderr } = spawnSync(process.execPath, command, { encoding: "utf8", maxBuffer: 2 ** 28 });
+    if (stderr) throw new Error(stderr);
+    return JSON.parse(stdout);
   }
 
   inClone(...args) {

@@ -1,0 +1,61 @@
+// Replays commits that changed code and corrected a rule, and counts how often Holdfast shows that rule beforehand.
+// Usage: relevance.ts <folder> [owner/name]..., where the folder holds each clone as owner+name/repo.
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { groupBy } from "../../src/core/base/lists";
+import { Checkout } from "./checkout";
+
+/** A memory holds a corrected line if it has this many of the line's letters in a row. */
+const RUN = 35;
+
+const [clones, ...only] = process.argv.slice(2);
+// `corrected` are lines of the parent's rule files, and `code` the source files that the commit changes.
+const commits = readFileSync("test/fixtures/relevance/commits.jsonl", "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line))
+  .filter(({ repository }) => only.length === 0 || only.includes(repository));
+
+const lettersOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+
+function replay(checkout, { commit, corrected, code: files }) {
+  const parent = checkout.resolve(`${commit}^`);
+  checkout.clearStore();
+  checkout.switchTo(parent);
+  const runs = corrected.flatMap((place) => {
+    const [path, line] = place.split(":");
+    const text = readFileSync(join(checkout.root, path), "utf8").split("\n")[line - 1];
+    return lettersOf(text).match(new RegExp(`.{${RUN}}`, "g")) ?? [];
+  });
+  checkout.holdfast("import");
+  const rules = checkout.holdfast("list", "--limit", "100000").memories;
+  const ids = new Set(
+    rules.filter(({ content }) => runs.some((run) => lettersOf(content).includes(run))).map(({ id }) => id),
+  );
+
+  const subject = checkout.git("log", "-1", "--format=%s", commit);
+  const pack = checkout.holdfast("context", ...files.map((path) => `--file=${path}`), "--", `Task: ${subject}`);
+  checkout.git("restore", "--source", commit, "--staged", "--worktree", "--", ...files);
+  const { affected } = checkout.holdfast("check", "--since", "HEAD");
+  return {
+    inPack: pack.included.some(({ id }) => ids.has(id)),
+    inFirstFive: affected.slice(0, 5).some(({ id }) => ids.has(id)),
+    tokens: pack.tokens,
+  };
+}
+
+const rowOf = (results) => ({
+  commits: results.length,
+  "in the pack": results.filter(({ inPack }) => inPack).length,
+  "in the first five": results.filter(({ inFirstFive }) => inFirstFive).length,
+  "median tokens": results.map(({ tokens }) => tokens).sort((a, b) => a - b)[results.length >> 1],
+});
+
+const byRepository = [...groupBy(commits, ({ repository }) => repository)].map(([repository, own]) => {
+  const checkout = new Checkout(resolve(clones, repository.replace("/", "+"), "repo"));
+  const results = own.map((commit) => replay(checkout, commit));
+  checkout.remove();
+  return [repository, results];
+});
+const all = byRepository.flatMap(([, results]) => results);
+console.table(Object.fromEntries([...byRepository, ["all", all]].map(([name, results]) => [name, rowOf(results)])));
