@@ -152,22 +152,22 @@ describe("anchors", () => {
 });
 
 describe("order", () => {
-  test("priority, then warnings, then the more specific anchor, then confidence", async () => {
+  test("priority, then nearness, then warnings, then confidence", async () => {
     const project = new Project().write(FILES);
     const memories = [
       { type: "learning", priority: "critical" },
       { type: "decision", priority: "important" },
       { type: "gotcha", anchors: ["src/api/a.ts:1-2"] },
+      { type: "decision", anchors: ["src/api/a.ts:1"] },
       { type: "constraint", anchors: ["src/api/a.ts"] },
       { type: "gotcha", anchors: ["src/**"], confidence: 0.9 },
       { type: "gotcha", anchors: ["src/"] },
       { type: "constraint" },
-      { type: "decision", anchors: ["src/api/a.ts:1"] },
     ].map((memory, index) => ({ ...memory, content: `${index}` }));
     await project.importLines(seeded(3).shuffled(memories));
     const found = (await project.run("for", "src/api/a.ts")).memories;
     expect(found.map(({ content }) => content)).toEqual(memories.map(({ content }) => content));
-    expect(found[4].reasons).toEqual(["matches src/**"]);
+    expect(found[5].reasons).toEqual(["matches src/**"]);
   });
 });
 

@@ -89,7 +89,9 @@ test.each([
 ])("%s is given the rules of %s (%j): %s", async (agent, path, frontMatter, isGiven) => {
   const project = new Project().write({ [path]: `${frontMatter}- Never push to main.\n` });
   await project.run("import");
-  expect((await project.run("context", "--agent", agent)).included).toHaveLength(Number(isGiven));
+  expect((await project.run("context", "push to main", "--file", "src/a.ts", "--agent", agent)).included).toHaveLength(
+    Number(isGiven),
+  );
 });
 
 describe("an export", () => {
@@ -159,4 +161,12 @@ test("each memory of a long chain leads to the last", async () => {
   const { memories } = await project.run("list", "--include-superseded", "--limit", "300");
   const last = memories.find(({ content }) => content === "Note 299");
   expect(new Set(memories.map(({ id, current }) => current ?? id))).toEqual(new Set([last.id]));
+});
+
+test("a word in brackets that only starts like a placeholder is kept", async () => {
+  const project = new Project().write({
+    "AGENTS.md": "- Never log the [address] route.\n- Never use [add12345].\n- Always [add your rule here].\n",
+  });
+  await project.run("import");
+  expect(await project.listed()).toEqual(["Never log the [address] route.", "Never use [add12345]."]);
 });

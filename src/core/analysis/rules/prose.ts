@@ -44,7 +44,7 @@ const WISH =
 const PRODUCT = /^(\p{Lu}\w*\.(js|io|NET)|\p{Lu}+\/\p{Lu}+)(?![\w./])/u;
 const POINTER = /^(see|refer to|read more|for (more|further|full|detailed) .{0,60}(see|refer))\b|^@\S+$/i;
 const PLACEHOLDER =
-  /\[(?:[A-Z]{4,}[: ][^\]]*|(?:[Yy]our|[Ii]nsert|[Aa]dd|[Dd]escribe|TBD|TODO|[Tt]o be)[^\]]*)\]|^\[[^\]]*\]\.?$/;
+  /\[(?:[A-Z]{4,}[: ][^\]]*|(?:[Yy]our|[Ii]nsert|[Aa]dd|[Dd]escribe|TBD|TODO|[Tt]o be)\b[^\]]*)\]|^\[[^\]]*\]\.?$/;
 const PATH_ENTRY = /^`?[\w.@*<>{}[\]-]*(\/[\w.@*<>{}[\]/-]*|\.\w{1,5})`?(\s*\([^)]*\))?\s*(?:[-–—:→#]|$)/;
 const TREE_LINE = /[├└│┌┐┘▼]|^\s*(\|--|\+--|`--)|^\s*[\w.@-]+\/\s*(#.*)?$/;
 

@@ -36,7 +36,9 @@ export function inOrder<T extends Placed>(placed: T[]): T[] {
     (a, b) =>
       byPriority(a.memory, b.memory) ||
       a.nearness - b.nearness ||
-      (a.nearness === NEARNESS.module ? (a.module ?? 0) - (b.module ?? 0) : 0) ||
+      (a.nearness === NEARNESS.module
+        ? (a.module ?? 0) - (b.module ?? 0) || Number(a.pin === undefined) - Number(b.pin === undefined)
+        : 0) ||
       Number(isWarning(b.memory.type)) - Number(isWarning(a.memory.type)) ||
       b.memory.weight - a.memory.weight ||
       compareText(a.ageKey, b.ageKey),

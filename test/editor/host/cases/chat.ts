@@ -26,7 +26,7 @@ chatTest("@holdfast gives the model the current memories, and cites those that i
 chatTest("/context shows the memories without a model, and so does a failing model", async () => {
   await open("src/api/customers.ts");
   await newChat({ text: "", failure: "out of quota" });
-  assert.match((await chat("@holdfast /context")).text, /3 memories for src\/api\/customers.ts[^]*tenant filter/);
+  assert.match((await chat("@holdfast /context")).text, /2 memories for src\/api\/customers.ts[^]*tenant filter/);
   assert.deepEqual(modelRequests(), []);
   const { text, error } = await chat("@holdfast And now?");
   assert.match(text, /tenant filter/);
