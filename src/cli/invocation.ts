@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import type { CommandUnknownOpts } from "@commander-js/extra-typings";
 import { inert, inertJson } from "../core/base/text/plain";
+import { checkoutProblems } from "../core/features/recovery/doctor";
 import type { Input, Result, UseCase } from "../core/features/use-cases";
 import { findWorkspaceRoot, realFolder } from "../host/git/locate";
 import { Model } from "../host/model/model";
@@ -63,7 +64,7 @@ export class Invocation {
     const session = await this.session();
     const result = session.perform(name, Object.assign({ from: session.files.relative(this.cwd) }, input), asOf);
     const problems = this.json || name === "diagnose" ? [] : session.store.problems();
-    for (const { message } of name === "diagnose" ? [] : session.perform("checkoutProblems", {}).problems)
+    for (const { message } of name === "diagnose" ? [] : checkoutProblems(session).problems)
       this.terminal.error(`${message}\n`);
     if (problems.length > 0) this.terminal.error('The store has files with problems. "holdfast doctor" names them.\n');
     return result;

@@ -35,3 +35,10 @@ export function sum(values: number[]): number {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** From 0 for sets with nothing in common to 1 for equal ones. */
+export function diceCoefficient<T>(first: ReadonlySet<T>, second: ReadonlySet<T>): number {
+  let shared = 0;
+  for (const member of first) if (second.has(member)) shared++;
+  return shared === 0 ? 0 : (2 * shared) / (first.size + second.size);
+}

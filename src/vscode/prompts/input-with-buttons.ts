@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { showUntilAnswered } from "./quick-input";
 
 export interface InputWithButtonsOptions {
   title: string;
@@ -15,22 +16,16 @@ export function showInputWithButtons({
   ...shown
 }: InputWithButtonsOptions): Promise<{ text: string; button?: vscode.QuickInputButton } | undefined> {
   const box = Object.assign(vscode.window.createInputBox(), { ...shown, ignoreFocusOut: true });
-  return new Promise((resolve) => {
+  return showUntilAnswered(box, (end) => {
     const finish = (button?: vscode.QuickInputButton) => {
       if (whenBlank && box.value.trim() === "") {
         box.validationMessage = whenBlank;
         return;
       }
-      resolve({ text: box.value, button });
-      box.hide();
+      end({ text: box.value, button });
     };
     if (whenBlank) box.onDidChangeValue(() => (box.validationMessage = undefined));
     box.onDidTriggerButton(finish);
     box.onDidAccept(() => finish());
-    box.onDidHide(() => {
-      resolve(undefined);
-      box.dispose();
-    });
-    box.show();
   });
 }

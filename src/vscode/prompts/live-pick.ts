@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/base/errors";
 import { withoutIcons } from "./escape";
+import { showUntilAnswered } from "./quick-input";
 
 export interface LivePickOptions {
   title?: string;
@@ -28,7 +29,7 @@ export function showLivePick<Item extends vscode.QuickPickItem>(
     pick.busy = false;
   };
 
-  return new Promise((resolve) => {
+  return showUntilAnswered(pick, (end) => {
     let updating = update("");
     pick.onDidChangeValue((text) => (updating = update(text)));
     pick.onDidAccept(async () => {
@@ -36,14 +37,7 @@ export function showLivePick<Item extends vscode.QuickPickItem>(
       const early = pick.busy;
       await updating;
       const item = early ? offered[0] : offered.find((candidate) => candidate === pick.selectedItems[0]);
-      if (!item) return;
-      resolve(item);
-      pick.hide();
+      if (item) end(item);
     });
-    pick.onDidHide(() => {
-      resolve(undefined);
-      pick.dispose();
-    });
-    pick.show();
   });
 }

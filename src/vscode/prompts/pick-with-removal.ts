@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { showUntilAnswered } from "./quick-input";
 
 export interface RemovalOptions<Item> {
   placeholder: string;
@@ -16,20 +17,13 @@ export function showPickWithRemoval<Item extends vscode.QuickPickItem>(
   const buttons = [{ iconPath: new vscode.ThemeIcon("trash"), tooltip: removeLabel }];
   const pick = vscode.window.createQuickPick<Item>();
   Object.assign(pick, { items: items.map((item) => ({ ...item, buttons })), placeholder, matchOnDetail: true });
-  return new Promise((resolve) => {
+  return showUntilAnswered(pick, (end) => {
     pick.onDidTriggerItemButton(async ({ item }) => {
       if (await remove(item)) pick.items = pick.items.filter((other) => other !== item);
     });
     pick.onDidAccept(() => {
       const [item] = pick.selectedItems;
-      if (!item) return;
-      resolve(item);
-      pick.hide();
+      if (item) end(item);
     });
-    pick.onDidHide(() => {
-      resolve(undefined);
-      pick.dispose();
-    });
-    pick.show();
   });
 }

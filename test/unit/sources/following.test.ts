@@ -281,3 +281,23 @@ describe("editing a rule in its file", () => {
     expect((await project.run("check")).sources).toEqual([]);
   });
 });
+
+test("a private copy of a rule is marked once the team's wording changes, until it is verified", async () => {
+  const project = Project.inGit({ "AGENTS.md": "- Leases last sixty seconds at most.\n" });
+  await project.run("import");
+  const [{ content }] = (await project.run("list")).memories;
+  const shared = await project.add("Tokens rotate daily.");
+  for (const text of [content, shared.content]) await project.add(text, "--private", "--tag", "mine");
+  const marks = async () => (await project.raw("context")).out.match(/retired by the team/g)?.length ?? 0;
+  expect(await marks()).toBe(0);
+
+  project.write({ "AGENTS.md": "- Leases last ninety seconds at most.\n" }).commit();
+  const teammate = project.clone();
+  await teammate.run("supersede", shared.id, "--with", "Tokens rotate hourly.");
+  project.git("pull", "-q", teammate.root, teammate.commit());
+  expect(await marks()).toBe(2);
+
+  const copies = (await project.run("list", "--tag", "mine")).memories.filter((memory) => memory.private);
+  await project.run("verify", ...copies.map(({ id }) => id));
+  expect(await marks()).toBe(0);
+});

@@ -1,6 +1,5 @@
 import type { Rule } from "../../analysis/rules/rule";
-import { attempt, HoldfastError } from "../../base/errors";
-import { groupBy } from "../../base/lists";
+import { diceCoefficient, groupBy } from "../../base/lists";
 import { splitHeading } from "../../base/text/heading";
 import { formatAnchor } from "../../model/anchors/anchor";
 import type { Entry } from "../../model/changes/change";
@@ -12,8 +11,7 @@ import { typeName } from "../../model/memories/vocabulary";
 import type { KnownSource } from "../../ports/sources";
 import type { Ports } from "../../ports/workspace";
 import { ruleId } from "../../read/sources/imported";
-import { parseSource } from "../import/parse-source";
-import { sourceFileOf } from "../sources/read";
+import { rulesOfText } from "../sources/read";
 
 /** The share of their words that two rules of one file must have in common to be shown as one that was reworded. */
 const SAME_RULE = 0.4;
@@ -130,12 +128,12 @@ function changesInFile(workspace: ChangePorts, base: string, source: KnownSource
   const { path } = source;
   const state = sources.states().get(path);
   if (!state || state.standing === "gone" || state.problem) return [];
-  const rulesIn = (text = "") => {
-    const rules = attempt(() => parseSource(files, sourceFileOf(source), text, []));
-    const isShown = ({ content, status }: Rule) =>
-      status !== "deprecated" && !credentialIn(content) && !records.forgottenIds().has(ruleId(path, content, 0));
-    return rules instanceof HoldfastError ? [] : rules.filter(isShown).map(({ content }) => content);
-  };
+  const isShown = ({ content, status }: Rule) =>
+    status !== "deprecated" && !credentialIn(content) && !records.forgottenIds().has(ruleId(path, content, 0));
+  const rulesIn = (text = "") =>
+    rulesOfText(files, source, text)
+      .filter(isShown)
+      .map(({ content }) => content);
   const [were, are] = [rulesIn(git.committedTexts([path], base).get(path)), rulesIn(files.read(path))];
   const gone = new Set(were.filter((content) => !are.includes(content)));
   const idOf = (content: string) => records.withContent(content).find(({ journal }) => journal === "shared")?.id;
@@ -145,7 +143,7 @@ function changesInFile(workspace: ChangePorts, base: string, source: KnownSource
     .flatMap((after): MemoryChange[] => {
       const id = idOf(after);
       const [best] = [...gone]
-        .map((before) => ({ before, share: shareOfWords(before, after) }))
+        .map((before) => ({ before, share: diceCoefficient(wordSetOf(before), wordSetOf(after)) }))
         .sort((a, b) => b.share - a.share);
       if (id === undefined) return [];
       return best && best.share >= SAME_RULE && gone.delete(best.before)
@@ -162,14 +160,10 @@ function changesInFile(workspace: ChangePorts, base: string, source: KnownSource
   ];
 }
 
-function shareOfWords(first: string, second: string): number {
-  const [these, those] = [first, second].map(
-    (content) =>
-      new Set(
-        splitHeading(content)
-          .body.toLowerCase()
-          .match(/[\p{L}\p{N}]+/gu),
-      ),
+function wordSetOf(content: string): Set<string> {
+  return new Set(
+    splitHeading(content)
+      .body.toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu),
   );
-  return these && those ? (2 * [...these].filter((word) => those.has(word)).length) / (these.size + those.size) : 0;
 }

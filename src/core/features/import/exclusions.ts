@@ -1,5 +1,6 @@
 import { wordsOf } from "../../analysis/words/words";
 import { cached, createCache } from "../../base/cache";
+import { diceCoefficient } from "../../base/lists";
 import { splitHeading } from "../../base/text/heading";
 import type { Exclusion } from "../../model/changes/sources";
 import { hashContent } from "../../model/memories/fields";
@@ -48,6 +49,5 @@ function sketchOf(content: string): string {
 }
 
 function areAlike(first: string, second: string): boolean {
-  const [these, those] = [new Set(first.split(" ")), second.split(" ")];
-  return (2 * those.filter((hash) => these.has(hash)).length) / (these.size + those.length) >= SAME_RULE;
+  return diceCoefficient(new Set(first.split(" ")), new Set(second.split(" "))) >= SAME_RULE;
 }

@@ -1,7 +1,7 @@
 import type { Rule } from "../../analysis/rules/rule";
 import { wordsOf } from "../../analysis/words/words";
 import { attempt, HoldfastError } from "../../base/errors";
-import { distinct } from "../../base/lists";
+import { diceCoefficient, distinct } from "../../base/lists";
 import { splitHeading } from "../../base/text/heading";
 import { validate } from "../../base/validate";
 import type { StoredAnchor } from "../../model/anchors/anchor";
@@ -138,8 +138,7 @@ function similarity(rule: Matched, old: Imported, isFileGone: boolean): number {
   if (before.essence === after.essence) return file === rule.file.path ? 2.5 : 2;
   if (file !== rule.file.path && (!isFileGone || rule.file.tool === "adr")) return 0;
   if (rule.file.tool === "adr") return 2;
-  const shared = [...after.terms].filter((term) => before.terms.has(term)).length;
-  const share = (2 * shared) / (before.terms.size + after.terms.size);
+  const share = diceCoefficient(before.terms, after.terms);
   const hasHeading = before.heading === after.heading;
   const least = file !== rule.file.path || !hasHeading ? 0.7 : line === rule.line ? SAME_PLACE : SAME_RULE;
   return share >= least ? share + Number(hasHeading) / 10 : 0;

@@ -4,8 +4,8 @@ import type { ChangeHeader, Step } from "../../model/changes/change";
 import { provenanceOf } from "../../model/fold/memory-record";
 import type { KnownSource, SourceState } from "../../ports/sources";
 import type { Ports } from "../../ports/workspace";
-import { coreTextKey } from "../../read/sources/imported";
-import { planRules } from "../import/plan-rules";
+import { coreTextKey, type Imported } from "../../read/sources/imported";
+import { planRules, type RulePlan } from "../import/plan-rules";
 import { removal } from "../import/rule-steps";
 import { readKnownSources } from "./read";
 
@@ -28,43 +28,19 @@ export function compareSources(
     ]),
   );
   const isFollowed = sources.some(({ followed }) => followed);
-  const markChanged = (path = "") => {
-    const state = states.get(path);
-    if (state?.standing === "same") state.standing = "changed";
-    return state?.standing === "changed" ? state : undefined;
-  };
-
-  const [taken, unticked] = [plan.taken, plan.unticked].map((rules) => new Set(rules.map(({ id }) => id)));
-  const retiring = new Set(
-    plan.groups.flat().flatMap(({ operation }) => (/supersede|deprecate/.test(operation.op) ? operation.id : [])),
-  );
-  for (const { id, file, line, content, known, earlier } of plan.rules) {
-    const state = states.get(file.path);
-    if (!state) continue;
-    state.lines[id] = line;
-    const old = earlier?.record;
-    if (old?.provenance.file === file.path) state.lines[old.id] = line;
-    if (taken?.has(id)) markChanged(file.path);
-    const oldState = old && taken?.has(id) ? markChanged(old.provenance.file) : states.get(old?.provenance.file ?? "");
-    const isReworded = old && coreTextKey(old.id) !== coreTextKey(id);
-
-    if (known && !isFollowed && retiring.has(id)) state.drifted.push(id);
-    else if (isReworded && !earlier.isOverridden && (!isFollowed || unticked?.has(id))) oldState?.drifted.push(old.id);
-    else if (isReworded && earlier.isOverridden && isFollowed)
-      state.bothChanged.push({ id: old.id, ruleId: id, content });
-  }
-
+  notePresentRules(states, plan, isFollowed);
   for (const { record } of plan.overridden)
     Object.assign(states.get(record.provenance.file ?? "") ?? {}, { hasLostOverride: true });
 
   // When a whole file is gone, its memories stay.
   const absent = plan.gone.filter(({ record }) => isRead.has(record.provenance.file ?? ""));
-  const removed = absent.filter(({ record }) => isFollowed && !plan.troubled.has(record.provenance.file ?? ""));
+  const isRemoved = ({ record }: Imported) => isFollowed && !plan.troubled.has(record.provenance.file ?? "");
   for (const old of absent)
-    markChanged(old.record.provenance.file)?.[removed.includes(old) ? "removed" : "drifted"].push(old.record.id);
+    markChanged(states, old.record.provenance.file)?.[isRemoved(old) ? "removed" : "drifted"].push(old.record.id);
   // A rule that cannot be taken may be the new wording of one that seems removed.
   for (const { path, reason } of plan.skipped.filter((each) => plan.troubled.has(each.path)).toReversed())
-    if (markChanged(path)) Object.assign(states.get(path) ?? {}, { problem: `Part of it is left out: ${reason}` });
+    if (markChanged(states, path))
+      Object.assign(states.get(path) ?? {}, { problem: `Part of it is left out: ${reason}` });
   for (const { path, reason } of reading.skipped)
     states.set(path, {
       standing: "changed",
@@ -75,7 +51,38 @@ export function compareSources(
       bothChanged: [],
     });
   for (const [path, state] of states) if (workspace.files.kindOf(path) !== "file") state.standing = "gone";
-  return { steps: [...plan.groups.flat(), ...removed.map(removal)], states };
+  return { steps: [...plan.groups.flat(), ...absent.filter(isRemoved).map(removal)], states };
+}
+
+/** Notes the line of each rule that the files hold, and how it differs from its memory. */
+function notePresentRules(states: Map<string, Finding>, plan: RulePlan, isFollowed: boolean): void {
+  const [taken, unticked] = [plan.taken, plan.unticked].map((rules) => new Set(rules.map(({ id }) => id)));
+  const retiring = new Set(
+    plan.groups.flat().flatMap(({ operation }) => (/supersede|deprecate/.test(operation.op) ? operation.id : [])),
+  );
+  for (const { id, file, line, content, known, earlier } of plan.rules) {
+    const state = states.get(file.path);
+    if (!state) continue;
+    state.lines[id] = line;
+    const old = earlier?.record;
+    if (old?.provenance.file === file.path) state.lines[old.id] = line;
+    if (taken?.has(id)) markChanged(states, file.path);
+    const oldState =
+      old && taken?.has(id) ? markChanged(states, old.provenance.file) : states.get(old?.provenance.file ?? "");
+    const isReworded = old && coreTextKey(old.id) !== coreTextKey(id);
+
+    if (known && !isFollowed && retiring.has(id)) state.drifted.push(id);
+    else if (isReworded && !earlier.isOverridden && (!isFollowed || unticked?.has(id))) oldState?.drifted.push(old.id);
+    else if (isReworded && earlier.isOverridden && isFollowed)
+      state.bothChanged.push({ id: old.id, ruleId: id, content });
+  }
+}
+
+/** Returns the file's state, unless the file is gone. */
+function markChanged(states: Map<string, Finding>, path = ""): Finding | undefined {
+  const state = states.get(path);
+  if (state?.standing === "same") state.standing = "changed";
+  return state?.standing === "changed" ? state : undefined;
 }
 
 /** For a file that cannot be split into rules: its memories whose first words are not in its text. */

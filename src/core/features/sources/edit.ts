@@ -1,4 +1,3 @@
-import { attempt, HoldfastError } from "../../base/errors";
 import { splitHeading } from "../../base/text/heading";
 import { validate } from "../../base/validate";
 import { sameValue } from "../../model/fold/registers";
@@ -8,9 +7,8 @@ import { findMemory } from "../../read/memories/lookup";
 import { importedAs, ruleId } from "../../read/sources/imported";
 import { ruleFileOf } from "../../read/sources/rule-file";
 import { commit } from "../../write/commit";
-import { parseSource } from "../import/parse-source";
 import { importRules } from "../import/rules";
-import { sourceFileOf } from "./read";
+import { rulesOfText } from "./read";
 import { replaceText } from "./replace-text";
 
 export interface SourceEdit {
@@ -41,10 +39,7 @@ export function planSourceEdit(
   const wanted = body === undefined ? undefined : memory.content.slice(0, -old.body.length) + body;
   const after = replaceText(before, line, old.body, body);
 
-  const rulesIn = (text: string) => {
-    const rules = attempt(() => parseSource(files, sourceFileOf(known), text, []));
-    return rules instanceof HoldfastError ? [] : rules.map((rule) => rule.content);
-  };
+  const rulesIn = (text: string) => rulesOfText(files, known, text).map((rule) => rule.content);
   const expected = rulesIn(before).flatMap((rule) => (rule === memory.content ? (wanted ?? []) : rule));
   const isExact = after !== undefined && after !== before && sameValue(rulesIn(after), expected);
   const change = isExact ? { before, after, ruleId: wanted && ruleId(known.path, wanted, 0) } : undefined;

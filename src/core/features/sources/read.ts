@@ -2,10 +2,11 @@ import { resolveClaims } from "../../analysis/decision-records/chains";
 import type { DecisionRecord } from "../../analysis/decision-records/records";
 import { sourceAt, sourceIfNamed, TOOL_NAMES } from "../../analysis/rules/discover";
 import { isGenerated } from "../../analysis/rules/marker";
-import type { SourceFile, Tool } from "../../analysis/rules/rule";
+import type { Rule, SourceFile, Tool } from "../../analysis/rules/rule";
 import { attempt, HoldfastError } from "../../base/errors";
 import { OVERLAY_ID } from "../../model/changes/sources";
 import { compareEntries } from "../../model/fold/order";
+import type { WorkspaceFiles } from "../../ports/files";
 import type { KnownSource } from "../../ports/sources";
 import type { Ports } from "../../ports/workspace";
 import { mayQuote } from "../../read/following/capture";
@@ -77,4 +78,10 @@ function mayShare(workspace: Ports<"files">, path: string): boolean {
 function isLinkToFollowedFile({ files, sources }: Ports<"files" | "sources">, { path, base }: SourceFile): boolean {
   const real = files.realPath(path);
   return real !== path && sources.all().some((other) => other.path === real && other.followed && other.base === base);
+}
+
+/** The rules that a source would have with some text. There are none if that cannot be split into rules. */
+export function rulesOfText(files: WorkspaceFiles, source: KnownSource, text: string): Rule[] {
+  const rules = attempt(() => parseSource(files, sourceFileOf(source), text, []));
+  return rules instanceof HoldfastError ? [] : rules;
 }

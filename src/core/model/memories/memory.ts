@@ -60,6 +60,8 @@ export interface Memory extends Omit<StoredMemory, "anchors" | "ageKey"> {
   /** The flagged contradictions that nobody has settled. */
   conflictsWith: { id: string; reason: string }[];
   ruleFile?: RuleFile;
+  /** It is a private copy of a shared memory, which has been reworded, removed or retired since. */
+  retiredByTeam?: true;
   /** The names in its text that are, or were, in the workspace. */
   mentions?: Mention[];
 }

@@ -28,6 +28,7 @@ export function cautionsOf(memory: Memory): string[] {
     !proposal && memory.status === "candidate" && "candidate",
     memory.expired && "expired",
     memory.ruleFile?.drifted === true && "changed in its file",
+    memory.retiredByTeam === true && "retired by the team",
     memory.disputedWith.length > 0 && "disputed",
     memory.conflictsWith.length > 0 &&
       `conflicts with ${memory.conflictsWith.map(({ id }) => shortId(id)).join(" and ")}`,
@@ -51,9 +52,10 @@ export function describeLoss({ name, newName }: Pick<Mention, "name" | "newName"
   return newName === undefined ? `${name} is gone` : `${name} is now ${oneLine(newName)}`;
 }
 
-/** Whether its code, a name in it or its rule file has changed since it was last confirmed. */
+/** Whether its code, a name in it, its rule file or the shared memory that it copies has changed since it was last confirmed. */
 export function mayBeStale(memory: Memory): boolean {
-  return staleAnchors(memory).length + lostMentions(memory).length > 0 || memory.ruleFile?.drifted === true;
+  const isOutdated = memory.ruleFile?.drifted ?? memory.retiredByTeam ?? false;
+  return isOutdated || staleAnchors(memory).length + lostMentions(memory).length > 0;
 }
 
 /** The cautions, then what else sets a memory apart. */

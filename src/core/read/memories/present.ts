@@ -9,6 +9,7 @@ import { findMemoryOrProposal } from "../proposals/lookup";
 import { ruleFileOf } from "../sources/rule-file";
 import { disputedIds } from "./disputes";
 import { isExpired } from "./expiry";
+import { isRetiredByTeam } from "./private-copies";
 
 /** Adds what is computed on reading. Every memory that leaves the core passes through here. */
 export function present(workspace: PresentPorts, memory: StoredMemory, anchors = memory.anchors.map(placeOf)): Memory {
@@ -43,6 +44,7 @@ export function present(workspace: PresentPorts, memory: StoredMemory, anchors =
   if (proposal) presented.proposal = proposal;
   const ruleFile = proposal ? undefined : ruleFileOf(workspace, memory);
   if (ruleFile) presented.ruleFile = ruleFile;
+  if (isRetiredByTeam(workspace, memory)) presented.retiredByTeam = true;
   const mentions = status === "deprecated" ? [] : mentionsOf(workspace, memory);
   if (mentions.length > 0) presented.mentions = mentions;
   if (supersededBy) presented.current = workspace.memories.currentVersions(id)[0]?.id;

@@ -1,5 +1,6 @@
 import { declarationsIn, type Declared, scriptsIn } from "../../analysis/names/declarations";
 import type { Named } from "../../analysis/names/in-text";
+import { diceCoefficient } from "../../base/lists";
 import type { FollowPorts } from "../../ports/workspace";
 import { findRenamedFile, findRenamedFolder } from "../following/renames";
 
@@ -33,13 +34,7 @@ export function findNewName(
   const now = declarationsIn(path, after);
   const [best, second] = now
     .filter(({ name, isMinor }) => !isMinor && !old.some((each) => each.name === name))
-    .map((declared) => {
-      const words = wordsAt(after, declared, now);
-      return {
-        name: declared.name,
-        share: (2 * [...words].filter((word) => wanted.has(word)).length) / (words.size + wanted.size),
-      };
-    })
+    .map((declared) => ({ name: declared.name, share: diceCoefficient(wordsAt(after, declared, now), wanted) }))
     .sort((a, b) => b.share - a.share);
   return best && best.share >= SAME_DECLARATION && best.share !== second?.share ? best.name : undefined;
 }
