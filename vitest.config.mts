@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 /** This code-server is VS Code 1.99, the oldest that package.json allows. */
@@ -19,13 +20,18 @@ const editor = {
   expect: { poll: { timeout: 30_000, interval: 100 } },
 };
 
+/** `npm test` runs the projects side by side, in a process each. `.ci/run` adds up their reports. */
+const reports = process.env.HOLDFAST_TEST_REPORTS;
+
 export default defineConfig({
   test: {
+    ...(reports && { reporters: ["default", ["json", { outputFile: join(reports, `${process.pid}.json`) }]] }),
     projects: [
       {
         test: {
           ...common,
           name: "unit",
+          setupFiles: [...common.setupFiles, "test/unit/support/low-priority.ts"],
           include: ["test/unit/**/*.test.ts"],
           maxWorkers: availableParallelism(),
           isolate: false,

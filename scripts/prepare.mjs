@@ -6,6 +6,9 @@ import process from "node:process";
 
 if (!existsSync("node_modules/esbuild")) {
   const env = { ...process.env, npm_config_global: "false", npm_config_location: "project" };
-  execSync("npm install --include=dev --ignore-scripts --no-audit --no-fund --prefix .", { env, stdio: "inherit" });
+  execSync("npm install --include=dev --ignore-scripts --no-audit --no-fund --prefer-offline --prefix .", {
+    env,
+    stdio: "inherit",
+  });
 }
 await import("../esbuild.mjs");

@@ -1,6 +1,6 @@
 import { execFileSync, execSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { Project, temporaryFolder } from "../support/project";
@@ -25,11 +25,12 @@ test("the CLI works when installed globally from a git URL, and from a packed ta
   source.identify("Ada").commit();
   const url = `git+${pathToFileURL(source.root)}`;
   const packed = temporaryFolder();
-  npm(packed, `pack --prefer-offline "${url}"`);
+  symlinkSync(resolve("node_modules"), source.path("node_modules"), "junction");
+  npm(source.root, `pack --pack-destination "${packed}"`);
 
   for (const spec of [url, join(packed, readdirSync(packed)[0])]) {
     const user = new Project();
-    npm(user.root, `install --global --install-links --prefix "${user.root}" --prefer-offline "${spec}"`);
+    npm(user.root, `install --global --install-links --prefix "${user.root}" --prefer-offline --no-audit "${spec}"`);
     const holdfast = (command) =>
       execSync(`"${user.path("bin/holdfast")}" ${command}`, { cwd: user.root, encoding: "utf8" });
     holdfast("add Installed. --type gotcha");

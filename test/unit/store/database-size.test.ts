@@ -1,0 +1,33 @@
+import * as fs from "node:fs";
+import { expect, test } from "vitest";
+import { note } from "../support/aged";
+import { Project } from "../support/project";
+
+const IMAGE = ".holdfast/local/memory.db";
+
+test("a database that outgrows the room it was loaded with is saved whole", async () => {
+  const project = new Project();
+  await project.add("First.");
+  const session = await project.session();
+  for (const count of [1, 300]) {
+    const lines = Array.from({ length: count }, (_, number) => note(`${count} ${number} ${"long ".repeat(1000)}`));
+    const text = lines.map((line) => JSON.stringify(line)).join("\n");
+    session.perform("importJsonl", { files: [{ path: "a.jsonl", text }] });
+    expect(session.save()).toBeUndefined();
+    expect((await project.database()).exec("PRAGMA integrity_check")[0].values).toEqual([["ok"]]);
+    const { store } = await project.session();
+    store.catchUp();
+    expect([store.ports.memories.count({}), store.filesRead]).toEqual([session.store.ports.memories.count({}), 0]);
+  }
+});
+
+test("a database that is mostly what has gone is built anew", async () => {
+  const project = Project.inGit();
+  await project.add("Stays.");
+  project.commit();
+  await project.importLines(Array.from({ length: 2100 }, (_, number) => note(`Goes n${number}.`)));
+  const { size } = fs.statSync(project.path(IMAGE));
+  project.git("clean", "-qfd", ".holdfast/journal");
+  expect([await project.listed(), await project.listed()]).toEqual([["Stays."], ["Stays."]]);
+  expect(fs.statSync(project.path(IMAGE)).size).toBeLessThan(size / 4);
+});
