@@ -1,8 +1,12 @@
 import { build } from "esbuild";
 import { createHash } from "node:crypto";
-import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
 const VOCABULARY = "gpt-tokenizer/data/o200k_base.tiktoken";
+
+const GRAMMAR_PACKAGE = "node_modules/@vscode/tree-sitter-wasm";
+/** A test matches a pattern in each language of src/core/analysis/guards/languages.ts. */
+const GRAMMARS = "typescript tsx javascript python go rust java c-sharp cpp ruby bash".split(" ");
 
 /** The tokenizer's vocabulary is read from beside the bundles. */
 const vocabularyBeside = {
@@ -21,10 +25,11 @@ const options = {
   platform: "node",
   target: "node20",
   // jsonc-parser's default entry hides its own imports from a bundler.
-  // onnxruntime-web's module entry needs `import.meta`, which these bundles lack.
+  // The module entries of onnxruntime-web and web-tree-sitter need `import.meta`, which these bundles lack.
   alias: {
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
     "onnxruntime-web": "./node_modules/onnxruntime-web/dist/ort.node.min.js",
+    "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs",
   },
   external: ["vscode"],
   plugins: [vocabularyBeside],
@@ -38,6 +43,7 @@ const { metafile } = await build({
     extension: "src/extension.ts",
     worker: "src/host/worker/worker.ts",
     model: "src/host/model/worker.ts",
+    guards: "src/host/guards/worker.ts",
     program: "src/cli/main.ts",
   },
 });
@@ -56,19 +62,29 @@ for (const kind of ["mjs", "wasm"])
     `dist/ort-wasm-simd-threaded.${kind}`,
   );
 copyFileSync(`node_modules/${VOCABULARY}`, "dist/o200k_base.tiktoken");
+mkdirSync("dist/grammars", { recursive: true });
+copyFileSync("node_modules/@ast-grep/wasm/wasm_bg.wasm", "dist/grammars/ast-grep.wasm");
+copyFileSync("node_modules/web-tree-sitter/web-tree-sitter.wasm", "dist/grammars/web-tree-sitter.wasm");
+for (const name of GRAMMARS.map((language) => `tree-sitter-${language}.wasm`))
+  copyFileSync(`${GRAMMAR_PACKAGE}/wasm/${name}`, `dist/grammars/${name}`);
 chmodSync("dist/cli.js", 0o755);
 
 // The bundles carry other people's code, whose licences ask for their notices to travel with it.
 const packages = Object.keys(metafile.inputs).flatMap(
   (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
 );
-const notices = [...new Set(packages)].sort().map((folder) => {
+const notices = [...new Set([...packages, GRAMMAR_PACKAGE])].sort().map((folder) => {
   const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  // onnxruntime's packages ship no licence file, and have the notice at the top of their code.
-  const text = licence
-    ? readFileSync(`${folder}/${licence}`, "utf8")
-    : /^\/\*![^]*?\*\//.exec(readFileSync("node_modules/onnxruntime-web/dist/ort.node.min.js", "utf8"))[0];
-  if (!licence && !folder.includes("onnxruntime")) throw new Error(`${folder} has no licence file.`);
+  const text = licence ? readFileSync(`${folder}/${licence}`, "utf8") : noticeWithoutFile(folder);
   return `${folder.split("node_modules/").at(-1)}\n\n${text}\n`;
 });
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n\n`));
+
+/** onnxruntime has its notice at the top of its code, and ast-grep only in its manifest. */
+function noticeWithoutFile(folder) {
+  if (folder.includes("onnxruntime"))
+    return /^\/\*![^]*?\*\//.exec(readFileSync("node_modules/onnxruntime-web/dist/ort.node.min.js", "utf8"))[0];
+  if (!folder.includes("@ast-grep")) throw new Error(`${folder} has no licence file.`);
+  const { license, collaborators, repository } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  return `Copyright ${collaborators.join(", ")}. Licensed under the ${license} licence: ${repository.url}`;
+}

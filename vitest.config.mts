@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 /** This code-server is VS Code 1.99, the oldest that package.json allows. */
@@ -8,6 +8,7 @@ const OLDEST_CODE_SERVER = "4.99.4";
 const common = {
   setupFiles: ["test/unit/support/setup.ts"],
   globalSetup: ["test/unit/support/download-model.ts"],
+  env: { HOLDFAST_GUARDS_SCRIPT: resolve("dist/guards.js") },
   testTimeout: 120_000,
   hookTimeout: 120_000,
 };

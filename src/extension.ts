@@ -21,6 +21,7 @@ const FEATURES: Record<string, () => Promise<(services: Services) => unknown>> =
   hovers: async () => (await import("./vscode/marks/hover")).startHovers,
   gutter: async () => (await import("./vscode/marks/gutter")).startGutter,
   lens: async () => (await import("./vscode/marks/lens")).startLens,
+  diagnostics: async () => (await import("./vscode/guards/diagnostics")).startDiagnostics,
   statusBar: async () => (await import("./vscode/marks/status-bar")).startStatusBar,
   memoryCommands: async () => (await import("./vscode/memories/commands")).startMemoryCommands,
   moduleCommands: async () => (await import("./vscode/modules/commands")).startModuleCommands,

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import type { Metadata } from "../core/model/memories/fields";
+import { type GuardOptions, guardsOf } from "../core/model/memories/guard";
 import { readPair } from "../core/model/memories/metadata-text";
 import { MEMORY_TYPES, PRIORITIES } from "../core/model/memories/vocabulary";
 
@@ -40,6 +41,13 @@ export function withDetails<Args extends unknown[]>(command: Command<Args>) {
   return command
     .option("--type <type>", TYPES)
     .option("--anchor <anchor>", "path, folder/, glob, !glob, path:10-20 or path#symbol (repeatable)", collect)
+    .option(
+      "--forbid <pattern>",
+      "a guard: code that must not be in its files, such as 'db.query($$$)' (repeatable)",
+      collect,
+    )
+    .option("--forbid-text <regex>", "a guard: no line of its files may match (repeatable)", collect)
+    .option("--protect", "a guard: its committed files must not change")
     .option("--priority <priority>", PRIORITY_NAMES)
     .option("--confidence <number>", "from 0 to 1; a new memory has 0.75", toNumber)
     .option("--title <title>", "a short name")
@@ -60,7 +68,9 @@ export function withDetails<Args extends unknown[]>(command: Command<Args>) {
 }
 
 /** A repeatable option is singular, and the list that it fills is plural. */
-export function detailsOf<Options extends { anchor?: string[]; tag?: string[]; meta?: Metadata }>(options: Options) {
+export function detailsOf<Options extends { anchor?: string[]; tag?: string[]; meta?: Metadata } & GuardOptions>(
+  options: Options,
+) {
   const { anchor, tag, meta, ...rest } = options;
-  return { ...rest, anchors: anchor, tags: tag, metadata: meta };
+  return { ...rest, guards: guardsOf(options), anchors: anchor, tags: tag, metadata: meta };
 }

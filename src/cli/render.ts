@@ -4,12 +4,12 @@ import type { Memory } from "../core/model/memories/memory";
 import { shortId } from "../core/model/memories/vocabulary";
 import type { Related } from "../core/read/conflicts/detect";
 import { describeOutcome, describeSurprise } from "../core/render/outcome";
-import { indent, renderMemory } from "../core/render/terminal/memory";
+import { indent, renderMatches, renderMemory } from "../core/render/terminal/memory";
 import type { Outcome } from "../core/write/proposals/propose";
 
 /** A memory that was just written, and what it may contradict or repeat. */
 export function renderWritten(verb: string, outcome: Outcome, dryRun = false): string {
-  const { memory, conflicts, similar, proposal } = outcome;
+  const { memory, conflicts, similar, proposal, guardMatches, suggestedGuard } = outcome;
   const heading = proposal
     ? `${dryRun && !proposal.repeated ? "Would be proposed." : (describeOutcome(outcome) ?? "")}\n\n`
     : `${verb} `;
@@ -22,6 +22,10 @@ export function renderWritten(verb: string, outcome: Outcome, dryRun = false): s
   return [
     heading + renderMemory(memory),
     ...[describeSurprise(outcome, !dryRun && !proposal) ?? []].flat(),
+    ...(guardMatches ? [renderMatches(guardMatches)] : []),
+    ...(suggestedGuard && !proposal && !dryRun
+      ? [`To have this checked: holdfast update ${shortId(memory.id)} --forbid '${suggestedGuard}'`]
+      : []),
     ...conflicts.map(related("May conflict with")),
     ...similar.map(related("May repeat")),
     ...next,

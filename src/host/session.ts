@@ -27,6 +27,7 @@ import { DiskFiles, pathInside } from "./files/workspace-files";
 import { GitCommands } from "./git/git";
 import { findRepository, personalPlace, type Repository, worktreeName } from "./git/locate";
 import { fromWorktree } from "./git/worktrees";
+import { sharedMatcher } from "./guards/threads";
 import { LocalMeaning } from "./model/local-meaning";
 import type { Model } from "./model/model";
 import { observed, type Observer } from "./progress";
@@ -235,6 +236,7 @@ export class Session {
       files,
       git,
       names,
+      matcher: sharedMatcher,
       activity,
       findings,
       evidence: new EvidenceOnDisk(layout, files, git, vectors),

@@ -3,8 +3,10 @@ import { HoldfastError } from "../core/base/errors";
 import { toCompactMarkdown } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
 import { metadataSchema, prioritySchema, typeSchema } from "../core/model/memories/fields";
+import { guardsOf } from "../core/model/memories/guard";
 import { shortId } from "../core/model/memories/vocabulary";
 import type { Related } from "../core/read/conflicts/detect";
+import { describeMatches } from "../core/read/guards/describe";
 import { describeOutcome, describeSurprise } from "../core/render/outcome";
 import type { Outcome } from "../core/write/proposals/propose";
 import { defineTool, listOf, quoted, type Reply } from "./tool";
@@ -15,6 +17,9 @@ const TOO_MANY = `may have at most ${MAX_DETAILS} entries`;
 const details = {
   priority: prioritySchema.optional(),
   tags: listOf("").refine((tags = []) => tags.length <= MAX_DETAILS, TOO_MANY),
+  forbid: listOf("ast-grep patterns of code that must not be in its files, such as db.query($$$)."),
+  forbidText: listOf("Regular expressions that no line may match."),
+  protect: z.boolean().optional().describe("Its committed files must not change."),
   metadata: metadataSchema.refine((pairs) => Object.keys(pairs).length <= MAX_DETAILS, TOO_MANY).optional(),
 };
 
@@ -32,7 +37,7 @@ export const storeMemory = defineTool({
     ...details,
   }),
   async run(input, perform, { agent, thread, conflictThreshold }) {
-    const added = await perform("addMemory", { ...input, agent, thread, conflictThreshold });
+    const added = await perform("addMemory", { ...input, guards: guardsOf(input), agent, thread, conflictThreshold });
     return replyTo(added, added.duplicate ? "The team has this already, as" : "Stored as");
   },
 });
@@ -53,7 +58,7 @@ export const updateMemory = defineTool({
   async run(input, perform, { agent, thread, conflictThreshold }) {
     if (Object.keys(input).length === 1) throw new HoldfastError("invalid", "Give something to change besides the id.");
     return replyTo(
-      await perform("updateMemory", { ...input, agent, thread, conflictThreshold }),
+      await perform("updateMemory", { ...input, guards: guardsOf(input), agent, thread, conflictThreshold }),
       "It now reads as you asked:",
     );
   },
@@ -86,6 +91,7 @@ function replyTo(outcome: Outcome, whenDone: string): Reply {
   const lines = [
     describeOutcome(outcome) ?? `${whenDone} ${shortId(memory.id)}.`,
     describeSurprise(outcome, !outcome.proposal),
+    outcome.guardMatches && `Its guard: ${describeMatches(outcome.guardMatches)}.`,
     related.length > 0 ? next + quoted(related.join("")) : "No conflicts or similar memories were found.",
   ];
   return { text: lines.filter(Boolean).join("\n"), data: outcome };

@@ -15,7 +15,9 @@ const RENDERERS = {
 export function addCheckCommand(program: Program, cli: Invocation): void {
   program
     .command("check")
-    .description("find memories whose code, names or rule files have changed; exits 1 if anchored code changed or went")
+    .description(
+      "check the guards, and find stale memories; exits 1 for a violation, or if anchored code changed or went",
+    )
     .option(
       "--since <revision>",
       "look only at what this branch touched, and list the memories that it affects and changes",

@@ -20,14 +20,22 @@ export function addWriteCommands(program: Program, cli: Invocation): void {
     );
 
   withDetails(program.command("update").argument("<id>"))
-    .description("correct a memory; --anchor, --tag and --meta add to what it has")
+    .description("correct a memory; anchors, tags, guards and metadata add to what it has")
     .option("--content <content>", "the new text")
     .option("--remove-anchor <anchor>", "take an anchor off (repeatable)", collect)
     .option("--remove-tag <tag>", "take a tag off (repeatable)", collect)
+    .option("--remove-guard <guard>", 'take a guard off: its pattern, or "protect" (repeatable)', collect)
     .option("--remove-meta <key>", "take a metadata key off (repeatable)", collect)
-    .action((id, { removeAnchor, removeTag, removeMeta = [], ...options }) => {
+    .action((id, { removeAnchor, removeTag, removeGuard, removeMeta = [], ...options }) => {
       const metadata = { ...Object.fromEntries(removeMeta.map((key) => [key, null])), ...options.meta };
-      const input = { ...detailsOf(options), id, metadata, removeAnchors: removeAnchor, removeTags: removeTag };
+      const input = {
+        ...detailsOf(options),
+        id,
+        metadata,
+        removeAnchors: removeAnchor,
+        removeTags: removeTag,
+        removeGuards: removeGuard,
+      };
       return cli.run("updateMemory", input, (updated) =>
         renderWritten(options.dryRun ? "Would be" : "Updated", updated, options.dryRun),
       );

@@ -5,6 +5,9 @@ const MEGABYTE = 1024 * 1024;
 export const LIMITS = {
   contentLength: 10_000,
   anchors: 100,
+  guards: 20,
+  guardLength: 1000,
+  guardedFileBytes: 2 * MEGABYTE,
   globLength: 1024,
   globExpansions: 256,
   importBytes: 256 * MEGABYTE,

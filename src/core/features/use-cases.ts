@@ -2,6 +2,7 @@ import type { Workspace } from "../ports/workspace";
 import { previewAnchor } from "../read/anchors/preview";
 import { memoriesFor } from "../read/applicable/applicable";
 import { symbolAround } from "../read/following/capture";
+import { violationsInFile } from "../read/guards/violations";
 import { asOf } from "../read/memories/as-of";
 import { markSeen } from "../read/memories/expiry";
 import { listLibrary } from "../read/memories/library";
@@ -19,6 +20,7 @@ import { consolidate } from "./consolidation/consolidate";
 import { addEvidence, listEvidence, removeEvidence, searchEvidence } from "./evidence/evidence";
 import { exportGenerated, exportMemories } from "./export/export";
 import { extract, extractFromReply, listExtractable, readComments } from "./extraction/extract";
+import { tryGuard } from "./guards/guards";
 import { importFiles } from "./import/import";
 import { importJsonl } from "./import/jsonl";
 import { findRuleFiles } from "./import/read-rules";
@@ -80,6 +82,8 @@ const useCases = {
   symbolAround,
   check,
   listAffected,
+  violationsInFile,
+  tryGuard,
   recordRenames,
   searchMemories,
   assemblePack: viewPack,

@@ -3,6 +3,7 @@ import { anchorInputSchema } from "./anchors/schema";
 import type { JournalName } from "./changes/change";
 import * as field from "./memories/fields";
 import { NAMED_TTLS } from "./memories/fields";
+import { guardsSchema } from "./memories/guard";
 
 const time = field.timeSchema.nullish();
 const foreignId = z.union([z.string(), z.number().transform(String)]).nullish();
@@ -21,6 +22,7 @@ export const memoryLineSchema = z.object(
     namespace: field.namespaceSchema.nullish(),
     anchors: z.preprocess(asList, z.array(anchorInputSchema).nullish()),
     tags: z.preprocess(asList, z.array(field.nameSchema).nullish()),
+    guards: guardsSchema.nullish(),
     metadata: field.metadataSchema.nullish(),
     ttl: z.preprocess(byName, field.ttlSchema.nullish()),
     project: field.idSchema.nullish().catch(undefined),

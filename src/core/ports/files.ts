@@ -7,6 +7,8 @@ export interface WorkspaceFiles {
   kindOf(path: string): "file" | "folder" | undefined;
   /** The text of a file, unless it is absent, binary or very large. */
   read(path: string): string | undefined;
+  /** Like `read`, for a caller that must say why there is no text. */
+  inspect(path: string, maxBytes: number): string | { problem: "absent" | "binary" | "large" | "unreadable" };
   /** Runs some work during which files are read as they are saved, whatever unsaved text an editor has. */
   asSaved<T>(work: () => T): T;
   /** Where a path leads once links are followed, if that is in the workspace. */

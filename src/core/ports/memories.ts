@@ -15,6 +15,8 @@ export interface MemoryRows {
   currentVersions(id: string): StoredMemory[];
   /** Newest first. `next` continues the list when passed as `after`. */
   list(filter: MemoryFilter, limit?: number, after?: string): { memories: StoredMemory[]; next?: string };
+  /** The current memories that have a guard, oldest first. */
+  withGuards(): StoredMemory[];
   count(filter: MemoryFilter): number;
   /** For each current memory, newest first, a short text that differs whenever the memory has changed. */
   versions(): { id: string; mark: string }[];

@@ -3,6 +3,7 @@ import type { EvidenceFiles } from "./evidence";
 import type { WorkspaceFiles } from "./files";
 import type { Git } from "./git";
 import type { Journal } from "./journal";
+import type { Matcher } from "./matcher";
 import type { Meaning } from "./meaning";
 import type { NameIndex } from "./names";
 import type { Activity, FindingsCache, Threads } from "./personal";
@@ -17,6 +18,7 @@ export interface Workspace extends Store {
   files: WorkspaceFiles;
   git: Git;
   names: NameIndex;
+  matcher: Matcher;
   activity: Activity;
   threads: Threads;
   findings: FindingsCache;
@@ -52,6 +54,10 @@ export type MentionPorts = FollowPorts & Ports<"names" | "records">;
 
 /** What `follow` needs to find an anchor in the working tree. */
 export type FollowPorts = Ports<"files" | "git" | "anchors" | "fold">;
+
+/** What it takes to check files against guards. */
+export type GuardPorts = FollowPorts &
+  Ports<"activity" | "matcher" | "memories" | "modules" | "now" | "progress" | "records">;
 
 /** What a search by words and meaning needs. It reads the clock and the activity to leave out expired memories. */
 export type SearchPorts = Ports<"search" | "meaning" | "activity" | "now">;

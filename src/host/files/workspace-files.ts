@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { cached, createCache } from "../../core/base/cache";
 import { foldCase } from "../../core/model/anchors/path";
 import type { WorkspaceFiles } from "../../core/ports/files";
-import { bestEffort } from "../../disk/files";
+import { bestEffort, lstat } from "../../disk/files";
 import type { GitCommands } from "../git/git";
 import { isSparse } from "../git/locate";
 import { decodeText } from "./decode";
@@ -109,6 +109,17 @@ export class DiskFiles implements WorkspaceFiles {
     return text?.includes("\0") ? undefined : text;
   }
 
+  inspect(path: string, maxBytes: number): ReturnType<WorkspaceFiles["inspect"]> {
+    const absolute = join(this.root, path);
+    const stats = this.statToRead(path);
+    if (!stats?.isFile()) return { problem: stats || !bestEffort(() => lstat(absolute)) ? "absent" : "unreadable" };
+    const unsaved = this.unsaved.get(path)?.text;
+    const isLarge = (unsaved?.length ?? stats.size) > maxBytes;
+    const text = unsaved ?? bestEffort(() => decodeText(isLarge ? startOf(absolute) : readFileSync(absolute)));
+    if (text === undefined) return { problem: "unreadable" };
+    return text.includes("\0") ? { problem: "binary" } : isLarge ? { problem: "large" } : text;
+  }
+
   list(): string[] {
     return (this.listed ??= this.listing.current());
   }
@@ -165,6 +176,16 @@ export class DiskFiles implements WorkspaceFiles {
 
   private isInside(folder: string): boolean {
     return cached(this.foldersInside, folder, () => this.realPath(folder) !== undefined);
+  }
+}
+
+/** Enough of a file to tell whether it is text. */
+function startOf(path: string): Buffer {
+  const [descriptor, bytes] = [openSync(path, "r"), Buffer.alloc(8000)];
+  try {
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  } finally {
+    closeSync(descriptor);
   }
 }
 

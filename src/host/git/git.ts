@@ -187,8 +187,9 @@ export class GitCommands extends GitStatus implements Git {
   }
 
   committedTexts(paths: string[], commit = "HEAD"): Map<string, string> {
-    const asked = paths.filter((path) => !path.includes("\n")).slice(0, MAX_TEXTS);
-    const texts = new Map<string, string>();
+    const asked = paths.slice(0, MAX_TEXTS).filter((path) => !path.includes("\n"));
+    const texts =
+      paths.length > MAX_TEXTS ? this.committedTexts(paths.slice(MAX_TEXTS), commit) : new Map<string, string>();
     let rest =
       asked.length > 0
         ? this.spawn(

@@ -7,11 +7,14 @@ import { findCurrentVersions } from "./current-versions";
 import { documentsOfRows, rowsOfDocuments, type SqlState } from "./state";
 
 const MAX_CACHED_IDS = 50_000;
+const WITH_GUARDS = `WHERE item.id IN (SELECT memory_id FROM memory_guards)
+  AND +status != 'deprecated' AND +proposal_json IS NULL ORDER BY +age_key`;
 
 export function memoryRows(state: SqlState, records: Records): MemoryRows {
   const currentVersions = new WeakMap<object, Map<string, StoredMemory[]>>();
   const documentsById = new VersionedCache<string, number[]>(MAX_CACHED_IDS);
   const versions = new WeakMap<object, ReturnType<MemoryRows["versions"]>>();
+  const guarded = new WeakMap<object, StoredMemory[]>();
   const memories: MemoryRows = {
     currentVersions: (id) =>
       findCurrentVersions(
@@ -43,6 +46,7 @@ export function memoryRows(state: SqlState, records: Records): MemoryRows {
       };
     },
 
+    withGuards: () => cached(guarded, state.revision, () => selectMemories(state.database, WITH_GUARDS)),
     count(filter) {
       const [condition, parameters] = conditionOf(filter);
       return state.database.numbers(`SELECT count(*) FROM memory_items item WHERE ${condition}`, ...parameters)[0] ?? 0;

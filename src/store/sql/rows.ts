@@ -44,6 +44,8 @@ export function writeMemoryRow(
     ),
   );
   memory.tags.forEach((tag, index) => database.run("INSERT INTO memory_tags VALUES (?, ?, ?)", id, tag, index));
+  for (const { kind, pattern = null } of memory.guards)
+    database.run("INSERT INTO memory_guards VALUES (?, ?, ?)", id, kind, pattern);
   for (const [key, value] of Object.entries(memory.metadata)) {
     const native = typeof value === "boolean" ? Number(value) : value;
     database.run(

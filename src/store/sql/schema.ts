@@ -1,7 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../../core/model/memories/vocabulary";
 
 /** Raise this with any change to the tables or to the fold. An older database is then rebuilt from the journals. */
-export const SCHEMA_VERSION = 5;
+export const SCHEMA_VERSION = 6;
 
 export const SEAL_MARK = "holdfast-seal:";
 export const SEAL_LENGTH = 64;
@@ -54,8 +54,8 @@ CREATE TABLE memory_items (
   for_project TEXT,
   successor_record TEXT,
   age_key TEXT NOT NULL DEFAULT '',
-  -- The anchors with their snapshots, the tags and the metadata again, so that one row is all that has to be read.
-  lists_json TEXT NOT NULL DEFAULT '[[],[],{}]',
+  -- The anchors with their snapshots, tags, metadata and guards again, so that one row is all that has to be read.
+  lists_json TEXT NOT NULL DEFAULT '[[],[],{},[]]',
   -- What ranking needs to know of the row.
   facts TEXT NOT NULL DEFAULT ''
 );
@@ -92,6 +92,9 @@ CREATE TABLE memory_tags (
   PRIMARY KEY (memory_id, tag)
 ) WITHOUT ROWID;
 CREATE INDEX memory_tags_by_tag ON memory_tags (tag);
+
+CREATE TABLE memory_guards (${OF_MEMORY}, kind TEXT NOT NULL, pattern TEXT);
+CREATE INDEX memory_guards_by_memory ON memory_guards (memory_id);
 
 CREATE TABLE memory_metadata (
   ${OF_MEMORY},

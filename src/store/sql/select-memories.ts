@@ -22,18 +22,19 @@ type Selected = [
     isPrivate: number,
     ...Columns<["createdAt", "updatedAt", "deprecatedAt", "lastVerified", "ageKey"]>,
   ],
-  Columns<["anchors", "tags", "metadata"]>,
+  Columns<["anchors", "tags", "metadata", "guards"]>,
   StoredMemory["provenance"],
   { max_age_days?: number; max_idle_days?: number } | null,
   StoredMemory["proposal"] | null,
 ];
 
-export function listsOf({ anchors, tags, metadata }: StoredMemory): string {
+export function listsOf({ anchors, tags, metadata, guards }: StoredMemory): string {
   const known = anchors.map((anchor) => ({ ...placeOf(anchor), snapshot: anchor.snapshot }));
   return JSON.stringify([
     known,
     tags,
     Object.fromEntries(Object.entries(metadata).sort(([a], [b]) => compareText(a, b))),
+    guards,
   ]);
 }
 
@@ -52,14 +53,14 @@ export function selectDocuments(database: Database, documents: readonly number[]
     .map(([document, selected]) => [document, memoryOf(selected)]);
 }
 
-function memoryOf([columns, [anchors, tags, metadata], provenance, limits, proposal]: Selected): StoredMemory {
+function memoryOf([columns, [anchors, tags, metadata, guards], provenance, limits, proposal]: Selected): StoredMemory {
   const [id, type, title, content, status, confidence, priority, supersededBy, namespace, project, ...rest] = columns;
   const [isPrivate, createdAt, updatedAt, deprecatedAt, lastVerified, ageKey] = rest;
   const ttl = limits && defined({ maxAgeDays: limits.max_age_days, maxIdleDays: limits.max_idle_days });
   // prettier-ignore
   const memory = {
-    id, type, title, content, status, confidence, priority, supersededBy, anchors, tags, metadata, namespace, project,
-    private: isPrivate === 1, ttl, provenance, createdAt, updatedAt, deprecatedAt, lastVerified, ageKey,
+    id, type, title, content, status, confidence, priority, supersededBy, anchors, tags, guards, metadata, namespace,
+    project, private: isPrivate === 1, ttl, provenance, createdAt, updatedAt, deprecatedAt, lastVerified, ageKey,
   };
   return proposal ? { ...memory, proposal } : memory;
 }

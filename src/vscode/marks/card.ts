@@ -13,6 +13,7 @@ export function memoryCard(memory: Memory, reasons: string[] = []): vscode.Markd
     `**${memory.namespace === "glossary" ? "Glossary" : capitalize(typeName(memory.type))}**`,
     memory.priority === "normal" ? "normal priority" : `**${memory.priority}**`,
     memory.private && "private",
+    memory.guards.length > 0 && "guarded",
     memory.ruleFile
       ? toInlineMarkdown(pathAndLine(memory.ruleFile))
       : `${toInlineMarkdown(memory.provenance.author ?? "someone", 60)}, ${age(memory.createdAt)}`,

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { guessType } from "../../core/analysis/words/guess-type";
 import { isAlwaysPrivate, typeName } from "../../core/model/memories/vocabulary";
 import { describeSurprise } from "../../core/render/outcome";
+import { offerGuard } from "../guards/offer";
 import { prompts, showSuccess } from "../prompts/prompts";
 import { requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
@@ -43,8 +44,9 @@ export async function finishAdding(
   extras: Extras,
   offers: AnchorOffer[],
 ): Promise<Recorded> {
-  const type = await pickType(TITLE, guessType(content));
-  const anchors = type && (isAlwaysPrivate(extras.namespace ?? "") ? [] : await pickAnchors(root, TITLE, offers));
+  const type = extras.guards ? "constraint" : await pickType(TITLE, guessType(content));
+  const chosen = extras.guards ? offers[0]?.anchors : isAlwaysPrivate(extras.namespace ?? "") ? [] : undefined;
+  const anchors = type && (chosen ?? (await pickAnchors(root, TITLE, offers)));
   if (!anchors) return "cancelled";
   const memory = { type, content, anchors, ...extras };
   const decision = await askAboutRelations((options) => root.call("addMemory", { ...memory, ...options }), true);
@@ -60,5 +62,6 @@ export async function finishAdding(
       `That memory exists already, so it was not added twice. ${describeSurprise(added) ?? "It has any new anchor now."}`,
     );
   else if (added) showSuccess(`Added a ${added.memory.private ? "private " : ""}${typeName(type)}`);
+  if (added) offerGuard(root, added);
   return added ? "done" : "refused";
 }

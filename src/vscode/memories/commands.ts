@@ -1,5 +1,6 @@
 import { oneLine } from "../../core/base/text/plain";
 import { staleAnchors } from "../../core/read/memories/describe";
+import { startGuardCommands } from "../guards/commands";
 import { prompts, showSuccess } from "../prompts/prompts";
 import { offerUndo } from "../prompts/undo";
 import { approve, startProposalCommands } from "../review/proposals";
@@ -45,6 +46,7 @@ export function startMemoryCommands(services: Services): void {
 
   startProposalCommands(services, drafts);
   startTaskCommands(services, drafts);
+  startGuardCommands(services, drafts);
   command(services, "add", (argument) => add(services, drafts, argument));
   command(services, "saveDraft", () => drafts.submitActive());
   onMemory("edit", (target) => edit(services, drafts, target));

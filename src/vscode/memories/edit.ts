@@ -1,7 +1,10 @@
-import { formatAnchor } from "../../core/model/anchors/anchor";
-import { typeName } from "../../core/model/memories/vocabulary";
+import { suggestGuard } from "../../core/analysis/guards/suggest";
 import { oneLine } from "../../core/base/text/plain";
 import type { Input } from "../../core/features/use-cases";
+import { formatAnchor } from "../../core/model/anchors/anchor";
+import { formatGuard } from "../../core/model/memories/guard";
+import { typeName } from "../../core/model/memories/vocabulary";
+import { addGuard, askGuardToRemove } from "../guards/pick";
 import { withoutIcons } from "../prompts/escape";
 import { menuOfParts } from "../prompts/parts";
 import { prompts, showSuccess } from "../prompts/prompts";
@@ -12,7 +15,7 @@ import { offersForActiveFile } from "./anchor-offers";
 import { askAboutRelations } from "./conflicts";
 import type { Drafts } from "./drafts";
 import { askMetadata, askNamespace, askPriority, askTags, askTtl, showMetadata } from "./extras";
-import { writeOrAskAboutSecret, pickAnchors, pickType } from "./prompts";
+import { pickAnchors, pickType, writeOrAskAboutSecret } from "./prompts";
 
 const TITLE = "Edit Memory";
 
@@ -64,6 +67,15 @@ export async function edit(services: Services, drafts: Drafts, target: Target): 
       return added && { anchors: added };
     }),
     ...(anchors.length > 0 ? [part("$(remove) Remove an anchor", anchors.join(", "), () => askRemoval(anchors))] : []),
+    part("$(shield) Add a guard", suggestGuard(memory), () => addGuard(root, memory).then(() => undefined)),
+    ...(memory.guards.length > 0
+      ? [
+          part("$(remove) Remove a guard", memory.guards.map(formatGuard).join(", "), async () => {
+            const name = await askGuardToRemove(memory);
+            return name === undefined ? undefined : { removeGuards: [name] };
+          }),
+        ]
+      : []),
   ];
   const update = await askForUpdate(parts);
   if (update) await applyUpdate(root, memory.id, update);

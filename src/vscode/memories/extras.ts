@@ -1,5 +1,6 @@
 import { capitalize } from "../../core/base/text/plain";
-import { NAMED_TTLS, type Metadata } from "../../core/model/memories/fields";
+import { type Metadata, NAMED_TTLS } from "../../core/model/memories/fields";
+import type { Guard } from "../../core/model/memories/guard";
 import { readPair } from "../../core/model/memories/metadata-text";
 import { namespaceOf, PRIORITIES, type Priority } from "../../core/model/memories/vocabulary";
 import { menuOfParts } from "../prompts/parts";
@@ -27,6 +28,8 @@ export interface Extras {
   priority?: Priority;
   tags?: string[];
   metadata?: Metadata;
+  /** With these, the memory is a constraint whose place has been chosen. */
+  guards?: Guard[];
   namespace?: string;
   title?: string;
   project?: string;

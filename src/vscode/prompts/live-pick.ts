@@ -8,19 +8,24 @@ export interface LivePickOptions {
   placeholder: string;
   /** Shown in place of an empty list. */
   whenEmpty?: string;
+  /** What is typed at first. */
+  value?: string;
 }
 
 /** A quick pick whose items are worked out from what is typed. A failure is shown in their place. */
 export function showLivePick<Item extends vscode.QuickPickItem>(
-  { title, placeholder, whenEmpty }: LivePickOptions,
+  { title, placeholder, whenEmpty, value = "" }: LivePickOptions,
   itemsFor: (text: string) => Promise<Item[]>,
 ): Promise<Item | undefined> {
-  const pick = Object.assign(vscode.window.createQuickPick(), { title, placeholder, ignoreFocusOut: true });
+  const pick = Object.assign(vscode.window.createQuickPick(), { title, placeholder, value, ignoreFocusOut: true });
   // Items keep their ranking. The property is not in the typings yet, and where it is unknown it does no harm.
   Object.assign(pick, { sortByLabel: false });
   let offered: Item[] = [];
-  const update = async (text: string) => {
+  // An answer can be slow, so the keystrokes that come meanwhile ask for one more, not for one each.
+  const update = async (text: string, earlier?: Promise<void>) => {
     pick.busy = true;
+    await earlier;
+    if (text !== pick.value) return;
     const result = await itemsFor(text).catch((error: unknown) => messageOf(error));
     if (text !== pick.value) return;
     offered = typeof result === "string" ? [] : result.map((item) => ({ ...item, alwaysShow: true }));
@@ -30,8 +35,8 @@ export function showLivePick<Item extends vscode.QuickPickItem>(
   };
 
   return showUntilAnswered(pick, (end) => {
-    let updating = update("");
-    pick.onDidChangeValue((text) => (updating = update(text)));
+    let updating = update(value);
+    pick.onDidChangeValue((text) => (updating = update(text, updating)));
     pick.onDidAccept(async () => {
       // Enter can come before the items for the last keystroke do.
       const early = pick.busy;

@@ -1,3 +1,4 @@
+import { suggestGuard } from "../../core/analysis/guards/suggest";
 import { html, type Html, toHtml } from "../../core/base/text/html";
 import { capitalize } from "../../core/base/text/plain";
 import type { ChainLink, ChainMember, Explanation } from "../../core/features/why/explain";
@@ -21,18 +22,20 @@ import { actionsFor } from "../marks/card";
 import { buttons, when } from "../workspace/page";
 import { commandLink, type MemoryReference } from "../workspace/targets";
 import { difference } from "./difference";
+import { guardsSection } from "./guards";
 
 const DIFF_CLASSES: Partial<Record<string, string>> = { "+": "added", "-": "removed" };
 
 /** The body of the Why page. */
 export function whyPage(
   reference: MemoryReference,
-  { memory, standing, history, chain, modules, effects }: Explanation,
+  { memory, standing, history, chain, modules, effects, guardMatches }: Explanation,
 ): Html {
   const actions = reference.asOf ? [] : actionsFor(memory);
   const canVerify = actions.length > 0 && !memory.proposal && !actions.some(([, name]) => name === "verify");
   if (canVerify) actions.push(["Still true", "verify"]);
   if (canVerify && memory.status !== "stable") actions.push(["Promote", "promote"]);
+  if (canVerify && suggestGuard(memory)) actions.push(["Add a guard", "addGuard"]);
   const { quote, mergedFrom } = memory.provenance;
   const badges = [memory.priority !== "normal" && memory.priority, isPrivate(memory) && "private"].filter(Boolean);
   const cautions = [...(reference.asOf ? [`as of ${reference.asOf}`] : []), ...cautionsOf(memory)];
@@ -54,6 +57,7 @@ export function whyPage(
             <dd>${value}</dd>`,
       )}
     </dl>
+    ${guardsSection(reference, memory, guardMatches)}
     ${
       quote &&
       html`<h2>Source</h2>

@@ -3,7 +3,7 @@ import { oneLine } from "../../core/base/text/plain";
 import { showLine } from "../workspace/documents";
 import { command, type Services } from "../workspace/feature";
 import { createPage, type Page } from "../workspace/page";
-import { fieldOf, type MemoryReference, targetFor } from "../workspace/targets";
+import { fieldOf, type MemoryReference, rootFor, targetFor } from "../workspace/targets";
 
 const PAGE_COMMANDS = [
   "why",
@@ -15,6 +15,8 @@ const PAGE_COMMANDS = [
   "openAnchor",
   "openSource",
   "openMention",
+  "openPlace",
+  "addGuard",
   "approve",
   "editAndApprove",
   "reject",
@@ -43,6 +45,7 @@ export function startWhy(services: Services): Page<MemoryReference> {
   command(services, "openAnchor", (argument) => openAnchor(services, argument));
   command(services, "openSource", (argument) => openSource(services, argument));
   command(services, "openMention", (argument) => openMention(services, argument));
+  command(services, "openPlace", (argument) => openPlace(services, argument));
   return page;
 }
 
@@ -73,4 +76,10 @@ async function openMention(services: Services, argument: unknown): Promise<void>
   await (place.path.endsWith("/")
     ? vscode.commands.executeCommand("revealInExplorer", uri)
     : showLine(uri, place.line));
+}
+
+async function openPlace(services: Services, argument: unknown): Promise<void> {
+  const [root, path] = [await rootFor(services, argument), fieldOf(argument, "path")];
+  if (root && path && !path.split("/").includes(".."))
+    await showLine(root.uriOf(path), Number(fieldOf(argument, "line")) || 1);
 }

@@ -41,6 +41,14 @@ export function hasComments(file: string): boolean {
   return syntaxOf(file) !== undefined;
 }
 
+/** What to write before and after one line of comment. */
+export function commentSignsOf(file: string): [open: string, close: string] | undefined {
+  if (/\.(mdx?|mdc)$/i.test(file)) return ["<!--", "-->"];
+  const { line, block } = syntaxOf(file) ?? {};
+  const sign = /\.css$/i.test(file) ? undefined : ["//", "#", "--", ";"].find((each) => line?.test(each));
+  return sign ? [sign, ""] : block;
+}
+
 /** A file's comments. A blank line, a documentation tag or a line that matches `starts` begins a new paragraph. */
 export function commentsIn(file: string, source: string, starts: RegExp): Comment[] {
   const lines = readLines(source, syntaxOf(file) ?? {});

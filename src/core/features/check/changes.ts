@@ -7,6 +7,7 @@ import { credentialIn } from "../../model/changes/credentials";
 import { readChange } from "../../model/changes/read";
 import { OVERLAY_ID } from "../../model/changes/sources";
 import { foldMemory, isCurrent, isDeleted, type MemoryRecord } from "../../model/fold/memory-record";
+import { formatGuard } from "../../model/memories/guard";
 import { typeName } from "../../model/memories/vocabulary";
 import type { KnownSource } from "../../ports/sources";
 import type { Ports } from "../../ports/workspace";
@@ -106,7 +107,7 @@ function latestSuccessor({ records }: ChangePorts, record: MemoryRecord): Memory
 /** Confidence is left out, since every verification changes it. */
 function detailsOf({ modules }: ChangePorts, record?: MemoryRecord): string[] {
   if (!record) return [];
-  const { fields, anchors, tags, metadata, pins } = record;
+  const { fields, anchors, tags, guards, metadata, pins } = record;
   return [
     `a ${typeName(fields.type)}`,
     `${fields.priority} priority`,
@@ -116,6 +117,7 @@ function detailsOf({ modules }: ChangePorts, record?: MemoryRecord): string[] {
     fields.ttl ? "with a time limit" : "without a time limit",
     anchors.length > 0 ? `on ${anchors.map(formatAnchor).join(", ")}` : "project-wide",
     tags.length > 0 ? `tagged ${tags.join(", ")}` : "without tags",
+    guards.length > 0 ? `guarded by ${guards.map(formatGuard).join(", ")}` : "without guards",
     ...Object.entries(metadata).map(([key, value]) => `${key} = ${String(value)}`),
     ...pins.map(
       ({ module }) => `pinned to ${modules.all().find(({ id }) => id === module)?.fields.name ?? "a module"}`,

@@ -6,9 +6,11 @@ import { foldCase } from "../../model/anchors/path";
 import { isCurrent } from "../../model/fold/memory-record";
 import type { Memory, Mention, RuleFile, StoredMemory } from "../../model/memories/memory";
 import { isWarning } from "../../model/memories/vocabulary";
-import type { CommitPorts, FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
+import type { CommitPorts, GuardPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { followAll, type Followed, followParts } from "../../read/following/follow";
 import { missingPaths } from "../../read/following/moved-here";
+import type { PlacedWaiver, Unchecked, Violation } from "../../read/guards/scan";
+import { findViolations } from "../../read/guards/violations";
 import { isExpired } from "../../read/memories/expiry";
 import { recordsWithContent, sharedView } from "../../read/memories/lookup";
 import { present } from "../../read/memories/present";
@@ -54,6 +56,12 @@ export interface CheckResult {
   anchors: CheckedAnchor[];
   /** The names in memories that are renamed or gone. */
   mentions: CheckedMention[];
+  /** With `since`, only those that the base did not have. */
+  violations: Violation[];
+  /** The files that a guard covers and could not be checked in. */
+  unchecked: Unchecked[];
+  /** With `since`: the waivers that the branch adds. */
+  waivers?: PlacedWaiver[];
   sources: SourceStatus[];
   /** With `since`: the constraints and gotchas on the files that were touched. */
   memories?: (Memory & { files: string[] })[];
@@ -64,7 +72,7 @@ export interface CheckResult {
 }
 
 export function check(
-  workspace: PresentPorts & FollowPorts & CommitPorts & Ports<"currentTask" | "modules" | "progress" | "search">,
+  workspace: PresentPorts & GuardPorts & CommitPorts & Ports<"currentTask" | "search">,
   { since, fix, sharedOnly }: CheckInput,
 ): CheckResult {
   const { files, git } = workspace;
@@ -111,8 +119,9 @@ export function check(
   const except = new Set(
     changes?.flatMap(({ action, after }) => ((action === "reworded" || action === "superseded") && after) || []),
   );
-  const review = base && { affected: affectedSince(workspace, base, { sharedOnly, except }), changes };
-  const result: CheckResult = { ...review, anchors, mentions, ...listSources(workspace, { sharedOnly }) };
+  const { waivers, ...guards } = findViolations(workspace, base, sharedOnly);
+  const review = base && { affected: affectedSince(workspace, base, { sharedOnly, except }), changes, waivers };
+  const result: CheckResult = { ...review, anchors, mentions, ...guards, ...listSources(workspace, { sharedOnly }) };
 
   const folder = sharedOnly ? git.prefix() : "";
   if (folder) result.folder = folder;
@@ -192,6 +201,8 @@ function pinnedFiles(
 }
 
 /** Whether a check fails. */
-export function hasFailed({ anchors, mentions }: CheckResult, isStrict = false): boolean {
-  return anchors.some(isStale) || (isStrict && mentions.some(({ state }) => state === "missing"));
+export function hasFailed({ anchors, mentions, violations }: CheckResult, isStrict = false): boolean {
+  return (
+    violations.length > 0 || anchors.some(isStale) || (isStrict && mentions.some(({ state }) => state === "missing"))
+  );
 }

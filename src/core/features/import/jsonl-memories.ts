@@ -10,6 +10,7 @@ import { isDeleted, isRetired, type MemoryRecord, provenanceOf } from "../../mod
 import { recordsOfRow, rowOf } from "../../model/fold/row";
 import { lineId, type MemoryLine } from "../../model/jsonl";
 import { idSchema } from "../../model/memories/fields";
+import { distinctGuards, enforceGuardLimit, withoutGuards } from "../../model/memories/guard";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { Ports, SearchPorts } from "../../ports/workspace";
 import { parseAnchor, splitAnchorLists } from "../../read/anchors/parse";
@@ -36,7 +37,7 @@ interface NewMemory extends NumberedLine {
   draft: Draft;
 }
 
-/** The steps for each memory that the store lacks. A memory that it has gains only new anchors and tags. */
+/** The steps for each memory that the store lacks. A memory that it has gains only new anchors, tags and guards. */
 export function planImport(
   workspace: SearchPorts & Ports<"files" | "links" | "memories" | "newId" | "progress" | "records" | "writer">,
   lines: NumberedLine[],
@@ -119,8 +120,12 @@ export function planImport(
   return { groups, created: newMemories.size, inConflict: flags.length };
 }
 
-/** The line's anchors and tags that a memory never had. What a person took off stays off, and project-wide stays so. */
-function newMembers(workspace: Ports<"records">, records: MemoryRecord[], { anchors = [], tags = [] }: Draft): Edit {
+/** The line's members that a memory never had. What a person took off stays off, and project-wide stays so. */
+function newMembers(
+  workspace: Ports<"records">,
+  records: MemoryRecord[],
+  { anchors = [], tags = [], guards }: Draft,
+): Edit {
   const history = records.flatMap(({ id }) => workspace.records.history(id));
   const had = named(history, "memory.create", "memory.update").flatMap(({ operation }) => operation.add ?? []);
   const places = new Set(had.flatMap((added) => added.anchors?.map(formatAnchor) ?? []));
@@ -129,6 +134,10 @@ function newMembers(workspace: Ports<"records">, records: MemoryRecord[], { anch
       ? anchors.filter((anchor) => !places.has(formatAnchor(anchor)))
       : [],
     addTags: tags.filter((tag) => !had.some((added) => added.tags?.includes(tag))),
+    addGuards: withoutGuards(
+      guards,
+      had.flatMap((added) => added.guards ?? []),
+    ),
   };
 }
 
@@ -182,6 +191,7 @@ function draftOf(workspace: Ports<"files">, line: MemoryLine, provenance: Memory
     },
     anchors: anchorsOf(workspace, line.anchors ?? []),
     tags: line.tags ?? [],
+    guards: line.guards ?? [],
     metadata: line.metadata ?? {},
     origin: nonEmpty({ provenance, createdAt, updatedAt, deprecatedAt, lastVerified }),
   };
@@ -202,4 +212,6 @@ function mergeInto(draft: Draft, repeat: Draft): void {
   enforceAnchorLimit(anchors.length);
   draft.anchors = draft.anchors?.length && repeat.anchors?.length ? anchors : [];
   draft.tags = [...(draft.tags ?? []), ...(repeat.tags ?? [])];
+  draft.guards = distinctGuards([...(draft.guards ?? []), ...(repeat.guards ?? [])]);
+  enforceGuardLimit(draft.guards.length);
 }

@@ -18,7 +18,7 @@ export function addition(rule: Matched, writer: Provenance): Step[] {
   const { id, file, line, content, earlier, date } = rule;
   const journal = journalOf(rule);
   const old = earlier && (earlier.record.journal === journal || journal === "personal") ? earlier : undefined;
-  const { fields, tags, metadata, pins } = old?.record ?? {};
+  const { fields, tags, guards, metadata, pins } = old?.record ?? {};
   const { added, removed } = anchorEdits(old);
   const stated = rule.status === "candidate" ? { status: rule.status, confidence: CANDIDATE_CONFIDENCE } : {};
   // A person's promotion or confidence is kept, unless the file now states another status.
@@ -34,6 +34,7 @@ export function addition(rule: Matched, writer: Provenance): Step[] {
     },
     anchors: [...without(without(rule.anchors, removed), added), ...added],
     tags,
+    guards,
     metadata,
     pins,
     origin: {

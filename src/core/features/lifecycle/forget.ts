@@ -131,5 +131,5 @@ function detailsOf({ fields, tags, metadata }: MemoryRecord): string[] {
 }
 
 function blank(memory: Memory): Memory {
-  return { ...memory, content: "", title: null, anchors: [], tags: [], metadata: {} };
+  return { ...memory, content: "", title: null, anchors: [], tags: [], guards: [], metadata: {} };
 }

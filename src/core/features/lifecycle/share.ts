@@ -45,6 +45,13 @@ function sharing(workspace: Ports<"records">, memory: StoredMemory): Step {
   const row = rowOf(recordsWithContent(workspace, content).filter(isCurrent));
   return {
     journal: "shared",
-    operation: creation(id, { fields, anchors: row?.memory.anchors, tags, metadata, pins: row?.pins }),
+    operation: creation(id, {
+      fields,
+      anchors: row?.memory.anchors,
+      tags,
+      guards: memory.guards,
+      metadata,
+      pins: row?.pins,
+    }),
   };
 }

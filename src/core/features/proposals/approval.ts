@@ -1,4 +1,5 @@
 import { HoldfastError } from "../../base/errors";
+import { nonEmpty } from "../../base/objects";
 import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
 import type { Asked } from "../../model/fold/proposal-record";
 import { hashContent, type Metadata, type Provenance } from "../../model/memories/fields";
@@ -30,7 +31,7 @@ export function planApproval(
   const { ttl, status, metadata: pairs = {}, ...fields } = set;
   const metadata = Object.fromEntries(Object.entries(pairs).filter(([, value]) => value !== null)) as Metadata;
   const { confidence } = MEMORY_DEFAULTS;
-  const { anchors = [], tags = [] } = add ?? {};
+  const { anchors = [], tags = [], guards = [] } = add ?? {};
   const given = { id, anchors, origin: origin && { provenance: provenanceFor(workspace, origin.provenance) } };
   if (action === "merge") {
     if (asked.basedOn !== versionOf(targets))
@@ -41,7 +42,7 @@ export function planApproval(
     return planMerge(
       workspace,
       id,
-      { ...given, fields: { ...fields, ttl, confidence }, tags, metadata },
+      { ...given, fields: { ...fields, ttl, confidence }, tags, guards, metadata },
       targets,
       asked.private,
     );
@@ -51,6 +52,8 @@ export function planApproval(
     ...(inherits.includes("ttl") ? {} : ttl),
     confidence,
     tags,
+    // A proposal by an older release names no guards, and its successor must still inherit them.
+    ...nonEmpty({ guards }),
     metadata,
     private: asked.private,
   };
@@ -83,6 +86,8 @@ function planChange(
     addTags: add?.tags,
     removeAnchors: remove?.anchors,
     removeTags: remove?.tags,
+    addGuards: add?.guards,
+    removeGuards: remove?.guards,
   });
   // If someone has reworded it meanwhile, both wordings go to Review.
   return asked.basedOn === hashContent(target.content) ? plan : asConcurrent(plan);

@@ -2,19 +2,25 @@ import { oneLine, showValue } from "../../base/text/plain";
 import { formatAnchor } from "../../model/anchors/anchor";
 import type { ProposalRecord } from "../../model/fold/proposal-record";
 import { highestOf, shortId } from "../../model/memories/vocabulary";
-import type { Ports, Workspace } from "../../ports/workspace";
+import type { GuardPorts, Ports, Workspace } from "../../ports/workspace";
 import { openConflictsOf } from "../../read/conflicts/links";
-import { describeProposal, proposerOf } from "../../read/memories/describe";
+import { describeGuard, describeMatches } from "../../read/guards/describe";
+import { surveyGuards } from "../../read/guards/preview";
+import { describeProposal, pathAndLine, proposerOf } from "../../read/memories/describe";
 import { effectsOf, retiredTextNote } from "../../write/proposals/compare";
 import { isProposalFor } from "../consolidation/consolidate";
 import { approveProposals, rejectProposals } from "../proposals/decide";
 import type { OpenItem } from "./item";
+
+/** For all proposed guards together. A count that is cut off says so, and goes further the next time. */
+const COUNTING_MS = 3000;
 
 export function proposalItems(workspace: Workspace): OpenItem[] {
   // Consolidation replaces such a merge. Until it does, the memories are listed as near-duplicates.
   const isOutdated = (proposal: ProposalRecord) =>
     proposal.request.action === "merge" &&
     !isProposalFor(proposal, proposal.request.targets?.flatMap((id) => workspace.memories.get(id) ?? []) ?? []);
+  const deadline = performance.now() + COUNTING_MS;
   return workspace.proposals
     .waiting()
     .filter((proposal) => !isOutdated(proposal))
@@ -26,7 +32,7 @@ export function proposalItems(workspace: Workspace): OpenItem[] {
         priority: highestOf(request.targets?.flatMap((target) => workspace.memories.get(target) ?? []) ?? []),
         memoryId: id,
         subject: memory.content,
-        summary: summaryOf(workspace, proposal),
+        summary: summaryOf(workspace, proposal, deadline),
         agent: proposerOf(memory.provenance),
         thread: memory.provenance.thread,
         choices: [
@@ -43,8 +49,9 @@ export function proposalItems(workspace: Workspace): OpenItem[] {
 
 /** Everything that a person must see before approving a proposal from the list. */
 function summaryOf(
-  workspace: Ports<"activity" | "files" | "findings" | "links" | "memories" | "now" | "records">,
+  workspace: GuardPorts & Ports<"findings" | "links">,
   proposal: ProposalRecord,
+  deadline: number,
 ): string {
   const { memory, request } = proposal;
   const effects = effectsOf(workspace, proposal);
@@ -56,8 +63,16 @@ function summaryOf(
   );
   const place =
     memory.anchors.length > 0 ? `on ${oneLine(memory.anchors.map(formatAnchor).join(", "), 200)}` : "project-wide";
+  const guards = request.edit
+    ? (request.edit.add?.guards ?? [])
+    : request.inherits?.includes("guards")
+      ? []
+      : memory.guards;
+  const matches = guards.length > 0 && surveyGuards(workspace, { ...memory, guards }, deadline - performance.now());
   const facts = [
     ...(request.action === "add" || request.action === "merge" ? [place] : changes),
+    ...(request.action === "add" ? guards.map(describeGuard) : []),
+    matches && [describeMatches(matches), ...matches.places.slice(0, 3).map(pathAndLine)].join(", "),
     request.action === "add" && memory.priority !== "normal" && memory.priority,
     ...effects.map(({ id, caution }) => caution && `${shortId(id)} ${caution}`),
     request.action === "merge" && request.reason,

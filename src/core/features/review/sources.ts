@@ -29,9 +29,9 @@ function removedItem(workspace: Workspace, { path }: KnownSource, id: string): O
   const [record, memory] = [workspace.records.get(id), workspace.memories.get(id)];
   // Another file, or a person, may still have the same text.
   if (!record || memory?.status !== "deprecated") return [];
-  const { fields, anchors, tags, metadata, pins, journal } = record;
+  const { fields, anchors, tags, guards, metadata, pins, journal } = record;
   const keep = (): Step[] => [
-    { journal, operation: creation(workspace.newId(), { fields, anchors, tags, metadata, pins }) },
+    { journal, operation: creation(workspace.newId(), { fields, anchors, tags, guards, metadata, pins }) },
   ];
   const write = (steps: Step[]) => commit(workspace, steps, { allowSecret: true, dependsOn: [id] });
   return [

@@ -4,7 +4,8 @@ import { rowOf } from "../../model/fold/row";
 import { compareSupersessions, type Supersession } from "../../model/fold/supersessions";
 import type { Memory } from "../../model/memories/memory";
 import { isVisibleTo } from "../../model/memories/vocabulary";
-import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
+import type { GuardPorts, Ports, PresentPorts } from "../../ports/workspace";
+import { type GuardMatches, surveyGuards } from "../../read/guards/preview";
 import { countUses } from "../../read/memories/expiry";
 import { type HistoryItem, historyOf } from "../../read/memories/history";
 import { recordsWithContent } from "../../read/memories/lookup";
@@ -26,6 +27,8 @@ export interface Explanation {
   modules: string[];
   /** For a proposal, what approving it would do to the memories that it changes. */
   effects?: Effect[];
+  /** For a memory with guards that is not retired: what breaks them, and their waivers. */
+  guardMatches?: GuardMatches;
 }
 
 export interface ChainLink {
@@ -53,7 +56,7 @@ interface ExplainInput {
 
 /** Answers "why do we believe this?". */
 export function explainMemory(
-  workspace: PresentPorts & FollowPorts & Ports<"modules" | "proposals">,
+  workspace: PresentPorts & GuardPorts & Ports<"proposals">,
   { id, reader, repaint }: ExplainInput,
 ): Explanation {
   const memory = findMemoryOrProposal(workspace, id);
@@ -74,6 +77,8 @@ export function explainMemory(
     uses: workspace.activity.uses(memory.id),
     history,
     effects: proposal && effectsOf(workspace, proposal),
+    ...(memory.guards.length > 0 &&
+      memory.status !== "deprecated" && { guardMatches: surveyGuards(workspace, memory) }),
     chain: chainOf(workspace, duplicates),
     modules: workspace.modules
       .all()

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { LIMITS } from "../../base/limits";
 import { storedAnchorSchema } from "../anchors/schema";
 import * as field from "../memories/fields";
+import { storedGuardSchema } from "../memories/guard";
 import { moduleFieldsSchema } from "../modules/fields";
 import { logSchema, WORK_KINDS, workFieldsSchema } from "../work/fields";
 import { sourceRecordSchema } from "./sources";
@@ -29,7 +30,10 @@ const memoryFieldsSchema = z.object({
 
 const memorySet = memoryFieldsSchema.partial().extend({ metadata: field.metadataEditsSchema.optional() });
 const pin = z.object({ module: id, position: z.number() });
-const members = z.object({ anchors: z.array(storedAnchorSchema), tags: z.array(field.nameSchema) }).partial();
+const members = z
+  .object({ anchors: z.array(storedAnchorSchema), tags: z.array(field.nameSchema) })
+  .partial()
+  .extend({ guards: z.array(storedGuardSchema).optional().catch(undefined) });
 const link = z.object({ to: id, kind: z.enum(["conflicts", "compatible"]), wordings: z.string().optional() });
 const additions = members.extend({ pins: z.array(pin).optional(), links: z.array(link).optional() });
 const removals = members.extend({ pins: z.array(id).optional() });

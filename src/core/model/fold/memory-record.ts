@@ -1,6 +1,7 @@
 import { anchorKey, type StoredAnchor } from "../anchors/anchor";
 import type { ChangeHeader, Entry, JournalName, Link, MemoryFields, OperationNamed, Pin } from "../changes/change";
 import type { Metadata, Provenance } from "../memories/fields";
+import { formatGuard, type Guard } from "../memories/guard";
 import { effectiveEntries, type EntryNamed, named, notUndone } from "./entries";
 import { foldRegisters, type Registers } from "./registers";
 import type { Supersession } from "./supersessions";
@@ -15,6 +16,7 @@ export interface MemoryRecord extends Omit<Registers, "values"> {
   /** Whether it ever had an anchor. One that never had was meant for the whole project. */
   wasAnchored: boolean;
   tags: string[];
+  guards: Guard[];
   pins: Pin[];
   links: Link[];
   provenance: Provenance;
@@ -149,6 +151,7 @@ function splitFields(values: Record<string, unknown>): Pick<MemoryRecord, "field
 function foldSets(edits: EntryNamed<"memory.create" | "memory.update">[]) {
   const anchors = new Map<string, StoredAnchor>();
   const tags = new Set<string>();
+  const guards = new Map<string, Guard>();
   const pins = new Map<string, Pin>();
   const links: Link[] = [];
   let wasAnchored = false;
@@ -157,15 +160,24 @@ function foldSets(edits: EntryNamed<"memory.create" | "memory.update">[]) {
     const remove = operation.op === "memory.update" ? operation.remove : undefined;
     remove?.anchors?.forEach((anchor) => anchors.delete(anchorKey(anchor)));
     remove?.tags?.forEach((tag) => tags.delete(tag));
+    remove?.guards?.forEach((guard) => guards.delete(formatGuard(guard)));
     remove?.pins?.forEach((module) => pins.delete(module));
     operation.add?.anchors?.forEach((anchor) =>
       anchors.set(anchorKey(anchor), withCommit(anchor, change.source.commit)),
     );
     wasAnchored ||= anchors.size > 0;
     operation.add?.tags?.forEach((tag) => tags.add(tag));
+    operation.add?.guards?.forEach((guard) => guards.set(formatGuard(guard), guard));
     operation.add?.pins?.forEach((pin) => pins.set(pin.module, pin));
   }
-  return { anchors: [...anchors.values()], tags: [...tags], pins: [...pins.values()], links, wasAnchored };
+  return {
+    anchors: [...anchors.values()],
+    tags: [...tags],
+    guards: [...guards.values()],
+    pins: [...pins.values()],
+    links,
+    wasAnchored,
+  };
 }
 
 function withCommit(anchor: StoredAnchor, commit?: string): StoredAnchor {

@@ -3,6 +3,7 @@ import { defined } from "../../base/objects";
 import { anchorKey } from "../anchors/anchor";
 import type { Entry, OperationNamed } from "../changes/change";
 import { hashContent, type Metadata } from "../memories/fields";
+import { formatGuard } from "../memories/guard";
 import type { ProposalState, StoredMemory } from "../memories/memory";
 import { named } from "./entries";
 import { ageKeyOf, flattenFields, MEMORY_DEFAULTS, provenanceOf } from "./memory-record";
@@ -47,6 +48,7 @@ export function foldProposal(all: Entry[]): ProposalRecord | undefined {
     supersededBy: null,
     anchors: add?.anchors ?? [],
     tags: add?.tags ?? [],
+    guards: add?.guards ?? [],
     metadata: Object.fromEntries(Object.entries(metadata).filter(([, value]) => value !== null)) as Metadata,
     private: true,
     provenance: { ...provenanceOf(first.change), ...origin?.provenance },
@@ -72,6 +74,7 @@ export function keyOf({ action, targets = [], successor, set, edit }: Asked): st
   const members = [edit?.add, edit?.remove].map((side) => [
     side?.anchors?.map(anchorKey).sort(),
     side?.tags?.toSorted(),
+    ...(side?.guards?.map(formatGuard).sort() ?? []),
   ]);
   const fields = Object.entries(flattenFields(edit?.set)).sort(([a], [b]) => compareText(a, b));
   return hashContent(JSON.stringify([action, targets.toSorted(), successor, fields, members]));

@@ -1,6 +1,7 @@
 import { compareText, distinct } from "../../base/lists";
 import { anchorKey } from "../anchors/anchor";
 import type { Pin } from "../changes/change";
+import { distinctGuards } from "../memories/guard";
 import type { StoredMemory } from "../memories/memory";
 import { highestOf, STATUSES } from "../memories/vocabulary";
 import { isRetired, type MemoryRecord, successionsOf } from "./memory-record";
@@ -56,6 +57,7 @@ export function rowOf(duplicates: MemoryRecord[]): Row | undefined {
           anchorKey,
         ),
     tags: [...new Set(records.flatMap((record) => record.tags))],
+    guards: distinctGuards(records.flatMap((record) => record.guards)),
     metadata: Object.fromEntries(
       distinct(
         records.flatMap((record) => Object.entries(record.metadata)),

@@ -1,5 +1,6 @@
 import type { Anchor, StoredAnchor } from "../anchors/anchor";
 import type { Metadata, Provenance, Ttl } from "./fields";
+import type { Guard } from "./guard";
 import type { MemoryType, Priority, Status } from "./vocabulary";
 
 /** A row of the store. */
@@ -14,6 +15,7 @@ export interface StoredMemory {
   supersededBy: string | null;
   anchors: StoredAnchor[];
   tags: string[];
+  guards: Guard[];
   metadata: Metadata;
   namespace: string;
   /** The id of the one project that it is for. */

@@ -4,6 +4,7 @@ import { named } from "../../model/fold/entries";
 import { flattenFields, provenanceOf } from "../../model/fold/memory-record";
 import { compareEntries } from "../../model/fold/order";
 import type { Provenance } from "../../model/memories/fields";
+import { formatGuard } from "../../model/memories/guard";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
 
@@ -125,6 +126,7 @@ function differencesOf(
       after: shortId(to),
     })),
     ...listDifferences("tag", remove?.tags, add?.tags),
+    ...listDifferences("guard", remove?.guards?.map(formatGuard), add?.guards?.map(formatGuard)),
     ...(remove?.pins ?? []).map((module) => ({ field: "module", before: moduleName(module) })),
     ...(add?.pins ?? []).map((pin) => ({ field: "module", after: moduleName(pin.module) })),
   ];

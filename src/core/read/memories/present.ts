@@ -26,6 +26,7 @@ export function present(workspace: PresentPorts, memory: StoredMemory, anchors =
     supersededBy,
     anchors,
     tags: memory.tags,
+    guards: memory.guards,
     metadata: memory.metadata,
     namespace: memory.namespace,
     project: memory.project,

@@ -4,12 +4,16 @@ import type { CheckResult } from "../../features/check/check";
 import { isStale } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
 import { shortId } from "../../model/memories/vocabulary";
+import { describeViolation } from "../../read/guards/describe";
 import { describeLoss } from "../../read/memories/describe";
-import { describeSourceStatus, placeOfAnchor } from "./words";
+import { describeSourceStatus, describeWaiver, placeOfAnchor } from "./words";
 
 // The formats in which a CI service shows findings beside the code.
 
 const RULES = {
+  violation: "Code breaks a guard",
+  unchecked: "Guards could not be checked in a file",
+  waiver: "A change waives a guard",
   affected: "A change may break or outdate a memory",
   anchor: "The code that a memory is anchored to has changed or gone",
   mention: "A memory names something that is renamed or gone",
@@ -53,9 +57,29 @@ export function renderCheckAsSarif(result: CheckResult): string {
   return JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs }, null, 2);
 }
 
-function findingsOf({ affected = [], anchors, mentions, sources, folder = "" }: CheckResult): Finding[] {
+function findingsOf(result: CheckResult): Finding[] {
+  const { violations, unchecked, waivers = [], affected = [], anchors, mentions, sources, folder = "" } = result;
   const quote = (id: string, content: string) => `${inert(content)} (${shortId(id)})`;
   const findings: Finding[] = [
+    ...violations.map((violation): Finding => ({
+      rule: "violation",
+      level: "error",
+      message: `${quote(violation.memoryId, violation.content)}\n${describeViolation(violation)}`,
+      path: violation.path,
+      line: violation.line,
+    })),
+    ...unchecked.map(({ path, reason }): Finding => ({
+      rule: "unchecked",
+      level: "warning",
+      message: oneLine(reason),
+      path,
+    })),
+    ...waivers.map((waiver): Finding => ({
+      ...waiver,
+      rule: "waiver",
+      level: "note",
+      message: oneLine(describeWaiver(waiver)),
+    })),
     ...affected.map(({ id, content, reason, path, line }): Finding => ({
       rule: "affected",
       level: "note",

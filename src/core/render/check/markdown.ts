@@ -6,14 +6,16 @@ import { isStale } from "../../model/anchors/anchor";
 import { shortId, typeName } from "../../model/memories/vocabulary";
 import { marksOf, pathAndLine } from "../../read/memories/describe";
 import {
-  andMore,
   describeFiles,
+  describePlace,
   describeSourceStatus,
+  describeWaiver,
+  listSome,
   lossesOf,
-  MAX_SHOWN,
   otherWarnings,
   placeOfAnchor,
   summaryOf,
+  violationsByMemory,
 } from "./words";
 
 const TEXT_LENGTH = 400;
@@ -52,6 +54,22 @@ export function renderCheckAsMarkdown(result: CheckResult): string {
   return [
     "## Holdfast",
     ...section(
+      "Guards broken",
+      list(
+        violationsByMemory(result).map((group) =>
+          [
+            `${inline(gistOf(group[0].content))} (${shortId(group[0].memoryId)})`,
+            ...listSome(group, (violation) => inline(describePlace(violation))),
+          ].join("\n  - "),
+        ),
+      ),
+    ),
+    ...section(
+      "Guards could not be checked in",
+      list(listSome(result.unchecked, ({ path, reason }) => inline(`${path}: ${reason}`))),
+    ),
+    ...section("New waivers", list(listSome(result.waivers ?? [], (waiver) => inline(describeWaiver(waiver))))),
+    ...section(
       "This change may break or outdate",
       list(
         affected.map(
@@ -65,13 +83,7 @@ export function renderCheckAsMarkdown(result: CheckResult): string {
       list([...changed, ...(changes.length > MAX_CHANGES ? [`… and ${changes.length - MAX_CHANGES} more.`] : [])]),
     ),
     ...section("Are these still true?", [...stale, ...list(lost)]),
-    ...section(
-      "Rule files",
-      list([
-        ...sources.slice(0, MAX_SHOWN).map((source) => inline(describeSourceStatus(source))),
-        ...andMore(sources.length),
-      ]),
-    ),
+    ...section("Rule files", list(listSome(sources, (source) => inline(describeSourceStatus(source))))),
     ...section("Constraints and gotchas on these files", memories),
     ...warnings.note,
     summaryOf(result),

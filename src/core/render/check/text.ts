@@ -6,14 +6,16 @@ import { shortId } from "../../model/memories/vocabulary";
 import { pathAndLine } from "../../read/memories/describe";
 import { indent, renderMemory } from "../terminal/memory";
 import {
-  andMore,
   describeFiles,
+  describePlace,
   describeSourceStatus,
+  describeWaiver,
+  listSome,
   lossesOf,
-  MAX_SHOWN,
   otherWarnings,
   placeOfAnchor,
   summaryOf,
+  violationsByMemory,
 } from "./words";
 
 const LINE_LENGTH = 110;
@@ -31,6 +33,20 @@ export function renderCheck(result: CheckResult): string {
   });
   const warnings = otherWarnings(result);
   return [
+    ...violationsByMemory(result).flatMap((group) =>
+      section(
+        `Guard broken: ${shortId(group[0].memoryId)}  ${oneLine(gistOf(group[0].content), 2 * LINE_LENGTH)}`,
+        listSome(group, (violation) => oneLine(describePlace(violation), LINE_LENGTH + violation.path.length)),
+      ),
+    ),
+    ...section(
+      "Guards could not be checked in:",
+      listSome(result.unchecked, ({ path, reason }) => oneLine(`${path}: ${reason}`)),
+    ),
+    ...section(
+      "New waivers:",
+      listSome(result.waivers ?? [], (waiver) => oneLine(describeWaiver(waiver), 2 * LINE_LENGTH)),
+    ),
     ...section(
       "This change may break or outdate:",
       affected.map(
@@ -38,10 +54,7 @@ export function renderCheck(result: CheckResult): string {
           `${shortId(each.id)}  ${brief(each.content)}\n          ${oneLine(`${pathAndLine(each)}: ${each.reason}`)}`,
       ),
     ),
-    ...section("It changes these memories:", [
-      ...changes.slice(0, MAX_SHOWN).map(renderChange),
-      ...andMore(changes.length),
-    ]),
+    ...section("It changes these memories:", listSome(changes, renderChange)),
     ...anchors,
     ...lossesOf(result).flatMap(({ loss, members }) =>
       section(
@@ -52,10 +65,10 @@ export function renderCheck(result: CheckResult): string {
         ),
       ),
     ),
-    ...section("Rule files:", [
-      ...sources.slice(0, MAX_SHOWN).map((source) => oneLine(describeSourceStatus(source))),
-      ...andMore(sources.length),
-    ]),
+    ...section(
+      "Rule files:",
+      listSome(sources, (source) => oneLine(describeSourceStatus(source))),
+    ),
     ...(warnings.shown.length > 0 ? ["Constraints and gotchas on the files that were touched:"] : []),
     ...warnings.shown.map((memory) => renderMemory(memory, describeFiles(memory.files))),
     ...warnings.note,

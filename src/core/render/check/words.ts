@@ -3,7 +3,9 @@ import { count } from "../../base/text/plain";
 import type { CheckedAnchor, CheckedMention, CheckResult } from "../../features/check/check";
 import type { SourceStatus } from "../../features/sources/status";
 import { formatAnchor, isInFile, isStale } from "../../model/anchors/anchor";
-import { describeLoss } from "../../read/memories/describe";
+import { shortId } from "../../model/memories/vocabulary";
+import type { PlacedWaiver, Violation } from "../../read/guards/scan";
+import { describeLoss, pathAndLine } from "../../read/memories/describe";
 
 // What the formats of a check's report have in common.
 
@@ -48,11 +50,38 @@ export function otherWarnings({ memories = [], affected = [] }: CheckResult) {
   };
 }
 
-export function andMore(total: number): string[] {
+function andMore(total: number): string[] {
   return total > MAX_SHOWN ? [`… and ${total - MAX_SHOWN} more. --json lists them all.`] : [];
 }
 
-export function summaryOf({ anchors, fixed }: CheckResult): string {
+export function violationsByMemory({ violations }: CheckResult): [Violation, ...Violation[]][] {
+  return [...groupBy(violations, ({ memoryId }) => memoryId).values()].flatMap(([first, ...others]) =>
+    first ? [[first, ...others]] : [],
+  );
+}
+
+export function describePlace(violation: Violation): string {
+  return [pathAndLine(violation), violation.code, violation.note].filter(Boolean).join("  ");
+}
+
+export function describeWaiver(waiver: PlacedWaiver): string {
+  return `${pathAndLine(waiver)} waives ${shortId(waiver.memoryId)}: ${waiver.reason}`;
+}
+
+/** The first few items as lines, and how many more there are. */
+export function listSome<T>(items: T[], lineOf: (item: T) => string): string[] {
+  return [...items.slice(0, MAX_SHOWN).map(lineOf), ...andMore(items.length)];
+}
+
+export function summaryOf(result: CheckResult): string {
+  const { violations, affected } = result;
+  const breaking = `${count(violations.length, affected ? "new violation" : "violation")}. Fix each, or waive it with a comment: holdfast-allow <id>: <reason>`;
+  return violations.length > 0
+    ? [...(result.anchors.length > 0 ? [summaryOfAnchors(result)] : []), breaking].join(" ")
+    : summaryOfAnchors(result);
+}
+
+function summaryOfAnchors({ anchors, fixed }: CheckResult): string {
   if (anchors.length === 0) return "Every anchor is fresh.";
   const amount = (state: string) => anchors.filter((anchor) => anchor.state === state).length;
   const counts = ["changed", "missing", "moved"].filter(amount).map((state) => `${amount(state)} ${state}`);

@@ -13,9 +13,10 @@ import {
 import type { Difference, HistoryItem } from "../../read/memories/history";
 import type { Effect } from "../../write/proposals/compare";
 import { describeMerged } from "../merged";
-import { indent, renderMemory } from "./memory";
+import { indent, renderMatches, renderMemory } from "./memory";
 
-export function renderExplanation({ memory, standing, history, chain, modules, effects = [] }: Explanation): string {
+export function renderExplanation(explanation: Explanation): string {
+  const { memory, standing, history, chain, modules, effects = [], guardMatches } = explanation;
   const { provenance } = memory;
   const facts = [
     memory.proposal &&
@@ -46,6 +47,7 @@ export function renderExplanation({ memory, standing, history, chain, modules, e
       anchor.diff ? [`${formatAnchor(anchor)}, then and now\n${indent(anchor.diff)}`] : [],
     ),
     facts.filter(Boolean).join("\n"),
+    ...(guardMatches ? [renderMatches(guardMatches)] : []),
     ...effects.map(renderEffect),
     ...(links.length > 0 ? [`Supersessions\n${indent(links.join("\n"))}`] : []),
     `History\n${indent(history.map(renderHistoryItem).join("\n"))}`,

@@ -5,6 +5,7 @@ import type { JournalName, Step } from "../../model/changes/change";
 import { isCurrent, isRetired, type MemoryRecord } from "../../model/fold/memory-record";
 import { recordsOfRow, rowOf } from "../../model/fold/row";
 import { contentSchema, typeSchema } from "../../model/memories/fields";
+import { withoutGuards } from "../../model/memories/guard";
 import { isAlwaysPrivate, PRIORITIES } from "../../model/memories/vocabulary";
 import type { Ports, SearchPorts } from "../../ports/workspace";
 import { detect } from "../../read/conflicts/detect";
@@ -31,6 +32,7 @@ export function planAdd(
     anchors: isProjectWide(workspace, details.content, journal) ? [] : anchors,
     origin: approved?.origin,
     tags: details.tags,
+    guards: details.guards,
     metadata: details.metadata,
   };
   const { id, steps, duplicate } = planAddition(workspace, journal, draft, approved?.id);
@@ -98,6 +100,7 @@ function addToExisting(
     },
     addAnchors: draft.anchors,
     addTags: draft.tags,
+    addGuards: draft.guards,
     addPins: draft.pins?.filter((pin) => !lead.pins.some(({ module }) => module === pin.module)),
     metadata: Object.fromEntries(metadata),
   });
@@ -106,11 +109,12 @@ function addToExisting(
   return [...steps, { journal: lead.journal, operation: { op: "memory.verify", id: lead.id } }];
 }
 
-function addsTo(records: MemoryRecord[], { anchors = [], tags = [], metadata = {} }: Draft): boolean {
+function addsTo(records: MemoryRecord[], { anchors = [], tags = [], guards, metadata = {} }: Draft): boolean {
   const row = rowOf(records)?.memory;
   return (
     anchors.some((anchor) => !row?.anchors.some((held) => anchorKey(held) === anchorKey(anchor))) ||
     tags.some((tag) => !row?.tags.includes(tag)) ||
+    withoutGuards(guards, row?.guards).length > 0 ||
     Object.keys(metadata).some((key) => row?.metadata[key] === undefined)
   );
 }

@@ -9,6 +9,7 @@ import type { MemoryFields, Operation, OperationNamed, Pin } from "../../model/c
 import { MEMORY_DEFAULTS } from "../../model/fold/memory-record";
 import * as field from "../../model/memories/fields";
 import { NAMED_TTLS } from "../../model/memories/fields";
+import { distinctGuards, type Guard, guardsSchema } from "../../model/memories/guard";
 import type { Ports } from "../../ports/workspace";
 import { parseAnchor, splitAnchorLists } from "../../read/anchors/parse";
 import { capture } from "../../read/following/capture";
@@ -25,6 +26,7 @@ export const detailsSchema = z.object({
   namespace: field.namespaceSchema.optional(),
   anchors: z.array(anchorInputSchema).optional(),
   tags: z.array(field.nameSchema).optional(),
+  guards: guardsSchema.optional(),
   metadata: field.metadataSchema.optional(),
   /** An id or a name, or null for the whole workspace. */
   project: z.string().nullable().optional(),
@@ -52,6 +54,7 @@ export interface Draft {
   metadata?: field.Metadata;
   anchors?: StoredAnchor[];
   tags?: string[];
+  guards?: Guard[];
   pins?: Pin[];
   origin?: OperationNamed<"memory.create">["origin"];
 }
@@ -75,7 +78,8 @@ export function creation(id: string, { fields, metadata = {}, origin, ...members
     namespace,
     ...nonEmpty({ title, ttl, project, metadata }),
   };
-  const add = nonEmpty({ anchors: members.anchors, tags: [...new Set(members.tags)], pins: members.pins });
+  const { anchors, tags, guards, pins } = members;
+  const add = nonEmpty({ anchors, tags: [...new Set(tags)], guards: distinctGuards(guards), pins });
   return { op: "memory.create", id, set, ...nonEmpty({ add, origin }) };
 }
 

@@ -5,6 +5,7 @@ import type { MemoryFields, Pin, Step } from "../../model/changes/change";
 import { flattenFields, type MemoryRecord, METADATA_PREFIX } from "../../model/fold/memory-record";
 import { replacing, sameValue } from "../../model/fold/registers";
 import type { Metadata } from "../../model/memories/fields";
+import { enforceGuardLimit, type Guard, withoutGuards } from "../../model/memories/guard";
 import { enforceAnchorLimit } from "./details";
 
 export interface Edit {
@@ -15,6 +16,8 @@ export interface Edit {
   removeAnchors?: StoredAnchor[];
   addTags?: string[];
   removeTags?: string[];
+  addGuards?: Guard[];
+  removeGuards?: Guard[];
   addPins?: Pin[];
   /** Module ids. */
   removePins?: string[];
@@ -32,16 +35,24 @@ export function editSteps(records: MemoryRecord[], edit: Edit): Step[] {
   const anchors = distinct(edit.addAnchors ?? [], anchorKey).filter((anchor) => !kept.has(anchorKey(anchor)));
   if (anchors.length > 0) enforceAnchorLimit(kept.size + anchors.length);
   const tags = [...new Set(edit.addTags)].filter((tag) => !peers.some((record) => record.tags.includes(tag)));
+  const keptGuards = withoutGuards(
+    peers.flatMap((record) => record.guards),
+    edit.removeGuards,
+  );
+  const guards = withoutGuards(edit.addGuards, keptGuards);
+  if (guards.length > 0) enforceGuardLimit(keptGuards.length + guards.length);
   const pins = edit.addPins?.filter((pin) => !lead?.pins.some((held) => sameValue(held, pin)));
 
   return records.flatMap((record): Step[] => {
     const set = changedFields(record, edit);
     // A project-wide duplicate would keep the row project-wide, so it gets the anchors too.
     const own = peers.includes(record) && !record.wasAnchored ? distinct(edit.addAnchors ?? [], anchorKey) : undefined;
-    const add = record === lead ? nonEmpty({ anchors: own ?? anchors, tags, pins }) : nonEmpty({ anchors: own });
+    const add =
+      record === lead ? nonEmpty({ anchors: own ?? anchors, tags, guards, pins }) : nonEmpty({ anchors: own });
     const remove = nonEmpty({
       anchors: record.anchors.filter((anchor) => removed.has(anchorKey(anchor))).map(identityOf),
       tags: record.tags.filter((tag) => edit.removeTags?.includes(tag)),
+      guards: withoutGuards(record.guards, withoutGuards(record.guards, edit.removeGuards)),
       pins: edit.removePins?.filter((module) => record.pins.some((pin) => pin.module === module)),
     });
     const parts = nonEmpty({ set, replaces: replacing(record.heads, Object.keys(flattenFields(set))), add, remove });

@@ -7,6 +7,7 @@ import type { Step } from "../../model/changes/change";
 import { isCurrent, type MemoryRecord } from "../../model/fold/memory-record";
 import type { Asked } from "../../model/fold/proposal-record";
 import { hashContent } from "../../model/memories/fields";
+import { distinctGuards } from "../../model/memories/guard";
 import type { StoredMemory } from "../../model/memories/memory";
 import { highestOf, isWarning } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
@@ -42,6 +43,7 @@ export function mergeRequest(workspace: Ports<"records">, group: StoredMemory[])
       anchorKey,
     ),
     tags: [...new Set(members.flatMap(({ tags }) => tags))],
+    guards: distinctGuards(members.flatMap(({ guards }) => guards)),
     metadata: Object.fromEntries(members.toReversed().flatMap(({ metadata }) => Object.entries(metadata))),
   };
   const mergedFrom = members.map(({ id, createdAt, provenance }) => ({ ...provenance, id, createdAt }));
@@ -94,7 +96,13 @@ function privateDuplicate(id: string, { fields: { type, content } }: Draft, reco
     anchorKey,
   );
   const metadata = Object.fromEntries(own.flatMap((record) => Object.entries(record.metadata)));
-  const draft = { fields: { type, content }, anchors, tags: own.flatMap(({ tags }) => tags), metadata };
+  const draft = {
+    fields: { type, content },
+    anchors,
+    tags: own.flatMap(({ tags }) => tags),
+    guards: own.flatMap(({ guards }) => guards),
+    metadata,
+  };
   return own.length > 0 ? [{ journal: "personal", operation: creation(id, draft) }] : [];
 }
 

@@ -8,6 +8,7 @@ import type { JournalName, Step } from "../../model/changes/change";
 import { isRetired, type MemoryRecord } from "../../model/fold/memory-record";
 import { type Row, rowOf } from "../../model/fold/row";
 import { contentSchema, reasonSchema } from "../../model/memories/fields";
+import { distinctGuards } from "../../model/memories/guard";
 import type { StoredMemory } from "../../model/memories/memory";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
@@ -145,6 +146,7 @@ function successorDraft(
         ? distinct([...given, ...oldAnchors()], formatAnchor)
         : (given ?? firstFilled(own?.anchors) ?? oldAnchors()),
     tags: details.tags ?? firstFilled(own?.tags, old?.tags),
+    guards: details.guards ?? distinctGuards([...(own?.guards ?? []), ...(old?.guards ?? [])]),
     metadata: { ...old?.metadata, ...own?.metadata, ...details.metadata },
     pins: inherited?.pins,
   };

@@ -7,6 +7,7 @@ import type { Step } from "../../model/changes/change";
 import { isCurrent, type MemoryRecord } from "../../model/fold/memory-record";
 import { recordsOfRow, rowOf } from "../../model/fold/row";
 import { contentSchema, metadataEditsSchema, nameSchema } from "../../model/memories/fields";
+import { formatGuard, type Guard } from "../../model/memories/guard";
 import type { StoredMemory } from "../../model/memories/memory";
 import { isAlwaysPrivate, shortId } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, SearchPorts } from "../../ports/workspace";
@@ -26,6 +27,8 @@ const inputSchema = detailsSchema.extend({
   metadata: metadataEditsSchema.optional(),
   removeAnchors: z.array(z.string()).optional(),
   removeTags: z.array(nameSchema).optional(),
+  /** Each is a guard's pattern, or "protect". */
+  removeGuards: z.array(z.string()).optional(),
 });
 
 export type UpdateInput = z.input<typeof inputSchema>;
@@ -57,7 +60,14 @@ export function planUpdate(
 
 /** The edit that an input asks of a memory. */
 export function readUpdate(workspace: FollowPorts & Ports<"work">, memory: StoredMemory, input: UpdateInput) {
-  const { content, metadata, removeAnchors = [], removeTags = [], ...details } = validate(inputSchema, input);
+  const {
+    content,
+    metadata,
+    removeAnchors = [],
+    removeTags = [],
+    removeGuards = [],
+    ...details
+  } = validate(inputSchema, input);
   const absentTag = removeTags.find((tag) => !memory.tags.includes(tag));
   if (absentTag) throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no tag "${absentTag}".`);
   const edit = {
@@ -67,6 +77,8 @@ export function readUpdate(workspace: FollowPorts & Ports<"work">, memory: Store
     removeAnchors: removeAnchors.flatMap((text) => anchorsNamed(workspace, memory, text, details.from)),
     addTags: details.tags,
     removeTags,
+    addGuards: details.guards,
+    removeGuards: removeGuards.flatMap((text) => guardsNamed(memory, text)),
   };
   return { edit, details };
 }
@@ -106,6 +118,13 @@ function anchorsNamed(workspace: FollowPorts, memory: StoredMemory, text: string
   }
   const held = memory.anchors.map(formatAnchor).join(", ") || "none";
   throw new HoldfastError("not-found", `Memory ${shortId(memory.id)} has no anchor "${text}". It has: ${held}.`);
+}
+
+function guardsNamed({ id, guards }: StoredMemory, text: string): Guard[] {
+  const found = guards.filter((guard) => [guard.pattern ?? `--${guard.kind}`, formatGuard(guard)].includes(text));
+  if (found.length > 0) return found;
+  const held = guards.map(formatGuard).join(", ") || "none";
+  throw new HoldfastError("not-found", `Memory ${shortId(id)} has no guard "${text}". It has: ${held}.`);
 }
 
 /** The same write, marked as concurrent with the content that is in force. */

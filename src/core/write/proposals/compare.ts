@@ -3,6 +3,7 @@ import { flattenFields } from "../../model/fold/memory-record";
 import type { Asked, ProposalRecord } from "../../model/fold/proposal-record";
 import { sameValue } from "../../model/fold/registers";
 import { hashContent } from "../../model/memories/fields";
+import { formatGuard } from "../../model/memories/guard";
 import type { StoredMemory } from "../../model/memories/memory";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
@@ -38,6 +39,7 @@ export function effectsOf(workspace: Ports<"memories">, { request, memory: propo
     const lists = [
       ...listDifferences("anchor", anchorsOf(removed), anchorsOf(added)),
       ...listDifferences("tag", removed.tags, added.tags),
+      ...listDifferences("guard", removed.guards?.map(formatGuard), added.guards?.map(formatGuard)),
     ];
     const isInherited = (field: string) => inherits.some((name) => name.replace(/s$/, "") === field.split(".")[0]);
     const differences = [...fields, ...lists].filter(

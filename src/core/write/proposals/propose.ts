@@ -1,10 +1,12 @@
+import { suggestGuard } from "../../analysis/guards/suggest";
 import { HoldfastError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
+import { defined, isEmpty } from "../../base/objects";
 import type { Operation } from "../../model/changes/change";
 import { refuseCredentials } from "../../model/changes/credentials";
 import { type Asked, foldProposal, keyOf, type ProposalRecord, type Request } from "../../model/fold/proposal-record";
 import { sameValue } from "../../model/fold/registers";
-import type { Memory } from "../../model/memories/memory";
+import type { Memory, StoredMemory } from "../../model/memories/memory";
 import {
   type CommitPorts,
   type FollowPorts,
@@ -13,6 +15,7 @@ import {
   type Workspace,
   writingAs,
 } from "../../ports/workspace";
+import { type GuardMatches, previewGuards } from "../../read/guards/preview";
 import { findMemory } from "../../read/memories/lookup";
 import { presentFollowed } from "../../read/memories/present";
 import { entryReplacedBy } from "../../read/memories/profile";
@@ -29,11 +32,15 @@ import { retiredTextNote } from "./compare";
 import { type Ask, requestFor } from "./request";
 import { revise } from "./revise";
 
-const INHERITED = ["type", "priority", "namespace", "anchors", "tags", "metadata", "ttl", "project"] as const;
+const INHERITED = ["type", "priority", "namespace", "anchors", "tags", "guards", "metadata", "ttl", "project"] as const;
 
 export interface Outcome extends Written {
   /** For an agent's write that was not made at once. `repeated` says that it had been proposed before. */
   proposal?: { id: string; state: ProposalRecord["state"]; repeated: boolean; caution?: string };
+  /** For a write that gave guards: where the code breaks them now. */
+  guardMatches?: GuardMatches;
+  /** For a constraint without a guard, a pattern that would check it. */
+  suggestedGuard?: string;
 }
 
 /** Adds a memory. Content that is current already is not stored twice: that memory gains what it lacks. */
@@ -59,12 +66,13 @@ export function updateMemory(workspace: Workspace, input: UpdateInput): Outcome 
     return write(workspace, plan, input, () => ({ action: "update", targets: [plan.id] }));
   }
   const request = revise(workspace, waiting, input);
+  const matches = tryGuards(workspace, input, () => ({ ...waiting.memory, anchors: request.add?.anchors ?? [] }));
   const agent = agentOf(workspace, input);
   // A person may be reading the proposal, so an agent's revision gets a new id, and a person's own does not.
   const proposed = agent
     ? propose(agent, request, input, waiting.id)
     : record(workspace, [{ ...request, op: "proposal.create", id: waiting.id }], input.dryRun);
-  return { ...proposed, conflicts: [], similar: [] };
+  return { ...proposed, conflicts: [], similar: [], ...matches };
 }
 
 /** Retires a memory in favour of new text or of an existing memory, and returns the successor. */
@@ -78,14 +86,29 @@ export function supersedeMemory(workspace: Workspace, input: SupersedeInput): Ou
   }));
 }
 
-function write(workspace: Workspace, plan: Plan, input: ByAgent, ask: () => Ask): Outcome {
+type WriteInput = ByAgent & Pick<UpdateInput, "guards" | "removeGuards">;
+
+function write(workspace: Workspace, plan: Plan, input: WriteInput, ask: () => Ask): Outcome {
+  const matches = tryGuards(workspace, input, () => previewMemory(workspace, plan));
+  const outcome = commitOrPropose(workspace, plan, input, ask);
+  return { ...outcome, ...matches, ...defined({ suggestedGuard: suggestGuard(outcome.memory) }) };
+}
+
+/** Refuses a guard that cannot work, before anything is written. */
+function tryGuards(workspace: Workspace, { guards = [] }: WriteInput, memory: () => StoredMemory) {
+  return guards.length > 0 ? { guardMatches: previewGuards(workspace, { ...memory(), guards }) } : {};
+}
+
+function commitOrPropose(workspace: Workspace, plan: Plan, input: WriteInput, ask: () => Ask): Outcome {
   const agent = agentOf(workspace, input);
   const logged = { ...plan, flags: [...plan.flags, ...recordedDuring(currentTask(workspace), plan)] };
   if (!agent) return commitPlan(workspace, logged);
   const request = plan.steps.length > 0 && requestFor(workspace, plan, ask());
   if (!request) return { memory: presentFollowed(workspace, previewMemory(workspace, plan)), ...plan.relations };
   const isRejected = workspace.proposals.withKey(keyOf(request)).some(({ state }) => state === "rejected");
-  if (workspace.agentWrites() === "review" || isRejected)
+  // A guard stops people and agents, so even a trusted agent cannot add or remove one.
+  const changesGuards = !isEmpty(input.guards) || !isEmpty(input.removeGuards);
+  if (workspace.agentWrites() === "review" || isRejected || changesGuards)
     return { ...propose(agent, request, plan.options), ...plan.relations };
   return commitPlan(writingAs(agent, { thread: undefined }), logged);
 }

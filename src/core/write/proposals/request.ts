@@ -40,12 +40,12 @@ export function requestFor(
   };
 }
 
-/** A memory's fields, anchors and tags, as a proposal records them. A proposal cannot set status or confidence. */
+/** A memory's fields, anchors, tags and guards, as a proposal records them. A proposal cannot set status or confidence. */
 export function readingOf(memory: StoredMemory): Pick<Request, "set" | "add"> {
-  const { type, content, priority, namespace, title, ttl, project, metadata, anchors, tags } = memory;
+  const { type, content, priority, namespace, title, ttl, project, metadata, anchors, tags, guards } = memory;
   return {
     set: { type, content, priority, namespace, ...nonEmpty({ title, ttl, project, metadata }) },
-    add: nonEmpty({ anchors, tags }),
+    add: nonEmpty({ anchors, tags, guards }),
   };
 }
 

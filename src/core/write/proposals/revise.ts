@@ -3,6 +3,7 @@ import { distinct } from "../../base/lists";
 import { defined, isEmpty, nonEmpty } from "../../base/objects";
 import { anchorKey } from "../../model/anchors/anchor";
 import type { Asked, ProposalRecord, Request } from "../../model/fold/proposal-record";
+import { enforceGuardLimit, withoutGuards } from "../../model/memories/guard";
 import { isAlwaysPrivate } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports } from "../../ports/workspace";
 import { enforceAnchorLimit } from "../memories/details";
@@ -24,20 +25,23 @@ export function revise(
     ...nonEmpty({ metadata: { ...set.metadata, ...edit.metadata } }),
   });
   const removed = new Set(edit.removeAnchors.map(anchorKey));
-  const withMembers = (add: Request["add"] = {}) => ({
+  const withMembers = ({ guards = [], ...add }: Request["add"] = {}) => ({
     ...add,
     anchors: distinct([...(add.anchors ?? []), ...edit.addAnchors], anchorKey).filter(
       (anchor) => !removed.has(anchorKey(anchor)),
     ),
     tags: [...new Set([...(add.tags ?? []), ...(edit.addTags ?? [])])].filter((tag) => !edit.removeTags.includes(tag)),
+    ...nonEmpty({ guards: withoutGuards([...guards, ...(edit.addGuards ?? [])], edit.removeGuards) }),
   });
   const add = withMembers(request.add);
   enforceAnchorLimit(add.anchors.length);
+  enforceGuardLimit(add.guards?.length ?? 0);
   const before = request.edit;
   const touched = [
     ...Object.keys(fields),
     ...(edit.addAnchors.length + removed.size > 0 ? ["anchors"] : []),
     ...(edit.addTags || edit.removeTags.length > 0 ? ["tags"] : []),
+    ...(edit.addGuards || edit.removeGuards.length > 0 ? ["guards"] : []),
     ...(isEmpty(edit.metadata) ? [] : ["metadata"]),
   ];
   return {
@@ -55,6 +59,7 @@ export function revise(
         remove: {
           anchors: [...(before.remove?.anchors ?? []), ...edit.removeAnchors],
           tags: [...(before.remove?.tags ?? []), ...edit.removeTags],
+          ...nonEmpty({ guards: [...(before.remove?.guards ?? []), ...edit.removeGuards] }),
         },
       },
     }),

@@ -82,8 +82,8 @@ export const scriptedPrompts: Prompts = {
       return rows.filter((row) => !!row.picked !== toggled.includes(row));
     }),
 
-  async livePick({ title, placeholder, whenEmpty }, itemsFor) {
-    const items = await itemsFor(script[0]?.search ?? "");
+  async livePick({ title, placeholder, whenEmpty, value = "" }, itemsFor) {
+    const items = await itemsFor(script[0]?.search ?? value);
     const rows = items.length > 0 ? items.map(rowText) : [whenEmpty];
     return respond(["search", "pick", "accept"], [title, placeholder, ...rows], (answer) =>
       answer.dismiss ? undefined : choose(items, answer),

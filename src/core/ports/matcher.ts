@@ -1,0 +1,28 @@
+import type { Language } from "../analysis/guards/languages";
+import type { Guard } from "../model/memories/guard";
+
+/** Runs the guards' patterns. No pattern can stall it: a job that takes too long fails. */
+export interface Matcher {
+  /** Gives each job back with its result, in order. Jobs are taken as there is room, and may run side by side. */
+  match<Job extends MatchJob>(jobs: Iterable<Job>): Iterable<[Job, MatchResult]>;
+}
+
+export interface MatchJob {
+  /** Its lines end in LF. */
+  text: string;
+  language?: Language;
+  /** Of the kinds "forbid", which needs a language, and "forbid-text". */
+  guards: Guard[];
+}
+
+/** `found` has an entry for each guard. */
+export type MatchResult = { found: Found[] } | { failure: string };
+
+export interface Found {
+  /** Offsets in the text. */
+  spans: [start: number, end: number][];
+  /** Why the pattern is no regular expression, or no code in the language. */
+  invalid?: string;
+  /** The offset of a syntax error that may hide a match. */
+  unparsed?: number;
+}

@@ -1,0 +1,91 @@
+import type { Waiver } from "../../analysis/guards/waivers";
+import { type Anchor, isExclusion } from "../../model/anchors/anchor";
+import { globAnchors, matchingAnchors } from "../../model/anchors/match";
+import { named } from "../../model/fold/entries";
+import type { StoredMemory } from "../../model/memories/memory";
+import { statusByUse } from "../../model/memories/status";
+import type { GuardPorts, Ports } from "../../ports/workspace";
+import { contributions } from "../applicable/modules";
+import { followAll } from "../following/follow";
+import { isExpired } from "../memories/expiry";
+import { recordsWithContent, sharedView } from "../memories/lookup";
+
+/** A waiver's prefix of this length names its memory even if a later one comes to share it. */
+const SAFE_PREFIX = 4;
+
+export type Guarding = Pick<StoredMemory, "id" | "type" | "content" | "anchors" | "guards" | "provenance">;
+
+/** A memory with guards, and the files that they cover. */
+export interface Guarded {
+  memory: Guarding;
+  covers(path: string): boolean;
+  /** For a path in an earlier revision, which the memory's anchors may since have left. */
+  covered(path: string): boolean;
+  isNamedBy(waiver: Waiver): boolean;
+}
+
+/** The memories whose guards are in force: those that are current and approved. */
+export function guardsInForce(workspace: GuardPorts, sharedOnly = false): Guarded[] {
+  const isInForce = (memory: StoredMemory) =>
+    memory.guards.length > 0 &&
+    memory.status !== "deprecated" &&
+    statusByUse(memory.status, memory.confidence, () => workspace.activity.uses(memory.id)) !== "candidate" &&
+    !isExpired(workspace, memory);
+  return workspace.memories
+    .withGuards()
+    .flatMap((memory) => (sharedOnly ? (sharedView(workspace, memory) ?? []) : memory))
+    .filter(isInForce)
+    .map((memory) => guardedBy(workspace, memory, sharedOnly));
+}
+
+export function guardedBy(workspace: GuardPorts, memory: Guarding, sharedOnly = false): Guarded {
+  const { files, records } = workspace;
+  const matches = (anchors: Anchor[], path: string) => matchingAnchors(anchors, path, files.ignoreCase).length > 0;
+  const now = followAll(workspace, memory.anchors).map((place) => place.now);
+  const scopes = [now, ...(now.length > 0 ? modulePatterns(workspace, memory, sharedOnly) : [])];
+  // A rule's own file has the words that it forbids.
+  const ruleFile = memory.provenance.tool === undefined ? undefined : memory.provenance.file;
+  const covers = (path: string) =>
+    path !== ruleFile && (now.length === 0 || scopes.some((anchors) => matches(anchors, path)));
+  let former: Anchor[] | undefined;
+  let ids: string[] | undefined;
+  return {
+    memory,
+    covers,
+    covered(path) {
+      // Only a file that has gone can have been renamed. One that is still there was taken out of the scope.
+      if (covers(path) || files.kindOf(path)) return covers(path);
+      former ??= named(records.history(memory.id), "memory.create", "memory.update").flatMap(
+        ({ operation }) => operation.add?.anchors ?? [],
+      );
+      return matches([...memory.anchors, ...former.filter((anchor) => !isExclusion(anchor))], path);
+    },
+    isNamedBy: ({ prefix }) =>
+      (ids ??= idsLeadingTo(workspace, memory)).some((id) => id.startsWith(prefix)) &&
+      (prefix.length >= SAFE_PREFIX || records.findIds(prefix).every((id) => ids?.includes(id))),
+  };
+}
+
+/** The patterns of the modules that bring a memory to other files. One that depends on a task's stage does not count. */
+function modulePatterns(workspace: GuardPorts, { id, content }: Guarding, sharedOnly: boolean): Anchor[][] {
+  const isPinShared = (module: string) =>
+    recordsWithContent(workspace, content).some(
+      ({ journal, pins }) => journal === "shared" && pins.some((pin) => pin.module === module),
+    );
+  return workspace.modules
+    .all()
+    .filter(({ fields }) => fields.filePatterns.length > 0 && fields.workflowStages.length === 0)
+    .filter((module) =>
+      contributions(workspace, { modules: [module.id] }, []).some(
+        ({ memory, pin }) => memory.id === id && (pin === undefined || !sharedOnly || isPinShared(module.id)),
+      ),
+    )
+    .map(({ fields }) => globAnchors(fields.filePatterns));
+}
+
+/** A successor inherits guards, so the waivers that name its predecessors go on holding. */
+function idsLeadingTo(workspace: Ports<"records">, { id, content }: Guarding): string[] {
+  const ids = new Set([id, ...recordsWithContent(workspace, content).map((record) => record.id)]);
+  for (const each of ids) for (const { old } of workspace.records.predecessors(each)) ids.add(old);
+  return [...ids];
+}

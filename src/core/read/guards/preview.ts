@@ -1,0 +1,115 @@
+import { type Language, LANGUAGE_NAMES, languageOf, LANGUAGES } from "../../analysis/guards/languages";
+import { cached, createCache } from "../../base/cache";
+import { HoldfastError } from "../../base/errors";
+import { LIMITS } from "../../base/limits";
+import { groupBy } from "../../base/lists";
+import { oneLine } from "../../base/text/plain";
+import { validate } from "../../base/validate";
+import { type Anchor, isExclusion } from "../../model/anchors/anchor";
+import { plainPatterns } from "../../model/anchors/glob";
+import { type Guard, guardsSchema } from "../../model/memories/guard";
+import type { GuardPorts, Ports } from "../../ports/workspace";
+import { guardedBy, type Guarding } from "./guarded";
+import { type FileText, type PlacedWaiver, reads, scan, type Scanned, type Unchecked, type Violation } from "./scan";
+import { findingsOf, merged } from "./violations";
+
+const PLACES_SHOWN = 10;
+const MAX_WAIVERS = 200;
+
+/** How the code stands against one memory's guards. */
+export interface GuardMatches {
+  /** How many places break them, and in how many files. */
+  total: number;
+  files: number;
+  /** The first few. */
+  places: Pick<Violation, "path" | "line" | "code">[];
+  /** How many files they protect. */
+  protects?: number;
+  unchecked: number;
+  waivers: PlacedWaiver[];
+  /** The time ran out, so there may be more. */
+  isPartial?: true;
+}
+
+/** For a memory's guards and scope: what was found in each file, and the stamp that it had. */
+const surveys = createCache<string, Map<string, { stamp?: string; scanned?: Scanned }>>(20);
+
+/** Like `surveyGuards`, but it refuses a pattern that cannot work. */
+export function previewGuards(workspace: GuardPorts, memory: Guarding, milliseconds?: number): GuardMatches {
+  const guarded = guardedBy(workspace, { ...memory, guards: validate(guardsSchema, memory.guards) });
+  const paths = workspace.files.list().filter((path) => guarded.covers(path));
+  for (const guard of memory.guards) {
+    const problem = problemOf(workspace, guard, paths, memory.anchors);
+    if (problem) throw new HoldfastError("invalid", problem);
+  }
+  return surveyGuards(workspace, memory, milliseconds);
+}
+
+/** Matches a memory's guards against its files, whether or not they are in force. Only changed files are read again. */
+export function surveyGuards(workspace: GuardPorts, memory: Guarding, milliseconds = Infinity): GuardMatches {
+  const { files } = workspace;
+  const deadline = performance.now() + milliseconds;
+  const guarded = guardedBy(workspace, memory);
+  const paths = files.list().filter((path) => guarded.covers(path));
+  const known = cached(surveys, JSON.stringify([files.root, memory.id, memory.guards]), () => new Map());
+  const seen: string[] = [];
+  const changed = function* (): Generator<FileText> {
+    for (const path of paths) {
+      if (performance.now() > deadline) return;
+      const stamp = files.stamp(path);
+      seen.push(path);
+      if (known.has(path) && known.get(path)?.stamp === stamp) continue;
+      known.set(path, { stamp });
+      yield { path, guarded: [guarded], text: files.inspect(path, LIMITS.guardedFileBytes) };
+    }
+  };
+  for (const scanned of scan(workspace, changed())) Object.assign(known.get(scanned.path) ?? {}, { scanned });
+  const { violations, unchecked, waivers } = merged(findingsOf(seen.flatMap((path) => known.get(path)?.scanned ?? [])));
+  const isRead = ({ path }: Unchecked) => memory.guards.some((guard) => reads(guard, path));
+  return {
+    total: violations.length,
+    files: new Set(violations.map(({ path }) => path)).size,
+    places: violations.slice(0, PLACES_SHOWN).map(({ path, line, code }) => ({ path, line, code })),
+    ...(memory.guards.some(({ kind }) => kind === "protect") && { protects: paths.length }),
+    unchecked: new Set(unchecked.filter(isRead).map(({ path }) => path)).size,
+    waivers: waivers.slice(0, MAX_WAIVERS),
+    ...(seen.length < paths.length && { isPartial: true }),
+  };
+}
+
+function problemOf(
+  { matcher }: Ports<"matcher">,
+  guard: Guard,
+  paths: string[],
+  anchors: Anchor[],
+): string | undefined {
+  if (guard.pattern === undefined) return undefined;
+  const shown = JSON.stringify(oneLine(guard.pattern, 80));
+  const causeIn = (language?: Language) => {
+    const [[, result] = []] = matcher.match([{ text: "", language, guards: [guard] }]);
+    if (result && "failure" in result) throw new HoldfastError("invalid", `${shown} cannot be used. ${result.failure}`);
+    return result?.found[0]?.invalid;
+  };
+  if (guard.kind === "forbid-text") {
+    const cause = causeIn();
+    return cause && `${shown} is not a regular expression that RE2 accepts: ${cause}`;
+  }
+  const languages = languagesOf(paths, anchors);
+  if (languages.length === 0)
+    return `None of the memory's files is in a language that a code pattern can match. Use a text guard (--forbid-text).`;
+  const cause = causeIn(languages[0]);
+  if (cause === undefined || languages.slice(1).some((language) => causeIn(language) === undefined)) return undefined;
+  return `The pattern ${shown} does not parse as ${languages.map((each) => LANGUAGE_NAMES[each]).join(" or ")}: ${cause}`;
+}
+
+/** The most common first. Files that do not exist yet may be in any, unless the anchors name an extension. */
+function languagesOf(paths: string[], anchors: Anchor[]): Language[] {
+  const named = anchors.filter((anchor) => !isExclusion(anchor)).flatMap(({ path }) => plainPatterns(path));
+  const found = [...paths, ...named].flatMap((path) => languageOf(path) ?? []);
+  const mayBeAny = paths.length === 0 && !(named.length > 0 && named.every((path) => /\.\w+$/.test(path)));
+  const all = [...groupBy(found, (language) => language)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([each]) => each);
+  // Nearly any words are a command in these two, which would let every mistake through.
+  return all.length === 0 && mayBeAny ? LANGUAGES.filter((each) => each !== "bash" && each !== "ruby") : all;
+}

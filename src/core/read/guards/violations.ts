@@ -1,0 +1,95 @@
+import { LIMITS } from "../../base/limits";
+import { compareText, distinct } from "../../base/lists";
+import type { GuardPorts, Ports } from "../../ports/workspace";
+import { workspacePath } from "../anchors/workspace-path";
+import { type Guarded, guardsInForce } from "./guarded";
+import { addedBy, type Findings, type Revision } from "./new-violations";
+import { changedProtected, protecting } from "./protection";
+import { scan, type Scanned, textsOf } from "./scan";
+
+const NOTHING: Findings = { violations: [], unchecked: [], waivers: [] };
+
+/** What breaks the guards in the working tree. With a `base` commit, only what that commit did not have. */
+export function findViolations(workspace: GuardPorts, base?: string, sharedOnly = false): Findings {
+  const { files, git } = workspace;
+  const all = guardsInForce(workspace, sharedOnly);
+  if (all.length === 0) return NOTHING;
+  if (base !== undefined) {
+    const revisions = revisionsSince(workspace, all, base);
+    return merged(addedBy(workspace, all, revisions), changedProtected(all, revisions));
+  }
+  const patterns = findingsOf(scan(workspace, textsOf(workspace, all, reporting(workspace, files.list()))));
+  const protectors = all.filter(({ memory }) => memory.guards.some(({ kind }) => kind === "protect"));
+  if (protectors.length === 0) return merged(patterns);
+  const [head] = git.firstParents(1);
+  if (head) return merged(patterns, changedProtected(protectors, revisionsSince(workspace, protectors, head)));
+  const reason = "It is protected, but git has no commit to compare it with.";
+  const paths = files.list().filter((path) => protecting(all, path).length > 0);
+  return merged(patterns, { unchecked: paths.map((path) => ({ path, reason })) });
+}
+
+/** What breaks the guards in one file, as an editor shows it. A protected file is compared with the last commit. */
+export function violationsInFile(workspace: GuardPorts, { file }: { file: string }): Findings & { hasGuards: boolean } {
+  const { files, git } = workspace;
+  const all = guardsInForce(workspace);
+  if (all.length === 0) return { ...NOTHING, hasGuards: false };
+  const path = workspacePath(files, file);
+  if (!isGuardable(workspace, all, path)) return { ...NOTHING, hasGuards: true };
+  const before = protecting(all, path).length > 0 ? git.committedTexts([path]).get(path) : undefined;
+  const after = before === undefined ? "" : files.inspect(path, LIMITS.guardedFileBytes);
+  const changed = changedProtected(all, typeof after === "string" ? [{ path, before, after }] : []);
+  return { ...merged(findingsOf(scan(workspace, textsOf(workspace, all, [path]))), changed), hasGuards: true };
+}
+
+/** What some edits that are not yet made would add. */
+export function violationsOfEdits(workspace: GuardPorts, all: Guarded[], edits: Revision[]): Findings {
+  const revisions = edits.filter(({ path }) => isGuardable(workspace, all, path));
+  const paths = revisions.map(({ path }) => path).filter((path) => protecting(all, path).length > 0);
+  const committed = workspace.git.committedTexts(paths);
+  const againstCommit = revisions.map((revision) => ({ ...revision, before: committed.get(revision.path) }));
+  return merged(addedBy(workspace, all, revisions), changedProtected(all, againstCommit));
+}
+
+/** The store's own files and those that git ignores are outside every guard. */
+function isGuardable({ files, git }: Ports<"files" | "git">, all: Guarded[], path: string): boolean {
+  if (path.split("/").includes(".holdfast") || !all.some((each) => each.covered(path))) return false;
+  return files.list().includes(path) || !git.isIgnored(path);
+}
+
+export function revisionsSince({ files, git }: Ports<"files" | "git">, all: Guarded[], base: string): Revision[] {
+  const paths = [...new Set(git.touchedSince(base))].filter((path) => all.some((each) => each.covered(path)));
+  const before = git.committedTexts(paths, base);
+  return paths.map((path) => ({ path, before: before.get(path), after: files.inspect(path, LIMITS.guardedFileBytes) }));
+}
+
+function* reporting(workspace: Ports<"progress">, paths: string[]): Generator<string> {
+  for (const [done, path] of paths.entries()) {
+    workspace.progress("checking guards", done, paths.length);
+    yield path;
+  }
+}
+
+export function findingsOf(scanned: Iterable<Scanned>): Findings {
+  const all = [...scanned];
+  return {
+    violations: all.flatMap(({ matches }) => matches.map(({ violation }) => violation)),
+    unchecked: all.flatMap(({ unchecked }) => unchecked),
+    waivers: all.flatMap(({ waivers }) => waivers),
+  };
+}
+
+/** Two guards of one memory can match the same code, which is one violation. */
+export function merged(...parts: Partial<Findings>[]): Findings {
+  const violations = parts.flatMap((part) => part.violations ?? []);
+  return {
+    violations: distinct(
+      violations,
+      ({ memoryId, path, line, column }) => `${memoryId} ${line} ${column} ${path}`,
+    ).sort((a, b) => compareText(a.path, b.path) || a.line - b.line || a.column - b.column),
+    unchecked: parts.flatMap((part) => part.unchecked ?? []),
+    waivers: distinct(
+      parts.flatMap((part) => part.waivers ?? []),
+      (waiver) => JSON.stringify(waiver),
+    ),
+  };
+}

@@ -1,0 +1,67 @@
+import { dumpPattern, parse } from "@ast-grep/wasm/wasm_bg.js";
+import type { Tree } from "web-tree-sitter";
+import type { Language } from "../../core/analysis/guards/languages";
+import { cached, createCache } from "../../core/base/cache";
+import { messageOf } from "../../core/base/errors";
+import { oneLine } from "../../core/base/text/plain";
+import { asCode } from "./ast-grep";
+
+/** One way to read a pattern: the kind of node that it matches, and what ast-grep is given. */
+export interface Reading {
+  kind: string;
+  matcher: string | object;
+}
+
+interface PatternNode {
+  kind: string;
+  pattern?: "metaVar" | "terminal" | "internal";
+  children: PatternNode[];
+}
+
+/**
+ * Standing alone, Go's `fmt.Println($A)` parses as a conversion and Java's `System.out` as a type, so ast-grep would
+ * find no use of either. They are read as expressions too.
+ */
+const AS_EXPRESSION: Partial<Record<string, { kind: string; around: [string, string] }>> = {
+  "go type_conversion_expression": { kind: "call_expression", around: ["var _ = ", "\n"] },
+  "go qualified_type": { kind: "selector_expression", around: ["var _ = ", "\n"] },
+  "java scoped_type_identifier": { kind: "field_access", around: ["Object o = ", ";"] },
+};
+
+const MATCHES_ALL = "a variable alone would match all code.";
+
+const known = createCache<string, Reading[] | string>(5000);
+
+/** A pattern's readings in a language that is loaded, or why it has none. */
+export function readingsOf(language: Language, pattern: string): Reading[] | string {
+  return cached(known, `${language} ${pattern}`, () => {
+    try {
+      return read(language, pattern);
+    } catch (error) {
+      const message = messageOf(error);
+      if (/^(Multiple|No) AST/.test(message)) return "it must be one expression, statement or declaration.";
+      if (message.startsWith("Standalone")) return MATCHES_ALL;
+      throw error;
+    }
+  });
+}
+
+function read(language: Language, pattern: string): Reading[] | string {
+  const root = dumpPattern(language, pattern) as PatternNode;
+  if (root.pattern === "metaVar") return MATCHES_ALL;
+  const tree = parse(language, asCode(language, pattern)).getInnerTree() as Tree;
+  if (hasError(root) || /MISSING "[)\]}]"/.test(tree.rootNode.toString()))
+    return "it has a syntax error, such as a bracket or a quote that is not closed.";
+  const { kind, around } = AS_EXPRESSION[`${language} ${root.kind}`] ?? {};
+  const plain = { kind: root.kind, matcher: pattern };
+  if (kind === undefined || !around) return [plain];
+  return [
+    plain,
+    { kind, matcher: { rule: { pattern: { context: around[0] + pattern + around[1], selector: kind } } } },
+  ];
+}
+
+/** `$$$` is often an error to the grammar, and ast-grep reads it all the same. */
+function hasError({ kind, pattern, children }: PatternNode): boolean {
+  return pattern !== "metaVar" && (kind === "ERROR" || children.some(hasError));
+}
