@@ -3,7 +3,6 @@ import type { Tree } from "web-tree-sitter";
 import type { Language } from "../../core/analysis/guards/languages";
 import { cached, createCache } from "../../core/base/cache";
 import { messageOf } from "../../core/base/errors";
-import { oneLine } from "../../core/base/text/plain";
 import { asCode } from "./ast-grep";
 
 /** One way to read a pattern: the kind of node that it matches, and what ast-grep is given. */
@@ -36,7 +35,8 @@ const known = createCache<string, Reading[] | string>(5000);
 export function readingsOf(language: Language, pattern: string): Reading[] | string {
   return cached(known, `${language} ${pattern}`, () => {
     try {
-      return read(language, pattern);
+      // Go's grammar ends a statement only at the end of a line.
+      return read(language, language === "go" ? `${pattern}\n` : pattern);
     } catch (error) {
       const message = messageOf(error);
       if (/^(Multiple|No) AST/.test(message)) return "it must be one expression, statement or declaration.";

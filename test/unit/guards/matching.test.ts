@@ -105,3 +105,12 @@ test("a thread that never answers is ended, and the check goes on without it", (
     [...matcher.match([...jobs, { text: "", guards: [] }])].map(([, { failure }]) => failure?.slice(0, 13)),
   ).toEqual([...Array(3).fill("Matching took"), ...Array(2).fill("The check was"), undefined]);
 });
+
+test("a statement in Go needs no line break, and a comment may part a name", async () => {
+  const project = new Project().write({
+    "a.go": "package a\nfunc f() {\ndefer b.Close()\n}",
+    "a.ts": "db // Why.\n.query(1);",
+  });
+  await guard(project, "--forbid", "defer $A.Close()", "--forbid", "db.query($$$)");
+  expect(await places(project)).toEqual(["a.go:3", "a.ts:1"]);
+});

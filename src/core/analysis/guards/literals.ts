@@ -14,6 +14,25 @@ export function indexOfWord(text: string, word: string, from = 0): number {
   return index;
 }
 
-export function hasWords(text: string, words: string[]): boolean {
-  return words.every((word) => indexOfWord(text, word) >= 0);
+/**
+ * Makes a quick test of which patterns may match in a text. Besides having a pattern's words, two that are joined as in
+ * `db.query` must follow one another, or have a comment between them.
+ */
+export function prefilterOf(patterns: string[]): (text: string) => Set<string> {
+  const needs = patterns.map((pattern) => {
+    const joined = pattern.replace(META_VARIABLE, " ").matchAll(/\b(\w+)(?:\.|::|->)(?=(\w+))/g);
+    const pairs = Array.from(
+      joined,
+      ([, first = "", second = ""]) => new RegExp(`\\b${first}\\W*?(?:\\b${second}\\b|/[/*]|#)`),
+    );
+    return { pattern, words: literalWordsOf(pattern), pairs };
+  });
+  const anyWord = new RegExp(`\\b(?:${[...new Set(needs.flatMap(({ words }) => words))].join("|") || "$^"})\\b`, "g");
+  return (text) => {
+    const found = new Set(text.match(anyWord));
+    const passing = needs.filter(
+      ({ words, pairs }) => words.every((word) => found.has(word)) && pairs.every((pair) => pair.test(text)),
+    );
+    return new Set(passing.map(({ pattern }) => pattern));
+  };
 }

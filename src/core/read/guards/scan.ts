@@ -1,5 +1,5 @@
 import { isOtherCode, languageOf } from "../../analysis/guards/languages";
-import { hasWords, literalWordsOf } from "../../analysis/guards/literals";
+import { prefilterOf } from "../../analysis/guards/literals";
 import { type Waiver, waiversIn } from "../../analysis/guards/waivers";
 import { isGenerated } from "../../analysis/rules/marker";
 import { cached, createCache } from "../../base/cache";
@@ -64,7 +64,7 @@ const PROBLEMS = {
 };
 
 const understood = new WeakMap<Guard, boolean>();
-const literalWords = createCache<string, string[]>(5000);
+const prefilters = createCache<string, ReturnType<typeof prefilterOf>>(200);
 
 /** The files of the working tree that some patterns cover, each read when it is asked for. */
 export function* textsOf({ files }: Ports<"files">, all: Guarded[], paths: Iterable<string>): Generator<FileText> {
@@ -126,18 +126,15 @@ function jobFor({ files }: Ports<"files">, { path, text: given, guarded }: FileT
     if (given.problem === "absent") reasons.push(...(files.isLeftOut(path) ? ["It is not checked out."] : []));
     else if (given.problem !== "binary" || language) reasons.push(PROBLEMS[given.problem]);
   }
+  const isCode = language !== undefined || isOtherCode(path);
+  const patterns = guarded.flatMap(({ memory }) =>
+    memory.guards.flatMap((guard) => (guard.kind === "forbid" && guard.pattern) || []),
+  );
+  const possible = isCode ? cached(prefilters, patterns.join("\0"), () => prefilterOf(patterns))(text) : undefined;
   const checks = (text ? guarded : []).flatMap(({ memory }) =>
     memory.guards.flatMap((guard) => {
       const { kind, pattern = "" } = guard;
-      if (!reads(guard, path)) return [];
-      if (
-        kind === "forbid" &&
-        !hasWords(
-          text,
-          cached(literalWords, pattern, () => literalWordsOf(pattern)),
-        )
-      )
-        return [];
+      if (kind === "protect" || (kind === "forbid" && !possible?.has(pattern))) return [];
       if (!cached(understood, guard, () => guardsSchema.safeParse([guard]).success))
         reasons.push(`This release cannot read a guard of ${shortId(memory.id)}.`);
       else if (kind === "forbid" && !language)
