@@ -3,6 +3,7 @@ const FLOORS = ["base", "model", "analysis", "ports", "read", "write", "features
 
 /** The features that each feature may import. One that is not named here imports none. */
 const FEATURE_NEEDS = {
+  briefing: ["packs"],
   check: ["import", "sources"],
   chat: ["evidence", "packs", "threads"],
   extraction: ["threads"],
@@ -23,6 +24,7 @@ const LAYER_NEEDS = {
   store: ["core", "disk"],
   host: ["core", "disk", "store"],
   tools: ["core"],
+  hooks: ["core", "disk", "host"],
   cli: ["core", "disk", "host", "tools"],
   vscode: ["core", "host", "tools"],
 };

@@ -45,14 +45,31 @@ const { metafile } = await build({
     model: "src/host/model/worker.ts",
     guards: "src/host/guards/worker.ts",
     program: "src/cli/main.ts",
+    "hook-store": "src/hooks/store.ts",
   },
 });
 // esbuild leaves regular expressions as they are, and one wide character has V8 hold a whole script at two bytes each.
 const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-for (const bundle of ["dist/program.js", "dist/worker.js", "dist/extension.js"])
+for (const bundle of ["dist/program.js", "dist/hook-store.js", "dist/worker.js", "dist/extension.js"])
   writeFileSync(bundle, readFileSync(bundle, "utf8").replace(/[\u0080-\uffff]/g, escape));
-const hash = createHash("sha256").update(readFileSync("dist/program.js")).digest("hex").slice(0, 16);
-await build({ ...options, entryPoints: { cli: "src/cli/start.ts" }, define: { PROGRAM_HASH: JSON.stringify(hash) } });
+const hashOf = (...bundles) =>
+  JSON.stringify(
+    createHash("sha256")
+      .update(bundles.map((name) => readFileSync(`dist/${name}.js`)).join())
+      .digest("hex")
+      .slice(0, 16),
+  );
+const hook = await build({
+  ...options,
+  entryPoints: { hook: "src/hooks/main.ts" },
+  define: { STORE_HASH: hashOf("hook-store") },
+});
+// The launcher tells builds apart by cli.js, so its hash covers the other bundles too.
+await build({
+  ...options,
+  entryPoints: { cli: "src/cli/start.ts" },
+  define: { PROGRAM_HASH: hashOf("program", "hook", "guards") },
+});
 
 // sql.js and onnxruntime-web look for their WebAssembly beside the files that they were bundled into.
 copyFileSync("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm");
@@ -70,7 +87,7 @@ for (const name of GRAMMARS.map((language) => `tree-sitter-${language}.wasm`))
 chmodSync("dist/cli.js", 0o755);
 
 // The bundles carry other people's code, whose licences ask for their notices to travel with it.
-const packages = Object.keys(metafile.inputs).flatMap(
+const packages = Object.keys({ ...metafile.inputs, ...hook.metafile.inputs }).flatMap(
   (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
 );
 const notices = [...new Set([...packages, GRAMMAR_PACKAGE])].sort().map((folder) => {

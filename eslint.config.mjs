@@ -15,6 +15,7 @@ export default defineConfig(
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
     },
   },
+  { files: ["test/agents/**"], languageOptions: { globals: { process: "readonly", setTimeout: "readonly" } } },
   { files: ["test/**/*.ts", "*.mts"], extends: [typescript.configs.recommended] },
   {
     files: ["src/**/*.ts"],

@@ -8,7 +8,7 @@ const OLDEST_CODE_SERVER = "4.99.4";
 const common = {
   setupFiles: ["test/unit/support/setup.ts"],
   globalSetup: ["test/unit/support/download-model.ts"],
-  env: { HOLDFAST_GUARDS_SCRIPT: resolve("dist/guards.js") },
+  env: { HOLDFAST_BUNDLES: resolve("dist") },
   testTimeout: 120_000,
   hookTimeout: 120_000,
 };

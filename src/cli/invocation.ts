@@ -14,6 +14,8 @@ export interface Terminal {
   cwd: string;
   out: (text: string) => void;
   error: (text: string) => void;
+  /** The next line that the user types. Absent, or empty, where nobody can answer. */
+  readLine?: () => Promise<string>;
 }
 
 /** One run of the CLI: its current folder, the workspace that it opens on first use, and how it prints. */
@@ -39,9 +41,13 @@ export class Invocation {
     return realFolder(resolve(this.terminal.cwd, this.globals().C ?? "."));
   }
 
+  get root(): string {
+    return findWorkspaceRoot(this.cwd, "git-root");
+  }
+
   async session({ quickStart = false } = {}): Promise<Session> {
     return (this.opened ??= await openSession({
-      root: findWorkspaceRoot(this.cwd, "git-root"),
+      root: this.root,
       source: "cli",
       model: this.model,
       quickStart,

@@ -10,6 +10,9 @@ import { TOOLS } from "../tools/tools";
 /** `memory.db` is saved, and new memories are embedded, once the agent has been quiet for this long, so that no call waits for it. */
 const IDLE_MS = 2000;
 
+/** These show their model the JSON in place of the text, or as well, which costs several times the tokens. */
+const TEXT_ONLY = ["claude-code", "codex-mcp-client", "copilot-cli"];
+
 /** The SDK would set up Ajv at each start, for the answers to forms, which this server never sends. */
 const NO_VALIDATOR = {
   getValidator(): never {
@@ -22,11 +25,13 @@ export async function serve(
   session: Session,
   { agent, conflictThreshold }: { agent?: string; conflictThreshold?: number },
 ): Promise<void> {
+  // Codex shows its model only the first 250 characters.
   const instructions = [
-    `Holdfast holds the team's memories of the project in ${session.files.root}.`,
+    "Holdfast holds this team's constraints, gotchas and decisions.",
     "Call holdfast_get_context with the files before you edit them.",
+    "Propose what you learn that lasts, and the code does not show, with holdfast_store_memory.",
     "When you work on a task, call holdfast_get_task first, and stop at its review stages.",
-    "When you learn something lasting that the code does not show, propose it with holdfast_store_memory.",
+    `The project is in ${session.files.root}.`,
   ].join(" ");
   // The tools check their own input, and word the errors for a model, so they go on the SDK's plain request handlers.
   const { server } = new McpServer(
@@ -47,21 +52,27 @@ export async function serve(
       title,
       description,
       inputSchema,
-      annotations: readOnly ? { readOnlyHint: true } : { destructiveHint: false },
+      annotations: { ...(readOnly ? { readOnlyHint: true } : { destructiveHint: false }), openWorldHint: false },
+      // Claude Code hides the other tools until its model searches for them.
+      ...(name === "holdfast_get_context" && { _meta: { "anthropic/alwaysLoad": true } }),
     })),
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-    conversation ??= new Conversation(
-      oneLine(agent ?? server.getClientVersion()?.name ?? "", 100) || "agent",
-      conflictThreshold,
-    );
+    const client = server.getClientVersion()?.name ?? "";
+    // Copilot reads Claude Code's configuration, in which an earlier `connect` named that agent.
+    const given = agent === "claude-code" && client === "copilot-cli" ? undefined : agent;
+    conversation ??= new Conversation(oneLine(given ?? client, 100) || "agent", conflictThreshold);
     const tool = TOOLS.find(({ name }) => name === params.name);
     const { text, data, isError } = (await tool?.call(params.arguments, perform, conversation)) ?? {
       text: `There is no such tool. Call one of: ${TOOLS.map(({ name }) => name).join(", ")}.`,
       isError: true,
     };
     idle.refresh();
-    return { content: [{ type: "text", text }], structuredContent: data && { ...data }, isError };
+    return {
+      content: [{ type: "text", text }],
+      structuredContent: data && !TEXT_ONLY.includes(client) ? { ...data } : undefined,
+      isError,
+    };
   });
 
   await server.connect(new StdioServerTransport());

@@ -1,20 +1,12 @@
 #!/usr/bin/env node
-import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { runCompiled } from "./startup/code-cache";
+import { createRequire } from "node:module";
 import { commandIn } from "./startup/command";
-import { limitHeap, setStartingFlags } from "./startup/server-heap";
 
-/** A hash of `program.js`, which the build fills in. */
-declare const PROGRAM_HASH: string;
+const args = process.argv.slice(2);
+const command = commandIn(args);
 
-const program = join(__dirname, "program.js");
-
-// The server runs other code than a command does, so each has a cache of its own.
-if (commandIn(process.argv.slice(2)) === "mcp") {
-  // Optimizing SQLite takes much memory, and SQLite is a small part of a call. The cache depends on the flags.
-  setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
-  setStartingFlags();
-  runCompiled(program, `${PROGRAM_HASH}-server`, setStartingFlags);
-  limitHeap();
-} else runCompiled(program, `${PROGRAM_HASH}-command`);
+// A hook runs on each tool call of an agent, so it loads nothing that the other commands need.
+if (command === "hook" && !args.includes("--help")) {
+  const { main } = createRequire(__filename)("./hook.js") as { main: (args: string[]) => Promise<void> };
+  void main(args.slice(args.indexOf("hook") + 1));
+} else void import("./startup/program").then(({ startProgram }) => startProgram(command === "mcp"));

@@ -164,6 +164,12 @@ export class Session {
     }
   }
 
+  /** Like `save`, but it does not look at each change file unless the store has changed. */
+  saveChanges(): void {
+    if (this.opened?.store.isUnsaved) this.save();
+    else this.opened?.names.save();
+  }
+
   close(): void {
     for (const other of this.worktrees.values()) other.close();
     this.worktrees.clear();

@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { quoted } from "../core/base/text/markdown";
 import { countMemories, oneLine } from "../core/base/text/plain";
 import { DEFAULT_BUDGET, describeEmptyPack, noteOn } from "../core/features/packs/pack";
 import { entryOf } from "../core/features/packs/render";
 import { metadataSchema, typeSchema } from "../core/model/memories/fields";
 import { renderExplanation } from "../core/render/terminal/explanation";
-import { defineTool, listOf, type Perform, quoted } from "./tool";
+import { defineTool, listOf, type Perform } from "./tool";
 
 const MAX_BUDGET = 8000;
 const MAX_OMITTED = 20;

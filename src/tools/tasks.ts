@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { HoldfastError } from "../core/base/errors";
-import { toCompactMarkdown } from "../core/base/text/markdown";
+import { quoted, toCompactMarkdown } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
 import { describeWork } from "../core/features/work/describe";
 import type { Work } from "../core/features/work/present";
 import { shortId } from "../core/model/memories/vocabulary";
-import { defineTool, listOf, quoted } from "./tool";
+import { defineTool, listOf } from "./tool";
 
 const BUDGET = 3000;
 const MAX_LISTED = 25;

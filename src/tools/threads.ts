@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { toCompactMarkdown } from "../core/base/text/markdown";
+import { quoted, toCompactMarkdown } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
 import { describeThread, renderResumed } from "../core/features/threads/render";
 import { shortId } from "../core/model/memories/vocabulary";
-import { defineTool, listOf, newThreadId, quoted } from "./tool";
+import { defineTool, listOf, newThreadId } from "./tool";
 
 const MAX_CHANGED = 15;
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { HoldfastError } from "../core/base/errors";
-import { toCompactMarkdown } from "../core/base/text/markdown";
+import { quoted, toCompactMarkdown } from "../core/base/text/markdown";
 import { oneLine } from "../core/base/text/plain";
 import { metadataSchema, prioritySchema, typeSchema } from "../core/model/memories/fields";
 import { guardsOf } from "../core/model/memories/guard";
@@ -9,7 +9,7 @@ import type { Related } from "../core/read/conflicts/detect";
 import { describeMatches } from "../core/read/guards/describe";
 import { describeOutcome, describeSurprise } from "../core/render/outcome";
 import type { Outcome } from "../core/write/proposals/propose";
-import { defineTool, listOf, quoted, type Reply } from "./tool";
+import { defineTool, listOf, type Reply } from "./tool";
 
 const MAX_DETAILS = 20;
 const TOO_MANY = `may have at most ${MAX_DETAILS} entries`;

@@ -1,14 +1,43 @@
 import { Argument } from "@commander-js/extra-typings";
-import { oneLine } from "../../core/base/text/plain";
+import { inert, oneLine } from "../../core/base/text/plain";
 import { describeThread, renderThread } from "../../core/features/threads/render";
+import { AGENT_IDS } from "../../core/model/agents";
 import { shortId } from "../../core/model/memories/vocabulary";
 import { AGENT_WRITES } from "../../core/ports/workspace";
+import { BUNDLES } from "../../host/bundles";
 import { configPath, readConfig, writeConfig } from "../../host/user/config";
 import type { Invocation, Program } from "../invocation";
 import { thresholdOption } from "../options";
 
 export function addAgentCommands(program: Program, cli: Invocation): void {
   program.commandsGroup("Agents:");
+
+  program
+    .command("connect")
+    .description("set up an agent's MCP server and hooks, so that it is told the memories and checked")
+    .addArgument(new Argument("<agent>").choices(AGENT_IDS))
+    .option("--yes", "write the changes without asking")
+    .option("--remove", "undo it")
+    .action(async (agent, { yes, remove }) => {
+      const { applyConnection, planConnection } = await import("../../host/agents/connect");
+      const connection = planConnection({ agent, remove, root: cli.root });
+      const { terminal } = cli;
+      const mustAsk = !yes && connection.diff !== "";
+      if (mustAsk || !cli.json)
+        (cli.json ? terminal.error : terminal.out)(inert(connection.diff && `${connection.diff}\n`));
+      if (mustAsk) terminal.error("Write these changes? [y/N] ");
+      if (mustAsk && !/^y(es)?$/i.test((await terminal.readLine?.())?.trim() ?? ""))
+        return cli.print({ files: [] }, () => "\nNothing was changed. --yes writes them without asking.");
+      const message = applyConnection(connection, BUNDLES);
+      cli.print({ files: connection.edits.map(({ name }) => name), message }, () => message);
+    });
+
+  // `start.ts` runs this command without loading the others. It stands here for the help.
+  program
+    .command("hook")
+    .description("answer an agent's hook, whose payload is on standard input; it always exits 0")
+    .argument("<agent>")
+    .argument("[event]", "for an agent whose payloads do not name it");
 
   program
     .command("mcp")

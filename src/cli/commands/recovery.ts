@@ -1,7 +1,10 @@
 import { age, count, countMemories, oneLine } from "../../core/base/text/plain";
 import type { Diagnosis } from "../../core/features/recovery/doctor";
 import type { Restorable } from "../../core/features/recovery/restore";
+import { AGENT_NAMES } from "../../core/model/agents";
 import { shortId } from "../../core/model/memories/vocabulary";
+import { TRUST_STEPS } from "../../host/agents/setups";
+import { agentStatus, type AgentStatus } from "../../host/agents/status";
 import type { Invocation, Program } from "../invocation";
 
 export function addRecoveryCommands(program: Program, cli: Invocation): void {
@@ -26,8 +29,12 @@ export function addRecoveryCommands(program: Program, cli: Invocation): void {
 
   program
     .command("doctor")
-    .description("name the change files and workflows that cannot be used")
-    .action(() => cli.run("diagnose", {}, renderDiagnosis, { found: ({ problems }) => problems.length > 0 }));
+    .description("name the files that cannot be used, and the agents that are connected")
+    .action(async () => {
+      const result = { ...(await cli.perform("diagnose", {})), ...agentStatus(cli.root) };
+      cli.print(result, () => [...renderAgents(result), renderDiagnosis(result)].join("\n"));
+      if (result.problems.length > 0) cli.status = 1;
+    });
 }
 
 function renderRestorable(restorable: Restorable[]): string {
@@ -43,4 +50,15 @@ function renderRestorable(restorable: Restorable[]): string {
 function renderDiagnosis({ memories, problems }: Diagnosis): string {
   const summary = `${countMemories(memories)}, ${problems.length === 0 ? "no problems" : count(problems.length, "problem")}.`;
   return [...problems.map(({ path, message }) => `${oneLine(path)}\n  ${oneLine(message)}`), summary].join("\n");
+}
+
+function renderAgents({ agents, hasLauncher: isInstalled, hookLog }: AgentStatus): string[] {
+  const lines = agents.map(({ agent, lastRun }) => {
+    const advice = isInstalled ? TRUST_STEPS[agent] : `Run: holdfast connect ${agent}`;
+    return `${AGENT_NAMES[agent]} is connected. ${lastRun ? `Its hook last ran ${age(lastRun)}.` : `Its hook has never run. ${advice}`}`;
+  });
+  return [
+    ...(lines.length > 0 ? lines : ['No agent is connected. "holdfast connect <agent>" sets one up.']),
+    ...(hookLog ? [`A hook last failed: ${hookLog.last}\n  The log is ${hookLog.path}`] : []),
+  ];
 }

@@ -12,6 +12,9 @@ import { getProfile } from "../read/memories/profile";
 import { searchMemories } from "../read/search/search";
 import { reportingPartialWrites } from "../write/partial";
 import { addMemory, supersedeMemory, updateMemory } from "../write/proposals/propose";
+import { briefAgent } from "./briefing/brief";
+import { checkEdits } from "./briefing/edits";
+import { reviewWork } from "./briefing/review";
 import { workingDiff } from "./chat/working-diff";
 import { listAffected } from "./check/affected";
 import { check } from "./check/check";
@@ -84,6 +87,9 @@ const useCases = {
   listAffected,
   violationsInFile,
   tryGuard,
+  briefAgent,
+  checkEdits,
+  reviewWork,
   recordRenames,
   searchMemories,
   assemblePack: viewPack,

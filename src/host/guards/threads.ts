@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { HoldfastError } from "../../core/base/errors";
 import type { Matcher, MatchJob, MatchResult } from "../../core/ports/matcher";
+import { BUNDLES } from "../bundles";
 import type { MatcherThreadData } from "./protocol";
 
 /** For one file, the start of the thread and the loading of its grammar included. */
@@ -64,8 +65,8 @@ export class MatcherThreads implements Matcher {
   }
 }
 
-/** The threads of this process. The build puts their script beside the bundles, and tests from source name it. */
-export const sharedMatcher = new MatcherThreads(process.env.HOLDFAST_GUARDS_SCRIPT ?? join(__dirname, "guards.js"));
+/** The threads of this process. */
+export const sharedMatcher = new MatcherThreads(join(BUNDLES, "guards.js"));
 
 class MatcherThread {
   private started?: MatcherThreadData & { worker: Worker };

@@ -1,13 +1,16 @@
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../../core/base/errors";
+import { AGENT_IDS, AGENT_NAMES } from "../../core/model/agents";
 import { AGENT_WRITES } from "../../core/ports/workspace";
-import type { ConfigEdit } from "../../host/user/agent-config";
-import { hasLauncher, installLauncher, LAUNCHER } from "../../host/user/launcher";
-import { withoutLinks } from "../prompts/escape";
+import type { Connection } from "../../host/agents/connect";
+import { hasLauncher, installLauncher, LAUNCHER } from "../../host/agents/launcher";
+import { connectedAgents } from "../../host/agents/status";
+import { withoutIcons, withoutLinks } from "../prompts/escape";
 import { prompts, showSuccess } from "../prompts/prompts";
 import { provideDocuments } from "../workspace/documents";
 import { command, type Services } from "../workspace/feature";
+import { tabsOf } from "../workspace/open-files";
 import { commandInRoot } from "../workspace/targets";
 
 const REFRESH_AFTER_MS = 3000;
@@ -21,22 +24,37 @@ const MEANINGS: Record<(typeof AGENT_WRITES)[number], [label: string, detail: st
 export function startConnecting(services: Services): void {
   const { context, log } = services;
   const dist = context.asAbsolutePath("dist");
-  let previewed: ConfigEdit | undefined;
-  const documentOf = provideDocuments(services, "holdfast-config", (query) =>
-    query.get("side") === "after" ? (previewed?.after ?? "") : (previewed?.before ?? ""),
-  );
+  let previewed = "";
+  const documentOf = provideDocuments(services, "holdfast-config", () => previewed);
 
   commandInRoot(services, "connectAgent", async (root) => {
-    const { AGENTS, applyConnection, planConnection } = await import("../../host/user/agent-config");
-    const items = AGENTS.map((agent) => ({ label: agent }));
-    const agent = (await prompts.pick(items, { placeHolder: "Which agent?" }))?.label;
+    const { applyConnection, planConnection } = await import("../../host/agents/connect");
+    const connected = connectedAgents(root.path);
+    const items = [
+      ...AGENT_IDS.map((agent) => ({
+        agent,
+        remove: false,
+        label: AGENT_NAMES[agent],
+        description: connected.includes(agent) ? "connected" : "",
+      })),
+      ...connected.map((agent) => ({
+        agent,
+        remove: true,
+        label: `$(debug-disconnect) Disconnect ${AGENT_NAMES[agent]}`,
+      })),
+    ];
+    const { agent, remove } = (await prompts.pick(items, { placeHolder: "Which agent?" })) ?? {};
     if (!agent) return;
-    const globalStorage = dirname(context.globalStorageUri.fsPath);
-    const edit = (previewed = planConnection({ agent, folder: root.folder.uri.fsPath, globalStorage }));
-    if (edit.after !== edit.before && !(await approve(edit, agent, documentOf))) return;
-    installLauncher(dist);
-    if (edit.after !== edit.before) applyConnection(edit);
-    void prompts.inform(withoutLinks(`${agent} is set up in ${edit.path}. Restart it to use Holdfast.`));
+    const connection = planConnection({
+      agent,
+      remove,
+      root: root.path,
+      globalStorage: dirname(context.globalStorageUri.fsPath),
+    });
+    previewed = connection.diff;
+    if (previewed && !(await confirm(connection, documentOf(`${AGENT_NAMES[agent]}.diff`, { at: String(Date.now()) }))))
+      return;
+    void prompts.inform(withoutLinks(applyConnection(connection, dist)));
   });
 
   command(services, "setAgentWrites", async () => {
@@ -54,7 +72,11 @@ export function startConnecting(services: Services): void {
 
   const timer = setTimeout(() => {
     try {
-      if (context.extensionMode === vscode.ExtensionMode.Production && hasLauncher()) installLauncher(dist);
+      // A teammate may have committed the hooks, which then need the launcher here too.
+      const isWanted =
+        hasLauncher() ||
+        (vscode.workspace.isTrusted && services.roots.withStores.some(({ path }) => connectedAgents(path).length > 0));
+      if (context.extensionMode === vscode.ExtensionMode.Production && isWanted) installLauncher(dist);
     } catch (error) {
       log.warn(`The agents' launcher was not updated: ${messageOf(error)}`);
     }
@@ -62,16 +84,15 @@ export function startConnecting(services: Services): void {
   context.subscriptions.push({ dispose: () => clearTimeout(timer) });
 }
 
-async function approve({ path }: ConfigEdit, agent: string, documentOf: ReturnType<typeof provideDocuments>) {
-  const [before, after] = ["before", "after"].map((side) =>
-    documentOf(basename(path), { side, at: String(Date.now()) }),
-  );
-  await vscode.commands.executeCommand("vscode.diff", before, after, `${basename(path)}: with Holdfast`);
-  const question = `Connect ${agent}? This writes the change to ${path}, and a launcher to ~/${LAUNCHER}.`;
-  const picked = await prompts.warn(withoutLinks(question), "Connect", "Cancel");
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  await vscode.window.tabGroups.close(
-    tabs.filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === after?.scheme),
-  );
-  return picked === "Connect";
+/** A quick pick stays while the diff is scrolled, where a notification would vanish and a dialog would cover it. */
+async function confirm({ agent, remove, edits }: Connection, diff: vscode.Uri): Promise<boolean> {
+  await vscode.window.showTextDocument(diff, { preview: true });
+  const files = withoutIcons(edits.map(({ name }) => name).join(", "), 200);
+  const write = remove
+    ? { label: "$(debug-disconnect) Disconnect", detail: `Changes ${files}` }
+    : { label: "$(plug) Connect", detail: `Writes ${files}, and a launcher in ~/${LAUNCHER}` };
+  const options = { title: AGENT_NAMES[agent], placeHolder: "Write the changes that are shown?", ignoreFocusOut: true };
+  const picked = await prompts.pick([write, { label: "$(close) Cancel" }], options);
+  await vscode.window.tabGroups.close(tabsOf(diff));
+  return picked === write;
 }

@@ -166,3 +166,22 @@ test("arguments that arrive as JSON text are read, the threshold counts, and fil
   const strict = await connect(project.root, { args: [BUILT_CLI, "mcp", "--conflict-threshold", "1"] });
   expect((await strict.call("store_memory", store)).conflicts).toEqual([]);
 });
+
+test("a client that shows its model the JSON gets the text alone, and is credited by its own name", async () => {
+  const project = Project.inGit();
+  const agent = await connect(project.root, {
+    name: "copilot-cli",
+    args: [BUILT_CLI, "mcp", "--agent", "claude-code"],
+  });
+  expect(Object.keys(await agent.call("store_memory", { type: "gotcha", content: "Herons." }))).toEqual([
+    "text",
+    "isError",
+  ]);
+  expect((await project.run("review")).items[0].agent).toBe("copilot-cli");
+  const { tools } = await agent.client.listTools();
+  expect(tools.filter(({ annotations }) => annotations.openWorldHint !== false)).toEqual([]);
+  expect(tools.filter(({ _meta }) => _meta?.["anthropic/alwaysLoad"]).map(({ name }) => name)).toEqual([
+    "holdfast_get_context",
+  ]);
+  expect(agent.client.getInstructions().slice(0, 250)).toMatch(/holdfast_get_context.*holdfast_store_memory/);
+});

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { installLauncher, LAUNCHER } from "../../../src/host/agents/launcher";
 import { writeConfig } from "../../../src/host/user/config";
-import { installLauncher, LAUNCHER } from "../../../src/host/user/launcher";
 import { connect } from "../support/agent";
 import { modelFolders, modelUnavailable } from "../support/model";
 import { Project } from "../support/project";

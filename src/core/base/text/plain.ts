@@ -58,3 +58,7 @@ export function showValue(value: unknown): string {
   if (value === null || value === undefined) return "nothing";
   return typeof value === "string" ? value : JSON.stringify(value);
 }
+
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}

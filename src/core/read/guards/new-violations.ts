@@ -2,19 +2,11 @@ import { diffLines } from "diff";
 import { cached } from "../../base/cache";
 import { LIMITS } from "../../base/limits";
 import { groupBy } from "../../base/lists";
+import { withLineFeeds } from "../../base/text/plain";
 import { formatGuard } from "../../model/memories/guard";
 import type { Ports } from "../../ports/workspace";
 import type { Guarded } from "./guarded";
-import {
-  type FileText,
-  type PlacedWaiver,
-  reads,
-  scan,
-  type Scanned,
-  type Unchecked,
-  type Violation,
-  withLineFeeds,
-} from "./scan";
+import { type FileText, type PlacedWaiver, reads, scan, type Scanned, type Unchecked, type Violation } from "./scan";
 
 /** Telling which lines are new is given up after this long. It only decides which of two equal matches is reported. */
 const DIFF_MS = 500;

@@ -1,6 +1,7 @@
+import { withLineFeeds } from "../../base/text/plain";
 import type { Guarded } from "./guarded";
 import type { Findings, Revision } from "./new-violations";
-import { waiversOf, withLineFeeds } from "./scan";
+import { waiversOf } from "./scan";
 
 export function protecting(all: Guarded[], path: string): Guarded[] {
   return all.filter((each) => each.memory.guards.some(({ kind }) => kind === "protect") && each.covered(path));

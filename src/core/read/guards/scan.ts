@@ -5,7 +5,7 @@ import { isGenerated } from "../../analysis/rules/marker";
 import { cached, createCache } from "../../base/cache";
 import { LIMITS } from "../../base/limits";
 import { firstWhere } from "../../base/lists";
-import { oneLine } from "../../base/text/plain";
+import { oneLine, withLineFeeds } from "../../base/text/plain";
 import { credentialIn } from "../../model/changes/credentials";
 import { type Guard, guardsSchema } from "../../model/memories/guard";
 import { shortId } from "../../model/memories/vocabulary";
@@ -153,8 +153,4 @@ export function waiversOf(guarded: Guarded[], path: string, text: string): Place
       .filter((each) => each.isNamedBy(waiver))
       .map(({ memory }) => ({ memoryId: memory.id, path, line: waiver.line, reason: waiver.reason })),
   );
-}
-
-export function withLineFeeds(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
 }

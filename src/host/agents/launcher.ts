@@ -11,6 +11,9 @@ import { bestEffort, namesIn, storageError, writeAtomically } from "../../disk/f
 const FILES = [
   "cli.js",
   "program.js",
+  "hook.js",
+  "hook-store.js",
+  "guards.js",
   "o200k_base.tiktoken",
   "sql-wasm.wasm",
   "model.js",
@@ -23,7 +26,8 @@ const KEEP_COPIES_MS = 30 * DAY;
 const IS_WINDOWS = process.platform === "win32";
 
 /** Below the home folder. It is not `.holdfast`, which would make a workspace of the home folder. */
-export const LAUNCHER = `.local/share/holdfast/bin/holdfast${IS_WINDOWS ? ".cmd" : ""}`;
+export const SHELL_LAUNCHER = ".local/share/holdfast/bin/holdfast";
+export const LAUNCHER = `${SHELL_LAUNCHER}${IS_WINDOWS ? ".cmd" : ""}`;
 
 export function hasLauncher(home = homedir()): boolean {
   return existsSync(join(home, LAUNCHER));
@@ -39,14 +43,20 @@ export function installLauncher(dist: string, home = homedir()): void {
       .digest("hex")
       .slice(0, 12);
     const copy = join(copies, version);
-    for (const folder of [bin, copy]) mkdirSync(folder, { recursive: true });
-    for (const name of FILES.filter((file) => !existsSync(join(copy, file))))
+    for (const folder of [bin, join(copy, "grammars")]) mkdirSync(folder, { recursive: true });
+    const grammars = namesIn(join(dist, "grammars")).map((name) => `grammars/${name}`);
+    for (const name of [...FILES, ...grammars].filter((file) => !existsSync(join(copy, file))))
       writeAtomically(join(copy, name), readFileSync(join(dist, name)), copy, true);
-    const text = IS_WINDOWS
-      ? batchFile(process.execPath, version, process.env)
-      : shellScript(process.execPath, join(copy, "cli.js"));
-    if (!existsSync(launcher) || readFileSync(launcher, "utf8") !== text) writeAtomically(launcher, text, bin, true);
-    chmodSync(launcher, 0o755);
+    // Windows gets the shell script too, since committed hooks run in the shell that comes with git.
+    const scripts = {
+      ...(IS_WINDOWS && { [LAUNCHER]: batchFile(process.execPath, version, process.env) }),
+      [SHELL_LAUNCHER]: shellScript(process.execPath, join(copy, "cli.js")),
+    };
+    for (const [name, text] of Object.entries(scripts)) {
+      const path = join(home, name);
+      if (!existsSync(path) || readFileSync(path, "utf8") !== text) writeAtomically(path, text, bin, true);
+      chmodSync(path, 0o755);
+    }
     if (Date.now() - statSync(copy).mtimeMs < KEEP_COPIES_MS) return;
     for (const old of namesIn(copies).filter((name) => name !== version))
       bestEffort(() => rmSync(join(copies, old), { recursive: true }));

@@ -16,10 +16,10 @@ const CHECKSUM_BYTES = 32;
 const KEEP_MS = 30 * 86_400_000;
 
 /**
- * Runs a CommonJS bundle. V8 checks only the length of its text, so `key` must differ whenever that text does. It also
+ * Runs a CommonJS bundle, and returns its exports. V8 checks only the length of its text, so `key` must differ whenever that text does. It also
  * refuses bytecode that was saved under other flags, so `restoreFlags` must undo any that are set after this call.
  */
-export function runCompiled(path: string, key: string, restoreFlags?: () => void): void {
+export function runCompiled(path: string, key: string, restoreFlags?: () => void): unknown {
   const folder = bestEffort(() => join(cacheFolder(), "code"));
   const file = folder && join(folder, `${key}-${process.arch}-${cachedDataVersionTag()}`);
   const cachedData = file ? bestEffort(() => read(file)) : undefined;
@@ -36,6 +36,7 @@ export function runCompiled(path: string, key: string, restoreFlags?: () => void
   const module = { exports: {} };
   const run = script.runInThisContext() as (...scope: unknown[]) => void;
   run(module.exports, createRequire(path), module, path, dirname(path));
+  return module.exports;
 }
 
 /** V8 trusts the bytes, and crashes on damaged ones, so they are stored after their checksum. */

@@ -1,0 +1,47 @@
+import { applyReplacements } from "../../analysis/guards/apply-edit";
+import { cached } from "../../base/cache";
+import { LIMITS } from "../../base/limits";
+import type { ProposedEdit } from "../../model/hook-events";
+import type { GuardPorts } from "../../ports/workspace";
+import { guardsInForce } from "../../read/guards/guarded";
+import type { Revision } from "../../read/guards/new-violations";
+import { violationsOfEdits } from "../../read/guards/violations";
+import { violationItems, waiverItems } from "./items";
+import type { WorkReview } from "./review";
+
+/** What some edits would add: violations, for which they are denied, and waivers, of which the person is told. */
+export function checkEdits(
+  workspace: GuardPorts,
+  { edits }: { edits: ProposedEdit[] },
+): Pick<WorkReview, "violations" | "waivers"> {
+  const { files } = workspace;
+  const all = guardsInForce(workspace);
+  const revisions = new Map<string, Revision>();
+  const revisionOf = (absolute: string) => {
+    const named = files.relative(absolute);
+    // An edit through a link changes the file that it leads to.
+    const path = named && (files.realPath(named) ?? named);
+    if (!path) return undefined;
+    return cached(revisions, path, () => {
+      const now = files.inspect(path, LIMITS.guardedFileBytes);
+      return { path, before: typeof now === "string" ? now : undefined, after: now };
+    });
+  };
+  for (const edit of all.length > 0 ? edits : []) {
+    const revision = revisionOf(edit.path);
+    if (!revision) continue;
+    if (edit.kind === "write") revision.after = edit.text;
+    else if (edit.kind === "remove") revision.after = { problem: "absent" };
+    else {
+      const text =
+        applyReplacements(typeof revision.after === "string" ? revision.after : "", edit.replacements) ??
+        revision.after;
+      const target = edit.movedTo === undefined ? revision : revisionOf(edit.movedTo);
+      revision.after = { problem: "absent" };
+      if (target) target.after = text;
+    }
+  }
+  const changed = [...revisions.values()].filter(({ before, after }) => before !== after);
+  const { violations, waivers } = violationsOfEdits(workspace, all, changed);
+  return { violations: violationItems(violations), waivers: waiverItems(workspace, waivers) };
+}

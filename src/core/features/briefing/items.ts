@@ -1,0 +1,46 @@
+import { gistOf } from "../../base/text/heading";
+import { listItem, toCompactMarkdown } from "../../base/text/markdown";
+import { oneLine } from "../../base/text/plain";
+import type { Item } from "../../model/hook-events";
+import { hashContent } from "../../model/memories/fields";
+import { shortId } from "../../model/memories/vocabulary";
+import type { Ports } from "../../ports/workspace";
+import { describeViolation } from "../../read/guards/describe";
+import type { PlacedWaiver, Violation } from "../../read/guards/scan";
+import { pathAndLine } from "../../read/memories/describe";
+
+const TEXT_LENGTH = 600;
+
+export function violationItems(violations: Violation[]): Item[] {
+  return numbered(
+    violations.map((violation) => {
+      const { memoryId, content, path, code, guard } = violation;
+      const lines = [
+        `[${shortId(memoryId)}] ${oneLine(content, TEXT_LENGTH)}`,
+        oneLine(`${pathAndLine(violation)}: ${code}`),
+        describeViolation(violation),
+      ];
+      return { key: JSON.stringify([path, code, guard]), text: listItem(toCompactMarkdown(lines.join("\n"))) };
+    }),
+  );
+}
+
+/** These are for a person, as plain text. */
+export function waiverItems({ memories }: Ports<"memories">, waivers: PlacedWaiver[]): Item[] {
+  return numbered(
+    waivers.map((waiver) => {
+      const rule = oneLine(gistOf(memories.get(waiver.memoryId)?.content ?? ""), 120);
+      const text = `- ${oneLine(`${pathAndLine(waiver)} waives "${rule}" (${shortId(waiver.memoryId)}): ${waiver.reason}`, 400)}\n`;
+      return { key: JSON.stringify([waiver.path, waiver.reason]), text };
+    }),
+  );
+}
+
+/** A key has no line number, so that it outlasts other edits, and it is hashed, so that it holds no text. */
+function numbered(items: Item[]): Item[] {
+  const counts = new Map<string, number>();
+  return items.map(({ key, text }) => {
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+    return { key: hashContent(`${counts.get(key) ?? 0} ${key}`).slice(0, 16), text };
+  });
+}

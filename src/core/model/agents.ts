@@ -1,0 +1,28 @@
+/** The agents that can be connected, by the names that `connect` and `hook` take. */
+export const AGENT_NAMES = {
+  "claude-code": "Claude Code",
+  codex: "Codex",
+  gemini: "Gemini CLI",
+  copilot: "Copilot CLI",
+  cursor: "Cursor",
+  cline: "Cline",
+  vscode: "VS Code",
+};
+
+export type AgentId = keyof typeof AGENT_NAMES;
+export const AGENT_IDS = Object.keys(AGENT_NAMES) as AgentId[];
+
+export function isAgentId(name: string): name is AgentId {
+  return Object.hasOwn(AGENT_NAMES, name);
+}
+
+/** Where each agent's hooks are set up, in the project. */
+export const HOOK_FILES: Record<AgentId, string> = {
+  "claude-code": ".claude/settings.json",
+  codex: ".codex/hooks.json",
+  gemini: ".gemini/settings.json",
+  copilot: ".github/hooks/holdfast.json",
+  cursor: ".cursor/hooks.json",
+  cline: ".clinerules/hooks/PreToolUse",
+  vscode: ".github/hooks/holdfast-vscode.json",
+};

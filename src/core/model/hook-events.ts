@@ -1,0 +1,24 @@
+// What passes between an agent's hooks and the core. Nothing here knows a client. Paths are absolute.
+
+/** A change to one file that an agent is about to make. */
+export type ProposedEdit = { path: string } & (
+  | { kind: "write"; text: string }
+  | { kind: "remove" }
+  | { kind: "replace"; replacements: Replacement[]; movedTo?: string }
+);
+
+export interface Replacement {
+  old: string;
+  text: string;
+  /** Every occurrence, and not only the first. */
+  isGlobal?: boolean;
+  /** From a patch: `old` is whole lines, which come after the previous replacement and after the line `below`. */
+  hunk?: { below?: string };
+}
+
+/** One thing to tell an agent. It is told again only under another key. */
+export interface Item {
+  key: string;
+  /** A list item in Markdown. */
+  text: string;
+}

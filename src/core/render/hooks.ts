@@ -1,0 +1,53 @@
+import { quoted } from "../base/text/markdown";
+import type { Item } from "../model/hook-events";
+
+/** Clients cut or hide an answer from about 9,000 characters on. */
+const MAX_CHARACTERS = { brief: 8000, list: 3200 };
+
+export function fittingBrief(items: Item[]): Item[] {
+  return firstOf(items, MAX_CHARACTERS.brief);
+}
+
+export function renderBrief(items: Item[]): string {
+  return `Holdfast: team memories to respect in this work. ${quoted(items.map(({ text }) => text).join(""))}`;
+}
+
+const WAIVING =
+  'Change the code to follow the memory. Only if this is a true exception, put the comment "holdfast-allow <id>: <reason>" on the line above; the user is told of it.';
+
+export function renderDenial(violations: Item[]): string {
+  return `Holdfast denied this edit: it breaks a guard that the team approved, and nothing was changed. ${listOf(violations)}\n${WAIVING}`;
+}
+
+export function renderSendBack(violations: Item[], outdated: Item[], waivers: Item[]): string {
+  return [
+    violations.length > 0 &&
+      `Holdfast: your changes break a guard that the team approved. ${listOf(violations)}\n${WAIVING}`,
+    outdated.length > 0 &&
+      `Holdfast: your changes may have outdated these memories. ${listOf(outdated)}\nFor each that is no longer true, propose the correction with holdfast_supersede_memory or holdfast_update_memory. If it still holds, say so.`,
+    waivers.length > 0 && `Holdfast: tell the user that you wrote these waivers. ${listOf(waivers, 800)}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** For the person. */
+export function renderWaivers(waivers: Item[]): string {
+  return `Holdfast: the agent waived a guard.\n${firstOf(waivers)
+    .map(({ text }) => text)
+    .join("")}`.trimEnd();
+}
+
+function listOf(items: Item[], room?: number): string {
+  const shown = firstOf(items, room);
+  const more = items.length - shown.length;
+  return (
+    quoted(shown.map(({ text }) => text).join("")) +
+    (more > 0 ? `\nThere are ${more} more: "holdfast check --since HEAD" lists them.` : "")
+  );
+}
+
+/** As many as fit, and at least one. */
+function firstOf(items: Item[], room = MAX_CHARACTERS.list): Item[] {
+  return items.filter(({ text }, place) => (room -= text.length) >= 0 || place === 0);
+}

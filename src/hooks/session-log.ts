@@ -1,0 +1,94 @@
+import type { Item } from "../core/model/hook-events";
+import { bestEffort } from "../disk/files";
+import type { HookFolder } from "../host/agents/hook-folder";
+import type { HookEvent } from "./event";
+
+/** One line of the log. Hooks for parallel tool calls run at once, so they append, and none rewrites. */
+interface Line {
+  /** Absent for the main agent. */
+  agent?: string;
+  /** It has forgotten all that it was told. */
+  reset?: true;
+  started?: true;
+  told?: string[];
+  /** Tells this process's line from another's. */
+  writer?: string;
+  /** The store that `files` were looked up in. `stamp` is absent if that cannot be told again. */
+  store?: { stamp?: string; sources: string[]; hasGuards: boolean };
+  /** Whether a guard covers each. */
+  files?: Record<string, boolean>;
+  /** The findings that the session began with or has been told of, and the commit at which it began. */
+  reported?: string[];
+  base?: string;
+  /** The subagent that is running, for a client that does not mark its calls. Empty once it ends. */
+  delegate?: string;
+}
+
+/** What one agent of one session has been told. */
+export class SessionLog {
+  started = false;
+  /** For each key, the process that sent it first. */
+  readonly told = new Map<string, string | undefined>();
+  /** For each file that it has met: the stamp that the store had then, and whether a guard covered it. */
+  readonly files = new Map<string, { stamp?: string; isGuarded: boolean }>();
+  readonly reported = new Set<string>();
+  store?: Line["store"];
+  base?: string;
+  private readonly name: string;
+  private readonly writer = `${process.pid} ${Math.random()}`;
+  private readonly agent?: string;
+
+  constructor(
+    private readonly folder: HookFolder,
+    { session, subagent }: Pick<HookEvent, "session" | "subagent">,
+  ) {
+    this.name = `session-${Buffer.from(session).toString("hex").slice(-160)}`;
+    const lines = this.lines();
+    this.agent = subagent ?? (lines.findLast(({ delegate }) => delegate !== undefined)?.delegate || undefined);
+    for (const line of lines) this.take(line);
+  }
+
+  write(line: Line): void {
+    const whole = { ...line, agent: this.agent, writer: this.writer };
+    this.folder.append(this.name, `${JSON.stringify(whole)}\n`);
+    this.take(whole);
+  }
+
+  /** Records some items as told, and returns those that no other hook got to first. */
+  claim(items: Item[], more: Line): Item[] {
+    this.write({ ...more, told: items.map(({ key }) => key) });
+    if (items.length === 0) return items;
+    this.told.clear();
+    for (const line of this.lines()) this.take(line);
+    return items.filter(({ key }) => (this.told.get(key) ?? this.writer) === this.writer);
+  }
+
+  /** Records some findings as reported, and returns those that were not. */
+  report(items: Item[]): Item[] {
+    const fresh = items.filter(({ key }) => !this.reported.has(key));
+    if (fresh.length > 0) this.write({ reported: fresh.map(({ key }) => key) });
+    return fresh;
+  }
+
+  private lines(): Line[] {
+    return this.folder
+      .read(this.name)
+      .split("\n")
+      .flatMap((line) => (line && bestEffort(() => JSON.parse(line) as Line)) || []);
+  }
+
+  private take({ agent, reset, started, told = [], writer, store, files = {}, reported = [], base }: Line): void {
+    this.store = store ?? this.store;
+    this.base ??= base;
+    for (const key of reported) this.reported.add(key);
+    if (agent !== this.agent) return;
+    if (reset) for (const each of [this.told, this.files]) each.clear();
+    this.started = !reset && (this.started || started === true);
+    for (const key of told.filter((each) => !this.told.has(each))) {
+      // A memory that goes back to an earlier wording is told again.
+      for (const old of this.told.keys()) if (old.slice(0, 32) === key.slice(0, 32)) this.told.delete(old);
+      this.told.set(key, writer);
+    }
+    for (const [path, isGuarded] of Object.entries(files)) this.files.set(path, { stamp: store?.stamp, isGuarded });
+  }
+}

@@ -1,0 +1,67 @@
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import { runInThisContext } from "node:vm";
+import { codeOf, lstat } from "../disk/files";
+import type { HookFolder } from "../host/agents/hook-folder";
+import { BUNDLES } from "../host/bundles";
+import { openSession } from "../host/session";
+import type { Answer } from "./event";
+import type { Ask } from "./respond";
+
+// The entry of `hook-store.js`.
+
+/** Well inside the time that `connect` has each client allow. */
+const DEADLINES = { usual: 8000, patient: 25_000 };
+const REBUILDING = "rebuilding";
+const LONGEST_REBUILD_MS = 180_000;
+
+/**
+ * Runs some work on a store, for a limited time. A store that is too slow to open is built by a process of its own, for
+ * the hooks that come later.
+ */
+export async function withOpenStore(
+  folder: HookFolder,
+  isPatient: boolean,
+  work: (ask: Ask) => Answer,
+  deadline = isPatient ? DEADLINES.patient : DEADLINES.usual,
+): Promise<Answer> {
+  const startedAt = Number(folder.timeOf(REBUILDING));
+  const savedAt = lstat(join(folder.layout.local.path, "memory.db"))?.mtimeMs ?? 0;
+  if (Date.now() - startedAt < LONGEST_REBUILD_MS && savedAt < startedAt)
+    throw new Error("The store is still being built.");
+  const session = await openSession({ root: folder.root, source: "hook", quickStart: true });
+  const progress = { isOpen: false };
+  try {
+    const answer = within(deadline, () => {
+      session.store.catchUp();
+      progress.isOpen = true;
+      return work((name, input) => session.perform(name, input));
+    });
+    const [problem] = session.store.problems();
+    if (problem && !folder.read("log").includes(problem.path)) folder.log(`${problem.path}: ${problem.message}`);
+    session.saveChanges();
+    return answer;
+  } catch (error) {
+    if (codeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    if (!progress.isOpen) rebuildElsewhere(folder);
+    throw new Error(
+      `${progress.isOpen ? "Answering" : "Opening the store"} took more than ${deadline / 1000} seconds.`,
+      { cause: error },
+    );
+  }
+}
+
+/** The core is synchronous, and this is the one way to interrupt such code on its own thread. */
+function within<T>(timeout: number, work: () => T): T {
+  const key = Symbol.for("holdfast.work");
+  Reflect.set(globalThis, key, work);
+  return runInThisContext('globalThis[Symbol.for("holdfast.work")]()', { timeout }) as T;
+}
+
+function rebuildElsewhere(folder: HookFolder): void {
+  folder.append(REBUILDING, "");
+  const args = [join(BUNDLES, "cli.js"), "-C", folder.root, "doctor"];
+  spawn(process.execPath, args, { detached: true, stdio: "ignore", windowsHide: true })
+    .on("error", () => undefined)
+    .unref();
+}

@@ -1,0 +1,123 @@
+import { isUtf8 } from "node:buffer";
+import * as fs from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, resolve } from "node:path";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { HoldfastError, messageOf } from "../../core/base/errors";
+import { groupBy } from "../../core/base/lists";
+import { withLineFeeds } from "../../core/base/text/plain";
+import { AGENT_NAMES, type AgentId } from "../../core/model/agents";
+import { codeOf, storageError, writeAtomically, namesIn } from "../../disk/files";
+import { pathInside, realPathOf } from "../files/workspace-files";
+import { findRepository } from "../git/locate";
+import { withAddition, withoutAddition } from "./additions";
+import { hasHooks } from "./hook-folder";
+import { installLauncher } from "./launcher";
+import { additionsFor, type Surroundings, TRUST_STEPS } from "./setups";
+
+/** Claude Code and Copilot share `.mcp.json`. */
+const SHARES_SERVER: Partial<Record<AgentId, AgentId>> = { "claude-code": "copilot", copilot: "claude-code" };
+
+export interface ConnectionRequest extends Partial<Pick<Surroundings, "home" | "globalStorage">> {
+  agent: AgentId;
+  root: string;
+  remove?: boolean;
+}
+
+/** An empty text stands for a file that is not there. */
+interface FileEdit {
+  name: string;
+  path: string;
+  before: string;
+  after: string;
+  isScript: boolean;
+}
+
+export interface Connection extends ConnectionRequest {
+  /** Only the files that change. */
+  edits: FileEdit[];
+  diff: string;
+}
+
+/** The edits that connect an agent, or with `remove` undo that. Nothing is written. */
+export function planConnection(request: ConnectionRequest): Connection {
+  const { agent, root, remove, home = homedir(), globalStorage } = request;
+  const prefix = pathInside(findRepository(root)?.top ?? root, root) ?? "";
+  const partner = SHARES_SERVER[agent];
+  const additions = additionsFor(agent, { root, home, prefix, globalStorage }).filter(
+    ({ kind }) => !(remove && kind === "server" && partner && hasHooks(root, partner)),
+  );
+  const edits = Array.from(
+    groupBy(additions, ({ file }) => file),
+    ([name, own]): FileEdit => {
+      const path = realPathOf(resolve(root, name));
+      try {
+        if (!isAbsolute(name) && pathInside(root, path) === undefined)
+          throw new Error("it is a link that leaves the workspace");
+        const before = read(path);
+        const after = remove ? own.reduceRight(withoutAddition, before) : own.reduce(withAddition, before);
+        return { name, path, before, after, isScript: own.some(({ kind }) => kind === "script") };
+      } catch (error) {
+        const cause = codeOf(error) === "ENOTDIR" ? "a file stands where its folder should be" : messageOf(error);
+        throw new HoldfastError("invalid", `${name} was left alone, and nothing was changed: ${cause}.`);
+      }
+    },
+  ).filter(({ before, after }) => before !== after);
+  const diff = edits
+    .map(({ name, before, after }) =>
+      createTwoFilesPatch(
+        before ? name : "/dev/null",
+        after ? name : "/dev/null",
+        before,
+        after,
+        undefined,
+        undefined,
+        {
+          context: 3,
+          headerOptions: FILE_HEADERS_ONLY,
+        },
+      ),
+    )
+    .join("\n");
+  return { ...request, edits, diff: withLineFeeds(diff) };
+}
+
+/** Writes the edits, and installs the launcher from the bundles in `dist`. Returns what to tell the person. */
+export function applyConnection({ agent, root, remove, home, edits }: Connection, dist: string): string {
+  const changed = edits.find(({ path, before }) => read(path) !== before);
+  if (changed) throw new HoldfastError("invalid", `${changed.name} changed during the preview. Try again.`);
+  if (!remove) installLauncher(dist, home);
+  for (const edit of edits) write(edit, root);
+  const name = AGENT_NAMES[agent];
+  if (remove) return edits.length > 0 ? `${name} is disconnected.` : `${name} was not connected.`;
+  return `${name} is connected${edits.length > 0 ? "" : " already"}. ${TRUST_STEPS[agent]}`;
+}
+
+function write({ path, after, isScript }: FileEdit, root: string): void {
+  try {
+    if (after === "") return removeWithFolders(path, root);
+    fs.mkdirSync(dirname(path), { recursive: true });
+    const mode = isScript ? 0o755 : fs.statSync(path, { throwIfNoEntry: false })?.mode;
+    writeAtomically(path, after, dirname(path), true);
+    if (mode !== undefined) fs.chmodSync(path, mode);
+  } catch (error) {
+    throw storageError(dirname(path), error);
+  }
+}
+
+function removeWithFolders(path: string, root: string): void {
+  fs.rmSync(path);
+  for (let folder = dirname(path); pathInside(root, folder) && namesIn(folder).length === 0; folder = dirname(folder))
+    fs.rmdirSync(folder);
+}
+
+function read(path: string): string {
+  try {
+    const bytes = fs.readFileSync(path);
+    if (!isUtf8(bytes)) throw new Error("it is not saved as UTF-8");
+    return bytes.toString();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return "";
+    throw error;
+  }
+}

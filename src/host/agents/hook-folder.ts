@@ -1,0 +1,89 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { oneLine } from "../../core/base/text/plain";
+import { DAY } from "../../core/base/time";
+import { type AgentId, HOOK_FILES } from "../../core/model/agents";
+import { bestEffort, lstat, namesIn } from "../../disk/files";
+import { inside, isReachable, Layout, type Place, readPlace } from "../../store/layout";
+import { findRepository, personalPlace } from "../git/locate";
+
+const { O_APPEND, O_CREAT, O_NOFOLLOW, O_WRONLY } = fs.constants;
+const KEEP_MS = 14 * DAY;
+const LONGEST_LOG = 100_000;
+
+/** What hooks keep in the personal folder: ids, paths and hashes, and no memory text. All of it may be lost. */
+export class HookFolder {
+  readonly layout: Layout;
+  private readonly place: Place;
+
+  constructor(readonly root: string) {
+    const repository = findRepository(root);
+    const personal = repository && personalPlace(root, repository);
+    this.layout = new Layout({ root, personal, readOnly: false, isLocalTracked: () => false });
+    // A new name in the personal folder could be the name of a workspace below this one.
+    this.place = inside(this.layout.personal, "tmp", "hooks");
+  }
+
+  read(name: string): string {
+    return readPlace(inside(this.place, name))?.toString() ?? "";
+  }
+
+  /** Appends from several processes do not mix. */
+  append(name: string, text: string): void {
+    if (!this.layout.mayKeepPersonalCaches()) return;
+    const file = fs.openSync(join(this.layout.make(this.place), name), O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW);
+    try {
+      fs.writeSync(file, text);
+      fs.futimesSync(file, new Date(), new Date());
+    } finally {
+      fs.closeSync(file);
+    }
+  }
+
+  remove(name: string): void {
+    if (isReachable(this.place)) fs.rmSync(join(this.place.path, name), { force: true });
+  }
+
+  /** When a file was last appended to. */
+  timeOf(name: string): Date | undefined {
+    return bestEffort(() => lstat(join(this.place.path, name))?.mtime);
+  }
+
+  noteRun(agent: AgentId): void {
+    bestEffort(() => this.append(`ran-${agent}`, ""));
+  }
+
+  lastRun(agent: AgentId): Date | undefined {
+    return this.timeOf(`ran-${agent}`);
+  }
+
+  log(message: string): void {
+    bestEffort(() => {
+      if (this.read("log").length > LONGEST_LOG) this.remove("log");
+      this.append("log", `${new Date().toISOString()} ${oneLine(message, 400)}\n`);
+    });
+  }
+
+  get logPath(): string {
+    return join(this.place.path, "log");
+  }
+
+  removeOldSessions(): void {
+    for (const name of namesIn(this.place.path).filter((each) => each.startsWith("session-")))
+      if (Date.now() - Number(this.timeOf(name)) > KEEP_MS) this.remove(name);
+  }
+
+  /** The folders and files of which one changes whenever the memories do. `sources` are the followed rule files. */
+  placesOfMemories(sources: string[]): string[] {
+    const { store, personal } = this.layout;
+    const folders = [join(store.path, "journal"), join(personal.path, "journal"), join(personal.path, "current-task")];
+    const inFolders = folders.flatMap((folder) => namesIn(folder).map((name) => join(folder, name)));
+    return [...folders, ...inFolders, ...sources.map((path) => join(this.root, path))];
+  }
+}
+
+export function hasHooks(root: string, agent: AgentId): boolean {
+  return (
+    bestEffort(() => fs.readFileSync(join(root, HOOK_FILES[agent]), "utf8").includes(`holdfast hook ${agent}`)) ?? false
+  );
+}

@@ -1,0 +1,115 @@
+// Connects each real client, and looks at the requests that reach a scripted model. It needs Linux and Node 22.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { describe, test } from "node:test";
+import { runAgent } from "./rig/index.js";
+
+const CLI = resolve("dist/cli.js");
+const AGENTS = { claude: "claude-code", codex: "codex", gemini: "gemini", copilot: "copilot" };
+const [CRITICAL, ORDERS, BILLING, GUARD] = [
+  "Pelicans guard releases",
+  "Orders retry twice",
+  "Invoices are in cents",
+  "Go through the repository",
+];
+
+function createProject(t, ...agents) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "holdfast-agents-")));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const cwd = join(folder, "shop");
+  mkdirSync(join(cwd, "api"), { recursive: true });
+  const options = { cwd, encoding: "utf8", env: { PATH: process.env.PATH, HOME: join(folder, "home") } };
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=Ada", "-c", "user.email=ada@example.com", ...args], options);
+  const holdfast = (...args) => JSON.parse(execFileSync(process.execPath, [CLI, "--json", ...args], options));
+  git("init", "-q");
+  writeFileSync(join(cwd, "api/orders.ts"), "export const retries = 1;\n");
+  writeFileSync(join(cwd, "billing.ts"), "export {};\n");
+  holdfast("add", CRITICAL, "--type", "constraint", "--priority", "critical");
+  holdfast("add", ORDERS, "--type", "gotcha", "--anchor", "api/orders.ts");
+  holdfast("add", BILLING, "--type", "gotcha", "--anchor", "billing.ts");
+  const { id } = holdfast("add", GUARD, "--type", "constraint", "--anchor", "api/", "--forbid", "db.query($$$)").memory;
+  for (const agent of agents) holdfast("connect", agent, "--yes");
+  git("add", "-A");
+  git("commit", "-qm", "Start");
+  // The run has a home of its own, which gets the launcher as a teammate's would.
+  return { cwd, id, holdfast, before: `"${process.execPath}" "${CLI}" connect ${agents[0]} --yes` };
+}
+
+async function play(options) {
+  const { code, stderr, requests, unplayed } = await runAgent(options);
+  assert.deepEqual([code, unplayed], [0, []], stderr);
+  const bodiesOf = (agent) =>
+    requests.filter((request) => request.agent === agent).map(({ body }) => JSON.stringify(body));
+  return Object.assign(bodiesOf("main"), { ofSubagent: bodiesOf("subagent") });
+}
+
+const times = (body, text) => body.split(text).length - 1;
+
+for (const [client, agent] of Object.entries(AGENTS)) {
+  describe(client, () => {
+    test("is told a memory once, and cannot write what a guard forbids", async (t) => {
+      const { cwd, before, holdfast } = createProject(t, agent);
+      const steps = [
+        { read: "api/orders.ts" },
+        { shell: "sed -n 1p api/orders.ts" },
+        { write: "api/new.ts", content: "db.query(1);\n" },
+        { edit: "api/orders.ts", from: "export const retries = 1;", to: "export const retries = 2;" },
+        { mcp: "holdfast_store_memory", input: { type: "gotcha", content: "Herons migrate in spring." } },
+      ];
+      const bodies = await play({ client, cwd, before, steps });
+      assert.deepEqual(
+        bodies.map((body) => times(body, ORDERS)),
+        [0, 1, 1, 1, 1, 1],
+      );
+      assert.deepEqual(
+        [times(bodies[0], CRITICAL), times(bodies.at(-1), CRITICAL), times(bodies.at(-1), BILLING)],
+        [1, 1, 0],
+      );
+      assert.match(bodies[3], /Holdfast denied this edit.*Go through the repository.*new.ts:1/);
+      assert.equal(existsSync(join(cwd, "api/new.ts")), false);
+      assert.match(readFileSync(join(cwd, "api/orders.ts"), "utf8"), /retries = 2/);
+      assert.match(holdfast("review").items[0].agent, new RegExp(`^${client}`));
+      assert.ok(holdfast("doctor").agents[0].lastRun);
+    });
+
+    test("is sent back once for a violation that it wrote through the shell", async (t) => {
+      const { cwd, before } = createProject(t, agent);
+      const steps = [{ shell: "echo 'db.query(1);' > api/new.ts" }, { say: "Finished." }, { say: "I cannot fix it." }];
+      const bodies = await play({ client, cwd, before, steps });
+      assert.deepEqual(
+        bodies.map((body) => body.includes("your changes break a guard")),
+        [false, false, true],
+      );
+    });
+
+    test("tells a subagent by itself", async (t) => {
+      const { cwd, before } = createProject(t, agent);
+      const wait =
+        client === "codex" ? [{ tool: "wait_agent", namespace: "collaboration", input: { timeout_ms: 30_000 } }] : [];
+      const steps = [{ read: "api/orders.ts" }, { subagent: [{ read: "api/orders.ts" }] }, ...wait];
+      assert.equal(times((await play({ client, cwd, before, steps })).ofSubagent[1], ORDERS), 1);
+    });
+
+    test("still works for a teammate without Holdfast", async (t) => {
+      const { cwd } = createProject(t, agent);
+      const bodies = await play({
+        client,
+        cwd,
+        steps: [{ read: "api/orders.ts" }, { write: "api/new.ts", content: "db.query(1);\n" }],
+      });
+      assert.deepEqual([times(bodies.at(-1), ORDERS), existsSync(join(cwd, "api/new.ts"))], [0, true]);
+    });
+  });
+}
+
+for (const agents of [["claude-code"], ["claude-code", "copilot", "vscode"]])
+  test(`Copilot is told once, and checked, through the hooks of ${agents.join(", ")}`, async (t) => {
+    const { cwd, before } = createProject(t, ...agents);
+    const steps = [{ read: "api/orders.ts" }, { write: "api/new.ts", content: "db.query(1);\n" }];
+    const bodies = await play({ client: "copilot", cwd, before, steps });
+    assert.deepEqual([times(bodies.at(-1), ORDERS), existsSync(join(cwd, "api/new.ts"))], [1, false]);
+  });
