@@ -47,7 +47,7 @@ export function withoutAddition(text: string, addition: Addition): string {
     const inGroup = group.length > 1 ? ["hooks", group.findIndex(isOurs)] : [];
     return withoutMember(edited, ["hooks", event, place, ...inGroup]);
   }, text);
-  return rest !== text && rest === asFile(addition.header ?? {}) ? "" : rest;
+  return rest !== text && addition.header && rest === asFile(addition.header) ? "" : rest;
 }
 
 function placeOfOurHook(text: string, event: string): number {

@@ -14,9 +14,8 @@ export function withMember(text: string, path: string[], value: unknown, isItem 
   const parent = findNodeAtLocation(tree, depth < 0 ? path : path.slice(0, depth)) ?? tree;
   const newLine = text.includes("\r\n") ? "\r\n" : "\n";
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const indentOf = ({ offset }: Node) => /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
   const show = (shown: unknown, indent: string) => JSON.stringify(shown, null, step).replaceAll("\n", newLine + indent);
-  if (depth < 0 && !isItem) return splice(text, parent.offset, parent.length, show(value, indentOf(parent)));
+  if (depth < 0 && !isItem) return splice(text, parent.offset, parent.length, show(value, indentOf(text, parent)));
   if (parent.type !== (depth < 0 ? "array" : "object"))
     throw new Error(
       `${(depth < 0 ? path : path.slice(0, depth)).join(".") || "it"} is not ${depth < 0 ? "a list" : "an object"}`,
@@ -26,11 +25,11 @@ export function withMember(text: string, path: string[], value: unknown, isItem 
   const nested = rest.reduceRight((inner, name) => ({ [name]: inner }), isItem && depth >= 0 ? [value] : value);
   const last = parent.children?.at(-1);
   const isOnOwnLine = last && text.slice(parent.offset, last.offset).includes("\n");
-  const indent = last && isOnOwnLine ? indentOf(last) : indentOf(parent) + step;
+  const indent = last && isOnOwnLine ? indentOf(text, last) : indentOf(text, parent) + step;
   const member = `${newLine}${indent}${key === undefined ? "" : `${JSON.stringify(key)}: `}${show(nested, indent)}`;
   if (last) return splice(text, last.offset + last.length, 0, `,${member}`);
   // The blank line tells what was there, empty, from what was made for the member and is to go with it.
-  return splice(text, parent.offset + 1, 0, `${member}${newLine}${newLine}${indentOf(parent)}`);
+  return splice(text, parent.offset + 1, 0, `${member}${newLine}${newLine}${indentOf(text, parent)}`);
 }
 
 /** Takes out a property or a list's item, and what was made to hold it. Empty if that was the whole file. */
@@ -52,7 +51,7 @@ export function withoutMember(text: string, path: (string | number)[]): string {
   }
   if (next) return splice(text, member.offset, next.offset - member.offset, gap(end, next.offset).trimStart());
   const [before, after] = [text.slice(parent.offset + 1, member.offset), gap(end, parent.offset + parent.length - 1)];
-  const mark = /^\r?\n\r?\n[ \t]*/.exec(after)?.[0];
+  const mark = new RegExp(`^\\r?\\n\\r?\\n[ \\t]{0,${indentOf(text, parent).length}}`).exec(after)?.[0];
   if (mark === undefined && (before + after).trim() === "") return withoutMember(text, path.slice(0, -1));
   return splice(text, parent.offset + 1, parent.length - 2, (before.trim() ? before : "") + after.slice(mark?.length));
 }
@@ -63,6 +62,10 @@ function treeOf(text: string): Node {
   if (tree?.type === "object" && errors.length === 0) return tree;
   const line = text.slice(0, errors[0]?.offset).split("\n").length;
   throw new Error(errors.length > 0 ? `it is not valid JSON, at line ${line}` : "it is not a JSON object");
+}
+
+function indentOf(text: string, { offset }: Node): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
 }
 
 function splice(text: string, start: number, length: number, added: string): string {
