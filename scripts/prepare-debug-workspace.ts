@@ -2,8 +2,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { checkout } from "./editor/paths";
-import { sampleWorkspace } from "./editor/sample-workspace";
+import { tourWorkspace } from "./editor/sample-workspace";
 
 const folder = join(checkout, ".vscode-test/shop");
 rmSync(folder, { recursive: true, force: true });
-sampleWorkspace(folder);
+tourWorkspace(folder);

@@ -10,19 +10,29 @@ import { createProfile } from "./editor/profile";
 import { messageOf } from "./editor/programs";
 import { hoverAt, loadWindow, runCommand, showViews } from "./editor/workbench";
 
-const USAGE = "Usage: screenshot.ts <folder> <image.png> [--file <path>] [--hover <line[:column]>] [--command <title>]";
+const USAGE =
+  "Usage: screenshot.ts <folder> <image.png> [--file <path>] [--hover <line[:column]>] [--command <title>] [--theme <name>]";
 const FRAME_MS = 1000;
 const MOST_FRAMES = 30;
 
 async function main(): Promise<void> {
   const { positionals, values } = parseArgs({
     allowPositionals: true,
-    options: { file: { type: "string" }, hover: { type: "string" }, command: { type: "string", multiple: true } },
+    options: {
+      file: { type: "string" },
+      hover: { type: "string" },
+      command: { type: "string", multiple: true },
+      theme: { type: "string" },
+    },
   });
   const [folder, image] = positionals.map((path) => resolve(path));
   if (!folder || !image) throw new Error(USAGE);
 
-  const profile = createProfile({ "editor.cursorBlinking": "solid", "editor.minimap.enabled": false });
+  const profile = createProfile({
+    "editor.cursorBlinking": "solid",
+    "editor.minimap.enabled": false,
+    ...(values.theme && { "workbench.colorTheme": values.theme }),
+  });
   placeHoldfast(profile);
   const server = await startCodeServer(findCodeServer(), profile);
   const { browser, page } = await openBrowser();

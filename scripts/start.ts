@@ -8,7 +8,7 @@ import { checkout } from "./editor/paths";
 import { placeExtension, placeHoldfast } from "./editor/place-extension";
 import { createProfile, type Profile } from "./editor/profile";
 import { messageOf } from "./editor/programs";
-import { FIRST_FILE, sampleWorkspace } from "./editor/sample-workspace";
+import { FIRST_FILE, tourWorkspace } from "./editor/sample-workspace";
 
 const FIRST_FILE_MANIFEST = {
   name: "first-file",
@@ -21,7 +21,7 @@ const FIRST_FILE_MANIFEST = {
 
 async function main(): Promise<void> {
   const editor = chooseEditor();
-  const folder = sampleWorkspace();
+  const folder = tourWorkspace();
   const profile = createProfile();
   console.log(`The sample workspace is in ${folder} until the editor stops.`);
 

@@ -12,6 +12,7 @@ import { createTestApi, type TestApi } from "./vscode/workspace/test-api";
 /** Each is loaded in its own turn of the event loop, so that activation never blocks other extensions. */
 const FEATURES: Record<string, () => Promise<(services: Services) => unknown>> = {
   palette: async () => (await import("./vscode/workspace/palette")).startPalette,
+  actions: async () => (await import("./vscode/workspace/actions")).startActions,
   thisFile: async () => (await import("./vscode/trees/this-file")).startThisFile,
   allMemories: async () => (await import("./vscode/trees/all-memories")).startAllMemories,
   review: async () => (await import("./vscode/review/view")).startReview,

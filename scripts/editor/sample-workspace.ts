@@ -6,9 +6,14 @@ import { runProgram } from "./programs";
 
 export const FIRST_FILE = "src/api/orders.ts";
 
+/** The sample, with a rule file to import and a guard that is broken, for the walkthrough's steps. */
+export function tourWorkspace(folder?: string): string {
+  return sampleWorkspace(folder, ["sample-workspace", "sample-tour"]);
+}
+
 /** Copies the sample to `folder`, a temporary one by default, as a git repository with one commit. */
-export function sampleWorkspace(folder = join(temporaryFolder(), "shop")): string {
-  cpSync(join(checkout, "test/fixtures/sample-workspace"), folder, { recursive: true });
+export function sampleWorkspace(folder = join(temporaryFolder(), "shop"), fixtures = ["sample-workspace"]): string {
+  for (const name of fixtures) cpSync(join(checkout, "test/fixtures", name), folder, { recursive: true });
 
   // A git hook that runs the tests exports variables that point at the checkout's own repository.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_")));

@@ -93,7 +93,8 @@ export class Session {
       return this.sessionIn(worktree).perform(name, local, asOf, observer);
     const git = worktree === undefined ? undefined : new GitCommands(worktree, this.options.trusted ?? true);
     const writer = () => ({ author: this.git.author(), source: { kind: this.options.source, ...git?.head() } });
-    const { workspace, findings, layout } = this.current();
+    const { workspace, findings, layout, store } = this.current();
+    if (this.options.watched) this.catchUp(store);
     const currentTask = worktree && currentTaskFile(layout, worktreeName(findRepository(worktree)));
     const elsewhere = git &&
       currentTask && { git, writer, currentTask, files: new DiskFiles(worktree, git, this.options.ignoreCase) };
@@ -110,6 +111,13 @@ export class Session {
       }
       throw error;
     }
+  }
+
+  /** A pull or an import brings files along with its changes, before any watcher has reported them. */
+  private catchUp(store: LiveStore): void {
+    const { revision } = store;
+    store.catchUp();
+    if (store.revision !== revision) this.files.refresh();
   }
 
   /** A store that is not committed yet is on no branch, so it serves the worktrees that have none. */

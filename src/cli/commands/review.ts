@@ -96,9 +96,7 @@ function renderReview(items: ReviewItem[], most: number): string {
 }
 
 function renderItem({ id, kind, taskId, subject, summary, choices }: ReviewItem): string {
-  const numbered = choices.map(
-    ({ label, detail }, index) => `${index + 1}. ${oneLine(label, 200)}  (${oneLine(detail)})`,
-  );
+  const numbered = choices.map(({ label, detail }, index) => `${index + 1}. ${oneLine(label)}  (${oneLine(detail)})`);
   const task = kind === "task" && taskId ? ` (task ${shortId(taskId)})` : "";
   const lines = [`${oneLine(summary)}${task}.`, ...(kind === "proposal" ? [] : numbered)];
   return `${shortId(id)}  ${oneLine(subject, kind === "proposal" ? 400 : 100)}\n${indent(lines.join("\n"))}`;

@@ -36,7 +36,7 @@ import { verifyMemories } from "./lifecycle/verify";
 import { addModule, deleteModule, getModule, listModules, updateModule } from "./modules/modules";
 import { pinMemory, unpinMemory } from "./modules/pins";
 import { getOverview } from "./overview/overview";
-import { approveProposals, rejectProposals } from "./proposals/decide";
+import { approveProposals, findRevision, rejectProposals, reopenProposals } from "./proposals/decide";
 import { checkoutProblems, diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
 import { listReview } from "./review/review";
@@ -48,12 +48,12 @@ import { findNewSources } from "./sources/status";
 import { resumeThread } from "./threads/resume";
 import { saveCheckpoint } from "./threads/save";
 import { deleteThreads, getThread, listThreads } from "./threads/threads";
-import { viewFile } from "./views/file";
+import { viewFile, viewFileGroup } from "./views/file";
 import { viewPack } from "./views/pack";
 import { viewReview } from "./views/review";
 import { viewContents, viewDeleted, viewLibrary, viewPinned, viewRestorable } from "./views/store";
 import { explainMemory } from "./why/explain";
-import { locateMention } from "./why/locate";
+import { locateExample, locateMention } from "./why/locate";
 import { addWork, describeWorkspace, updateWork } from "./work/edit";
 import { getCurrentTask, getWork, listWork } from "./work/present";
 import { advanceTask, approveTask, discardDrafts, logOnTask, sendBackTask, setCurrentTask } from "./work/progress";
@@ -78,6 +78,7 @@ const useCases = {
   groupMemories,
   explainMemory,
   locateMention,
+  locateExample,
   getOverview,
   markSeen,
   memoriesFor,
@@ -116,6 +117,8 @@ const useCases = {
   exportGenerated,
   approveProposals,
   rejectProposals,
+  reopenProposals,
+  findRevision,
   consolidate,
   listExtractable,
   readComments,
@@ -150,6 +153,7 @@ const useCases = {
   diagnose,
   checkoutProblems,
   viewFile,
+  viewFileGroup,
   viewReview,
   findReviewItem,
   viewContents,

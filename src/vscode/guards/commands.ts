@@ -1,4 +1,3 @@
-import * as vscode from "vscode";
 import { HoldfastError } from "../../core/base/errors";
 import { isWarning } from "../../core/model/memories/vocabulary";
 import { finishAdding } from "../memories/add";
@@ -24,7 +23,8 @@ export function startGuardCommands(services: Services, drafts: Drafts): void {
 /** The memory or the place comes before the pattern, because the count of matches depends on it. */
 async function forbidSelection(services: Services, drafts: Drafts): Promise<void> {
   requireTrust();
-  const { document, selection } = vscode.window.activeTextEditor ?? {};
+  const document = services.openFiles.active;
+  const selection = document && services.openFiles.selectionIn(document);
   const root = document && services.roots.locate(document.uri)?.root;
   if (!root || !selection || selection.isEmpty) throw new HoldfastError("invalid", "Select some code in a file first.");
   const code = document.getText(selection);

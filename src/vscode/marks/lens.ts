@@ -1,15 +1,18 @@
 import * as vscode from "vscode";
 import type { Services } from "../workspace/feature";
 import { showsMarks } from "./setting";
+import { countView } from "../../core/render/file-counts";
 
 export function startLens({ context, openFiles }: Services): void {
   const changed = new vscode.EventEmitter<void>();
   const provideCodeLenses = async (document: vscode.TextDocument) => {
     if (!showsMarks(document)) return [];
-    const { byType, stale } = (await openFiles.viewOf(document)).particular;
-    const title = `${byType}${stale > 0 ? ` · ${stale} may be stale` : ""}`;
+    const view = await openFiles.viewOf(document);
+    const title = `${countView(view, true)}${view.stale > 0 ? ` · ${view.stale} may be stale` : ""}`;
     const command = { command: "holdfast.thisFile.focus", tooltip: "Show this file's memories" };
-    return title ? [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { ...command, title })] : [];
+    return view.leading.ids.length > 0
+      ? [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { ...command, title })]
+      : [];
   };
   context.subscriptions.push(
     changed,

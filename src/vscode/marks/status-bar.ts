@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
-import { countMemories, oneLine } from "../../core/base/text/plain";
+import { oneLine } from "../../core/base/text/plain";
 import { describeWork } from "../../core/features/work/describe";
 import { withoutIcons } from "../prompts/escape";
 import type { Services } from "../workspace/feature";
+import { countView } from "../../core/render/file-counts";
 
 /** The active file's memories, and the current task. Shown only in a workspace that has a store. */
 export function startStatusBar({ context, openFiles, roots }: Services): vscode.StatusBarItem {
@@ -21,12 +22,11 @@ export function startStatusBar({ context, openFiles, roots }: Services): vscode.
     if (turn !== updates) return;
     if (!view && !task) return item.hide();
     const text = [
-      view && `$(bookmark) ${countMemories(view.particular.total)}`,
+      view && `$(bookmark) ${countView(view)}`,
       task && `$(tasklist) ${withoutIcons(task.title, 30)}: ${withoutIcons(task.stage ?? "", 20)}`,
     ];
     const tooltip = [
-      view &&
-        `Holdfast: ${view.particular.byType || "nothing"} for this file${view.projectWide > 0 ? `, and ${view.projectWide} project-wide` : ""}`,
+      view && `Holdfast: ${countView(view, true) || "no memories"} for this file`,
       task && oneLine(`Current task: ${task.title} (${describeWork(task)})`),
     ];
     item.text = text.filter(Boolean).join("  ");

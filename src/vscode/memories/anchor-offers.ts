@@ -20,7 +20,7 @@ export function offersForActiveFile(services: Services, root: Root, withSelectio
 
 /** The anchors that suit a file, a folder or the selection in it, the likeliest first. */
 export async function anchorOffers(
-  { roots }: Services,
+  { roots, openFiles }: Services,
   uri?: vscode.Uri,
   withSelection = true,
 ): Promise<AnchorOffer[]> {
@@ -39,14 +39,15 @@ export async function anchorOffers(
     offer("file", "This file", path),
     ...(folder === "." ? [] : [offer("folder", "This folder", `${folder}/`)]),
   ];
-  const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
-  if (!editor || !withSelection) return fileAndFolder;
+  const document = vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
+  const selection = document && withSelection ? openFiles.selectionIn(document) : undefined;
+  if (!document || !selection) return fileAndFolder;
 
-  const { start, end, isEmpty } = editor.selection;
+  const { start, end, isEmpty } = selection;
   // Selecting whole lines leaves the cursor at the start of the next one.
   const endLine = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
   const range = { path, startLine: start.line + 1, endLine };
-  const isBlank = editor.document.getText(new vscode.Range(start.line, 0, endLine, 0)).trim() === "";
+  const isBlank = document.getText(new vscode.Range(start.line, 0, endLine, 0)).trim() === "";
   const lines = isBlank ? [] : [offer("selection", isEmpty ? "This line" : "The selected lines", formatAnchor(range))];
   const { symbol } = await root.call("symbolAround", range);
   const around = symbol ? [offer("symbol-method", withoutIcons(symbol), formatAnchor({ path, symbol }))] : [];

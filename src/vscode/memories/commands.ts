@@ -2,8 +2,8 @@ import { oneLine } from "../../core/base/text/plain";
 import { staleAnchors } from "../../core/read/memories/describe";
 import { startGuardCommands } from "../guards/commands";
 import { prompts, showSuccess } from "../prompts/prompts";
-import { offerUndo } from "../prompts/undo";
-import { approve, startProposalCommands } from "../review/proposals";
+import { offerToRestore } from "../prompts/undo";
+import { approveEdited, startProposalCommands } from "../review/proposals";
 import { startTaskCommands } from "../tasks/commands";
 import { writeLongText } from "../tasks/text";
 import { command, requireTrust, type Services } from "../workspace/feature";
@@ -13,7 +13,7 @@ import { offersForActiveFile } from "./anchor-offers";
 import { Drafts } from "./drafts";
 import { applyUpdate, edit } from "./edit";
 import { forget } from "./forget";
-import { pickAnchors, writeOrAskAboutSecret } from "./prompts";
+import { pickPlace, writeOrAskAboutSecret } from "./prompts";
 import { SourceEdits } from "./source-edits";
 import { askReason, finishSuperseding, supersede } from "./supersede";
 
@@ -31,7 +31,7 @@ export function startMemoryCommands(services: Services): void {
     if (inFile) return inFile === "done";
     if (purpose.action === "edit")
       return applyUpdate(root, purpose.memoryId, { content: text, basedOn: purpose.basedOn });
-    if (purpose.action === "approve") return approve(root, [purpose.memoryId], text);
+    if (purpose.action === "approve") return approveEdited(root, purpose.memoryId, text);
     if (purpose.action === "write") return writeLongText(root, purpose.workId, purpose.field, text);
     return (await finishSuperseding(root, purpose.memoryId, { content: text })) === "done";
   });
@@ -44,6 +44,10 @@ export function startMemoryCommands(services: Services): void {
       changeMemory(services, argument, `Which memory do you want to ${name}?`, change, options),
     );
 
+  const retire = async (target: Target) => {
+    if (!(await sourceEdits.offer(target.root, target.memory.id))) await deprecate(target);
+  };
+
   startProposalCommands(services, drafts);
   startTaskCommands(services, drafts);
   startGuardCommands(services, drafts);
@@ -51,7 +55,7 @@ export function startMemoryCommands(services: Services): void {
   command(services, "saveDraft", () => drafts.submitActive());
   onMemory("edit", (target) => edit(services, drafts, target));
   onMemory("supersede", (target) => supersede(services, drafts, sourceEdits, target));
-  onMemory("verify", (target) => verify(services, target));
+  onMemory("verify", (target) => verify(services, target, retire));
   onMemory(
     "promote",
     async ({ root, memory }) => {
@@ -60,24 +64,34 @@ export function startMemoryCommands(services: Services): void {
     },
     { only: ({ status }) => status !== "stable" },
   );
-  onMemory("deprecate", async (target) => {
-    if (!(await sourceEdits.offer(target.root, target.memory.id))) await deprecate(target);
-  });
+  onMemory("deprecate", retire);
   onMemory("delete", (target) => remove(services, target), { includeSuperseded: true });
   onMemory("share", share, { onlyPrivate: true });
   commandInRoot(services, "forget", (root, argument) => forget(services, root, argument));
 }
 
 /** If the anchored code is missing, the user is asked for a new anchor. */
-async function verify(services: Services, { root, memory }: Target): Promise<void> {
+async function verify(
+  services: Services,
+  { root, memory }: Target,
+  retire: (target: Target) => Promise<void>,
+): Promise<void> {
   let anchors: string[] | undefined;
   if (staleAnchors(memory).some(({ state }) => state === "missing")) {
-    const nowhere = { label: "$(remove) Nowhere", description: "drop the missing anchor", anchors: [] };
-    anchors = await pickAnchors(root, "Its code is missing. Where does it apply now?", [
-      ...(await offersForActiveFile(services, root)),
-      nowhere,
-    ]);
-    if (!anchors) return;
+    const hasOthers = memory.anchors.some(({ state }) => state !== "missing");
+    const without = hasOthers
+      ? { label: "$(remove) Only at its other anchors", description: "drops the missing one", anchors: [] }
+      : {
+          label: "$(globe) The whole project",
+          description: "drops its anchor: it then applies to every file",
+          anchors: [],
+        };
+    const nowhere = { label: "$(archive) Nowhere", description: "Deprecate it: it no longer applies", anchors: [] };
+    const offers = [...(await offersForActiveFile(services, root)), nowhere, without];
+    const picked = await pickPlace(root, "Its code is missing. Where does it apply now?", offers);
+    if (!picked) return;
+    if (picked.label === nowhere.label) return retire({ root, memory });
+    anchors = picked.anchors;
   }
   await root.call("verifyMemories", { ids: [memory.id], anchors });
   showSuccess(memory.expired ? "Memory renewed" : "Memory verified");
@@ -95,7 +109,7 @@ async function deprecate({ root, memory }: Target): Promise<void> {
 /** Deleting can be undone, so it offers that instead of asking first. */
 async function remove(services: Services, { root, memory }: Target): Promise<void> {
   await root.call("deleteMemories", { ids: [memory.id] });
-  offerUndo(services, root, memory.id, memory.content);
+  offerToRestore(services, root, memory.id, memory.content);
 }
 
 async function share({ root, memory }: Target): Promise<void> {

@@ -72,24 +72,33 @@ export interface AnchorOffer extends vscode.QuickPickItem {
   anchors: string[];
 }
 
-/** Offers some anchors, and takes any other that is typed, showing what it matches. */
 export async function pickAnchors(root: Root, title: string, offers: AnchorOffer[], asPattern = false) {
+  return (await pickPlace(root, title, offers, asPattern))?.anchors;
+}
+
+/** Offers some anchors, and takes any other that is typed, showing what it matches. */
+export function pickPlace<Offer extends AnchorOffer>(root: Root, title: string, offers: Offer[], asPattern = false) {
   const placeholder = "Where does it apply? Pick one, or type a path or a glob such as src/api/**";
-  const picked = await prompts.livePick<AnchorOffer>({ title, placeholder }, async (typed) => {
+  return prompts.livePick<Offer | AnchorOffer>({ title, placeholder }, async (typed) => {
     const text = typed.trim();
     if (text === "") return offers;
     const { anchor, count: matches, examples } = await root.call("previewAnchor", { text, asPattern });
     const verb = text.startsWith("!") ? "leaves out" : "matches";
-    return [
-      {
-        label: withoutIcons(anchor),
-        description: matches === 0 ? `${verb} no files yet` : `${verb} ${count(matches, "file")}`,
-        detail: withoutIcons(`${examples.join(", ")}${matches > examples.length ? ", …" : ""}`),
-        anchors: [text],
-      },
-    ];
+    const asTyped = {
+      label: withoutIcons(anchor),
+      description: matches === 0 ? `${verb} no files yet` : `${verb} ${count(matches, "file")}`,
+      detail: withoutIcons(`${examples.join(", ")}${matches > examples.length ? ", …" : ""}`),
+      anchors: [text],
+    };
+    // Words that match no file, and are in a row's label, are meant to pick that row.
+    const named = offers.filter(({ label }) =>
+      label
+        .replace(/^\$\(.*?\) /, "")
+        .toLowerCase()
+        .includes(text.toLowerCase()),
+    );
+    return matches > 0 || /[*/.]/.test(text) ? [asTyped, ...named] : [...named, asTyped];
   });
-  return picked?.anchors;
 }
 
 /** Runs a write. If it is refused as a credential, the user chooses how to go on. */

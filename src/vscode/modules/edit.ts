@@ -2,7 +2,7 @@ import { MEMORY_TYPES, typeName } from "../../core/model/memories/vocabulary";
 import type { Module } from "../../core/features/modules/modules";
 import { countMemories, oneLine } from "../../core/base/text/plain";
 import type { Input } from "../../core/features/use-cases";
-import { writeOrAskAboutSecret, pickAnchors } from "../memories/prompts";
+import { pickPlace, writeOrAskAboutSecret } from "../memories/prompts";
 import { withoutIcons } from "../prompts/escape";
 import { menuOfParts } from "../prompts/parts";
 import { prompts, showSuccess } from "../prompts/prompts";
@@ -26,16 +26,14 @@ export async function editModule(root: Root, module: Module): Promise<void> {
     typed("Description", module.description, "What the module is for", (description) => ({ description })),
     part("Files", patterns.join(", "), async () => {
       const removals = patterns.map((pattern) => ({
-        label: `$(remove) Remove ${withoutIcons(pattern)}`,
-        anchors: [pattern],
+        label: "$(remove) Remove",
+        description: withoutIcons(pattern),
+        anchors: [],
+        removes: pattern,
       }));
-      const [picked] = (await pickAnchors(root, title, removals, true)) ?? [];
-      if (picked === undefined) return undefined;
-      return {
-        filePatterns: patterns.includes(picked)
-          ? patterns.filter((pattern) => pattern !== picked)
-          : [...patterns, picked],
-      };
+      const picked = await pickPlace(root, title, removals, true);
+      const kept = patterns.filter((pattern) => !(picked && "removes" in picked && picked.removes === pattern));
+      return picked && { filePatterns: [...new Set([...kept, ...picked.anchors])] };
     }),
     typed("Workflow stages", stages.join(", "), "Stages in which it is on, separated by commas", (text) => ({
       workflowStages: text.split(",").filter((stage) => stage.trim()),

@@ -20,14 +20,16 @@ export interface Viewer {
 
 export function overviewPage(viewer: Viewer, overview: Overview): { body: Html; style: string } {
   const { root } = viewer;
-  const { focus, files, memories, stale, projectWide, decisions } = overview;
+  const { focus, files, memories, stale, projectWide, mentions, violations, decisions } = overview;
   const { map, style } = picture(overview, (target) => focusLink(root, target));
   const isTopLevel = breadcrumbsOf(viewer, focus).length === 1;
   const figures = [
     figure(files, "file", "files"),
     figure(memories, "memory", "memories"),
     html`<li class="${stale > 0 && "doubt"}"><strong>${stale.toLocaleString("en-US")}</strong> may be stale</li>`,
-    projectWide > 0 && figure(projectWide, "project-wide", "project-wide", isTopLevel ? "" : "+"),
+    mentions > 0 && figure(mentions, "by mention", "by mention"),
+    violations && figure(violations.total, "violation", "violations", violations.isPartial ? "≥ " : ""),
+    projectWide > 0 && figure(projectWide, "project-wide", "project-wide"),
   ];
   const isBlank = isTopLevel && memories === 0 && decisions.length === 0;
   const body = html`
@@ -37,7 +39,8 @@ export function overviewPage(viewer: Viewer, overview: Overview): { body: Html; 
         ${figures}
       </ul>
     </header>
-    ${isBlank && emptyState(viewer)} ${files > 0 && html`${map}${legend(overview)}`}
+    ${isBlank && emptyState(viewer)} ${isTopLevel && 2 * projectWide > memories && projectWideNote(overview)}
+    ${files > 0 && html`${map}${legend(overview)}`}
     ${
       !isBlank &&
       html`<div class="columns">
@@ -85,6 +88,26 @@ function breadcrumbs(viewer: Viewer, focus: Focus): Html[] {
   );
 }
 
+/** After an import most memories have no anchor, and a map of anchors alone would say nothing. */
+function projectWideNote({ projectWide, mentions, sources }: Overview): Html {
+  const parts = sources.flatMap(({ path, memories }) =>
+    path ? html`<li><code>${path}</code> ${String(memories)}</li>` : [],
+  );
+  return html`<p>
+      ${countMemories(projectWide)} ${projectWide === 1 ? "applies" : "apply"} to every file.
+      ${mentions > 0 && `The map has the ${mentions.toLocaleString("en-US")} that name code, which come first on that code.`}
+      The others reach an agent when its task is about them. To tie one to a place, give it an anchor, or a scope in its
+      rule file.
+    </p>
+    ${
+      parts.length > 0 &&
+      html`<ul class="sources quiet">
+        <li>Most are from:</li>
+        ${parts}
+      </ul>`
+    }`;
+}
+
 function emptyState({ root, canWrite }: Viewer): Html {
   return html`<div class="invitation">
     <h2>No memories yet</h2>
@@ -121,7 +144,7 @@ function memoryList(root: string, { listed, memories }: Overview): Html {
         ? html`<ul class="memories">
             ${items}
           </ul>`
-        : html`<p class="quiet">No memory is anchored here.</p>`
+        : html`<p class="quiet">No memory is anchored here, or names code here.</p>`
     }
     ${memories > listed.length && html`<p class="quiet">${listed.length} of ${countMemories(memories)}. Pick a folder, or ${search}.</p>`}`;
 }

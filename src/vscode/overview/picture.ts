@@ -10,7 +10,7 @@ export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => st
     const id = `tile-${rules.length}`;
     const edges = Object.entries(tile.box).map(([edge, percent]: [string, number]) => `${edge}:${percent.toFixed(3)}%`);
     rules.push(`#${id}{${edges.join(";")}}`);
-    const { name, kind, memories, stale, shade, parts } = tile;
+    const { name, kind, files, memories, stale, violations, shade, parts } = tile;
     const classes = `${parts.length > 0 ? "heading" : "face"} shade-${shade}${stale > 0 ? " stale" : ""}`;
     const isChosen = focus.file !== undefined && tile.focus.file === focus.file;
     // Tab stops only at the outer tiles. Their parts become outer tiles one click further in.
@@ -26,6 +26,8 @@ export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => st
         <span class="name">${name}</span>
         <span class="amounts">
           ${memories > 0 && html`<span>${memories.toLocaleString("en-US")}<span class="unit"> ${memories === 1 ? "memory" : "memories"}</span></span>`}
+          ${memories === 0 && kind !== "file" && kind !== "loose" && html`<span class="quiet">${count(files, "file")}</span>`}
+          ${violations > 0 && html`<span class="flag broken">✕ ${violations.toLocaleString("en-US")}</span>`}
           ${stale > 0 && html`<span class="flag">! ${stale.toLocaleString("en-US")}</span>`}
         </span>
       </a>
@@ -43,7 +45,7 @@ export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => st
   return { map, style: rules.join("") };
 }
 
-export function legend({ shades }: Overview): Html {
+export function legend({ shades, violations }: Overview): Html {
   const range = ({ from, to }: Overview["shades"][number]) =>
     [...new Set([from, to])].map((amount) => amount.toLocaleString("en-US")).join("–");
   return html`<ul class="legend quiet" aria-label="Legend">
@@ -51,14 +53,16 @@ export function legend({ shades }: Overview): Html {
     <li><span class="swatch shade-0"></span>none</li>
     ${shades.map((shade, index) => html`<li><span class="swatch shade-${index + 1}"></span>${range(shade)}</li>`)}
     <li class="apart"><span class="swatch shade-0 stale"></span><span class="flag">!</span>may be stale</li>
+    ${violations && html`<li><span class="flag broken">✕</span>violations</li>`}
   </ul>`;
 }
 
-function describe({ name, kind, files, memories, stale }: Tile): string {
+function describe({ name, kind, files, memories, stale, violations }: Tile): string {
   const facts = [
     kind !== "file" && count(files, "file"),
     countMemories(memories),
     stale > 0 && `${stale} may be stale`,
+    violations > 0 && count(violations, "violation"),
   ];
   return `${name}: ${facts.filter(Boolean).join(", ")}`;
 }

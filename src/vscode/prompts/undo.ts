@@ -3,9 +3,13 @@ import type { Root } from "../workspace/root";
 import { withoutLinks } from "./escape";
 import { prompts } from "./prompts";
 
-/** Says what was deleted, with a button that brings it back. */
-export function offerUndo({ log }: Services, root: Root, id: string, name: string): void {
+/** Says what was done, with a button that takes it back. */
+export function offerToUndo({ log }: Services, done: string, undo: () => Promise<unknown>): void {
   void reportErrors(log, async () => {
-    if (await prompts.inform(`Deleted “${withoutLinks(name, 60)}”`, "Undo")) await root.call("restore", { ids: [id] });
+    if (await prompts.inform(done, "Undo")) await undo();
   });
+}
+
+export function offerToRestore(services: Services, root: Root, id: string, name: string): void {
+  offerToUndo(services, `Deleted “${withoutLinks(name, 60)}”`, () => root.call("restore", { ids: [id] }));
 }

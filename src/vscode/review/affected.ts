@@ -6,7 +6,7 @@ import { oneLine } from "../../core/base/text/plain";
 import type { Affected } from "../../core/features/check/affected";
 import { pathAndLine } from "../../core/read/memories/describe";
 import { TYPE_ICONS } from "../trees/icons";
-import { groupNode, type TreeNode } from "../trees/tree";
+import { groupNode, noteNode, type TreeNode } from "../trees/tree";
 import type { Root } from "../workspace/root";
 
 /** The group of Review that lists the memories which the uncommitted changes most likely break or outdate. */
@@ -29,18 +29,8 @@ export function affectedGroup(root: Root, affected: Affected[], isOneOfSeveral: 
         contextValue: "memory current shared sound",
         command: { command: "holdfast.why", title: "Why?", arguments: [reference] },
       },
-      children: () => [
-        {
-          item: {
-            id: `${id}/${each.id}/why`,
-            label: "",
-            description: why,
-            tooltip: why,
-            accessibilityInformation: { label: why },
-            command: open,
-          },
-        },
-      ],
+      text: gistOf(each.content),
+      children: () => [noteNode(`${id}/${each.id}/why`, why, open)],
     };
   };
   const description = `${affected.length}${isOneOfSeveral ? ` in ${root.folder.name}` : ""}`;

@@ -1,4 +1,5 @@
-import { count, countMemories } from "../../core/base/text/plain";
+import * as vscode from "vscode";
+import { count, countMemories, oneLine } from "../../core/base/text/plain";
 import type { Drafts } from "../memories/drafts";
 import { writeOrAskAboutSecret } from "../memories/prompts";
 import { withoutLinks } from "../prompts/escape";
@@ -6,6 +7,7 @@ import { prompts, showSuccess } from "../prompts/prompts";
 import { command, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { changeMemory, fieldOf, rootFor } from "../workspace/targets";
+import { offerToUndo } from "../prompts/undo";
 
 /** Each takes a proposal, a group of them, or the rows that are selected in Review. */
 export function startProposalCommands(services: Services, drafts: Drafts): void {
@@ -21,10 +23,7 @@ export function startProposalCommands(services: Services, drafts: Drafts): void 
     });
 
   onProposals("approve", approve);
-  onProposals("reject", async (root, ids) => {
-    const { memories } = await root.call("rejectProposals", { ids });
-    showSuccess(`Rejected ${count(memories.length, "proposal")}`);
-  });
+  onProposals("reject", (root, ids) => reject(services, root, ids));
   command(services, "editAndApprove", (argument) =>
     changeMemory(services, argument, "Which proposal?", ({ root, memory }) =>
       drafts.open({ action: "approve", root: root.path, memoryId: memory.id }, memory.content),
@@ -32,7 +31,28 @@ export function startProposalCommands(services: Services, drafts: Drafts): void 
   );
 }
 
-export async function approve(root: Root, ids: string[], content?: string): Promise<boolean> {
+/** One proposal goes without a question. Either way it can be undone. */
+async function reject(services: Services, root: Root, ids: string[]): Promise<void> {
+  const amount = count(ids.length, "proposal");
+  const prompt = "Why? An agent that proposes one again is told. You may leave this empty.";
+  const reason = ids.length > 1 ? await prompts.input({ title: `Reject ${amount}`, prompt, ignoreFocusOut: true }) : "";
+  if (reason === undefined) return;
+  await root.call("rejectProposals", { ids, reason });
+  offerToUndo(services, `Rejected ${amount}`, () => root.call("reopenProposals", { ids }));
+}
+
+/** The agent may have revised its proposal while the person was editing it. */
+export async function approveEdited(root: Root, id: string, content: string): Promise<boolean> {
+  const { memory: revision } = await root.call("findRevision", { id });
+  if (!revision) return approve(root, [id], content);
+  await vscode.commands.executeCommand("holdfast.why", { root: root.path, memoryId: revision.id });
+  const text = "The agent revised this proposal while you were editing it.";
+  const detail = `It now says: ${oneLine(revision.content, 1000)}\n\nCancel to go on editing beside it. Your text is kept.`;
+  const choice = await prompts.dialog({ severity: "information", text, detail }, "Approve It with My Text");
+  return choice !== undefined && approve(root, [revision.id], content);
+}
+
+async function approve(root: Root, ids: string[], content?: string): Promise<boolean> {
   const approved = await writeOrAskAboutSecret((options) =>
     root.call("approveProposals", { ids, edits: { content }, allowSecret: options.allowSecret }),
   );

@@ -6,28 +6,40 @@ import { prompts, showSuccess } from "../prompts/prompts";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { commandInRoot, fieldOf, memoryItem } from "../workspace/targets";
+import type { Page } from "../workspace/page";
+import { createComparison, type ItemReference } from "./comparison";
 
 const MAX_MEMORIES_SHOWN = 50;
 
+type Item = NonNullable<Result<"findReviewItem">["item"]>;
+
 /** The commands on the rows of Review that are neither proposals nor tasks. */
-export function startSettling(services: Services): void {
-  commandInRoot(services, "settle", async (root, argument) => {
-    const { item } = await root.call("findReviewItem", { id: fieldOf(argument, "itemId") });
-    if (item) await settle(root, item);
-    else showSuccess("That is settled already");
+export function startSettling(services: Services): Page<ItemReference> {
+  const comparison = createComparison(services);
+  const onItem = (name: string, run: (root: Root, item: Item, argument: unknown) => Promise<unknown>) =>
+    commandInRoot(services, name, async (root, argument) => {
+      const { item } = await root.call("findReviewItem", { id: fieldOf(argument, "itemId") });
+      if (item) await run(root, item, argument);
+      else showSuccess("That is settled already");
+    });
+  onItem("settle", (root, item) =>
+    item.versions ? comparison.show({ root: root.path, itemId: item.id }) : settle(root, item),
+  );
+  onItem("choose", async (root, { id }, argument) => {
+    await root.call("settle", { id, choice: Number(fieldOf(argument, "choice")) });
+    showSuccess("Settled");
   });
   for (const name of ["stillTrue", "renew", "merge"]) {
-    commandInRoot(services, name, async (root, argument) => {
-      await root.call("settleWithDefault", { id: fieldOf(argument, "itemId") ?? "" });
+    onItem(name, async (root, item) => {
+      if (item.choices[0]?.widensScope) return settle(root, item);
+      await root.call("settleWithDefault", { id: item.id });
       showSuccess("Settled");
     });
   }
+  return comparison;
 }
 
-async function settle(
-  root: Root,
-  { id, summary, subject, choices, memoryIds = [] }: NonNullable<Result<"findReviewItem">["item"]>,
-): Promise<void> {
+async function settle(root: Root, { id, summary, subject, choices, memoryIds = [] }: Item): Promise<void> {
   const items: (vscode.QuickPickItem & { choice?: number; needsComment?: boolean; memoryId?: string })[] = choices.map(
     ({ label, detail, needsComment, number }) => ({
       needsComment,

@@ -13,6 +13,7 @@ import { logError } from "../workspace/log";
 import { oneAtATime } from "../workspace/one-at-a-time";
 import type { Root } from "../workspace/root";
 import { affectedGroup } from "./affected";
+import type { Proposal } from "../../core/model/memories/memory";
 
 const PROBLEM_NAMES: Record<Problem["kind"], string> = {
   damaged: "Damaged change file",
@@ -38,6 +39,14 @@ const ICONS: Record<ReviewItem["kind"], string> = {
   expired: "watch",
   duplicate: "files",
   unverified: "history",
+};
+
+/** A narrow view cuts the summary off, so the icon and the first word say what a proposal would do. */
+const ACTIONS: Record<Proposal["action"], [word: string, icon: string, color: string]> = {
+  add: ["Add", "diff-added", "charts.green"],
+  update: ["Update", "edit", "charts.blue"],
+  supersede: ["Supersede", "arrow-swap", "charts.orange"],
+  merge: ["Merge", "merge", "charts.purple"],
 };
 
 /** A longer group starts collapsed, so that the other groups stay visible. */
@@ -104,18 +113,22 @@ async function load(root: Root, affected: Affected[], isOneOfSeveral: boolean) {
   };
 }
 
-function itemNode(root: Root, { id, kind, subject, summary, memoryId, taskId, choices }: ReviewItem): TreeNode {
+function itemNode(root: Root, item: ReviewItem): TreeNode {
+  const { id, kind, action, subject, summary, memoryId, taskId, choices } = item;
+  const [word, icon = ICONS[kind], color] = action ? ACTIONS[action] : [];
+  const text = `${word ? `${word}: ` : ""}${gistOf(subject)}`;
   const isProposal = kind === "proposal";
   const waiting = choices.some(({ needsComment }) => needsComment) ? "waiting sendBack" : "waiting";
   const reference = { root: root.path, memoryId, workId: taskId, itemId: isProposal ? undefined : id };
   return {
     ...reference,
     tooltip: () => new vscode.MarkdownString(`**${toMarkdown(oneLine(summary))}**\n\n${toMarkdown(subject)}`),
+    text: `${text}\n- ${summary}`,
     item: {
       id: `${root.path}/${id}`,
-      label: oneLine(gistOf(subject), 200),
+      label: oneLine(text, 200),
       description: oneLine(summary),
-      iconPath: new vscode.ThemeIcon(ICONS[kind]),
+      iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
       contextValue: isProposal ? "proposal" : kind === "task" ? waiting : memoryId && `contested ${kind}`,
       command: {
         command: isProposal ? "holdfast.why" : kind === "task" ? "holdfast.showTask" : "holdfast.settle",

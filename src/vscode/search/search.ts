@@ -28,7 +28,7 @@ export function startSearch(services: Services): void {
 async function itemsFor({ roots }: Services, text: string) {
   const { readFilterWords } = await import("../../core/analysis/words/filter-words");
   const { evidenceItem } = await import("./evidence-item");
-  const { query, filter } = readFilterWords(text);
+  const { query, filter, hint } = readFilterWords(text);
   const perRoot = roots.withStores.map(async (root) => {
     const { memories }: { memories: (Memory & Partial<SearchResult>)[] } = await (query.trim()
       ? root.call("searchMemories", { ...filter, query, limit: RESULTS })
@@ -45,5 +45,6 @@ async function itemsFor({ roots }: Services, text: string) {
     (await root.call("searchEvidence", { query, limit: PASSAGES })).evidence.map((each) => evidenceItem(root, each)),
   );
   const [memories, passages] = await Promise.all([Promise.all(perRoot), Promise.all(evidence)]);
-  return [...memories.flat().sort((a, b) => b.score - a.score), ...passages.flat()];
+  const hints = hint ? [{ label: "$(info) Not a filter", detail: withoutIcons(hint), open: () => undefined }] : [];
+  return [...hints, ...memories.flat().sort((a, b) => b.score - a.score), ...passages.flat()];
 }

@@ -5,7 +5,7 @@ import type { Drafts } from "../memories/drafts";
 import { writeOrAskAboutSecret } from "../memories/prompts";
 import { withoutIcons, withoutLinks } from "../prompts/escape";
 import { prompts, showSuccess } from "../prompts/prompts";
-import { offerUndo } from "../prompts/undo";
+import { offerToRestore } from "../prompts/undo";
 import { command, requireTrust, type Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { commandInRoot, fieldOf } from "../workspace/targets";
@@ -81,5 +81,5 @@ async function remove(services: Services, { root, item: { id, kind, title } }: W
   const detail = `With it go: ${summary}. Restore brings them all back.`;
   if (summary && !(await prompts.dialog({ severity: "warning", text: question, detail }, "Delete"))) return;
   await root.call("deleteWork", { id });
-  offerUndo(services, root, id, title);
+  offerToRestore(services, root, id, title);
 }

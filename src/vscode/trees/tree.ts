@@ -9,6 +9,7 @@ import type { Services } from "../workspace/feature";
 import { logError } from "../workspace/log";
 import type { MemoryReference } from "../workspace/targets";
 import { iconOf } from "./icons";
+import { wrap } from "../../core/base/text/wrap";
 
 /** A row with a stable id. Commands receive it as their argument, and read the reference in it. */
 export interface TreeNode extends Partial<MemoryReference> {
@@ -20,6 +21,8 @@ export interface TreeNode extends Partial<MemoryReference> {
   proposalIds?: string;
   /** Computed lazily, since few tooltips are ever shown. */
   tooltip?: () => vscode.MarkdownString;
+  /** Its whole text. While the row is open, that is wrapped over the row and its first children. */
+  text?: string;
   children?: () => TreeNode[] | Promise<TreeNode[]>;
 }
 
@@ -29,34 +32,82 @@ export interface Tree {
   refresh: () => void;
 }
 
+/** In average letters: what a side bar of the default width has room for. */
+const LINE_WIDTH = 35;
+const MAX_LINES = 14;
+const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+
 export function createTree(
   { context, log }: Services,
   name: string,
   top: () => Promise<TreeNode[]>,
   canSelectMany = false,
 ): Tree {
-  const changed = new vscode.EventEmitter<undefined>();
+  const changed = new vscode.EventEmitter<TreeNode | undefined>();
+  const toggled = new Map<string, boolean>();
+  const isOpen = ({ item }: TreeNode) => toggled.get(item.id) ?? item.collapsibleState === Expanded;
   const view = vscode.window.createTreeView<TreeNode>(`holdfast.${name}`, {
     canSelectMany,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getTreeItem: (node) => Object.assign(new vscode.TreeItem(""), node.item),
+      getTreeItem(node) {
+        const item = Object.assign(new vscode.TreeItem(""), node.item);
+        const lines = linesOf(node);
+        if (lines.length < 2) return item;
+        item.collapsibleState ??= Collapsed;
+        return isOpen(node) ? Object.assign(item, { label: lines[0], description: undefined }) : item;
+      },
       resolveTreeItem: (item, node) => Object.assign(item, node.tooltip && { tooltip: node.tooltip() }),
       async getChildren(node) {
         try {
-          return await (node ? (node.children?.() ?? []) : top());
+          return node ? [...laterLinesOf(node), ...((await node.children?.()) ?? [])] : await top();
         } catch (error) {
           return [failureNode(node?.item.id ?? name, logError(log, error))];
         }
       },
     },
   });
-  context.subscriptions.push(view, changed);
+  const onToggle =
+    (open: boolean) =>
+    ({ element }: vscode.TreeViewExpansionEvent<TreeNode>) => {
+      if (element.text === undefined || isOpen(element) === open) return;
+      toggled.set(element.item.id, open);
+      changed.fire(element);
+    };
+  context.subscriptions.push(
+    view,
+    changed,
+    view.onDidExpandElement(onToggle(true)),
+    view.onDidCollapseElement(onToggle(false)),
+  );
   return { view, top, refresh: () => changed.fire(undefined) };
 }
 
+function linesOf({ text }: TreeNode): string[] {
+  return text === undefined ? [] : wrap(text.slice(0, 2 * MAX_LINES * LINE_WIDTH), LINE_WIDTH);
+}
+
+/** They act as their row does. */
+function laterLinesOf(node: TreeNode): TreeNode[] {
+  const { id, command } = node.item;
+  const lines = linesOf(node);
+  const rows = lines.slice(1, MAX_LINES).map((label, place) => ({
+    item: { id: `${id}/line ${place}`, label, command },
+    tooltip: node.tooltip,
+  }));
+  return lines.length > MAX_LINES ? [...rows, noteNode(`${id}/rest`, "… click to read the rest", command)] : rows;
+}
+
+/** A row of quiet text under another. */
+export function noteNode(id: string, note: string, command?: vscode.Command): TreeNode {
+  const text = oneLine(note);
+  return {
+    item: { id, label: "", description: text, tooltip: text, accessibilityInformation: { label: text }, command },
+  };
+}
+
 export function groupNode(item: TreeNode["item"], children: TreeNode["children"]): TreeNode {
-  return { item: { collapsibleState: vscode.TreeItemCollapsibleState.Expanded, ...item }, children };
+  return { item: { collapsibleState: Expanded, ...item }, children };
 }
 
 export const SEARCH = { command: "holdfast.search", title: "Search" };
@@ -89,9 +140,12 @@ export function memoryNode(
   reference: MemoryReference,
   memory: Memory,
   reasons: string[] = [],
+  shownHeading?: string,
 ): TreeNode {
-  const text = oneLine(memory.title ?? gistOf(memory.content), 200);
   const isGone = memory.status === "deprecated" || memory.expired;
+  const state = isGone ? `(${memory.supersededBy ? "superseded" : (cautionsOf(memory)[0] ?? "")}) ` : "";
+  const gist = gistOf(memory.content, shownHeading);
+  const text = oneLine(memory.title ?? gist, 200);
   const facets = [
     "memory",
     memory.status === "deprecated" ? "retired" : "current",
@@ -101,9 +155,10 @@ export function memoryNode(
   return {
     ...reference,
     tooltip: () => memoryCard(memory, reasons),
+    text: state + (memory.title && !gist.includes(memory.title) ? `${memory.title}: ${gist}` : gist),
     item: {
       id: `${parentId}/${memory.id}`,
-      label: isGone ? `(${memory.supersededBy ? "superseded" : (cautionsOf(memory)[0] ?? "")}) ${text}` : text,
+      label: state + text,
       description: marksOf(memory).join(", "),
       iconPath: iconOf(memory),
       contextValue: reference.asOf ? "past" : facets.join(" "),

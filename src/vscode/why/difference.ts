@@ -34,3 +34,18 @@ function rewording(before: string, after: string): Html[] {
   flush();
   return pieces;
 }
+
+/** A text, with the words that another lacks marked. */
+export function withDifferencesMarked(text: string, other: string): Html[] {
+  const parts = diffWordsWithSpace(other, text, { maxEditLength: 400 }) ?? [
+    { value: text, added: false, removed: false },
+  ];
+  const pieces: { value: string; added: boolean }[] = [];
+  for (const { value, added } of parts.filter(({ removed }) => !removed)) {
+    const last = pieces.at(-1);
+    // The space between two marked words is marked with them.
+    if (last && (last.added === added || (last.added && value.trim() === ""))) last.value += value;
+    else pieces.push({ value, added });
+  }
+  return pieces.map(({ value, added }) => (added ? html`<mark>${value}</mark>` : html`${value}`));
+}

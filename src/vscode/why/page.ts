@@ -175,7 +175,10 @@ function factsOf(
 
 /** Newest first, like the history. A memory is repeated only where the chain of supersessions branches. */
 function chainItems(reference: MemoryReference, memory: Memory, chain: ChainLink[]): Html[] {
+  const shown = new Set<string>();
   const member = ({ id, content, current }: ChainMember) => {
+    const standing = shown.has(id) ? "The same as above" : current ? "Current" : "Retired";
+    shown.add(id);
     const text =
       content === null ? html`<span class="quiet">A memory that is no longer in the store</span>` : toHtml(content);
     const link =
@@ -185,7 +188,7 @@ function chainItems(reference: MemoryReference, memory: Memory, chain: ChainLink
           html`<a title="Why?" href="${commandLink("why", { ...reference, memoryId: id })}">${shortId(id)}</a>`;
     return html`<li>
       <div class="text">${text}</div>
-      <div class="quiet">${current ? "Current" : "Retired"}${link && html` · ${link}`}</div>
+      <div class="quiet">${standing}${link && html` · ${link}`}</div>
     </li>`;
   };
   return chain.toReversed().map(

@@ -4,6 +4,7 @@ import { showLine } from "../workspace/documents";
 import { command, type Services } from "../workspace/feature";
 import { createPage, type Page } from "../workspace/page";
 import { fieldOf, type MemoryReference, rootFor, targetFor } from "../workspace/targets";
+import { HoldfastError } from "../../core/base/errors";
 
 const PAGE_COMMANDS = [
   "why",
@@ -46,6 +47,7 @@ export function startWhy(services: Services): Page<MemoryReference> {
   command(services, "openSource", (argument) => openSource(services, argument));
   command(services, "openMention", (argument) => openMention(services, argument));
   command(services, "openPlace", (argument) => openPlace(services, argument));
+  command(services, "showExample", () => showExample(services));
   return page;
 }
 
@@ -82,4 +84,15 @@ async function openPlace(services: Services, argument: unknown): Promise<void> {
   const [root, path] = [await rootFor(services, argument), fieldOf(argument, "path")];
   if (root && path && !path.split("/").includes(".."))
     await showLine(root.uriOf(path), Number(fieldOf(argument, "line")) || 1);
+}
+
+/** For the walkthrough, which stays in sight. */
+async function showExample(services: Services): Promise<void> {
+  const root = await rootFor(services);
+  const { place } = (await root?.call("locateExample", {})) ?? {};
+  if (!root) return;
+  if (!place)
+    throw new HoldfastError("not-found", "No memory names any code yet. Import your rules, or add a memory to a file.");
+  await vscode.commands.executeCommand("holdfast.thisFile.focus");
+  await showLine(root.uriOf(place.path), place.line, vscode.ViewColumn.Beside);
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-/** What has been set, for tests. The editor has no API to read a context key. */
+/** What has been set. The editor has no API to read a context key. */
 export const contextKeys = new Map<string, unknown>();
 
 /** Sets a key for the `when` clauses in `package.json`. */

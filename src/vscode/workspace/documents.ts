@@ -30,7 +30,7 @@ export function provideDocuments(
 }
 
 /** Opens a file at a line, counted from 1. */
-export async function showLine(uri: vscode.Uri, line = 1): Promise<void> {
+export async function showLine(uri: vscode.Uri, line = 1, viewColumn = vscode.ViewColumn.One): Promise<void> {
   const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-  await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.One, selection });
+  await vscode.window.showTextDocument(uri, { viewColumn, selection });
 }

@@ -8,6 +8,7 @@ import type { OpenFiles } from "./open-files";
 import { track } from "./pending";
 import type { Roots } from "./roots";
 import type { Staleness } from "./staleness";
+import { ignoringDoubleClick } from "./double-click";
 
 /** What each editor feature is started with. */
 export interface Services {
@@ -19,13 +20,16 @@ export interface Services {
   staleness: Staleness;
 }
 
+/** These act at once, and a second press would do something more. */
+const ONE_STEP_COMMANDS = "advanceTask approveTask approve reject stillTrue renew merge verify promote choose".split(
+  " ",
+);
+
 /** Registers a command. The palette, a menu or a link can run it, so its arguments may be anything. */
 export function command({ context, log }: Services, name: string, run: (...given: unknown[]) => unknown): void {
-  context.subscriptions.push(
-    vscode.commands.registerCommand(`holdfast.${name}`, (...given: unknown[]) =>
-      reportErrors(log, () => run(...given)),
-    ),
-  );
+  const reported = (...given: unknown[]) => reportErrors(log, () => run(...given));
+  const handler = ONE_STEP_COMMANDS.includes(name) ? ignoringDoubleClick(reported) : reported;
+  context.subscriptions.push(vscode.commands.registerCommand(`holdfast.${name}`, handler));
 }
 
 /** Runs work, and tells the user if it fails. */

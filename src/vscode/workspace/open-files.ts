@@ -8,18 +8,14 @@ import type { Root } from "./root";
 import type { Roots } from "./roots";
 
 const TYPING_PAUSE_MS = 300;
-const EMPTY_VIEW: FileView = {
-  memories: [],
-  sections: [],
-  particular: { total: 0, stale: 0, byType: "" },
-  projectWide: 0,
-};
+const EMPTY_VIEW: FileView = { memories: [], leading: { ids: [], byType: "" }, groups: [], others: 0, stale: 0 };
 
 /** The document that the user is working on, and the memories of each open document. */
 export class OpenFiles implements vscode.Disposable {
   /** It does not change while a Why page, a draft or a panel has the focus. */
   active?: vscode.TextDocument;
   private readonly views = new Map<vscode.TextDocument, Promise<FileView>>();
+  private readonly selections = new WeakMap<vscode.TextDocument, vscode.Selection>();
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when the active document, or what applies to any document, may differ. */
   readonly onDidChange = this.changed.event;
@@ -34,6 +30,9 @@ export class OpenFiles implements vscode.Disposable {
     this.listeners = [
       roots.onDidChange(() => this.refresh()),
       vscode.window.onDidChangeActiveTextEditor(() => this.updateActive()),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor: { document, selection } }) =>
+        this.selections.set(document, selection),
+      ),
       vscode.window.tabGroups.onDidChangeTabs(() => this.updateActive()),
       vscode.workspace.onDidCloseTextDocument((document) => this.views.delete(document)),
       vscode.workspace.onDidChangeTextDocument((event) => this.onEdit(event)),
@@ -47,6 +46,17 @@ export class OpenFiles implements vscode.Disposable {
   rootOf(document: vscode.TextDocument): Root | undefined {
     const { all } = this.roots;
     return document.isUntitled && all.length === 1 ? all[0] : this.roots.locate(document.uri)?.root;
+  }
+
+  /** How a use case is told of a document. An untitled one is no file. */
+  fileOf(document: vscode.TextDocument): string | undefined {
+    return document.isUntitled ? undefined : `./${this.rootOf(document)?.pathOf(document.uri) ?? ""}`;
+  }
+
+  /** It is remembered while a page, such as Get Started, covers the document. */
+  selectionIn(document: vscode.TextDocument): vscode.Selection | undefined {
+    const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
+    return editors.find((editor) => editor?.document === document)?.selection ?? this.selections.get(document);
   }
 
   viewOf(document: vscode.TextDocument): Promise<FileView> {
@@ -107,7 +117,7 @@ export class OpenFiles implements vscode.Disposable {
     const root = this.rootOf(document);
     if (!root?.hasStore) return EMPTY_VIEW;
     try {
-      return await root.call("viewFile", { file: document.isUntitled ? undefined : `./${root.pathOf(document.uri)}` });
+      return await root.call("viewFile", { file: this.fileOf(document) });
     } catch (error) {
       this.log.error(`Could not read the memories of ${document.fileName}: ${messageOf(error)}`);
       return EMPTY_VIEW;
@@ -115,7 +125,9 @@ export class OpenFiles implements vscode.Disposable {
   }
 
   private updateActive(): void {
-    const focused = vscode.window.activeTextEditor?.document;
+    const editor = vscode.window.activeTextEditor;
+    const focused = editor?.document;
+    if (editor) this.selections.set(editor.document, editor.selection);
     const kept = this.active && hasTab(this.active) ? this.active : undefined;
     const active = focused && (focused.uri.scheme === "file" || focused.isUntitled) ? focused : kept;
     if (active === this.active) return;

@@ -5,6 +5,7 @@ import "./cases/drafts";
 import "./cases/editing";
 import "./cases/extraction";
 import "./cases/following";
+import "./cases/guards";
 import "./cases/import";
 import "./cases/marks";
 import "./cases/modules";

@@ -69,7 +69,7 @@ describe.skipIf(!server)("a first window", () => {
     await page.keyboard.press("Escape");
     const titles = await paletteTitles(page);
     expect(titles).toContain("Why? Explain a Memory");
-    expect(titles.filter((title) => /^(Add|Edit|Delete|Import|Copy)/.test(title))).toEqual([]);
+    expect(titles.filter((title) => /^(Add|Edit|Import|Copy)/.test(title))).toEqual([]);
     // A trusted window would save its database as it closes.
     await leave();
     expect(existsSync(join(folder, ".holdfast/local"))).toBe(false);
@@ -82,7 +82,7 @@ describe.skipIf(!server)("a first window", () => {
     await expectText(pane(page, "All Memories")).toContain("Open Folder");
     expect(await paletteTitles(page)).toEqual(["Get Started", "Set What Agents May Write…", "Show Log"]);
     await runCommand(page, "Holdfast: Get Started");
-    const firstStep = page.locator(".gettingStartedContainer .monaco-button", { hasText: "Add a Memory" });
+    const firstStep = page.locator(".gettingStartedContainer .monaco-button", { hasText: "Preview the Import" });
     await firstStep.waitFor();
     await expectText(activeTab(page)).not.toContain("VS Code");
     await firstStep.click();

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { Project } from "../support/project";
+import { gistOf } from "../../../src/core/base/text/heading";
+import { wrap } from "../../../src/core/base/text/wrap";
 
 const many = (amount, line) => Array.from({ length: amount }, (_, n) => ({ type: "gotcha", ...line(n) }));
 
@@ -11,14 +13,62 @@ test("a file's view keeps the most important and what hovers on a line, and coun
     { type: "gotcha", content: "On its line.", anchors: ["a.ts:1"] },
   ]);
   const view = (await project.session()).perform("viewFile", { file: "a.ts" });
-  expect(view).toMatchObject({ particular: { total: 201, byType: "201 gotchas" }, projectWide: 400 });
-  expect(view.sections.map(({ ids, total }) => [ids.length, total])).toEqual([
-    [50, 201],
-    [50, 400],
+  expect(view).toMatchObject({ leading: { byType: "6 gotchas" }, others: 595 });
+  expect(view.groups.map(({ title, total }) => [title, total])).toEqual([
+    ["More for this file", 195],
+    ["Project-wide", 400],
   ]);
-  expect(view.memories).toHaveLength(101);
+  expect(view.memories).toHaveLength(201);
   expect(view.memories[0].content).toBe("Here 150.");
   expect(view.memories.map(({ content }) => content)).toContain("On its line.");
+});
+
+test("imported rules that name the file's code lead, and the rest fold away by file and heading", async () => {
+  const rules = (subject) => Array.from({ length: 5 }, (_, n) => `- Never skip ${subject} step ${n}.\n`).join("");
+  const project = Project.inGit({
+    "ledger.ts": "export class LedgerWriter {}\n",
+    "AGENTS.md": `## Releases\n${rules("release")}## Tests\n${rules("test")}- \`LedgerWriter\` must be closed.\n`,
+  });
+  await project.run("import");
+  const session = await project.session();
+  const view = session.perform("viewFile", { file: "ledger.ts" });
+  expect(view.memories.map(({ content }) => gistOf(content))).toEqual(["`LedgerWriter` must be closed."]);
+  expect(view.groups).toMatchObject([
+    {
+      title: "AGENTS.md",
+      total: 10,
+      headings: [
+        { title: "Releases", total: 5 },
+        { title: "Tests", total: 5 },
+      ],
+    },
+  ]);
+  const group = session.perform("viewFileGroup", { file: "ledger.ts", source: "AGENTS.md", heading: "Tests" });
+  expect(group.memories.map(({ content }) => gistOf(content))).toContain("Never skip test step 4.");
+  expect(session.perform("getOverview", {})).toMatchObject({
+    mentions: 1,
+    sources: [{ path: "AGENTS.md", memories: 11 }],
+    tiles: expect.arrayContaining([expect.objectContaining({ name: "ledger.ts", memories: 1 })]),
+  });
+});
+
+test.each([
+  ["Style › Imports:\nSort them.", "Sort them."],
+  ["When relevant (Options) › Style:\nSort them.", "Sort them."],
+  ["Style › Don't:\nSort them.", "Don't: Sort them."],
+  ["Releases › Before tagging:\nSort them.", "Before tagging: Sort them."],
+  ["Manifest (Android only) › Keys:\nSort them.", "Manifest (Android only): Sort them."],
+])("a row for %j says %j", (content, row) => {
+  expect(gistOf(content)).toBe(row);
+});
+
+test("wrapping loses no character, and no line is too wide", () => {
+  const text =
+    "Never call `io.sentry.android.core.performance.AppStartMetrics` unless 初期化 is done:\n- first\n- second";
+  const lines = wrap(text, 20);
+  expect(lines.join("").replace(/\s/g, "")).toBe(text.replace(/\s/g, ""));
+  expect(Math.max(...lines.map(({ length }) => length))).toBeLessThan(27);
+  expect(lines.slice(-2)).toEqual(["- first", "- second"]);
 });
 
 test("a brief pack has the same text, and only the first of the memories that were left out", async () => {

@@ -120,7 +120,14 @@ describe("search", () => {
   });
 
   test("filter words are taken out of a search box's text", () => {
-    expect(readFilterWords("status:404 type:go")).toEqual({ query: "status:404 type:go", filter: {} });
+    expect(readFilterWords("status:404 type:go")).toEqual({
+      query: "status:404 type:go",
+      filter: {},
+      hint: expect.stringMatching(/"type:go" is searched as words.*gotcha/),
+    });
+    for (const typed of ["type:gotchas", "type: gotcha", "Types:Gotcha"])
+      expect(readFilterWords(typed)).toEqual({ query: "", filter: { type: "gotcha" } });
+    expect(readFilterWords("type: style rules").filter).toEqual({ type: "style_rule" });
     expect(readFilterWords("type:gotcha retry tag:a where:n=3 is:superseded http://x")).toEqual({
       query: expect.stringMatching(/^ +retry +http:\/\/x$/),
       filter: { type: "gotcha", tags: ["a"], where: { n: 3 }, includeSuperseded: true },

@@ -301,3 +301,12 @@ test("a private copy of a rule is marked once the team's wording changes, until 
   await project.run("verify", ...copies.map(({ id }) => id));
   expect(await marks()).toBe(0);
 });
+
+test("an editor follows a rule file that another process imports, before its watcher reports the file", async () => {
+  const project = Project.inGit({ "a.ts": "" });
+  const session = await project.session({ watched: true });
+  session.perform("getOverview", {});
+  await project.write({ "AGENTS.md": "- Never retry a declined card.\n" }).run("import");
+  const [{ ruleFile }] = session.perform("memoriesFor", { file: "a.ts" }).memories;
+  expect(ruleFile).toEqual({ path: "AGENTS.md", line: 1, followed: true });
+});

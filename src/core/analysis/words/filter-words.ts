@@ -1,22 +1,44 @@
 import type * as z from "zod";
 import { filterSchema } from "../../model/memories/filter";
 import { readPair } from "../../model/memories/metadata-text";
+import { MEMORY_TYPES, PRIORITIES, STATUSES } from "../../model/memories/vocabulary";
 
 type Filter = z.input<typeof filterSchema>;
 
-const FILTER_WORD = /(?<=^|\s)(type|status|priority|namespace|tag|confidence|where|is):(\S+)/g;
+/** After the name of a filter with fixed values, a space is forgiven. */
+const FILTER_WORD =
+  /(?<=^|\s)(?:(types?|status|priority|is): ?|(namespace|tags?|confidence|where):)(style[ _-]?rules?\b|\S+)/gi;
 
-/** Takes the words such as `type:gotcha` out of what was typed in a search box. */
-export function readFilterWords(text: string): { query: string; filter: Filter } {
+const VALUES: Partial<Record<string, readonly string[]>> = {
+  type: MEMORY_TYPES,
+  status: STATUSES,
+  priority: PRIORITIES,
+  is: ["superseded"],
+};
+
+/** Takes the words such as `type:gotcha` out of what was typed in a search box. `hint` explains one that is no filter. */
+export function readFilterWords(text: string): { query: string; filter: Filter; hint?: string } {
   const filter: Filter = {};
-  const query = text.replace(FILTER_WORD, (word, name: string, value: string) => {
-    const more = filterFor(name, value, filter);
-    // "status:404" is something to look for.
-    if (!more || !filterSchema.safeParse(more).success) return word;
-    Object.assign(filter, more);
-    return "";
-  });
-  return { query, filter };
+  let hint: string | undefined;
+  const query = text.replace(
+    FILTER_WORD,
+    (word, fixed: string | undefined, free: string | undefined, given: string) => {
+      const name = (fixed ?? free ?? "").toLowerCase().replace(/^(type|tag)s$/, "$1");
+      const values = VALUES[name];
+      const letters = (value: string) => value.toLowerCase().replace(/[^a-z]|s[,.]?$/g, "");
+      const value = values?.find((each) => letters(each) === letters(given)) ?? given;
+      const more = filterFor(name, value, filter);
+      if (more && filterSchema.safeParse(more).success) {
+        Object.assign(filter, more);
+        return "";
+      }
+      // "status:404" is something to look for.
+      if (values && /^\w+:[a-z]+$/i.test(word))
+        hint = `"${word}" is searched as words. As a filter, ${name}: takes ${values.join(", ")}.`;
+      return word;
+    },
+  );
+  return { query, filter, ...(hint !== undefined && { hint }) };
 }
 
 function filterFor(name: string, value: string, { tags = [], where }: Filter): Filter | undefined {

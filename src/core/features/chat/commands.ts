@@ -42,10 +42,10 @@ export async function remember(turn: ChatTurn): Promise<TurnResult> {
 
 export async function supersede(turn: ChatTurn): Promise<TurnResult> {
   const { root, reply, prompt } = turn;
-  const { id: oldId, rest } = readId(prompt);
+  const { id: oldId, rest } = await leadingId(turn, prompt);
   if (rest === "") throw usage("/supersede 1a2b3c4d Sessions live in Valkey.");
   if (oldId) {
-    const next = readId(rest);
+    const next = await leadingId(turn, rest);
     const successor = next.id && next.rest === "" ? { newId: next.id } : { content: rest };
     const input = { oldId, ...successor, conflictThreshold: turn.conflictThreshold };
     return written(turn, `Superseded ${oldId.slice(0, 8)} with`, await root.call("supersedeMemory", input));
@@ -63,7 +63,7 @@ export async function supersede(turn: ChatTurn): Promise<TurnResult> {
 
 export async function why(turn: ChatTurn): Promise<TurnResult> {
   if (turn.prompt === "") throw usage("/why 1a2b3c4d");
-  const { id, rest } = readId(turn.prompt);
+  const { id, rest } = await leadingId(turn, turn.prompt);
   const found = id && rest === "" ? { id, root: turn.root } : (await find(turn, turn.prompt, 1)).memories[0];
   if (!found) throw new HoldfastError("not-found", "No memory matches that.");
   const explanation = await found.root.call("explainMemory", { id: found.id });
@@ -100,8 +100,21 @@ export async function resume({ root, reply, prompt }: ChatTurn): Promise<TurnRes
   };
 }
 
+/** Text can start with what looks like an id, as in "2048 bytes is the limit". It is one only if it names a memory. */
+async function leadingId({ root }: ChatTurn, text: string): Promise<{ id?: string; rest: string }> {
+  const read = readId(text);
+  try {
+    if (read.id !== undefined) await root.call("getMemory", { id: read.id });
+    return read;
+  } catch (error) {
+    if (error instanceof HoldfastError) return { rest: text.trim() };
+    throw error;
+  }
+}
+
 async function find(turn: ChatTurn, text: string, limit: number) {
-  const { query, filter } = readFilterWords(text);
+  const { query, filter, hint } = readFilterWords(text);
+  if (hint) turn.reply.say(`${toInlineMarkdown(hint)}\n\n`);
   const perRoot = await Promise.all(
     rootsWithStores(turn).map(async (root) => {
       const { memories, total } = await root.call("searchMemories", { ...filter, query, limit });

@@ -11,6 +11,9 @@ import { staleItems } from "../review/stale";
 import { type Area, areasOf, type Focus } from "./areas";
 import { areasByMemory } from "./coverage";
 import { type Decision, summaryOf, timelineOf } from "./timeline";
+import { countViolations, placeProjectWide } from "./particulars";
+import { groupBy } from "../../base/lists";
+import { count } from "../../base/text/plain";
 
 const MAX_LISTED = 25;
 const SHADES = 4;
@@ -24,9 +27,10 @@ const focusSchema = z.object({
 
 export interface Tile extends Pick<Area, "name" | "kind" | "focus" | "box"> {
   files: number;
-  /** The current memories whose anchors apply to one of its files. */
+  /** The current memories whose anchors apply to one of its files, and the project-wide ones that name its code. */
   memories: number;
   stale: number;
+  violations: number;
   /** A place in `shades`, from 1. It is 0 for no memories, and for the rest, which is no one place. */
   shade: number;
   parts: Tile[];
@@ -39,6 +43,12 @@ export interface Overview {
   memories: number;
   stale: number;
   projectWide: number;
+  /** The project-wide memories that name code in focus. */
+  mentions: number;
+  /** The rule files that give the most project-wide memories. An empty path stands for none. */
+  sources: { path: string; memories: number }[];
+  /** Absent in a store without guards. With `isPartial` there may be more. */
+  violations?: { total: number; isPartial: boolean };
   tiles: Tile[];
   /** The numbers of memories that each shade stands for. */
   shades: { from: number; to: number }[];
@@ -71,6 +81,19 @@ export function getOverview(workspace: Workspace, input: Partial<Focus>): Overvi
   const isCurrent = ({ id, status }: MemoryOutline) => status !== "deprecated" && !expired.has(id);
   const outlines = workspace.anchors.outlines();
   const reaches = areasByMemory(workspace, outlines, leaves);
+  const projectWide = outlines.filter((outline) => outline.anchors.length === 0 && isCurrent(outline));
+  const { named, sources } = placeProjectWide(workspace, projectWide, leaves);
+  for (const outline of projectWide) {
+    const reached = named.get(outline.id);
+    if (reached?.size) reaches.set(outline, reached);
+  }
+  const violations = countViolations(workspace);
+  const violationsIn = ({ files: paths }: Area) => {
+    const own = new Set(violations?.places.length ? paths : []);
+    return violations?.places.filter(({ path }) => own.has(path)) ?? [];
+  };
+  const broken = (chosen < 0 ? areas : leaves.slice(chosen, chosen + 1)).flatMap(violationsIn);
+  const brokenBy = groupBy(broken, ({ id }) => id);
   const inFocus = outlines.filter((outline) => {
     const reached = reaches.get(outline);
     return isWhole || (chosen < 0 ? !!reached?.size : reached?.has(chosen));
@@ -98,14 +121,23 @@ export function getOverview(workspace: Workspace, input: Partial<Focus>): Overvi
   const tileOf = (area: Area): Tile => {
     const { memories = 0, stale: doubted = 0 } = counts.get(area) ?? {};
     const shade = area.kind === "rest" ? 0 : shades.findLastIndex(({ from }) => from <= memories) + 1;
-    return { ...area, files: area.files.length, memories, stale: doubted, shade, parts: area.parts.map(tileOf) };
+    const { length: breaking } = violationsIn(area);
+    return {
+      ...area,
+      files: area.files.length,
+      memories,
+      stale: doubted,
+      violations: breaking,
+      shade,
+      parts: area.parts.map(tileOf),
+    };
   };
 
-  const rankOf = ({ id, priority, type, anchors }: MemoryOutline) =>
-    100 * Number(stale.has(id)) +
-    10 * PRIORITIES.indexOf(priority) +
-    2 * Number(isWarning(type)) +
-    Math.sign(anchors.length);
+  const rankOf = (outline: MemoryOutline) =>
+    100 * Number(stale.has(outline.id) || brokenBy.has(outline.id)) +
+    10 * PRIORITIES.indexOf(outline.priority) +
+    2 * Number(isWarning(outline.type)) +
+    Number(reaches.has(outline));
   const listed = current
     .map((outline) => ({ id: outline.id, rank: rankOf(outline) }))
     .sort((a, b) => b.rank - a.rank)
@@ -115,10 +147,13 @@ export function getOverview(workspace: Workspace, input: Partial<Focus>): Overvi
     files: chosen < 0 ? areas.reduce((sum, area) => sum + area.files.length, 0) : 1,
     memories: current.length,
     stale: current.filter(({ id }) => stale.has(id)).length,
-    projectWide: outlines.filter((outline) => outline.anchors.length === 0 && isCurrent(outline)).length,
+    projectWide: projectWide.length,
+    mentions: current.filter(({ id }) => named.get(id)?.size).length,
+    sources,
+    ...(violations && { violations: { total: broken.length, isPartial: violations.isPartial } }),
     tiles: areas.map(tileOf),
     shades,
-    listed: listed.flatMap(({ id }) => entryOf(workspace, id, stale.has(id))),
+    listed: listed.flatMap(({ id }) => entryOf(workspace, id, stale.has(id), brokenBy.get(id)?.length)),
     ...timelineOf(workspace, inFocus),
   };
 }
@@ -141,10 +176,16 @@ function shadesFor(amounts: number[]): Overview["shades"] {
   return distinct.map((from, index) => ({ from, to: (distinct[index + 1] ?? most + 1) - 1 }));
 }
 
-function entryOf(workspace: PresentPorts & FollowPorts, id: string, isStale: boolean): Overview["listed"] {
+function entryOf(
+  workspace: PresentPorts & FollowPorts,
+  id: string,
+  isStale: boolean,
+  violations = 0,
+): Overview["listed"] {
   const stored = workspace.memories.get(id);
   if (!stored) return [];
   const memory = presentFollowed(workspace, stored);
   const anchors = memory.anchors.map(formatAnchor);
-  return [{ id, type: memory.type, text: summaryOf(stored), anchors, marks: marksOf(memory), isStale }];
+  const marks = [...(violations > 0 ? [count(violations, "violation")] : []), ...marksOf(memory)];
+  return [{ id, type: memory.type, text: summaryOf(stored), anchors, marks, isStale }];
 }

@@ -13,7 +13,7 @@ import { shortId } from "../../model/memories/vocabulary";
 import { type CommitPorts, type Ports, type PresentPorts, type Workspace, writingAs } from "../../ports/workspace";
 import { proposerOf } from "../../read/memories/describe";
 import { getMemories, present } from "../../read/memories/present";
-import { requireWaiting } from "../../read/proposals/lookup";
+import { requireWaiting, revisionOf } from "../../read/proposals/lookup";
 import { liveWork } from "../../read/work/lookup";
 import { commitInBatches } from "../../write/commit";
 import type { UpdateInput } from "../../write/memories/update";
@@ -78,6 +78,25 @@ export function rejectProposals(
   return {
     memories: proposals.map(({ id, memory }) => present(workspace, workspace.proposals.get(id)?.memory ?? memory)),
   };
+}
+
+/** Takes rejections back, so that the proposals wait again. */
+export function reopenProposals(workspace: CommitPorts & Ports<"progress" | "proposals">, { ids }: { ids: string[] }) {
+  const rejected = ids.flatMap((id) => workspace.proposals.get(id) ?? []).filter(({ state }) => state === "rejected");
+  commitInBatches(
+    workspace,
+    rejected.map(({ request }): Step[] => [{ journal: "personal", operation: request }]),
+  );
+  return { reopened: rejected.length };
+}
+
+/** The proposal with which an agent has replaced this one, if it has. */
+export function findRevision(
+  workspace: PresentPorts & Ports<"proposals">,
+  { id }: { id: string },
+): { memory?: Memory } {
+  const revision = revisionOf(workspace, id);
+  return { memory: revision && present(workspace, revision.memory) };
 }
 
 function selected(workspace: Ports<"memories" | "proposals" | "records">, input: Selection): ProposalRecord[] {

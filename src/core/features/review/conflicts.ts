@@ -38,6 +38,7 @@ export function conflictItems(
           subject: memory.content,
           summary,
           priority: highestOf([memory, other]),
+          versions: versionsOf([memory, other]),
           choices,
         },
       ];
@@ -61,4 +62,11 @@ export function oneOf(workspace: Ports<"records">, competing: StoredMemory[]): O
           .map(({ id, journal }): Step => ({ journal, operation: { op: "memory.supersede", id, by: winner.id } })),
       ),
     }));
+}
+
+export function versionsOf(memories: StoredMemory[]): OpenItem["versions"] {
+  return memories.map(({ content, provenance, createdAt }) => ({
+    text: content,
+    note: `${provenance.file ?? provenance.author ?? "someone"}, ${createdAt.slice(0, 10)}`,
+  }));
 }

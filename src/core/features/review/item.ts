@@ -3,6 +3,7 @@ import { hashContent } from "../../model/memories/fields";
 import type { Priority } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
 import { commit } from "../../write/commit";
+import type { Proposal } from "../../model/memories/memory";
 
 /** In order of urgency: items that make current memories wrong come first. */
 export const KINDS = [
@@ -36,6 +37,10 @@ export interface ReviewItem {
   /** Who made a proposal: an agent, "extraction" or "consolidation". */
   agent?: string;
   thread?: string;
+  /** What a proposal would do. */
+  action?: Proposal["action"];
+  /** The texts between which a person chooses, whole. */
+  versions?: { text: string; note: string }[];
   choices: Choice[];
 }
 
@@ -43,6 +48,8 @@ export interface Choice {
   label: string;
   detail: string;
   needsComment?: boolean;
+  /** It makes a memory project-wide, so no button takes it unseen. */
+  widensScope?: true;
 }
 
 export interface OpenItem extends ReviewItem {

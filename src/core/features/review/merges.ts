@@ -6,8 +6,8 @@ import { type ConcurrentEdit, replacing } from "../../model/fold/registers";
 import { highestOf } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
 import { type Dispute, disputesIn } from "../../read/memories/disputes";
-import { oneOf } from "./conflicts";
-import { itemId, type OpenItem, writing } from "./item";
+import { oneOf, versionsOf } from "./conflicts";
+import { type Choice, itemId, type OpenItem, writing } from "./item";
 import { workMergeItems } from "./work-merges";
 
 /** What two branches or processes did differently at the same time. */
@@ -34,6 +34,11 @@ function editItem(record: MemoryRecord | ModuleRecord, { field, versions }: Conc
     const set: object = isKey ? { metadata: { [field.slice(METADATA_PREFIX.length)]: value } } : { [field]: value };
     return { op: isMemory ? "memory.update" : "module.update", id, set, replaces };
   };
+  const choices = versions.toReversed().map(({ value, change }, index) => ({
+    label: showValue(value),
+    detail: `by ${change.author.name}${index === 0 ? ", in force now" : ""}`,
+    take: writing(() => [{ journal: isMemory ? record.journal : "shared", operation: write(value) }]),
+  }));
   return {
     id: itemId(id, field, ...versions.map(({ change }) => change.id)),
     kind: "concurrent-edit",
@@ -41,11 +46,8 @@ function editItem(record: MemoryRecord | ModuleRecord, { field, versions }: Conc
     memoryId: isMemory ? id : undefined,
     subject: isMemory ? record.fields.content : `Module ${record.fields.name}`,
     summary: `Its ${field === "content" ? "text" : field} was edited in ${versions.length} ways at once`,
-    choices: versions.toReversed().map(({ value, change }, index) => ({
-      label: showValue(value),
-      detail: `by ${change.author.name}${index === 0 ? ", in force now" : ""}`,
-      take: writing(() => [{ journal: isMemory ? record.journal : "shared", operation: write(value) }]),
-    })),
+    versions: versionsIn(choices),
+    choices,
   };
 }
 
@@ -57,6 +59,7 @@ function disputeItem(workspace: Ports<"records">, { old, successors }: Dispute):
     memoryId: old.id,
     subject: old.fields.content,
     summary: `It was superseded in ${successors.length} different ways`,
+    versions: versionsOf(successors),
     choices: oneOf(workspace, successors),
   };
 }
@@ -93,7 +96,12 @@ function cycleItems(workspace: Ports<"records">, record: MemoryRecord): OpenItem
         memoryId: record.id,
         subject: record.fields.content,
         summary: `It and "${oneLine(other?.fields.content ?? by, 40)}" superseded each other`,
+        versions: versionsIn(choices),
         choices,
       };
     });
+}
+
+function versionsIn(choices: Choice[]): OpenItem["versions"] {
+  return choices.map(({ label, detail }) => ({ text: label, note: detail }));
 }

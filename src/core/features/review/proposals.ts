@@ -33,6 +33,7 @@ export function proposalItems(workspace: Workspace): OpenItem[] {
         memoryId: id,
         subject: memory.content,
         summary: summaryOf(workspace, proposal, deadline),
+        action: request.action,
         agent: proposerOf(memory.provenance),
         thread: memory.provenance.thread,
         choices: [

@@ -60,6 +60,10 @@ function bothChangedItem(
     {
       ...about(memory, ruleId),
       summary: `It was changed both here and in ${path}`,
+      versions: [
+        { text: memory.content, note: "the memory" },
+        { text: content, note: path },
+      ],
       choices: [
         {
           label: "Keep the memory's text",

@@ -78,6 +78,7 @@ function placeItem(workspace: Workspace, group: Stale[]): OpenItem[] {
   const choice = {
     label: "Still true",
     detail: choices[0]?.detail ?? "",
+    ...(choices.some(({ widensScope }) => widensScope) && { widensScope: true as const }),
     take: () =>
       commitInBatches(
         workspace,
@@ -149,13 +150,15 @@ function stillTrue(workspace: MentionPorts & Ports<"sources">, { stored, memory:
     const newPath = newPaths.get(anchorKey(now));
     return newPath === undefined ? undefined : parseAnchors(workspace, [`./${newPath}`])[0];
   };
+  const widensScope = newPaths.size === 0 && lost.length === anchors.length;
   const moving =
     newPaths.size > 0
       ? `it is anchored to ${[...new Set(newPaths.values())].join(", ")}`
-      : lost.length === anchors.length
+      : widensScope
         ? "it applies project-wide"
         : "the missing anchor is dropped";
   return {
+    widensScope,
     detail: lost.length > 0 ? moving : "it is anchored to the code as it is now",
     steps: () => verification(workspace, stored, moveAnchor),
   };

@@ -1,58 +1,111 @@
+import { groupBy } from "../../base/lists";
+import { trailOf } from "../../base/text/heading";
 import { isInFile } from "../../model/anchors/anchor";
-import { countByType } from "../../model/memories/vocabulary";
+import { countByType, isAlwaysPrivate } from "../../model/memories/vocabulary";
 import type { FollowPorts, Ports, PresentPorts } from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";
-import { type Applicable, memoriesFor } from "../../read/applicable/applicable";
+import { type Applicable, applicableTo } from "../../read/applicable/applicable";
 import { symbolsOf } from "../../read/applicable/hover";
-import { particularTo, sectionsOf } from "../../read/applicable/sections";
 import { mayBeStale } from "../../read/memories/describe";
+import { NEARNESS, withPinsInOrder } from "../../read/relevance/order";
+import { scoreAll } from "../../read/relevance/score";
 
 // The use cases in this folder cap what they return, because their results are copied to the extension host's thread.
 
-const MAX_IN_A_SECTION = 50;
-const MAX_ROWS = 300;
-/** Memories on lines, symbols or glossary terms are needed for hovers, so more of them are kept. */
+const MAX_LEADING = 6;
+const MAX_IN_A_GROUP = 100;
+/** A source with no more rules than this is not divided by heading. */
+const MAX_UNDIVIDED = 8;
+/** For each way in which a memory can hover. */
 const MAX_HOVERING = 300;
 
-export interface FileView {
-  /** The most important first. */
-  memories: Applicable[];
-  /** `total` also counts those that were left out. */
-  sections: { title: string; ids: string[]; total: number }[];
-  /** Of all that are not project-wide. `byType` reads "2 constraints, 1 gotcha". */
-  particular: { total: number; stale: number; byType: string };
-  projectWide: number;
+type FilePorts = PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "search" | "work">;
+
+/** Memories that are folded away together: those of a rule file, of one of its headings, or of a module. */
+export interface FileGroup {
+  title: string;
+  isRuleFile?: boolean;
+  total: number;
+  stale: number;
+  headings: FileGroup[];
 }
 
-/** The top memories that apply to a file, and how many there are in all. */
-export function viewFile(
-  workspace: PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "work">,
-  { file }: { file?: string },
-): FileView {
-  const { memories } = memoriesFor(workspace, { file });
-  const all = sectionsOf(memories);
-  const room = Math.max(1, Math.min(MAX_IN_A_SECTION, Math.floor(MAX_ROWS / all.length)));
-  const sections = all.map(({ title, memories: members }) => ({
-    title,
-    ids: members.slice(0, room).map(({ id }) => id),
-    total: members.length,
-  }));
+export interface FileView {
+  /** Those that lead, and those that can hover, best first. */
+  memories: Applicable[];
+  /** The few that matter most here. `byType` reads "2 constraints, 1 gotcha". */
+  leading: { ids: string[]; byType: string };
+  /** All the others. */
+  groups: FileGroup[];
+  others: number;
+  /** Of those that are tied to the file. */
+  stale: number;
+}
+
+export function viewFile(workspace: FilePorts, { file }: { file?: string }): FileView {
+  const { all, tied, leading, others } = rank(workspace, file);
   const text = file === undefined ? "" : (workspace.files.read(workspacePath(workspace.files, file)) ?? "");
-  const hovering = [
-    ...memories.filter((memory) => symbolsOf(memory).some((name) => text.includes(name))).slice(0, MAX_HOVERING),
-    ...memories.filter(({ matched }) => matched.some(isInFile)).slice(0, MAX_HOVERING),
-    ...memories.filter(({ namespace }) => namespace === "glossary").slice(0, MAX_HOVERING),
+  const canHover = [
+    (memory: Applicable) => symbolsOf(memory).some((name) => text.includes(name)),
+    ({ matched }: Applicable) => matched.some(isInFile),
+    ({ matched }: Applicable) => matched.length > 0,
+    ({ namespace }: Applicable) => namespace === "glossary",
   ];
-  const kept = new Set([...sections.flatMap(({ ids }) => ids), ...hovering.map(({ id }) => id)]);
-  const particular = particularTo(memories);
+  const kept = new Set([...leading, ...canHover.flatMap((test) => all.filter(test).slice(0, MAX_HOVERING))]);
+  const groupOf = (title: string, members: Applicable[]): FileGroup => ({
+    title,
+    total: members.length,
+    stale: members.filter(mayBeStale).length,
+    headings: [],
+  });
+  const groups = Array.from(groupBy(others, sourceOf), ([title, members]) => {
+    const isRuleFile = members[0]?.ruleFile?.path === title;
+    const byHeading = isRuleFile && members.length > MAX_UNDIVIDED ? [...groupBy(members, headingOf)] : [];
+    const headings = byHeading.length > 1 ? byHeading.map((entry) => groupOf(...entry)) : [];
+    return { ...groupOf(title, members), isRuleFile, headings };
+  });
   return {
-    memories: memories.filter(({ id }) => kept.has(id)),
-    sections,
-    particular: {
-      total: particular.length,
-      stale: particular.filter((memory) => mayBeStale(memory)).length,
-      byType: countByType(particular),
-    },
-    projectWide: memories.length - particular.length,
+    memories: all.filter((memory) => kept.has(memory)),
+    leading: { ids: leading.map(({ id }) => id), byType: countByType(leading) },
+    groups,
+    others: others.length,
+    stale: tied.filter(mayBeStale).length,
   };
+}
+
+/** The best of one of a file's groups. */
+export function viewFileGroup(
+  workspace: FilePorts,
+  { file, source, heading }: { file?: string; source: string; heading?: string },
+): { memories: Applicable[] } {
+  const members = rank(workspace, file).others.filter(
+    (memory) => sourceOf(memory) === source && (heading === undefined || headingOf(memory) === heading),
+  );
+  return { memories: members.slice(0, MAX_IN_A_GROUP) };
+}
+
+/** A project-wide memory leads only if it is critical, or if more than its scope ties it to the file. */
+function rank(workspace: FilePorts, file?: string) {
+  const files = file === undefined ? [] : [workspacePath(workspace.files, file)];
+  const scored = withPinsInOrder(scoreAll(workspace, applicableTo(workspace, { file }, true), { files }));
+  const tied = scored.filter(
+    ({ nearness, isAbout, memory }) => nearness !== NEARNESS.project || isAbout || memory.priority === "critical",
+  );
+  for (const { memory, nearness, isAbout, signals } of tied)
+    if (nearness === NEARNESS.project && isAbout && signals[0]) memory.reasons.unshift(signals[0].reason);
+  const leading = tied.slice(0, MAX_LEADING).map(({ memory }) => memory);
+  const all = scored.map(({ memory }) => memory);
+  const others = all.filter((memory) => !leading.includes(memory));
+  return { all, tied: tied.map(({ memory }) => memory), leading, others };
+}
+
+function sourceOf({ ruleFile, scope, module, isPinned, namespace }: Applicable): string {
+  if (isPinned ?? scope === "module") return `Module ${module ?? ""}`;
+  if (ruleFile) return ruleFile.path;
+  if (scope !== "project") return "More for this file";
+  return namespace === "glossary" ? "Glossary" : isAlwaysPrivate(namespace) ? "Your profile" : "Project-wide";
+}
+
+function headingOf({ content }: Applicable): string {
+  return trailOf(content).parts[0] ?? "Without a heading";
 }

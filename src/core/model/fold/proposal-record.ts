@@ -33,7 +33,11 @@ export function foldProposal(all: Entry[]): ProposalRecord | undefined {
   if (!first || !last || named(all, "memory.forget").length > 0) return undefined;
   const request = last.operation;
   const { id, action, targets = [], set, add, reason, origin } = request;
-  const closing = named(entries, "proposal.close").at(-1);
+  // Writing it again takes a rejection back.
+  const closing = named(
+    entries.slice(entries.findLastIndex(({ operation }) => operation === request)),
+    "proposal.close",
+  ).at(-1);
   // Approving writes the memory first, so a crash before the proposal is closed still leaves it approved.
   const state = named(all, "memory.create").length > 0 ? "approved" : (closing?.operation.outcome ?? "waiting");
   const { metadata = {}, ...fields } = set;

@@ -55,7 +55,7 @@ export function memoriesFor(
  * Following anchors reads the working tree. Without `followsAll` it is done only for the file's own memories.
  * The project-wide memories that are `known` from another file are left out, unless they name this one.
  */
-function applicableTo(
+export function applicableTo(
   workspace: PresentPorts & FollowPorts & Ports<"currentTask" | "modules" | "work">,
   query: FileQuery,
   followsAll: boolean,

@@ -38,6 +38,19 @@ export function memoriesAt(memories: Applicable[], spot: Spot, mode: HoverMode):
   });
 }
 
+/** The memories that are about one line: anchored around it, or naming something on it. */
+export function memoriesOnLine(memories: Applicable[], line: number, lineText: string): Applicable[] {
+  const words = new Set(lineText.match(/[\p{L}\p{N}_$]+/gu));
+  const isOnLine = (name: string) =>
+    lineText.includes(name) && (name.match(/[\p{L}\p{N}_$]+/gu) ?? []).every((word) => words.has(word));
+  return memories.filter(
+    (memory) =>
+      memory.matched.some(
+        ({ startLine = Infinity, endLine = 0, state }) => state !== "missing" && startLine <= line && line <= endLine,
+      ) || [...symbolsOf(memory), ...(warnsWholeFile(memory) ? identifiersIn(memory.content) : [])].some(isOnLine),
+  );
+}
+
 /** The lines that get a gutter mark, which is where a hover starts, and whether a memory there is stale. */
 export function markedLines(memories: Applicable[]): Map<number, boolean> {
   const marks = new Map<number, boolean>();

@@ -32,7 +32,7 @@ export interface GuardMatches {
 }
 
 /** For a memory's guards and scope: what was found in each file, and the stamp that it had. */
-const surveys = createCache<string, Map<string, { stamp?: string; scanned?: Scanned }>>(20);
+const surveys = createCache<string, Map<string, { stamp?: string; scanned?: Scanned }>>(100);
 
 /** Like `surveyGuards`, but it refuses a pattern that cannot work. */
 export function previewGuards(workspace: GuardPorts, memory: Guarding, milliseconds?: number): GuardMatches {
@@ -45,8 +45,23 @@ export function previewGuards(workspace: GuardPorts, memory: Guarding, milliseco
   return surveyGuards(workspace, memory, milliseconds);
 }
 
-/** Matches a memory's guards against its files, whether or not they are in force. Only changed files are read again. */
+/** What `surveyFiles` finds, counted. */
 export function surveyGuards(workspace: GuardPorts, memory: Guarding, milliseconds = Infinity): GuardMatches {
+  const { violations, unchecked, waivers, covered, isPartial } = surveyFiles(workspace, memory, milliseconds);
+  const isRead = ({ path }: Unchecked) => memory.guards.some((guard) => reads(guard, path));
+  return {
+    total: violations.length,
+    files: new Set(violations.map(({ path }) => path)).size,
+    places: violations.slice(0, PLACES_SHOWN).map(({ path, line, code }) => ({ path, line, code })),
+    ...(memory.guards.some(({ kind }) => kind === "protect") && { protects: covered }),
+    unchecked: new Set(unchecked.filter(isRead).map(({ path }) => path)).size,
+    waivers: waivers.slice(0, MAX_WAIVERS),
+    ...(isPartial && { isPartial }),
+  };
+}
+
+/** Matches a memory's guards against its files, whether or not they are in force. Only changed files are read again. */
+export function surveyFiles(workspace: GuardPorts, memory: Guarding, milliseconds: number) {
   const { files } = workspace;
   const deadline = performance.now() + milliseconds;
   const guarded = guardedBy(workspace, memory);
@@ -64,17 +79,8 @@ export function surveyGuards(workspace: GuardPorts, memory: Guarding, millisecon
     }
   };
   for (const scanned of scan(workspace, changed())) Object.assign(known.get(scanned.path) ?? {}, { scanned });
-  const { violations, unchecked, waivers } = merged(findingsOf(seen.flatMap((path) => known.get(path)?.scanned ?? [])));
-  const isRead = ({ path }: Unchecked) => memory.guards.some((guard) => reads(guard, path));
-  return {
-    total: violations.length,
-    files: new Set(violations.map(({ path }) => path)).size,
-    places: violations.slice(0, PLACES_SHOWN).map(({ path, line, code }) => ({ path, line, code })),
-    ...(memory.guards.some(({ kind }) => kind === "protect") && { protects: paths.length }),
-    unchecked: new Set(unchecked.filter(isRead).map(({ path }) => path)).size,
-    waivers: waivers.slice(0, MAX_WAIVERS),
-    ...(seen.length < paths.length && { isPartial: true }),
-  };
+  const findings = merged(findingsOf(seen.flatMap((path) => known.get(path)?.scanned ?? [])));
+  return { ...findings, covered: paths.length, isPartial: seen.length < paths.length };
 }
 
 function problemOf(

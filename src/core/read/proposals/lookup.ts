@@ -23,10 +23,21 @@ export function findWaiting(workspace: Ports<"proposals" | "records">, prefix: s
 export function requireWaiting(workspace: Ports<"memories" | "proposals" | "records">, prefix: string): ProposalRecord {
   const proposal = findProposal(workspace, prefix);
   if (proposal?.state === "waiting") return proposal;
+  const revision = proposal && revisionOf(workspace, proposal.id);
   const cause = proposal
-    ? `Proposal ${shortId(proposal.id)} was ${proposal.state} already.`
+    ? `Proposal ${shortId(proposal.id)} was ${revision ? `revised, and is now ${shortId(revision.id)}` : `${proposal.state} already`}.`
     : `${shortId(findMemory(workspace, prefix).id)} is a memory, not a proposal that waits.`;
   throw new HoldfastError("invalid", cause);
+}
+
+/** The waiting proposal that has taken a withdrawn one's place, perhaps by way of others. */
+export function revisionOf({ proposals }: Ports<"proposals">, id: string): ProposalRecord | undefined {
+  if (proposals.get(id)?.state !== "withdrawn") return undefined;
+  return proposals.waiting().find(({ request }) => {
+    const earlier = new Set([request.revises]);
+    for (const each of earlier) if (each !== undefined) earlier.add(proposals.get(each)?.request.revises);
+    return earlier.has(id);
+  });
 }
 
 /** For reading, where a proposal will do as well as a memory. */

@@ -176,3 +176,10 @@ test("an edit that gives a memory the text of another asks first", async () => {
   await run("saveDraft", { dialog: /Merge the two memories/, press: "Merge" });
   assert.equal((await cli("why", id)).memory.content, "Totals are rounded once.");
 });
+
+test("the selection is offered while a page covers its file", async () => {
+  await open("src/api/orders.ts", 13, 1, 15, 1);
+  await run("overview");
+  await run("add", { type: "The amount is rounded once." }, { pick: "Learning" }, { accept: "orders.ts:13-14" });
+  assert.equal((await find("rounded once")).anchors[0].startLine, 13);
+});

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import * as vscode from "vscode";
 import { config } from "../config";
 import { test } from "../runner";
 import { connectAgent } from "../support/agent";
 import { appendToDraft, visibleText } from "../support/documents";
-import { eventually } from "../support/extension";
 import { palette } from "../support/menus";
 import { run } from "../support/prompts";
 import { clickRow, pageText, pressInPage, pressInRow, tree, viewText } from "../support/views";
@@ -22,7 +20,7 @@ test("an MCP client's proposals reach the open editor, where they are approved, 
   await store("Webhooks come out of order.");
   for (const word of ["Ants", "Bees", "Cats"]) await store(`${word} were seen.`, looper);
   assert.match(await review(), /Proposed by claude-code, thread \w{8} 3/);
-  assert.match(await review(), /Cats were seen/);
+  assert.match(await review(), /Update: Insert the order[^]*Add: Cats were seen/);
   assert.equal(tree("review").view.badge.value, 6);
 
   await clickRow("review", "Insert the order");
@@ -31,8 +29,17 @@ test("an MCP client's proposals reach the open editor, where they are approved, 
   assert.equal((await cli("why", id)).memory.content, content);
   assert.doesNotMatch(await review(), /Insert the order/);
 
-  await pressInRow("review", "Proposed by looper", "Reject");
+  await pressInRow("review", "Proposed by looper", "Reject", { type: "" }, { message: /Rejected 3/, press: "Undo" });
+  assert.match(await review(), /Proposed by looper.* 3\nAdd: Ants/);
+  await pressInRow(
+    "review",
+    "Proposed by looper",
+    "Reject",
+    { type: "Not about the code." },
+    { message: /Rejected 3/ },
+  );
   assert.doesNotMatch(await review(), /looper/);
+  assert.match(await store("Ants were seen.", looper), /Not about the code/);
   await pressInRow("review", "Webhooks", "Edit and Approve…");
   await appendToDraft("Save to approve", " Sort them.");
   await run("saveDraft");
@@ -40,6 +47,24 @@ test("an MCP client's proposals reach the open editor, where they are approved, 
   assert.deepEqual([edited.content, edited.status], ["Webhooks come out of order. Sort them.", "active"]);
   await pressInRow("review", "Proposed by claude-code", "Approve");
   assert.match(await agent("get_context", { files: ["src/api/new.ts"] }), /drops bodies/);
+});
+
+test("an edit outlasts the agent's revision of its proposal, which is shown", async () => {
+  const agent = await connectAgent("claude-code");
+  await agent("store_memory", { type: "gotcha", content: "Webhooks come out of order." });
+  await pressInRow("review", "Webhooks", "Edit and Approve…");
+  const draft = await appendToDraft("Save to approve", " Sort them.");
+  const [{ id }] = (await cli("review")).items;
+  await agent("update_memory", { id, content: "Webhooks come late.", anchors: ["src/api/"] });
+  await run("saveDraft", { dialog: /revised[^]*Webhooks come late/ });
+  assert.match(pageText("why"), /Webhooks come late/);
+  assert.match(draft.getText(), /Sort them/);
+  await run("saveDraft", { dialog: /revised/, press: "Approve It with My Text" });
+  const { content, status, anchors } = await find("Sort them");
+  assert.deepEqual(
+    [content, status, anchors[0].path],
+    ["Webhooks come out of order. Sort them.", "active", "src/api/"],
+  );
 });
 
 test("the palette offers the threads only while an agent has one, and the list opens and deletes them", async () => {
@@ -59,22 +84,12 @@ test("the palette offers the threads only while an agent has one, and the list o
 });
 
 test("Connect an Agent previews the entry, and its launcher serves the tools", async () => {
-  const whileOpen = async () => {
-    const { input } = await eventually(() => {
-      const { activeTab } = vscode.window.tabGroups.activeTabGroup;
-      assert.ok(activeTab?.input instanceof vscode.TabInputTextDiff);
-      return { input: activeTab.input };
-    });
-    assert.match((await vscode.workspace.openTextDocument(input.modified)).getText(), /mcpServers/);
+  const whileOpen = () => {
+    assert.match(visibleText("holdfast-config"), /\+ +"mcpServers"[^]*\+ +"PreToolUse"/);
     assert.ok(!exists(".mcp.json"));
   };
-  await run(
-    "connectAgent",
-    { pick: "Claude" },
-    { message: /^Connect Claude/, whileOpen, press: "Connect" },
-    { message: /is set up in/ },
-  );
-  const { holdfast } = JSON.parse(read(".mcp.json").replace("${HOME}", config.home)).mcpServers;
+  await run("connectAgent", { pick: "Claude" }, { pick: "Connect", whileOpen }, { message: /is connected.*trust/ });
+  const { holdfast } = JSON.parse(read(".mcp.json")).mcpServers;
   const agent = await connectAgent("claude-code", holdfast);
   assert.match(await agent("search_memories", { query: "slow checkouts" }), /payment provider/);
 });

@@ -112,3 +112,13 @@ chatTest("after the store is opened again, /resume picks the thread up and says 
   assert.match(lastRequestText(), /continues earlier work[^]*Is this line safe/);
   assert.equal((await cli("thread")).threads.length, 1);
 });
+
+chatTest("text that starts with a number is no id", async () => {
+  await cli("add", "2048 bytes is the longest note.", "--type", "constraint");
+  await newChat();
+  assert.match((await chat("@holdfast /why 2048")).text, /longest note/);
+  assert.match(
+    (await chat("@holdfast /supersede 4096 bytes is the longest note.")).text,
+    /Which memory does it replace/,
+  );
+});

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "../runner";
 import { eventually } from "../support/extension";
-import { palette } from "../support/menus";
-import { run } from "../support/prompts";
+import { memoryActions, run } from "../support/prompts";
 import { viewText } from "../support/views";
-import { addMemory, cli, find, git, open } from "../support/workspace";
+import { addMemory, cli, find, git, open, write } from "../support/workspace";
 
 test("a memory's priority is edited", async () => {
   await run("edit", { search: "slow checkouts" }, { pick: "Priority" }, { pick: "Critical" });
@@ -17,12 +16,12 @@ test("an existing memory supersedes another", async () => {
   assert.equal((await find("slow checkouts")).supersededBy, id);
 });
 
-test("a private memory is shared, and then the palette no longer offers that", async () => {
+test("a private memory is shared, and then Memory Actions no longer offers that", async () => {
   await addMemory("Carts expire overnight.", "gotcha", "--private");
-  assert.ok(palette().includes("Share Private Memory…"));
+  assert.match(await memoryActions(), /Share Private Memory/);
   await run("share", { search: "Carts expire" }, { dialog: /Carts expire/, press: "Share" });
   assert.equal((await find("Carts expire")).private, false);
-  assert.ok(!palette().includes("Share Private Memory…"));
+  assert.doesNotMatch(await memoryActions(), /Share Private Memory/);
 });
 
 test("a memory is deprecated", async () => {
@@ -49,4 +48,20 @@ test("changes that git discarded are restored, but not a forgotten memory", asyn
   await run("restore", { toggle: "all", shows: /Discarded before a commit\n.*UUIDs/ });
   assert.equal((await find("UUIDs")).content, "Ids must be UUIDs. Old carts had numbers.");
   assert.equal(await find("staging key"), undefined);
+});
+
+test("verifying a memory whose code is missing says what each choice does, and offers to deprecate it", async () => {
+  write("src/payments/charge.ts", "export function pay() {}\n");
+  const first = await addMemory("It retries twice.", "gotcha", "--anchor", "src/payments/charge.ts#pay");
+  write("src/payments/charge.ts", "export const RATE = 100;\n");
+  await cli("update", first.id, "--tag", "old");
+  const shows = /Nowhere Deprecate it[^]*The whole project .*applies to every file/;
+  await run("verify", { search: "retries twice" }, { search: "nowhere", shows: /Deprecate/ }, { type: "It is gone." });
+  assert.equal((await find("retries twice")).status, "deprecated");
+
+  const { id } = await addMemory("It is in cents.", "gotcha", "--anchor", "src/payments/charge.ts#RATE");
+  write("src/payments/charge.ts", "export class Gateway {}\n");
+  await cli("update", id, "--tag", "old");
+  await run("verify", { search: "in cents" }, { pick: "The whole project", shows });
+  assert.deepEqual((await find("in cents")).anchors, []);
 });

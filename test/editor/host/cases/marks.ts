@@ -34,6 +34,6 @@ test("hovers can be everywhere or off, and marks can be off", async () => {
 });
 
 test("one lens counts a file's memories, and a file with none has no lens", async () => {
-  assert.deepEqual(await lensTitles(await open("src/payments/money.ts")), ["1 constraint, 1 gotcha"]);
+  assert.deepEqual(await lensTitles(await open("src/payments/money.ts")), ["1 constraint, 1 gotcha · 1 more"]);
   assert.deepEqual(await lensTitles(await open("README.md")), []);
 });

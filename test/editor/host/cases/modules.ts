@@ -22,3 +22,15 @@ test("a module is created, pinned to, reordered and edited", async () => {
   await run("editModule", { pick: "Checkout" }, { pick: "Priority" }, { type: "2" });
   assert.equal((await checkout()).priority, 2);
 });
+
+test("typing picks a row by its words, and typing a pattern that a module has keeps it", async () => {
+  const patterns = async () =>
+    (await cli("module", "list")).modules.find(({ name }) => name === "Checkout").selectors.file_patterns ?? [];
+  await run("createModule", { type: "Checkout" }, { search: "No files" });
+  assert.deepEqual(await patterns(), []);
+  for (const search of ["src/api/**", "src/api/**"])
+    await run("editModule", { pick: "Checkout" }, { pick: "Files" }, { search });
+  assert.deepEqual(await patterns(), ["src/api/**"]);
+  await run("editModule", { pick: "Checkout" }, { pick: "Files" }, { pick: "Remove src/api/**" });
+  assert.deepEqual(await patterns(), []);
+});

@@ -4,7 +4,7 @@ import { connectAgent } from "../support/agent";
 import { eventually, runIdleJobs } from "../support/extension";
 import { isViewShown } from "../support/menus";
 import { runWith } from "../support/prompts";
-import { clickRow, findRow, pageText, pressInPage, pressInRow, rows, viewText } from "../support/views";
+import { clickRow, findRow, pageText, pressInPage, pressInPart, pressInRow, rows, viewText } from "../support/views";
 import { addMemory, cli, find, git, read, waitForFileWatcher, write } from "../support/workspace";
 
 test("Review names a damaged file, and settles a concurrent edit", async () => {
@@ -23,7 +23,10 @@ test("Review names a damaged file, and settles a concurrent edit", async () => {
     assert.match(await viewText("review"), /Damaged change file broken.json[^]*edited in 2 ways/),
   );
 
-  await clickRow("review", "edited in 2 ways", { pick: "ULIDs", shows: /in force now/ });
+  await clickRow("review", "edited in 2 ways");
+  assert.match(pageText("settling"), /in force now Ids must be version 7 UUIDs.*Ids must be ULIDs/);
+  assert.match(pageText("settling", "mark"), /^version 7 UUIDs ?ULIDs$/);
+  await pressInPart("settling", ".effect:contains('ULIDs')", "Keep this one");
   assert.doesNotMatch(await viewText("review"), /edited in/);
   assert.equal((await find("Ids must be")).content, "Ids must be ULIDs.");
 });
@@ -72,7 +75,8 @@ test("left alone, the editor finds what needs a person, and each row settles it"
     assert.doesNotMatch(await review(), /Affected/);
   });
   assert.ok(isViewShown("review"));
-  await clickRow("review", "Events go", { pick: "Kafka" });
+  await clickRow("review", "Events go");
+  await pressInPart("settling", ".effect:contains('Kafka')", "Keep this one");
   assert.ok(!isViewShown("review"));
 });
 

@@ -5,8 +5,7 @@ import { config } from "../config";
 import { test } from "../runner";
 import { visibleText } from "../support/documents";
 import { eventually } from "../support/extension";
-import { palette } from "../support/menus";
-import { run, runWith } from "../support/prompts";
+import { memoryActions, run, runWith } from "../support/prompts";
 import { pageText } from "../support/views";
 import { addMemory, cli, exists, open, uriOf, write } from "../support/workspace";
 
@@ -26,13 +25,13 @@ test("Preview Context shows the pack for a question", async () => {
   await eventually(() => assert.match(visibleText("holdfast-context"), /Invoices are/));
 });
 
-test("evidence is removed, and the palette offers that only while there is some", async () => {
+test("evidence is removed, and Memory Actions offers that only while there is some", async () => {
   write("meeting.md", "# Outage\n\nThe database ran out of connections during the sale.\n");
   await cli("evidence", "add", "meeting.md");
-  assert.ok(palette().includes("Remove Evidence…"));
+  assert.match(await memoryActions(), /Remove Evidence/);
   await run("removeEvidence", { pick: "meeting" });
   assert.deepEqual((await cli("evidence", "list")).sources, []);
-  assert.ok(!palette().includes("Remove Evidence…"));
+  assert.doesNotMatch(await memoryActions(), /Remove Evidence/);
 });
 
 test(

@@ -6,8 +6,8 @@ import { chat, lastRequestText, newChat } from "../support/chat";
 import { appendToDraft } from "../support/documents";
 import { eventually } from "../support/extension";
 import { isViewShown } from "../support/menus";
-import { run, runWith } from "../support/prompts";
-import { clickRow, pageText, pressInPage, pressInRow, rows, statusBar, viewText } from "../support/views";
+import { answering, run, runWith } from "../support/prompts";
+import { clickRow, findRow, pageText, pressInPage, pressInRow, rows, statusBar, viewText } from "../support/views";
 import { addMemory, cli, open, waitForFileWatcher, write } from "../support/workspace";
 
 const tasks = () => viewText("tasks");
@@ -100,7 +100,7 @@ test("an agent plans and builds a task, and a person decides at each review", as
 });
 
 test("the current task's stage switches a module on", async () => {
-  const checksRows = async () => (await rows("thisFile")).filter((row) => /^\S.*Checks/.test(row)).length;
+  const checksRows = async () => (await rows("thisFile")).filter((row) => /contract suite/.test(row)).length;
   await open("src/api/orders.ts");
   await addChecksModule();
   await cli("task", "add", "Retry webhooks", "--stage", "implementation");
@@ -166,4 +166,11 @@ test("a workflow with an error is named in Review", async () => {
   await waitForFileWatcher();
   write(".holdfast/workflows/hotfix.yaml", "stages: []\n");
   await eventually(async () => assert.match(await viewText("review"), /Workflow has an error hotfix.yaml/));
+});
+
+test("a double click on Advance is one step", async () => {
+  await startTask("Retry webhooks", "--stage", "implementation");
+  const row = await findRow("tasks", "Retry webhooks");
+  await answering(() => Promise.all([1, 2].map(() => vscode.commands.executeCommand("holdfast.advanceTask", row))));
+  assert.match(statusBar().text, /Retry webhooks: VALIDATE/);
 });

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { test } from "../runner";
 import { afterCase } from "../support/cleanup";
-import { hoverText, tabs } from "../support/documents";
+import { hoverText, lensTitles, tabs } from "../support/documents";
 import { api, eventually, manifest } from "../support/extension";
 import { welcomeText } from "../support/menus";
 import { run, runWith } from "../support/prompts";
-import { clickRow, pageText, pressInPage, rows, viewText } from "../support/views";
-import { addEmptyRoot, cli, cliAlone, exists, find, open, write } from "../support/workspace";
+import { clickRow, pageText, pressInPage, rows, statusBar, viewText } from "../support/views";
+import { addEmptyRoot, addMemory, cli, cliAlone, exists, find, open, write } from "../support/workspace";
 
 const thisFile = async () => (await rows("thisFile")).join("\n");
 
@@ -22,18 +22,36 @@ test("every feature starts, and every command in the manifest exists", async () 
   );
 });
 
-test("This File has warnings first, then the rest, modules and project-wide memories, each with its reason", async () => {
-  await open("src/api/orders.ts");
-  const lines = await rows("thisFile");
-  assert.deepEqual(
-    lines.filter((line) => /^\S/.test(line)),
-    ["Constraints and gotchas", "Good to know", "Module Money", "Project-wide"],
-  );
-  const reasons = lines.filter((line) => line.startsWith("  ")).join("\n");
+test("This File leads with what matters, the cursor's first, and the counts agree with it", async () => {
+  const document = await open("src/api/orders.ts", 14);
   assert.match(
-    reasons,
-    /matches src\/api\/\*\*[^]*on lines 14-15[^]*anchored to src\/api\/[^]*pinned to module Money[^]*project-wide/,
+    await viewText("thisFile"),
+    /Matters here 5\nInsert the order.*\nimportant · at the cursor · on lines 14-15[^]*matches src\/api\/\*\*[^]*Project-wide 1\nImports end/,
   );
+  assert.match(statusBar().text, /5 memories · 1 more$/);
+  assert.deepEqual(await lensTitles(document), ["2 constraints, 2 gotchas, 1 decision · 1 more"]);
+  await open("src/api/orders.ts", 21);
+  assert.match(await viewText("thisFile"), /Matters here 5\nNever call `db.query`.*\ncritical · at the cursor/);
+});
+
+test("the palette has at most 30 commands, with those that the editor adds for the views", () => {
+  const hidden = manifest.menus.commandPalette.filter(({ when }) => when === "false");
+  assert.ok(manifest.commands.length - hidden.length + manifest.views.holdfast.length <= 30);
+});
+
+test("the walkthrough's example opens the code that a rule names", async () => {
+  await addMemory("`findCustomer` compares in lower case.", "gotcha");
+  await runWith("showExample", []);
+  const { document, selection } = vscode.window.activeTextEditor;
+  assert.match(document.lineAt(selection.start).text, /function findCustomer/);
+});
+
+test("a chain that branches calls its current memory so once", async () => {
+  const { id } = await addMemory("Carts expire.", "learning");
+  for (const text of ["Baskets are emptied nightly.", "Nothing stays in a trolley."])
+    await cli("supersede", (await addMemory(text, "learning")).id, id);
+  await run("why", { search: "Carts expire" });
+  assert.equal(pageText("why").match(/Current/g).length, 1);
 });
 
 test("Copy Context copies the pack that the CLI gives", async () => {

@@ -2,10 +2,23 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { api, manifest } from "./extension";
+import { PICKERS } from "../../../../src/vscode/workspace/actions";
 
 /** The titles that the palette offers. */
 export function palette(): string[] {
   return manifest.commands.filter(({ command }) => isInPalette(command)).map(({ title }) => title);
+}
+
+/** The picker that has a command which the palette lacks, and the command's title. */
+export function pickerWith(name: string): { picker: string; title: string } {
+  const [picker] =
+    Object.entries(PICKERS).find(([, sections]) =>
+      Object.values(sections)
+        .flat()
+        .some(([each]) => each === name),
+    ) ?? [];
+  assert.ok(picker, `Neither the palette nor a picker offers ${name}.`);
+  return { picker, title: manifest.commands.find(({ command }) => command === `holdfast.${name}`).title };
 }
 
 export function isInPalette(command: string): boolean {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import type { Prompts } from "../../../../src/vscode/prompts/prompts";
 import { api } from "./extension";
-import { isInPalette } from "./menus";
+import { isInPalette, pickerWith } from "./menus";
 
 /** What the user does with one prompt. A row or a button is named by a part of its text. */
 export interface Answer {
@@ -25,12 +25,12 @@ export interface Answer {
   message?: RegExp;
   /** Dialog, notification or input box: the button to press. */
   press?: string;
-  /** Live quick pick: presses Escape after typing. */
+  /** Quick pick: presses Escape, after typing if it is a live one. */
   dismiss?: true;
   /** Must match the prompt's title, placeholder and rows. */
   shows?: RegExp;
   /** Runs while the prompt is open. The extension is not idle then, so it must not wait for that. */
-  whileOpen?: () => unknown;
+  whileOpen?: (shown: string) => unknown;
 }
 
 let script: Answer[] = [];
@@ -47,11 +47,19 @@ export async function answering(action: () => unknown, ...answers: Answer[]): Pr
   assertAllAnswered();
 }
 
-/** Runs a Holdfast command as the palette does, with no argument. The palette must offer it. */
+/** Runs a Holdfast command with no argument, from the palette or else from the picker that offers it. */
 export async function run(command: string, ...answers: Answer[]): Promise<void> {
   await api.waitUntilIdle();
-  assert.ok(isInPalette(`holdfast.${command}`), `The palette does not offer ${command}.`);
-  return runWith(command, [], ...answers);
+  if (isInPalette(`holdfast.${command}`)) return runWith(command, [], ...answers);
+  const { picker, title } = pickerWith(command);
+  return run(picker, { pick: title }, ...answers);
+}
+
+/** What Memory Actions… offers. */
+export async function memoryActions(): Promise<string> {
+  let offered = "";
+  await run("memoryActions", { pick: "", dismiss: true, whileOpen: (shown) => (offered = shown) });
+  return offered;
 }
 
 /** Runs a command as a key, a menu or a link does. */
@@ -73,7 +81,9 @@ export function resetPrompts(): void {
 
 export const scriptedPrompts: Prompts = {
   pick: (items, { title, placeHolder }) =>
-    respond(["pick", "accept"], [title, placeHolder, ...items.map(rowText)], (answer) => choose(items, answer)),
+    respond(["pick", "accept"], [title, placeHolder, ...items.map(rowText)], (answer) =>
+      answer.dismiss ? undefined : choose(items, answer),
+    ),
 
   pickMany: (items, { title, placeHolder }) =>
     respond(["toggle"], [title, placeHolder, ...items.map(rowText)], ({ toggle }) => {
@@ -139,7 +149,7 @@ async function respond<T>(
   try {
     assert.ok(answer && kinds.some((kind) => kind in answer), "The prompt was not expected.");
     if (answer.shows) assert.match(shown, answer.shows);
-    await answer.whileOpen?.();
+    await answer.whileOpen?.(shown);
     return await act(answer);
   } catch (error) {
     failures.push(new Error(`${error.message}\nThe answer: ${JSON.stringify(answer)}\nThe prompt: ${shown}`));

@@ -9,7 +9,7 @@ import { inlineCommand } from "./menus";
 import { type Answer, runWith } from "./prompts";
 
 type View = "thisFile" | "allMemories" | "review" | "tasks";
-type PageName = "why" | "taskPage" | "overview";
+type PageName = "why" | "taskPage" | "overview" | "settling";
 
 export const tree = (view: View) => api.features[view] as Tree;
 export const statusBar = () => api.features.statusBar as vscode.StatusBarItem;
@@ -44,9 +44,13 @@ export function pageAttribute(page: PageName, selector: string, name: string): s
 
 /** Follows a page's command link, which the page must be allowed to run. */
 export async function pressInPage(page: PageName, label: string, ...answers: Answer[]): Promise<void> {
+  return pressInPart(page, "main", label, ...answers);
+}
+
+export async function pressInPart(page: PageName, part: string, label: string, ...answers: Answer[]): Promise<void> {
   const { html, options } = webviewOf(page);
   const select = load(html);
-  const link = select("a").filter((_, element) => select(element).text().trim() === label);
+  const link = select(`${part} a`).filter((_, element) => select(element).text().trim() === label);
   assert.ok(link.length > 0, `The page has no link "${label}". It says: ${pageText(page)}`);
   const { pathname: command, search } = new URL(link.attr("href"));
   assert.ok((options.enableCommandUris as string[]).includes(command), `The page may not run ${command}.`);

@@ -37,7 +37,7 @@ export function inWebview(page: Page, selector = "main"): Locator {
 /** Holdfast's item appears once the extension has started and has read the store. */
 export async function waitForHoldfast(page: Page): Promise<void> {
   await statusBar(page)
-    .getByText(/\d+ memor/)
+    .getByText(/\d+ (memor|project-wide)/)
     .waitFor();
 }
 
