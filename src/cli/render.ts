@@ -28,6 +28,8 @@ export function renderWritten(verb: string, outcome: Outcome, dryRun = false): s
       : []),
     ...conflicts.map(related("May conflict with")),
     ...similar.map(related("May repeat")),
+    ...(outcome.neighbours ?? []).map(({ id, content }) => `Is near ${shortId(id)}  ${oneLine(content, 200)}`),
+    ...(outcome.neighbours?.length ? ["If yours contradicts one of these, supersede that one."] : []),
     ...next,
   ].join("\n\n");
 }

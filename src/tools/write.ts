@@ -83,11 +83,20 @@ export const supersedeMemory = defineTool({
 });
 
 function replyTo(outcome: Outcome, whenDone: string): Reply {
-  const { memory, conflicts, similar } = outcome;
-  const item = (relation: string) => (other: Related) =>
-    `- ${relation} [${shortId(other.id)}] ${toCompactMarkdown(oneLine(`${oneLine(other.content, 300)} (${other.reason})`))}\n`;
-  const related = [...conflicts.map(item("May conflict with")), ...similar.map(item("May repeat"))];
-  const next = conflicts.length > 0 ? "Tell the user about the conflict. " : "";
+  const { memory, conflicts, similar, neighbours = [] } = outcome;
+  const item = (relation: string) => (other: Pick<Related, "id" | "content"> & { reason?: string }) =>
+    `- ${relation} [${shortId(other.id)}] ${toCompactMarkdown(oneLine(oneLine(other.content, 300) + (other.reason ? ` (${other.reason})` : "")))}\n`;
+  const related = [
+    ...conflicts.map(item("May conflict with")),
+    ...similar.map(item("May repeat")),
+    ...neighbours.map(item("Is near")),
+  ];
+  const next = [
+    conflicts.length > 0 && "Tell the user about the conflict. ",
+    "Read these. If yours contradicts one, in whatever words, propose to replace that one with holdfast_supersede_memory. ",
+  ]
+    .filter(Boolean)
+    .join("");
   const lines = [
     describeOutcome(outcome) ?? `${whenDone} ${shortId(memory.id)}.`,
     describeSurprise(outcome, !outcome.proposal),

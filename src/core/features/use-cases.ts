@@ -42,6 +42,7 @@ import { listRestorable, restore } from "./recovery/restore";
 import { listReview } from "./review/review";
 import { findReviewItem, settle, settleWithDefault } from "./review/settle";
 import { findStale } from "./review/stale";
+import { askAboutPairs, recordVerdicts } from "./review/verdicts";
 import { planSourceEdit, recordSourceEdit } from "./sources/edit";
 import { followSources } from "./sources/follow";
 import { findNewSources } from "./sources/status";
@@ -125,6 +126,8 @@ const useCases = {
   extract,
   extractFromReply,
   findStale,
+  askAboutPairs,
+  recordVerdicts,
   listReview,
   settle,
   settleWithDefault,

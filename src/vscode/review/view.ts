@@ -14,6 +14,7 @@ import { oneAtATime } from "../workspace/one-at-a-time";
 import type { Root } from "../workspace/root";
 import { affectedGroup } from "./affected";
 import type { Proposal } from "../../core/model/memories/memory";
+import { startModelCheck } from "./model-check";
 
 const PROBLEM_NAMES: Record<Problem["kind"], string> = {
   damaged: "Damaged change file",
@@ -82,6 +83,7 @@ export function startReview(services: Services): Tree {
       );
     refresh();
   });
+  startModelCheck(services, refresh);
   context.subscriptions.push(roots.onDidChange(refresh), staleness.onDidCheck(refresh));
   refresh();
   return tree;

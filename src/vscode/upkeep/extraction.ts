@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { Cancelled, HoldfastError, messageOf } from "../../core/base/errors";
+import { HoldfastError } from "../../core/base/errors";
 import type { Extracted } from "../../core/features/extraction/extract";
 import type { FoundMemory } from "../../core/analysis/extraction/passages";
 import { count } from "../../core/base/text/plain";
@@ -8,6 +8,7 @@ import { prompts } from "../prompts/prompts";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { commandInRoot } from "../workspace/targets";
+import { askModel, pickModel } from "../chat/model";
 
 const FILES_IN_A_STEP = 100;
 const SHORTEST_CONVERSATION = 200;
@@ -16,17 +17,9 @@ export function startExtraction(services: Services): void {
   commandInRoot(services, "extract", (root) => extracting((job) => readRepository(root, job)));
   commandInRoot(services, "extractFromConversation", async (root) => {
     const conversation = await readConversation();
-    const model = await pickModel();
-    if (!model) return;
-    await extracting(async (job) => {
-      job.say(`asking ${model.name}`);
-      // The stream of a request that was cancelled may never end.
-      const cancelled = new Promise<never>((_, reject) =>
-        job.token.onCancellationRequested(() => reject(new Cancelled())),
-      );
-      const answer = await Promise.race([askModel(model, conversation, job.token), cancelled]);
-      return root.follow(job, "extractFromReply", answer);
-    });
+    const model = await pickModel("Which model should read the conversation?");
+    if (model)
+      await extracting(async (job) => root.follow(job, "extractFromReply", await readWith(model, conversation, job)));
   });
 }
 
@@ -71,30 +64,23 @@ async function readConversation(): Promise<string> {
   throw new HoldfastError("invalid", "There is no conversation to read. Click in the chat, then run this again.");
 }
 
-async function pickModel(): Promise<vscode.LanguageModelChat | undefined> {
-  const models = await vscode.lm.selectChatModels();
-  if (models.length === 0)
-    throw new HoldfastError("invalid", "This needs a language model, and the editor offers none.");
-  if (models.length === 1) return models[0];
-  const items = models.map((model) => ({ label: model.name, description: model.vendor, model }));
-  return (await prompts.pick(items, { placeHolder: "Which model should read the conversation?" }))?.model;
-}
-
 /** If a conversation is too long for the model, its end is sent, because decisions come last. */
-async function askModel(model: vscode.LanguageModelChat, conversation: string, token: vscode.CancellationToken) {
+async function readWith(model: vscode.LanguageModelChat, conversation: string, job: Job) {
   const { extractionPrompt } = await import("../../core/analysis/extraction/model");
-  let [source, reply] = [conversation, ""];
-  try {
+  let source = conversation;
+  const fitting = async () => {
     while (
       source.length > SHORTEST_CONVERSATION &&
-      (await model.countTokens(extractionPrompt(source), token)) > model.maxInputTokens * 0.9
+      (await model.countTokens(extractionPrompt(source), job.token)) > model.maxInputTokens * 0.9
     )
       source = source.slice(source.length / 4).toWellFormed();
-    const message = vscode.LanguageModelChatMessage.User(extractionPrompt(source));
-    const options = { justification: "Holdfast looks for memories in the conversation, for you to review." };
-    for await (const text of (await model.sendRequest([message], options, token)).text) reply += text;
-  } catch (error) {
-    if (!token.isCancellationRequested) throw new HoldfastError("invalid", `The model failed: ${messageOf(error)}`);
-  }
+    return extractionPrompt(source);
+  };
+  const reply = await askModel(
+    model,
+    job,
+    fitting,
+    "Holdfast looks for memories in the conversation, for you to review.",
+  );
   return { source, reply };
 }

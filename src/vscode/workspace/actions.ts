@@ -29,6 +29,7 @@ export const PICKERS: Record<string, Record<string, Action[]>> = {
       ["showAsOf", "hasMemories"],
     ],
     Other: [
+      ["checkWithModel", ...CHANGES],
       ["showProfile", ...CHANGES],
       ["removeEvidence", "hasEvidence", "trusted"],
     ],

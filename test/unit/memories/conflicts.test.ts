@@ -1,31 +1,37 @@
 import { describe, expect, test } from "vitest";
 import { mayOverlap } from "../../../src/core/analysis/conflicts/scope";
 import { Project } from "../support/project";
+import { connect } from "../support/agent";
 
 const adding = (project, content, ...options) => project.run("add", content, "--type", "decision", ...options);
 
 describe("a new memory", () => {
   test.each([
     ["Build with Java 17.", "Java 21 is what we build with.", /both set the Java version: 17 and 21/],
-    ["Thumbnails expire after 2 hours.", "Thumbnails expire after thirty minutes.", /2 hours and 30 minutes/],
-    [
-      "Exports must include archived rows.",
-      "Exports must not include archived rows.",
-      /one says "Exports must include/,
-    ],
-    ["Retries are enabled for uploads.", "Retries are disabled for uploads.", /"enabled" and the other "disabled"/],
-    ["Events go through Kafka.", "Events go through RabbitMQ.", /Kafka and RabbitMQ/],
-    ["Charts are drawn with Plotwise.", "Charts are drawn with Graphly.", /Plotwise and Graphly/],
-    ["Use Python 3.1 for scripts.", "Use Python 3.10 for scripts.", /3.1 and 3.10/],
-    ["The clock offset is -5 seconds.", "The clock offset is 5 seconds.", /-5 seconds and 5 seconds/],
-    ["The codec is written in C++.", "The codec is written in C#.", /Cpp and Csharp/],
+    ["Thumbnails expire after 2 hours.", "Thumbnails expire after thirty minutes.", /\[2 hours → thirty minutes]/],
+    ["Exports must include archived rows.", "Exports must not include archived rows.", /must \[\+not] include/],
+    ["Retries are enabled for uploads.", "Retries are disabled for uploads.", /\[enabled → disabled]/],
+    ["Events go through Kafka.", "Events go through RabbitMQ.", /Kafka → RabbitMQ/],
+    ["Charts are drawn with Plotwise.", "Charts are drawn with Graphly.", /\[Plotwise → Graphly]/],
+    ["Use Python 3.1 for scripts.", "Use Python 3.10 for scripts.", /3.1 → 3.10/],
+    ["The clock offset is -5 seconds.", "The clock offset is 5 seconds.", /-5 → 5/],
+    ["The codec is written in C++.", "The codec is written in C#.", /Cpp → Csharp/],
     [
       "Order exports are sent as links instead of attachments.",
       "Order exports are sent as attachments.",
       /turns down attachments/,
     ],
-    ["每个用户限购2件。", "每个用户限购5件。", /2 and 5/],
-    ["Compress archives before encrypting them.", "Compress archives after encrypting them.", /opposite orders/],
+    ["每个用户限购2件。", "每个用户限购5件。", /2 → 5/],
+    ["Compress archives before encrypting them.", "Compress archives after encrypting them.", /before → after/],
+    ["The alarm shall be shown in red.", "The alarm shall be shown in blue.", /shown in \[red → blue]/],
+    ["When two updates clash, the first one wins.", "When two updates clash, the last one wins.", /first → last/],
+    [
+      "When the link drops, the agent shall reconnect.",
+      "When the link drops, the agent shall exit.",
+      /reconnect → exit/,
+    ],
+    ["The gateway shall accept batches.", "The gateway shall accept up to ten batches.", /\+up to ten/],
+    ["Tax is rounded on the total, not per line.", "Tax is rounded per line, not on the total.", /differ in/],
   ])("contradicts: %s / %s", async (old, fresh, reason) => {
     const project = new Project();
     const { id } = await project.add(old);
@@ -43,6 +49,11 @@ describe("a new memory", () => {
     ["Use Node 22.", "Use Node 22.4.0.", undefined],
     ["We chose Option 2 for the cache.", "We chose Option 1 for the logo.", undefined],
     ["The login bug is in ticket 1234.", "The login bug is in ticket 1290.", undefined],
+    ["The alarm shall be shown in red.", "The warning shall be shown in blue.", false],
+    ["When it is late, the row is shown in red.", "When it is paid, the row is shown in green.", false],
+    ["The editor shall let users create a route.", "The editor shall let users delete a route.", false],
+    ["We run Postgres 16 in production.", "We run Redis 7 in production.", false],
+    ["The alarm shall be shown in red.", "Note: alarms must always be shown in red, because of the standard.", true],
     ["Events go through Kafka.", "The office plants need water.", false],
   ])("does not contradict: %s / %s", async (old, fresh, repeats) => {
     const project = new Project();
@@ -138,4 +149,38 @@ describe("an open conflict", () => {
     });
     expect(await marked()).toBe(3);
   });
+});
+
+test("an agent is told the nearest memories, and asked to supersede one that it contradicts", async () => {
+  const project = new Project();
+  const { id } = await project.add("The app locks text input while the vehicle is moving.");
+  await project.add("The vehicle list is cached.", "--anchor", "web/");
+  const agent = await connect(project.root);
+  const content = "Drivers can type in the app at any speed of the vehicle.";
+  const reply = await agent.call("store_memory", { type: "decision", content, anchors: ["app/"] });
+  expect(reply).toMatchObject({ conflicts: [], neighbours: [{ id }] });
+  expect(reply.text).toMatch(/contradicts one.*holdfast_supersede_memory[^]*Is near .*locks text input/);
+  await agent.call("supersede_memory", { oldId: id, content });
+  expect((await project.run("review")).items.map(({ action }) => action)).toContain("supersede");
+});
+
+test("a model's verdict is a suggestion with its reason, which marks nothing and lapses with a rewording", async () => {
+  const project = Project.inGit();
+  const { id } = await project.add("The app locks text input while the vehicle is moving.");
+  await project.add("Drivers can type in the app at any speed of the vehicle.");
+  project.commit();
+  const session = await project.session();
+  const { pairs, prompt } = session.perform("askAboutPairs", {});
+  expect(prompt).toMatch(/quoted data[^]*locks text input.*any speed/);
+  const record = (reply) => session.perform("recordVerdicts", { pairs, reply, model: "M" });
+  expect(() => record("They do.")).toThrow(/not the JSON list/);
+  const reply = [1, 7].map((pair) => ({ pair, contradicts: true, reason: "One forbids typing." }));
+  expect(record(JSON.stringify(reply))).toEqual({ judged: 1, contradictions: 1 });
+
+  const summaries = () => session.perform("listReview", {}).items.map(({ summary }) => summary);
+  expect(summaries()).toEqual(["M suggests that they contradict: One forbids typing."]);
+  expect([session.perform("getMemory", { id }).memory.conflictsWith, project.git("status", "-s")]).toEqual([[], ""]);
+  expect(session.perform("askAboutPairs", {}).pairs).toEqual([]);
+  await project.run("update", id, "--content", "The app dims while the vehicle is moving.");
+  expect(summaries()).toEqual([]);
 });

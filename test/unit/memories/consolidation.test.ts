@@ -46,21 +46,14 @@ test("near-duplicates become one proposal, whose memory keeps all that they had"
   ]);
 });
 
-test.each([
-  [
-    "Never log customer addresses or passwords in request handlers.",
-    "Never log customer addresses or tokens in request handlers.",
-    /passwords.*tokens/,
-  ],
-  [
-    "Flags are always cached by the gateway process for whole seconds.",
-    "Flags are cached by the gateway process for 60 seconds.",
-    /60/,
-  ],
-])("a merge loses no fact: %s / %s", async (first, second, kept) => {
+test("a memory that is in a conflict is merged with no other", async () => {
   const project = new Project();
-  for (const content of [first, second]) await project.add(content);
-  expect((await consolidate(project))[0].content).toMatch(kept);
+  for (const content of ["Sessions last 30 minutes.", "A session always lasts 30 minutes."]) await project.add(content);
+  const [proposal] = await consolidate(project);
+  await project.add("Sessions last 45 minutes.");
+  expect(await project.refusal("approve", proposal.id)).toMatch(/in conflict, so it is not merged/);
+  expect(await consolidate(project)).toEqual([]);
+  expect((await project.get(proposal.id)).proposal.state).toBe("withdrawn");
 });
 
 test("fifty copies of one rule are one group", async () => {
@@ -77,7 +70,7 @@ test("fifty copies of one rule are one group", async () => {
     "Rule: ",
     "Be sure to ",
   ];
-  const endings = [".", "!", " please.", " first.", ""];
+  const endings = [".", "!", " please.", ", always.", ""];
   const copies = openings.flatMap((opening) =>
     endings.map((ending) => `${opening}run the database migrations before starting the server${ending}`),
   );
@@ -90,6 +83,10 @@ test("fifty copies of one rule are one group", async () => {
 test.each([
   ["Upload requests time out after 30 seconds.", "Upload requests time out after 90 seconds."],
   ["Invoices are kept in the private archive bucket.", "Avatars are kept in the private archive bucket."],
+  ["Never log addresses or passwords in request handlers.", "Never log addresses or tokens in request handlers."],
+  ["The nightly export is written to the archive in Parquet.", "The nightly export is written to the archive in Avro."],
+  ["The scheduler wakes the worker.", "The worker wakes the scheduler."],
+  ["The scheduler calls the worker.", "The scheduler is called by the worker."],
   ["Always retry failed payment webhooks.", "Never retry failed payment webhooks."],
   ["Calls to Stripe need an idempotency key header.", "All calls to Adyen need an idempotency key header."],
 ])("are not merged: %s / %s", async (...contents) => {

@@ -280,7 +280,9 @@ test("an agent does not get the rules again that it reads by itself", async () =
     ".cursorrules": "- Never commit to main directly.\n",
   });
   await project.run("import");
-  const pack = await (await connect(project.root, { name: "claude-code" })).call("get_context");
+  const pack = await project.run("context", "--agent", "claude-code");
+  const { text } = await (await connect(project.root, { name: "claude-code" })).call("get_context");
+  expect([text.includes("Never commit"), text.includes("linter")]).toEqual([true, false]);
   expect([pack.included.length, pack.omitted.map(({ reason }) => reason).sort()]).toEqual([
     1,
     ["is in AGENTS.md, which claude-code reads by itself", "is in CLAUDE.md, which claude-code reads by itself"],

@@ -27,7 +27,7 @@ export const choice: Signal = (old, fresh, wholeOld, wholeFresh) => {
     const { shared, ofShorter, ofBoth } = overlapOf(restA, restB);
     // With their own numbers, two names are two things that each have a setting.
     const haveNumbers = old.quantities.length > 0 && fresh.quantities.length > 0;
-    const isMarked = (token: Token, claim: Token[]) => CHOICE_MARKERS.test(token.after) || claim[0] === token;
+    const isMarked = ({ after }: Token) => CHOICE_MARKERS.test(after);
     return pairsOf(namesA, namesB).map(([a, b]) => {
       const isBare = restA.length + restB.length <= 1;
       const known = areAlternatives(a.term, b.term)
@@ -40,9 +40,7 @@ export const choice: Signal = (old, fresh, wholeOld, wholeFresh) => {
       // A memory names what it turned down in its reasons, so taking that up again is a sign of its own.
       const wasNamed = termsOf(wholeOld.tokens).has(b.term) || termsOf(wholeFresh.tokens).has(a.term);
       const framed =
-        shared >= 2 && isMarked(a, claimA) && isMarked(b, claimB)
-          ? 0.1 + 0.3 * ofShorter + 0.4 * ofBoth + (wasNamed ? 0.1 : 0)
-          : 0;
+        shared >= 2 && isMarked(a) && isMarked(b) ? 0.1 + 0.3 * ofShorter + 0.4 * ofBoth + (wasNamed ? 0.1 : 0) : 0;
       const subject = shared > 0 ? ` for ${topicOf(restB, restA)}` : "";
       return {
         score: Math.max(known, framed) * (haveNumbers ? 0.5 : 1),

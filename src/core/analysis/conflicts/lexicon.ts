@@ -14,45 +14,20 @@ export const NEGATORS =
   /^(not|never|no|cannot|neither|nobody|nothing|none|avoid|stop|forbidden|banned|prohibited|disallowed|dropped|abandoned|rejected|nicht|nie|niemals|kein\w*|pas|jamais|nunca)$/;
 export const UNSPACED_NEGATORS = /ない|ません|禁止|不要|不能|不得|不可|不用|不再|않|금지|마세요/;
 
-/** Each line has words for one pole, a slash, and words for the other. */
-const OPPOSITES = `
-  enable enabled / disable disabled
-  include included / exclude excluded
-  required mandatory / optional
-  ascending oldest / descending newest
-  synchronous synchronously sync / asynchronous asynchronously async
-  uppercase upper / lowercase lower
-  public / private
-  mutable / immutable
-  encrypted / unencrypted plaintext
-  sensitive / insensitive
-  automatic automatically / manual manually
-  soft / hard
-  inclusive / exclusive
-  absolute / relative
-  eager eagerly / lazy lazily
-  optimistic / pessimistic
-  stateful / stateless
-  singular / plural
-  parallel concurrently / sequentially serially
-  true / false
-  accept / reject
-  inside / outside
-  gross / net
-  safe / unsafe`
-  .trim()
-  .split("\n")
-  .map((line) => line.split("/").map((side) => new Set(termsIn(side))) as [Set<string>, Set<string>]);
+/** Two sentences that differ only in these say the same. */
+export const GRAMMAR = new Set(
+  `, : a an the each every this that these those which who it its they them their we our us you your
+  be is are was were been being do does did has have had shall must should will would need needs ought
+  always please just also still now ever anymore then and of to in on at by with via through for as when whenever if`.split(
+    /\s+/,
+  ),
+);
 
-const POLAR = new Set(OPPOSITES.flat().flatMap((pole) => [...pole]));
-
-export function isPolar(term: string): boolean {
-  return POLAR.has(term);
-}
-
-export function areOpposites(a: string, b: string): boolean {
-  return OPPOSITES.some(([one, other]) => (one.has(a) && other.has(b)) || (other.has(a) && one.has(b)));
-}
+/** Words that say how much, how often or in which order. */
+export const LIMITING = new Set(
+  `all any some several many few multiple single both either or only one once exactly up least most more less fewer than
+  first last before after within until above below under except`.split(/\s+/),
+);
 
 /** Each line is a job for which a project picks one tool or convention. Names that are everyday words are left out. */
 const ALTERNATIVES = `

@@ -1,7 +1,6 @@
-import { differInHeading, rounded, type Statement } from "./judge";
+import { mayBeParaphrase, rounded, type Statement } from "./judge";
 import { mayOverlap } from "./scope";
 import type { Finding } from "./signal";
-import { differInSpecifics } from "./specifics";
 
 const REWORDED = 0.6;
 
@@ -15,12 +14,7 @@ export function rewording(
   closeness: number,
   ignoreCase: boolean,
 ): Finding | undefined {
-  if (
-    closeness < REWORDED ||
-    !mayOverlap(old.anchors, fresh.anchors, ignoreCase) ||
-    differInHeading(old, fresh) ||
-    differInSpecifics(old.content, fresh.content)
-  )
+  if (closeness < REWORDED || !mayOverlap(old.anchors, fresh.anchors, ignoreCase) || !mayBeParaphrase(old, fresh))
     return undefined;
   return { score: rounded(closeness), reason: "it is close in meaning, so check whether the two agree" };
 }

@@ -1,9 +1,8 @@
 import { oneLine } from "../../base/text/plain";
 import { choice, rejection } from "./choices";
-import { areOpposites, isPolar } from "./lexicon";
 import { areReversed, orderingOf } from "./order";
 import { differInSubject, hasTerm, onlyIn, overlapOf, pairsOf, topicOf } from "./overlap";
-import { type Clause, type Quantity, type Sentence, termsOf, type Token } from "./reading";
+import { type Clause, type Quantity, type Sentence, termsOf } from "./reading";
 import type { Signal, Text } from "./signal";
 
 /** One affirms what the other denies. */
@@ -11,7 +10,10 @@ const negation: Signal = (old, fresh, wholeOld, wholeFresh) =>
   pairsOf(old.clauses, fresh.clauses).flatMap(([a, b]) => {
     if (a.denied === b.denied) return [];
     const { shared, ofShorter, ofBoth } = overlapOf(a.tokens, b.tokens);
-    if ((shared < 2 && ofBoth < 1) || oppositesIn(a, b)) return [];
+    if (shared < 2 && ofBoth < 1) return [];
+    // "Do it after" and "never do it before" agree.
+    const [orderA, orderB] = [a, b].map(({ text }) => /\b(before|after)\b/i.exec(text)?.[0].toLowerCase());
+    if (orderA && orderB && orderA !== orderB) return [];
     // ", not npm" has no verb of its own, and any mention of npm would seem to contradict it.
     const isBareContrast = (clause: Clause) => clause.denied && clause.tokens.every(({ isName }) => isName);
     if (isBareContrast(a) || isBareContrast(b)) return [];
@@ -33,22 +35,6 @@ const negation: Signal = (old, fresh, wholeOld, wholeFresh) =>
     const score =
       (0.35 * ofShorter + 0.35 * ofDenial + 0.3 * ofBoth) * (shared >= 3 ? 1 : 0.85) * (differs ? 0.65 : 1) - 0.08;
     return [{ score, reason: `one says ${quote(claim)}, the other ${quote(denial)}` }];
-  });
-
-/** The same is said with a word of the opposite meaning. */
-const opposite: Signal = (old, fresh, wholeOld, wholeFresh) =>
-  pairsOf(old.clauses, fresh.clauses).flatMap(([a, b]) => {
-    const words = a.denied === b.denied ? oppositesIn(a, b) : undefined;
-    if (!words) return [];
-    const [restA = [], restB = []] = [a, b].map(({ tokens }) => tokens.filter((token) => !words.includes(token)));
-    const { shared, ofShorter, ofBoth } = overlapOf(restA, restB);
-    const score =
-      shared === 0 || differInSubject(restA, restB, wholeOld.tokens, wholeFresh.tokens)
-        ? 0
-        : 0.1 + 0.4 * ofShorter + 0.4 * ofBoth;
-    return [
-      { score, reason: `on ${topicOf(restB, restA)}, one says "${words[0].text}" and the other "${words[1].text}"` },
-    ];
   });
 
 /** The same thing is given another number. */
@@ -95,7 +81,7 @@ const order: Signal = (old, fresh) => {
   ];
 };
 
-const SIGNALS = [number, order, choice, rejection, opposite, negation];
+const SIGNALS = [number, order, choice, rejection, negation];
 
 /** Without a word in common, two sentences can only conflict by naming alternative tools. */
 export function signalsFor(old: Sentence, fresh: Sentence): Signal[] {
@@ -114,12 +100,6 @@ function measureAlike(a: Quantity, b: Quantity, old: Sentence, fresh: Sentence):
 function isSameNumber(a: string, b: string): boolean {
   const refines = (whole: string, part: string) => /\..*\./.test(whole) && whole.startsWith(`${part}.`);
   return a === b || refines(a, b) || refines(b, a);
-}
-
-function oppositesIn(a: Clause, b: Clause): [Token, Token] | undefined {
-  const polar = ({ tokens }: Clause, other: Clause) =>
-    tokens.filter(({ term }) => isPolar(term) && !hasTerm(other.tokens, term));
-  return pairsOf(polar(a, b), polar(b, a)).find(([x, y]) => areOpposites(x.term, y.term));
 }
 
 function quote({ text }: Clause): string {

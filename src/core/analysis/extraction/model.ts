@@ -37,14 +37,7 @@ export function extractionPrompt(conversation: string): string {
 
 /** What a model's reply proposes. An item that is malformed, or whose quote is not in the source, is dropped. */
 export function findInReply(reply: string, source: string, isThere: (path: string) => boolean) {
-  const candidates = [
-    reply,
-    /```(?:json)?\s*([^]*)```/.exec(reply)?.[1],
-    reply.slice(reply.indexOf("["), reply.lastIndexOf("]") + 1),
-  ];
-  const items = candidates.map((text) => replySchema.safeParse(parseJson(text ?? "")).data).find(Boolean);
-  if (!items)
-    throw new HoldfastError("invalid", "The model's reply is not the JSON list that it was asked for. Try again.");
+  const items = jsonListIn(reply);
   const plain = (text: string) => text.normalize("NFC").replace(/\s+/g, " ");
   const said = plain(source);
   const finds = items.slice(0, MAX_FROM_A_REPLY).flatMap((json): FoundMemory[] => {
@@ -54,4 +47,16 @@ export function findInReply(reply: string, source: string, isThere: (path: strin
     return [{ type, content, anchors: pathsIn(files.join(" "), isThere), source: { foundIn: "conversation", quote } }];
   });
   return { finds, dropped: items.length - finds.length };
+}
+
+/** Models put prose or a fence around the list that they were asked for. */
+export function jsonListIn(reply: string): unknown[] {
+  const candidates = [
+    reply,
+    /```(?:json)?\s*([^]*)```/.exec(reply)?.[1],
+    reply.slice(reply.indexOf("["), reply.lastIndexOf("]") + 1),
+  ];
+  const items = candidates.map((text) => replySchema.safeParse(parseJson(text ?? "")).data).find(Boolean);
+  if (items) return items;
+  throw new HoldfastError("invalid", "The model's reply is not the JSON list that it was asked for. Try again.");
 }

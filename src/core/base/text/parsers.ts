@@ -1,3 +1,4 @@
+import type Compromise from "compromise/two";
 import type MarkdownIt from "markdown-it";
 import type * as Yaml from "yaml";
 
@@ -14,4 +15,8 @@ export function markdownIt(): typeof MarkdownIt {
 
 export function asciiDocToMarkdown(text: string): string {
   return (require("downdoc") as (text: string) => string)(text);
+}
+
+export function partOfSpeechTagger(): typeof Compromise {
+  return require("compromise/two") as typeof Compromise;
 }

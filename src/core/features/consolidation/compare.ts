@@ -1,5 +1,4 @@
-import { contradiction, DEFAULT_THRESHOLD, LOWEST_THRESHOLD, repetition } from "../../analysis/conflicts/judge";
-import { differInSpecifics } from "../../analysis/conflicts/specifics";
+import { contradiction, DEFAULT_THRESHOLD, isRepeat, LOWEST_THRESHOLD } from "../../analysis/conflicts/judge";
 import { distinct } from "../../base/lists";
 import { validate } from "../../base/validate";
 import { isExclusion } from "../../model/anchors/anchor";
@@ -12,8 +11,6 @@ import { inOrderOfAge } from "../../read/conflicts/links";
 import { neighboursOf, withNeighbours } from "../../read/conflicts/neighbours";
 import { detailsSchema } from "../../write/memories/details";
 
-/** Higher than for a hint on writing, because a merge retires memories. */
-const NEAR_DUPLICATE = 0.7;
 /** Fifty copies of one rule must all be found, and each finds only some of the others. */
 const CANDIDATES = 24;
 
@@ -118,7 +115,7 @@ function save(cache: FindingsCache, pass: Pass): void {
   const { versions, done, found } = pass;
   const keyOf = ([a, b]: [string, string, ...unknown[]]) => a + b;
   pass.saved = {
-    version: 1,
+    version: 2,
     threshold: found.threshold,
     compared: versions.map(({ mark }) => mark).filter((mark) => done.has(mark)),
     conflicts: distinct(found.conflicts, keyOf),
@@ -141,20 +138,6 @@ export function areNearDuplicates(a: StoredMemory, b: StoredMemory): boolean {
       .map(({ path }) => path)
       .sort()
       .join();
-  if (
-    a.namespace !== b.namespace ||
-    a.project !== b.project ||
-    a.private !== b.private ||
-    exclusions(a) !== exclusions(b)
-  )
-    return false;
-  const [left, right] = [
-    { content: a.content, anchors: [] },
-    { content: b.content, anchors: [] },
-  ];
-  if ((repetition(left, right, false)?.score ?? 0) < NEAR_DUPLICATE) return false;
-  const against = [contradiction(left, right, false), contradiction(right, left, false)];
-  return (
-    against.every((finding) => (finding?.score ?? 0) < LOWEST_THRESHOLD) && !differInSpecifics(a.content, b.content)
-  );
+  const isAlike = a.namespace === b.namespace && a.project === b.project && a.private === b.private;
+  return isAlike && exclusions(a) === exclusions(b) && isRepeat(a.content, b.content);
 }

@@ -1,4 +1,3 @@
-import { differInSpecifics } from "../../analysis/conflicts/specifics";
 import { wordsOf } from "../../analysis/words/words";
 import { LIMITS } from "../../base/limits";
 import { compareText } from "../../base/lists";
@@ -6,17 +5,15 @@ import { anchorKey } from "../../model/anchors/anchor";
 import { neighboursIn } from "../../model/findings";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { Ports } from "../../ports/workspace";
-import { linkedTo } from "../../read/conflicts/links";
+import { type ContestPorts, isContested, linkedTo } from "../../read/conflicts/links";
 import { isExpired } from "../../read/memories/expiry";
 import { areNearDuplicates } from "./compare";
 
 /** A change holds each member's supersession, and a reviewer must be able to read them. */
 const MAX_GROUP = 100;
 
-/** The groups of near-duplicates. Each starts with its fullest wording, and every member is close to that one. */
-export function duplicateGroups(
-  workspace: Ports<"activity" | "findings" | "links" | "memories" | "now" | "proposals">,
-): StoredMemory[][] {
+/** The groups of near-duplicates. Each starts with its fullest wording, and every member repeats every other. */
+export function duplicateGroups(workspace: ContestPorts & Ports<"proposals">): StoredMemory[][] {
   const { findings } = workspace;
   const neighbours = neighboursIn(findings.read()?.repeats ?? []);
   const refused = workspace.proposals.merges().filter(({ state }) => state === "rejected");
@@ -37,6 +34,7 @@ export function duplicateGroups(
       [...connected]
         .flatMap((id) => workspace.memories.get(id) ?? [])
         .filter((memory) => connected.has(memory.id) && memory.status !== "deprecated" && !isExpired(workspace, memory))
+        .filter((memory) => !isContested(workspace, memory))
         .map((memory) => ({ memory, size: new Set(wordsOf(memory.content).map(({ term }) => term)).size }))
         .sort(
           (a, b) => b.size - a.size || compareText(a.memory.createdAt + a.memory.id, b.memory.createdAt + b.memory.id),
@@ -47,9 +45,8 @@ export function duplicateGroups(
       left.delete(lead);
       const group = [lead];
       for (const other of left) {
-        if (!areNearDuplicates(lead, other) || !hasRoom([...group, other])) continue;
-        if (group.some((member) => areKeptApart(member, other) || differInSpecifics(member.content, other.content)))
-          continue;
+        if (!hasRoom([...group, other])) continue;
+        if (group.some((member) => areKeptApart(member, other) || !areNearDuplicates(member, other))) continue;
         group.push(other);
         left.delete(other);
       }

@@ -12,10 +12,12 @@ import { planMerge, versionOf } from "../../write/memories/merge";
 import type { Plan } from "../../write/memories/plan";
 import { planSupersede } from "../../write/memories/supersede";
 import { asConcurrent, planEdit } from "../../write/memories/update";
+import { type ContestPorts, isContested } from "../../read/conflicts/links";
 
 /** The write that a proposal asks for, against the store as it is now. */
 export function planApproval(
   workspace: FollowPorts &
+    ContestPorts &
     SearchPorts &
     Ports<"links" | "memories" | "newId" | "proposals" | "records" | "work" | "writer">,
   id: string,
@@ -38,6 +40,12 @@ export function planApproval(
       throw new HoldfastError(
         "invalid",
         `A memory has changed since proposal ${shortId(id)} was made. Consolidate again.`,
+      );
+    const contested = targets.find((each) => isContested(workspace, each));
+    if (contested)
+      throw new HoldfastError(
+        "invalid",
+        `Memory ${shortId(contested.id)} is disputed or in conflict, so it is not merged. Settle that first.`,
       );
     return planMerge(
       workspace,

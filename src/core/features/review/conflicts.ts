@@ -9,6 +9,7 @@ import { linkStep, openConflictsOf } from "../../read/conflicts/links";
 import { isExpired } from "../../read/memories/expiry";
 import { recordsWithContent } from "../../read/memories/lookup";
 import { itemId, type OpenItem, writing } from "./item";
+import { suggestedPairs, verdictOn } from "./verdicts";
 
 export function conflictItems(
   workspace: Ports<"activity" | "files" | "findings" | "links" | "memories" | "now" | "records">,
@@ -18,33 +19,35 @@ export function conflictItems(
   ]
     .flatMap((id) => workspace.memories.get(id) ?? [])
     .filter((memory) => !isExpired(workspace, memory));
+  const itemOf = (memory: StoredMemory, other: StoredMemory, reason?: string): OpenItem => {
+    const own = { ...memory, journal: memory.private ? "personal" : "shared" } as const;
+    const keepBoth = {
+      label: "Keep both",
+      detail: "they do not conflict",
+      take: writing(() => [linkStep(own, other, "compatible")]),
+    };
+    const verdict = verdictOn(workspace, [memory, other]);
+    const opinion =
+      verdict &&
+      `${verdict.model} suggests that they ${verdict.contradicts ? "contradict" : "agree"}: ${verdict.reason}`;
+    return {
+      id: itemId(...[memory.id, other.id].sort()),
+      kind: "conflict",
+      memoryId: memory.id,
+      subject: memory.content,
+      summary: [reason && `Possible conflict: ${reason}`, opinion].filter(Boolean).join(". "),
+      priority: highestOf([memory, other]),
+      versions: versionsOf([memory, other]),
+      choices: [...oneOf(workspace, [memory, other]), keepBoth],
+    };
+  };
   const items = flagged.flatMap((memory) =>
-    openConflictsOf(workspace, memory).flatMap(({ id, reason }): OpenItem[] => {
+    openConflictsOf(workspace, memory).flatMap(({ id, reason }) => {
       const other = workspace.memories.get(id);
-      if (!other) return [];
-      const own = { ...memory, journal: memory.private ? "personal" : "shared" } as const;
-      const keepBoth = {
-        label: "Keep both",
-        detail: "they do not conflict",
-        take: writing(() => [linkStep(own, other, "compatible")]),
-      };
-      const choices = [...oneOf(workspace, [memory, other]), keepBoth];
-      const summary = `Possible conflict: ${reason}`;
-      return [
-        {
-          id: itemId(...[memory.id, id].sort()),
-          kind: "conflict",
-          memoryId: memory.id,
-          subject: memory.content,
-          summary,
-          priority: highestOf([memory, other]),
-          versions: versionsOf([memory, other]),
-          choices,
-        },
-      ];
+      return other ? itemOf(memory, other, reason) : [];
     }),
   );
-  return distinct(items, ({ id }) => id);
+  return distinct([...items, ...suggestedPairs(workspace).map(([a, b]) => itemOf(a, b))], ({ id }) => id);
 }
 
 /** Each memory may supersede the rest, except that a private one cannot supersede a shared one. */

@@ -10,9 +10,12 @@ import { parseQuery } from "../search/query";
 import { score } from "../search/rank";
 import { linkedTo, linkStep } from "./links";
 import { neighboursOf, withNeighbours } from "./neighbours";
+import { mayOverlap } from "../../analysis/conflicts/scope";
+import { distinct } from "../../base/lists";
 
 const CANDIDATES = 16;
 const MAX_LISTED = 5;
+const MAX_NEIGHBOURS = 3;
 
 export interface Related {
   id: string;
@@ -26,6 +29,8 @@ export interface Relations {
   conflicts: Related[];
   /** Current memories that it may repeat. */
   similar: Related[];
+  /** For an agent: the other memories that are most like it. Only a reader can tell an opposite in other words. */
+  neighbours?: Pick<Related, "id" | "content">[];
   /** The anchors that were given were not added, because the text is project-wide already. */
   staysProjectWide?: boolean;
   /** The other memory that has the new text. The two become one. */
@@ -86,7 +91,13 @@ export function detect(
   const steps = candidates
     .filter(({ id }) => flagged.some((conflict) => conflict.id === id) && (keepBoth || !links.has(id)))
     .map((other) => linkStep(written, other, keepBoth ? "compatible" : "conflicts"));
-  return { conflicts: flagged, similar: best(similar), steps };
+  const relations = { conflicts: flagged, similar: best(similar), steps };
+  if (options.agent === undefined) return relations;
+  const listed = new Set([...flagged, ...relations.similar].map(({ id }) => id));
+  const nearest = distinct([...neighbours.slice(0, 1).map(({ memory }) => memory), ...candidates], ({ id }) => id)
+    .filter((other) => candidates.some(({ id }) => id === other.id) && !listed.has(other.id) && !other.proposal)
+    .filter(({ anchors }) => mayOverlap(anchors, written.anchors, files.ignoreCase));
+  return { ...relations, neighbours: nearest.slice(0, MAX_NEIGHBOURS).map(({ id, content }) => ({ id, content })) };
 }
 
 /** For a write of many memories, which must not wait for each to be embedded. */

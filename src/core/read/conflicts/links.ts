@@ -1,10 +1,11 @@
-import { contradiction, LOWEST_THRESHOLD } from "../../analysis/conflicts/judge";
+import { contradiction, describeDifference, LOWEST_THRESHOLD } from "../../analysis/conflicts/judge";
 import type { JournalName, Link, Step } from "../../model/changes/change";
 import { conflictsByMemory } from "../../model/findings";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import type { Ports } from "../../ports/workspace";
 import { isExpired } from "../memories/expiry";
+import { disputedIds } from "../memories/disputes";
 
 export interface OpenConflict {
   id: string;
@@ -61,10 +62,21 @@ export function openConflictsOf(
     const other = kind === "conflicts" && id !== memory.id ? workspace.memories.get(id) : undefined;
     if (!other || other.status === "deprecated" || isExpired(workspace, other)) return [];
     const [old, fresh] = inOrderOfAge(memory, other);
+    // The flag of two memories that were never edited still stands, and judging it again could load the tagger.
+    const isAsFlagged = [old, fresh].every(({ createdAt, updatedAt }) => createdAt === updatedAt);
+    const difference = isAsFlagged ? describeDifference(old.content, fresh.content) : undefined;
+    if (difference) return [{ id, reason: difference }];
     const finding = contradiction(old, fresh, files.ignoreCase) ?? contradiction(fresh, old, files.ignoreCase);
     // The writer's threshold is not known here, so the lowest stands in for it.
     return finding && finding.score >= LOWEST_THRESHOLD ? [{ id, reason: finding.reason }] : [];
   });
+}
+
+export type ContestPorts = Ports<"activity" | "files" | "findings" | "fold" | "links" | "memories" | "now" | "records">;
+
+/** A memory that is disputed or in conflict is never merged, since that would hide the question. */
+export function isContested(workspace: ContestPorts, memory: StoredMemory): boolean {
+  return disputedIds(workspace, memory.id).length + openConflictsOf(workspace, memory).length > 0;
 }
 
 /** A pair is always judged in one order, so that both show a mark or neither does. */

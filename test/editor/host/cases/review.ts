@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { test } from "../runner";
+import { chatTest, test } from "../runner";
 import { connectAgent } from "../support/agent";
 import { eventually, runIdleJobs } from "../support/extension";
 import { isViewShown } from "../support/menus";
-import { runWith } from "../support/prompts";
+import { run, runWith } from "../support/prompts";
 import { clickRow, findRow, pageText, pressInPage, pressInPart, pressInRow, rows, viewText } from "../support/views";
 import { addMemory, cli, find, git, read, waitForFileWatcher, write } from "../support/workspace";
+import { lastRequestText, newChat } from "../support/chat";
 
 test("Review names a damaged file, and settles a concurrent edit", async () => {
   const commit = () => git("add", "-A").then(() => git("commit", "-qm", "Work"));
@@ -90,4 +91,15 @@ test("a row's button acts on that row, not on a selection that lacks it", async 
   await runWith("approve", [pressed, selected]);
   assert.doesNotMatch(await viewText("review"), /Carts expire/);
   assert.equal((await rows("review")).filter((row) => /Refunds need|Exports are/.test(row)).length, 2);
+});
+
+chatTest("Check with the Chat Model lists the model's suggestion with its reason, for a person to settle", async () => {
+  await addMemory("The app locks text input while the vehicle is moving.", "constraint");
+  await addMemory("Drivers can type text in the app while the vehicle is at any speed.", "decision");
+  await newChat({ text: '[{"pair": 1, "contradicts": true, "reason": "One forbids typing."}]' });
+  await run("checkWithModel", { message: /read 1 pair, and suggests 1 contradiction/ });
+  assert.match(lastRequestText(), /locks text input.*any speed/);
+  await clickRow("review", "suggests that they contradict: One forbids typing.");
+  await pressInPage("settling", "Keep both");
+  assert.ok(!isViewShown("review"));
 });
