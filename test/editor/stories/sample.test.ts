@@ -171,7 +171,10 @@ describe.skipIf(!server)("on the sample", () => {
     expect(content).toBe("Refunds take a day.");
 
     // The editor's own dialog, which the host cases replace with a script.
-    await runCommand(page, "Holdfast: Forget Memory for Good");
+    await runCommand(page, "Holdfast: Memory Actions");
+    await expectText(quickInput(page)).toContain("Edit Memory");
+    await inputBox(page).fill("Forget");
+    await accept(page, "Forget Memory for Good");
     await quickInput(page).getByText("Refunds take").click();
     await page.locator(".monaco-dialog-box").getByRole("button", { name: "Forget" }).click();
     await expect.poll(async () => (await cli(folder, "list")).memories.map((memory) => memory.id)).not.toContain(id);

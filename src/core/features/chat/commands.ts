@@ -107,7 +107,8 @@ async function leadingId({ root }: ChatTurn, text: string): Promise<{ id?: strin
     if (read.id !== undefined) await root.call("getMemory", { id: read.id });
     return read;
   } catch (error) {
-    if (error instanceof HoldfastError) return { rest: text.trim() };
+    // A whole id that stands alone was meant as one.
+    if (error instanceof HoldfastError && !/^\W*[0-9a-f]{8,}\W*$/i.test(text)) return { rest: text.trim() };
     throw error;
   }
 }

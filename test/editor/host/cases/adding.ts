@@ -46,7 +46,7 @@ test("a contradiction is put to the user before it is stored", async () => {
       { type: text },
       { pick: "Decision" },
       { pick: "The whole project" },
-      { pick: choice, shows: /both set the Node version/ },
+      { pick: choice, shows: /Node \[22 → 23]/ },
     );
   await addAndChoose("Build with Node 23.", "Cancel");
   assert.equal(await find("Node 23"), undefined);

@@ -29,7 +29,7 @@ test("a tool answers from the root that has the path", async () => {
 test("a tool's write waits in Review, and its thread can be resumed", async () => {
   const empty = await openSecondRoot();
   assert.match(await invoke("store_memory", { type: "gotcha", content: "Owls lock tables." }), /waits for a person/);
-  assert.match((await rows("review")).join("\n"), /Proposed by vscode, thread \w{8}\n Owls/);
+  assert.match((await rows("review")).join("\n"), /Proposed by vscode, thread \w{8}\n Add: Owls/);
   assert.doesNotMatch(await invoke("get_context", { question: "owls" }), /Owls/);
   await cli("-C", empty, "approve", "--from", "vscode");
   assert.match(await invoke("get_context", { question: "owls" }), /Owls/);

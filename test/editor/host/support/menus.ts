@@ -54,6 +54,7 @@ function holds(when = "", moreKeys: object = {}): boolean {
     isWorkspaceTrusted: vscode.workspace.isTrusted,
     workspaceFolderCount: vscode.workspace.workspaceFolders.length,
     resourceScheme: vscode.window.activeTextEditor?.document.uri.scheme,
+    editorHasSelection: vscode.window.activeTextEditor?.selection.isEmpty === false,
     chatIsEnabled: true,
     ...moreKeys,
   };
