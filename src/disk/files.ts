@@ -92,17 +92,8 @@ function withRegularFile<T>(path: string, read: (descriptor: number) => T): T {
   }
 }
 
-/**
- * A reader sees the old file or the whole new one. With `sync`, so does the machine after losing power. `around` runs
- * the rename, for a caller that must look at the folder just before and after.
- */
-export function writeAtomically(
-  path: string,
-  data: string | Uint8Array,
-  scratch: string,
-  sync: boolean,
-  around = (step: () => void) => step(),
-): void {
+/** A reader sees the old file or the whole new one. With `sync`, so does the machine after losing power. */
+export function writeAtomically(path: string, data: string | Uint8Array, scratch: string, sync: boolean): void {
   const temporary = join(scratch, `${randomBytes(12).toString("hex")}.tmp`);
   try {
     const descriptor = fs.openSync(temporary, "wx");
@@ -112,7 +103,7 @@ export function writeAtomically(
     } finally {
       fs.closeSync(descriptor);
     }
-    around(() => rename(temporary, path));
+    rename(temporary, path);
   } catch (error) {
     bestEffort(() => fs.unlinkSync(temporary));
     throw error;

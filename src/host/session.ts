@@ -6,7 +6,7 @@ import { indexOfEvidence } from "../core/features/evidence/evidence";
 import { type Input, perform, type Result, type UseCase } from "../core/features/use-cases";
 import { NO_MEANING } from "../core/ports/meaning";
 import type { Workspace } from "../core/ports/workspace";
-import { bestEffort, lstat } from "../disk/files";
+import { bestEffort, lstat, namesIn } from "../disk/files";
 import { signatureOf } from "../disk/stamps";
 import { JournalFiles } from "../store/journal/files";
 import { inside, Layout, STORE_FOLDER } from "../store/layout";
@@ -155,6 +155,17 @@ export class Session {
     const { workspace, layout } = this.current();
     const folders = ["threads", "evidence"].map((name) => bestEffort(() => lstat(inside(layout.personal, name).path)));
     return [workspace.currentTask.read(), ...folders.map(signatureOf)].join();
+  }
+
+  /** The folders in which something happens whenever the store or the `personalStamp` changes. */
+  watchedFolders(): string[] {
+    const { store, personal } = this.current().layout;
+    const journals = [store, personal].map(({ path }) => join(path, "journal"));
+    const months = journals.flatMap((journal) => namesIn(journal).map((name) => join(journal, name)));
+    const others = ["current-task", "threads", "evidence"].map((name) => join(personal.path, name));
+    return [store.path, personal.path, ...journals, ...months, ...others].filter(
+      (path) => !lstat(path)?.isSymbolicLink(),
+    );
   }
 
   get store(): LiveStore {

@@ -10,11 +10,11 @@ import { refold } from "./fold/refold";
 import type { JournalFiles } from "./journal/files";
 import { hasUnsavedFolderSignatures, knownFiles, resumeScanner, writeFolders } from "./journal/known-files";
 import { copyProblems, fileProblems, folderProblems, LINK_MESSAGE } from "./journal/problems";
-import { LINK_STAMP, sizeIn } from "./journal/scanner";
+import { LINK_STAMP } from "./journal/scanner";
 import type { Layout } from "./layout";
 import type { ActivityFiles } from "./personal/activity";
 import { ThreadFiles } from "./personal/thread-files";
-import { hasMostlyRemovedDocuments } from "./search/documents";
+import { hasMostlyRemovedDocuments, highestDocument } from "./search/documents";
 import { Database, type Engine } from "./sql/database";
 import { loadImage, saveImage } from "./sql/image";
 import { writeAccessCounts } from "./sql/rows";
@@ -22,8 +22,8 @@ import { SqlStore } from "./sql/sql-store";
 
 const JOURNALS = ["shared", "personal"] as const;
 
-/** A database is up to this many times the size of its change files. */
-const GROWTH = 5;
+/** Saving a database of this many takes a few milliseconds. */
+const FEW_MEMORIES = 100;
 /** An edit in place moves no folder's time, so a save looks at every file if none has for this long. */
 const RESCAN_ALL_MS = 60_000;
 
@@ -109,8 +109,10 @@ export class LiveStore extends SqlStore {
     ];
   }
 
+  /** Uses are kept in the personal folder. A large file is not written again for them alone: they go in with the next save. */
   get isUnsaved(): boolean {
-    return this.savedRevision !== this.revision || this.savedUses !== this.activity.counted;
+    const hasNewUses = this.savedUses !== this.activity.counted;
+    return this.savedRevision !== this.revision || (hasNewUses && highestDocument(this.database) <= FEW_MEMORIES);
   }
 
   /** Saves `memory.db` if it is behind. The journals are the truth, so a caller may carry on if this throws. */
@@ -167,8 +169,7 @@ export class LiveStore extends SqlStore {
       this.redactPersonalFolder(forgotten);
       for (const journal of JOURNALS) this.files.scanners[journal].reset();
       const all = this.scan();
-      const room = GROWTH * all.reduce((sum, { stamp = "" }) => sum + sizeIn(stamp), 0);
-      this.replaceDatabase(Database.withRoom(this.engine, (id) => this.activity.uses(id), room));
+      this.replaceDatabase(new Database(this.engine, (id) => this.activity.uses(id)));
       forgotten = this.applyDifferences(all, forgotten, true);
     }
   }

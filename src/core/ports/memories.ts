@@ -39,6 +39,8 @@ export interface Records {
   contestedIds(): string[];
   /** The earlier wordings of the records that have been reworded, and their ids. */
   formerWordings(): Map<string, string>;
+  /** The places of those whose id or content some record has. It answers for thousands at once. */
+  knownAmong(candidates: { id: string; content: string }[]): Set<number>;
   /** The records that came from rule files, deleted ones included, and those files. */
   importedRules(): { id: string; path: string }[];
 }

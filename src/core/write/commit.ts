@@ -31,6 +31,17 @@ export interface CommitOptions {
  * part of the overlay that the action builds on is written first, as an import.
  */
 export function commit(workspace: CommitPorts, steps: Step[], options: CommitOptions = {}): void {
+  write(workspace, steps, options);
+  if (!options.dryRun) workspace.fold.catchUp();
+}
+
+/** `written` has the latest clocks of the changes that the fold has not seen yet, and is kept up. */
+function write(
+  workspace: CommitPorts,
+  steps: Step[],
+  options: CommitOptions,
+  written = { shared: 0, personal: 0 },
+): void {
   const { needed, rest } = splitOverlay(workspace.sources.overlay(), steps, options.dependsOn);
   const changes: [JournalName, Change][] = [];
   // A shared clock must not count personal changes, or its gaps would reveal them.
@@ -38,7 +49,12 @@ export function commit(workspace: CommitPorts, steps: Step[], options: CommitOpt
     const [journal] = seen;
     const operationsIn = (some: Step[]) =>
       some.filter((step) => step.journal === journal).map((step) => step.operation);
-    const latest = () => Math.max(workspace.fold.latestClock([...seen]), ...changes.map(([, change]) => change.clock));
+    const latest = () =>
+      Math.max(
+        workspace.fold.latestClock([...seen]),
+        ...seen.map((name) => written[name]),
+        ...changes.map(([, change]) => change.clock),
+      );
     let operations = operationsIn(steps);
     if (operationsIn(needed).length > 0) {
       const imported = buildChange(
@@ -57,8 +73,10 @@ export function commit(workspace: CommitPorts, steps: Step[], options: CommitOpt
   }
   if (options.dryRun) return;
   if (needed.length > 0) workspace.sources.setOverlay(rest, rest[0]?.change);
-  for (const [journal, change] of changes) workspace.journal.append(journal, change);
-  workspace.fold.catchUp();
+  for (const [journal, change] of changes) {
+    workspace.journal.append(journal, change);
+    written[journal] = change.clock;
+  }
 }
 
 function checkShareable(workspace: Ports<"work">, operations: Operation[], { allowSecret }: CommitOptions): void {
@@ -69,7 +87,7 @@ function checkShareable(workspace: Ports<"work">, operations: Operation[], { all
   }
 }
 
-/** Writes as many changes as the limits need. The steps of a group stay together. */
+/** Writes as many changes as the limits need. The steps of a group stay together, and all are folded at once. */
 export function commitInBatches(
   workspace: CommitPorts & Ports<"progress">,
   groups: Step[][],
@@ -77,20 +95,22 @@ export function commitInBatches(
 ): void {
   let batch: Step[][] = [];
   let [bytes, ids] = [0, 0];
+  const written = { shared: 0, personal: 0 };
   for (const [done, group] of groups.entries()) {
     workspace.progress(options.dryRun ? "checking" : "writing", done, groups.length);
-    // Nesting in the change adds indentation, so half the limit leaves room to spare.
-    const size = Buffer.byteLength(serializeChange(group));
+    // The change is indented, so a quarter of the limit leaves room to spare.
+    const size = Buffer.byteLength(JSON.stringify(group));
     const touched = new Set(group.map(({ operation }) => operation.id)).size;
-    if (ids + touched > LIMITS.memoriesPerChange || bytes + size > LIMITS.changeBytes / 2) {
-      commit(workspace, batch.flat(), { ...options, sources: [] });
+    if (ids + touched > LIMITS.memoriesPerChange || bytes + size > LIMITS.changeBytes / 4) {
+      write(workspace, batch.flat(), { ...options, sources: [] }, written);
       [batch, bytes, ids] = [[], 0, 0];
     }
     batch.push(group);
     bytes += size;
     ids += touched;
   }
-  commit(workspace, batch.flat(), options);
+  write(workspace, batch.flat(), options, written);
+  if (!options.dryRun) workspace.fold.catchUp();
 }
 
 function buildChange(

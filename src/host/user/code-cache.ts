@@ -15,11 +15,8 @@ const SAVE_AFTER_MS = 5000;
 const CHECKSUM_BYTES = 32;
 const KEEP_MS = 30 * 86_400_000;
 
-/**
- * Runs a CommonJS bundle, and returns its exports. V8 checks only the length of its text, so `key` must differ whenever that text does. It also
- * refuses bytecode that was saved under other flags, so `restoreFlags` must undo any that are set after this call.
- */
-export function runCompiled(path: string, key: string, restoreFlags?: () => void): unknown {
+/** Runs a CommonJS bundle, and returns its exports. V8 checks only the length of its text, so `key` must differ whenever that text does. */
+export function runCompiled(path: string, key: string): unknown {
   const folder = bestEffort(() => join(cacheFolder(), "code"));
   const file = folder && join(folder, `${key}-${process.arch}-${cachedDataVersionTag()}`);
   const cachedData = file ? bestEffort(() => read(file)) : undefined;
@@ -28,7 +25,6 @@ export function runCompiled(path: string, key: string, restoreFlags?: () => void
   const save = () => {
     if (!file || isSaved) return;
     isSaved = true;
-    restoreFlags?.();
     bestEffort(() => write(file, script));
   };
   process.once("exit", save);

@@ -1,37 +1,83 @@
 import { messageOf } from "../../core/base/errors";
 import type { Session } from "../session";
 import type { Notice } from "./protocol";
+import { FolderWatcher } from "./folder-watcher";
 
 const IDLE_MS = 1500;
+/** A checkout brings many files, which are taken in together. */
+const BATCH_MS = 20;
 
-/** A store that the editor has open. Between requests it catches up, saves and embeds, and announces changes. */
+/**
+ * A store that the editor has open. Between requests it catches up, saves and embeds, and announces changes. It does so
+ * only after a request or a file system event. Where there are no events, the next request notices the change.
+ */
 export class OpenStore {
   /** When a change was last announced, by `performance.now()`. */
   changedAt = -Infinity;
   private seen?: { revision: object; personal: string };
-  private unsavedSince?: number;
+  private isWorthSaving = false;
   private lastFailure?: string;
   /** The model whose vectors are being kept up, and what had been seen when that was last done. */
   private embedded?: { key?: string; seen: unknown };
+  private readonly watcher = new FolderWatcher(() => this.catchUpSoon());
+  private catchingUp?: NodeJS.Timeout;
+  private upkeep?: NodeJS.Timeout;
 
   constructor(
     readonly session: Session,
+    private readonly modelKey: () => string | undefined,
     private readonly post: (notice: Notice) => void,
   ) {}
 
   afterRequest(): void {
     this.announce();
-    if (this.session.store.isUnsaved) this.unsavedSince ??= Date.now();
+    this.keepUpSoon();
   }
 
-  poll(): void {
-    try {
+  catchUp(): void {
+    this.logFailure(() => {
+      this.watch();
       this.session.store.catchUp();
       this.announce();
-      if (this.unsavedSince === undefined || Date.now() - this.unsavedSince < IDLE_MS) return;
-      this.unsavedSince = undefined;
-      const failure = this.session.save();
-      if (failure) this.log(`memory.db was not saved: ${messageOf(failure)}`);
+    });
+  }
+
+  close(): void {
+    clearTimeout(this.catchingUp);
+    clearTimeout(this.upkeep);
+    this.watcher.watch([]);
+    this.session.close();
+  }
+
+  private watch(): void {
+    if (this.watcher.watch(this.session.watchedFolders())) this.catchUpSoon();
+  }
+
+  private catchUpSoon(): void {
+    this.catchingUp ??= setTimeout(() => {
+      this.catchingUp = undefined;
+      this.catchUp();
+    }, BATCH_MS);
+  }
+
+  private keepUpSoon(): void {
+    this.upkeep ??= setTimeout(() => {
+      this.upkeep = undefined;
+      this.logFailure(() => {
+        this.embed(this.modelKey());
+        // A series of changes is saved once, at its end.
+        if (performance.now() - this.changedAt < IDLE_MS) return this.keepUpSoon();
+        const failure = this.isWorthSaving ? this.session.save() : undefined;
+        this.isWorthSaving = false;
+        if (failure) this.log(`memory.db was not saved: ${messageOf(failure)}`);
+        this.announce();
+      });
+    }, IDLE_MS / 2);
+  }
+
+  private logFailure(work: () => void): void {
+    try {
+      work();
     } catch (error) {
       if (this.lastFailure !== messageOf(error)) this.log(`${this.session.files.root}: ${messageOf(error)}`);
       this.lastFailure = messageOf(error);
@@ -39,7 +85,7 @@ export class OpenStore {
   }
 
   /** Starts to embed what has no vector, unless neither the model nor the store has changed. */
-  embed(modelKey?: string): void {
+  private embed(modelKey?: string): void {
     if (this.embedded && this.embedded.key === modelKey && this.embedded.seen === this.seen) return;
     this.embedded = { key: modelKey, seen: this.seen };
     this.session.embed().catch((error: unknown) => this.log(`Embedding stopped: ${messageOf(error)}`));
@@ -54,7 +100,9 @@ export class OpenStore {
     const { store, files, personalStamp: personal } = this.session;
     if (this.seen?.revision === store.revision && this.seen.personal === personal) return;
     this.seen = { revision: store.revision, personal };
-    this.unsavedSince = Date.now();
+    this.isWorthSaving = true;
+    this.watch();
+    this.keepUpSoon();
     this.changedAt = performance.now();
     // A pull or a checkout brings code along with its changes.
     files.refresh();

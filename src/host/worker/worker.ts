@@ -11,9 +11,6 @@ import type { Notice, Request } from "./protocol";
 
 // The editor's stores live on this thread, so that no rebuild, save or git call stalls the extension host.
 
-/** Looking costs one `lstat` for each month of the journals, and works where file watchers do not. */
-const POLL_MS = 50;
-const EMBED_MS = 1000;
 const PROGRESS_MS = 100;
 /** These would give less without the model, so they wait for it to load, while other requests pass them. */
 const SEARCHES: UseCase[] = ["searchMemories", "searchEvidence", "assemblePack"];
@@ -38,15 +35,6 @@ parentPort?.on("message", (request: Request) => {
   void model.load().then(() => enqueue(() => answer({ ...request, unsaved: [] })));
 });
 
-setInterval(() => {
-  const key = model.refresh();
-  for (const store of stores.values()) store.embed(key);
-}, EMBED_MS);
-
-setInterval(() => {
-  for (const store of stores.values()) store.poll();
-}, POLL_MS);
-
 function enqueue(work: () => Promise<unknown>): void {
   queue = queue.then(work);
 }
@@ -59,7 +47,7 @@ function takeUnsaved(request: Request): Promise<OpenStore | undefined> {
 
 async function startBackgroundStep(request: Request & { kind: "perform" }): Promise<void> {
   const store = await takeUnsaved(request);
-  store?.poll();
+  store?.catchUp();
   const rest = { ...request, unsaved: [] };
   const wait = (store?.changedAt ?? -Infinity) + HOLD_BACK_MS - performance.now();
   if (wait <= 0) return answer(rest);
@@ -89,11 +77,11 @@ async function answer(request: Request): Promise<void> {
 
 async function handle(request: Request): Promise<unknown> {
   if (request.kind === "close") {
-    stores.get(request.root)?.session.close();
+    stores.get(request.root)?.close();
     return stores.delete(request.root);
   }
   const store = await open(request);
-  if (request.kind === "rescan") return store.session.store.rescanAll();
+  if (request.kind === "rescan") return (store.session.store.rescanAll(), store.catchUp());
   if (request.kind === "refresh") return store.session.files.refresh();
   if (SEARCHES.includes(request.name)) store.embedAgain();
   try {
@@ -108,7 +96,11 @@ async function open(request: Request): Promise<OpenStore> {
   const { root, trusted } = request;
   const store =
     stores.get(root) ??
-    new OpenStore(await openSession({ root, source: "editor", trusted, watched: true, model }), post);
+    new OpenStore(
+      await openSession({ root, source: "editor", trusted, watched: true, model }),
+      () => model.refresh(),
+      post,
+    );
   stores.set(root, store);
   for (const [path, text] of request.kind === "perform" ? request.unsaved : [])
     store.session.files.setUnsaved(path, text);

@@ -1,9 +1,11 @@
-import type { JournalName } from "../../core/model/changes/change";
+import { cached } from "../../core/base/cache";
+import type { JournalName, Operation } from "../../core/model/changes/change";
 import { dependenciesOf, PROVIDING } from "../../core/model/changes/dependencies";
 import type { Reading } from "../../core/model/changes/read";
 import { redactOperation } from "../../core/model/changes/redact";
 import type { Database } from "../sql/database";
 import type { StoredJournal } from "../sql/overlay";
+import { operationsIn, writeOperations } from "../sql/operations";
 
 export interface FileName {
   journal: JournalName;
@@ -19,6 +21,8 @@ export interface ArrivedFile extends StoredName {
   stamp: string;
   reading: Reading | { problem: "link"; message: string };
 }
+
+type Target = Pick<Operation, "id" | "op">;
 
 const PROVIDES = `op IN ('${PROVIDING.join("', '")}')`;
 
@@ -36,6 +40,7 @@ export class Ingest {
   /** Whether a removed file said that an id is forgotten. */
   lostTombstone = false;
   private readonly touched = new Set<string>();
+  private readonly targets = new Map<number, Target[]>();
   private readonly undecided = new Set<number>();
 
   constructor(
@@ -47,8 +52,8 @@ export class Ingest {
     const { database } = this;
     const [key] = database.numbers("SELECT key FROM change_files WHERE journal = ? AND name = ?", journal, name);
     if (key === undefined) return;
-    this.lostTombstone ||=
-      database.numbers("SELECT 1 FROM operations WHERE file_key = ? AND op = 'memory.forget'", key).length > 0;
+    const targets = this.targetsOf(key);
+    this.lostTombstone ||= targets.some(({ op }) => op === "memory.forget");
     // Every change that depended on the file waits for now. `finish` readmits those whose needs another file meets.
     const withdrawn = new Set([key]);
     for (const file of withdrawn) {
@@ -57,6 +62,12 @@ export class Ingest {
       for (const dependent of this.dependents(file, false)) withdrawn.add(dependent);
     }
     this.undecided.delete(key);
+    const ids = JSON.stringify(targets.map(({ id }) => id));
+    database.run(
+      "DELETE FROM operations WHERE target_id IN (SELECT value FROM json_each(?)) AND file_key = ?",
+      ids,
+      key,
+    );
     database.run("DELETE FROM change_files WHERE key = ?", key);
   }
 
@@ -81,15 +92,10 @@ export class Ingest {
         ? `It still holds forgotten text. To clean it: holdfast forget --yes ${"by" in unredacted && this.forgotten.has(unredacted.by) ? unredacted.by : unredacted.id}`
         : null,
     );
-    operations.forEach((operation, position) =>
-      database.run(
-        "INSERT INTO operations VALUES (?, ?, ?, ?, ?)",
-        key,
-        position,
-        operation.id,
-        operation.op,
-        JSON.stringify(operation),
-      ),
+    writeOperations(database, key, operations);
+    this.targets.set(
+      key,
+      operations.map(({ id, op }) => ({ id, op })),
     );
     for (const source of sources) database.run("INSERT INTO source_records VALUES (?, ?)", key, JSON.stringify(source));
     for (const id of dependenciesOf(operations).needs) database.run("INSERT INTO change_needs VALUES (?, ?)", key, id);
@@ -110,17 +116,20 @@ export class Ingest {
 
   private setWaiting(key: number, waiting: boolean): void {
     this.database.run("UPDATE change_files SET waiting = ? WHERE key = ?", Number(waiting), key);
-    for (const id of this.database.texts("SELECT target_id FROM operations WHERE file_key = ?", key))
-      this.touched.add(id);
+    for (const { id } of this.targetsOf(key)) this.touched.add(id);
+  }
+
+  private targetsOf(key: number): Target[] {
+    return cached(this.targets, key, () => operationsIn(this.database, key));
   }
 
   /** The files that need something that this one provides. */
   private dependents(key: number, waiting: boolean): number[] {
+    const provided = this.targetsOf(key).flatMap(({ id, op }) => (PROVIDING.some((each) => each === op) ? id : []));
     return this.database.numbers(
-      `SELECT DISTINCT file.key FROM operations
-       CROSS JOIN change_needs needs ON needs.id = target_id CROSS JOIN change_files file ON file.key = needs.file_key
-       WHERE operations.file_key = ? AND ${PROVIDES} AND file.waiting = ?`,
-      key,
+      `SELECT DISTINCT file.key FROM json_each(?) given CROSS JOIN change_needs needs ON needs.id = given.value
+       CROSS JOIN change_files file ON file.key = needs.file_key WHERE file.waiting = ?`,
+      JSON.stringify(provided),
       Number(waiting),
     );
   }

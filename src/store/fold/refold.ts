@@ -1,20 +1,23 @@
-import { foldMemory, isDeleted, type MemoryRecord } from "../../core/model/fold/memory-record";
+import { foldMemory, type MemoryRecord } from "../../core/model/fold/memory-record";
 import { foldModule } from "../../core/model/fold/module-record";
 import { foldProposal, type ProposalRecord } from "../../core/model/fold/proposal-record";
 import { type Row, rowOf } from "../../core/model/fold/row";
 import { type Supersession, voidCycles } from "../../core/model/fold/supersessions";
 import { foldWork } from "../../core/model/fold/work-record";
 import { hashContent } from "../../core/model/memories/fields";
-import { addRow, removeRow } from "../search/documents";
-import { PostingsWriter } from "../search/postings";
+import { removeRow, RowWriter } from "../search/documents";
 import type { Database } from "../sql/database";
 import { selectProposals, writeProposal } from "../sql/proposals";
-import { readEntries, readRecord, readSupersessions, withVoids } from "../sql/records";
+import { readEntries } from "../sql/operations";
+import { insertRecord, readRecord, readSupersessions, withVoids } from "../sql/records";
 import { linkSuccessors, writeModuleRow } from "../sql/rows";
 import { writeWorkRecord, writeWorkRows } from "../sql/work-rows";
+import { insertNewMemories } from "./new-memories";
 
 /** A large rebuild folds the later ids twice instead of holding them all in memory. */
 const RECORDS_HELD = 2000;
+/** After this many, reading the relations again is quicker than finding out whether they changed. */
+const MANY = 1000;
 
 export interface Refolded {
   removedDocuments: number[];
@@ -28,8 +31,11 @@ export function refold(database: Database, ids: Set<string>): Refolded {
   const linked = new Set<string>();
   const hashes = new Set<string>();
   const work: string[] = [];
-  expireSourceStates(database, "id", ids);
+  expireSourceStates(database, "id = value", ids);
+  const rows = new RowWriter(database);
+  const inserted = insertNewMemories(database, rows, ids);
   for (const id of ids) {
+    if (inserted.has(id)) continue;
     const entries = readEntries(database, id);
     writeModuleRow(database, id, foldModule(entries));
     if (writeWorkRecord(database, id, foldWork(entries))) work.push(id);
@@ -43,29 +49,32 @@ export function refold(database: Database, ids: Set<string>): Refolded {
   }
   for (const id of recomputeVoidCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
 
-  expireSourceStates(database, "content_hash", hashes);
+  expireSourceStates(database, "hash = unhex(value)", [...hashes, ...inserted.values()]);
   // All the old rows go first, because an id can move from one content to another.
   const removedDocuments = [...hashes].flatMap((hash) => removeRow(database, hash));
-  const postings = new PostingsWriter(database);
-  const members = new Set(ids);
+  // What a new memory supersedes has waited for it, and so is among the others.
+  const members = new Set([...ids].filter((id) => !inserted.has(id)));
   for (const hash of hashes) {
     const duplicates = database
-      .texts("SELECT id FROM memory_records WHERE content_hash = ? AND NOT deleted", hash)
+      .texts("SELECT id FROM memory_records WHERE hash = unhex(?) AND NOT deleted", hash)
       .flatMap((id) => withVoids(database, held.get(id)) ?? readRecord(database, id) ?? []);
     const row = rowOf(duplicates) ?? selectProposals(database, "content_hash = ?", hash).map(rowOfProposal)[0];
-    if (row) addRow(database, postings, row, hash);
+    if (row) rows.add(row, hash);
     for (const duplicate of duplicates) members.add(duplicate.id);
   }
-  postings.finish();
+  rows.finish();
   linkSuccessors(database, members);
   if (work.length > 0) writeWorkRows(database, work);
-  return { removedDocuments, onlyAdded: removedDocuments.length + linked.size === 0 && !haveRelations(database, ids) };
+  return {
+    removedDocuments,
+    onlyAdded: removedDocuments.length + linked.size === 0 && ids.size < MANY && !haveRelations(database, ids),
+  };
 }
 
 /** Has the rule files of some records compared with the journal again. */
-function expireSourceStates(database: Database, column: "id" | "content_hash", values: Set<string>): void {
+function expireSourceStates(database: Database, match: string, values: Iterable<string>): void {
   if (database.numbers("SELECT 1 FROM source_states LIMIT 1").length === 0) return;
-  const paths = `SELECT source_path FROM json_each(?) given CROSS JOIN memory_records record ON record.${column} = given.value`;
+  const paths = `SELECT source_path FROM json_each(?) given CROSS JOIN memory_records record ON record.${match}`;
   database.run(`UPDATE source_states SET key = '' WHERE path IN (${paths})`, JSON.stringify([...values]));
 }
 
@@ -87,20 +96,8 @@ function writeRecord(database: Database, id: string, record: MemoryRecord | unde
     hashes.add(hash);
   if (!record) return;
   const hash = hashContent(record.fields.content);
-  const { file = null, tool } = record.provenance;
   hashes.add(hash);
-  database.run(
-    "INSERT INTO memory_records VALUES (?, ?, ?, ?, ?, ?, ?)",
-    id,
-    hash,
-    Number(isDeleted(record)),
-    Number(isContested(record)),
-    tool === undefined ? null : file,
-    tool ?? null,
-    Number(record.journal === "personal"),
-  );
-  for (const { to, kind, wordings = "" } of record.links)
-    database.run("INSERT INTO record_links VALUES (?, ?, ?, ?)", id, to, kind, wordings);
+  insertRecord(database, record, hash);
 }
 
 /** Decides anew which supersessions are void among all that connect to these ids. Returns the ids that differ. */
@@ -127,8 +124,4 @@ function recomputeVoidCycles(database: Database, ids: Set<string>): Set<string> 
 function insertSupersession(database: Database, { void: isVoid, ...supersession }: Supersession): void {
   const { old, by } = supersession;
   database.run("INSERT INTO supersessions VALUES (?, ?, ?, ?)", old, by, JSON.stringify(supersession), Number(isVoid));
-}
-
-function isContested({ concurrentEdits, supersessions }: MemoryRecord): boolean {
-  return concurrentEdits.length > 0 || supersessions.some((supersession) => supersession.void);
 }

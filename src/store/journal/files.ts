@@ -12,8 +12,6 @@ import { JournalScanner } from "./scanner";
 /** "copies" holds this clone's copy of each shared change that was written here. */
 type ChangeFolder = JournalName | "copies";
 
-type Around = Parameters<typeof writeAtomically>[4];
-
 /** The change files on disk. */
 export class JournalFiles implements Journal {
   readonly scanners: Record<JournalName, JournalScanner>;
@@ -33,12 +31,11 @@ export class JournalFiles implements Journal {
   }
 
   append(journal: JournalName, change: Change): void {
-    const name = fileNameOf(change);
-    this.put({ journal, name, text: serializeChange(change) }, (rename) => this.scanners[journal].adding(name, rename));
+    this.put({ journal, name: fileNameOf(change), text: serializeChange(change) });
   }
 
-  put({ journal, name, text }: ChangeFile, around?: Around): void {
-    this.write(journal, name, text, true, around);
+  put({ journal, name, text }: ChangeFile): void {
+    this.write(journal, name, text, true);
     // A sandbox may keep `.git` read-only. The change itself is safe by now, so it is acknowledged all the same.
     if (journal === "shared") bestEffort(() => this.write("copies", name, text, false));
     // The first private write makes `.holdfast/` too, which is what marks this folder as the workspace.
@@ -87,7 +84,7 @@ export class JournalFiles implements Journal {
     });
   }
 
-  private write(kind: ChangeFolder, name: string, text: string, sync: boolean, around?: Around): void {
+  private write(kind: ChangeFolder, name: string, text: string, sync: boolean): void {
     const { layout } = this;
     if (layout.options.readOnly) throw new HoldfastError("restricted", "Trust this workspace to change its memories.");
     const folder = inside(this.places[kind], dirname(name));
@@ -95,7 +92,7 @@ export class JournalFiles implements Journal {
       try {
         const scratch = layout.make(this.scratchFor(kind));
         layout.make(folder);
-        return writeAtomically(this.pathOf(kind, name), text, scratch, sync, around);
+        return writeAtomically(this.pathOf(kind, name), text, scratch, sync);
       } catch (error) {
         // git removes empty folders, and forgetting sweeps temporary files, in the middle of another process's write.
         if (codeOf(error) !== "ENOENT" || triesLeft === 0) throw storageError(layout.show(folder.path), error);

@@ -1,7 +1,6 @@
-import { randomInt } from "node:crypto";
-import { type Stats, utimesSync } from "node:fs";
-import { join, sep } from "node:path";
-import { bestEffort, lstat, namesIn } from "../../disk/files";
+import type { Stats } from "node:fs";
+import { sep } from "node:path";
+import { lstat, namesIn } from "../../disk/files";
 import { isSettled, signatureOf } from "../../disk/stamps";
 import { isReachable, type Place } from "../layout";
 
@@ -9,9 +8,6 @@ import { isReachable, type Place } from "../layout";
 export const MANY_FILES = 256;
 /** Skipped files are checked when the store is saved, or at the first scan after this long. */
 const RESCAN_SKIPPED_MS = 10_000;
-const BRIEF_MS = 1;
-/** More than can be written in a second. */
-const MARK_SECONDS = 1000;
 
 export const LINK_STAMP = "link";
 
@@ -41,14 +37,12 @@ type Differences = Map<string, string | undefined>;
 /** Finds the files of one journal that are new, edited or gone, and looks only into folders that changed. */
 export class JournalScanner {
   private listings = new Map<string, Listing>();
-  private added: Differences = new Map();
   private stampsIn: (folder: string) => Iterable<[name: string, stamp: string]> = () => [];
 
   constructor(readonly place: Place) {}
 
   /** Starts again from what a database holds. A folder that still has the signature given is not looked into for now. */
   reset(known: KnownFolder[] = [], stampsIn: typeof this.stampsIn = () => []): void {
-    this.added = new Map();
     this.stampsIn = stampsIn;
     this.listings = new Map(
       known.map(({ folder, signature, files }) => {
@@ -78,35 +72,9 @@ export class JournalScanner {
     for (const listing of this.listings.values()) if (listing.skippedSince !== undefined) listing.signature = undefined;
   }
 
-  /** Runs the rename that adds a file of this process's own, so that the next scan need not find it the slow way. */
-  adding(name: string, rename: () => void): void {
-    const folder = name.slice(0, name.indexOf("/") + 1);
-    const path = join(this.place.path, folder);
-    const listing = this.listings.get(folder);
-    const start = performance.now();
-    const upToDate = listing?.signature === signatureOf(lstat(path));
-    rename();
-    if (!listing || !upToDate) return;
-    // Within one tick, another's file would leave the folder's time as it is. Once that is set back, any file moves it.
-    const mark = listing.files >= MANY_FILES ? markFor(listing.files) : undefined;
-    if (mark) bestEffort(() => utimesSync(path, mark / 1000, mark / 1000));
-    const wasBrief = performance.now() - start < BRIEF_MS;
-    const stats = lstat(path);
-    const stamp = mark && Math.abs((stats?.mtimeMs ?? 0) - mark) < 1 && stampOf(lstat(join(this.place.path, name)));
-    listing.signature = signatureOf(stats);
-    if (!stamp) return void (listing.settled = false);
-    this.added.set(name, stamp);
-    listing.stamps?.set(name.slice(folder.length), stamp);
-    listing.files++;
-    // Another's file can still have come around the rename, which is likely enough to look if that was held up.
-    listing.settled &&= wasBrief;
-    listing.skippedSince ??= Date.now();
-  }
-
   /** The new stamp of each file that differs from the last scan; undefined for one that is gone. */
   scan(): Differences {
-    const differences = this.added;
-    this.added = new Map();
+    const differences: Differences = new Map();
     this.scanFolder("", isReachable(this.place), differences);
     const present = new Set(this.listing("").subfolders);
     for (const folder of new Set([...this.listings.keys(), ...present])) {
@@ -157,19 +125,6 @@ export class JournalScanner {
     this.listings.set(folder, listing);
     return listing;
   }
-}
-
-/**
- * A time in the last minutes that no other process picks. Git's untracked cache compares whole seconds, and would miss
- * a new file if its folder were given the same one again, so each further file gives a later second.
- */
-function markFor(files: number): number {
-  const second = Math.floor(Date.now() / 1000) - 3 - MARK_SECONDS + (files % MARK_SECONDS);
-  return 1000 * second + randomInt(1, 1000);
-}
-
-export function sizeIn(stamp: string): number {
-  return parseInt(stamp) || 0;
 }
 
 function stampOf(stats?: Stats): string | undefined {

@@ -2,24 +2,19 @@ import { cached } from "../../core/base/cache";
 import { plainPatterns, rootFolderOf } from "../../core/model/anchors/glob";
 import type { MemoryType } from "../../core/model/memories/vocabulary";
 import type { AnchorIndex, AnchorTarget, MemoryOutline } from "../../core/ports/anchors";
-import { highestDocument } from "../search/documents";
+import { highestDocument, termOfKey } from "../search/documents";
 import { type Database, LAST } from "../sql/database";
 import { rowsOfDocuments, type SqlState } from "./state";
 
-const MAX_CACHED_KEYS = 20_000;
-/** A path has fewer keys than this. More are a file's lines, which no other file asks for. */
-const MAX_KEYS_OF_A_PATH = 40;
-
 export function anchorIndex(state: SqlState): AnchorIndex {
-  const keyIndexes = new WeakMap<object, KeyIndex>();
   const placeIndexes = new WeakMap<object, AnchoredPlaces>();
   const places = new WeakMap<object, readonly string[]>();
   const targets = new WeakMap<object, AnchorTarget[]>();
   const outlines = new WeakMap<object, MemoryOutline[]>();
   return {
     memoriesWithKeys(keys) {
-      const index = cached(keyIndexes, state.revision, () => new KeyIndex(state.database));
-      return rowsOfDocuments(state, index.documentsWith(keys));
+      const { facts, postings } = state.documents.current();
+      return rowsOfDocuments(state, facts.present(postings.havingAny(keys.map(termOfKey)), false));
     },
     under: (prefix, types = []) => selectAnchorsUnder(state.database, prefix, types),
     places() {
@@ -29,28 +24,6 @@ export function anchorIndex(state: SqlState): AnchorIndex {
     targets: () => cached(targets, state.revision, () => selectTargets(state.database, state.generation)),
     outlines: () => cached(outlines, state.revision, () => selectOutlines(state.database)),
   };
-}
-
-/** The documents under each index key that has been asked for. It holds for one revision. */
-class KeyIndex {
-  private readonly known = new Map<string, number[]>();
-
-  constructor(private readonly database: Database) {}
-
-  /** A document that has several of the keys is given as often. */
-  documentsWith(keys: string[]): number[] {
-    const known = keys.length > MAX_KEYS_OF_A_PATH ? new Map<string, number[]>() : this.known;
-    if (known.size > MAX_CACHED_KEYS) known.clear();
-    const unknown = keys.filter((key) => !known.has(key));
-    const sql = `SELECT json_group_array(json_array(given.value, item.rowid)) FROM json_each(?) given
-      CROSS JOIN memory_keys ON memory_keys.key = given.value CROSS JOIN memory_items item ON item.id = memory_id`;
-    const found = unknown.length > 0 ? this.database.json<[string, number]>(sql, JSON.stringify(unknown)) : [];
-    for (const key of unknown) known.set(key, []);
-    for (const [key, document] of found) known.get(key)?.push(document);
-    const documents: number[] = [];
-    for (const key of keys) for (const document of known.get(key) ?? []) documents.push(document);
-    return documents;
-  }
 }
 
 /** The files and folders that current memories are anchored to. It holds only while no row goes or changes. */

@@ -8,7 +8,7 @@ import type { SqlState } from "./state";
 const linksFrom = (own: string, other: string) => `
   SELECT item.id, kind, wordings FROM memory_records own CROSS JOIN record_links ON ${own} = own.id
   CROSS JOIN memory_records other ON other.id = ${other} CROSS JOIN memory_items item ON item.content_hash = other.content_hash
-  WHERE own.content_hash = ?1 AND NOT own.deleted AND NOT other.deleted`;
+  WHERE own.hash = unhex(?1) AND NOT own.deleted AND NOT other.deleted`;
 const LINKS = `${linksFrom("record_id", "other_id")} UNION ${linksFrom("other_id", "record_id")}`;
 
 export function links(state: SqlState): Links {

@@ -23,7 +23,7 @@ export function memoryRows(state: SqlState, records: Records): MemoryRows {
         cached(currentVersions, state.revision, () => new Map()),
       ),
     get(id) {
-      const sql = `SELECT item.rowid FROM memory_records record CROSS JOIN memory_items item USING (content_hash)
+      const sql = `SELECT item.rowid FROM memory_records record CROSS JOIN memory_items item ON item.content_hash = record.content_hash
         WHERE record.id = ? AND NOT deleted`;
       const documents = () => documentsById.get(state.revision, id, () => state.database.numbers(sql, id));
       return state.documents.cachedRow(id) ?? rowsOfDocuments(state, documents())[0];
@@ -34,10 +34,13 @@ export function memoryRows(state: SqlState, records: Records): MemoryRows {
     list(filter, limit, after = LAST) {
       const { database } = state;
       const [condition, parameters] = conditionOf(filter);
-      // Few memories pass these, so their own indexes must be used, and not the one that gives the order.
-      const age = filter.hasTimeLimit || filter.unverifiedSince ? "+age_key" : "age_key";
-      const rest = `WHERE ${age} < ? AND ${condition} ORDER BY ${age} DESC LIMIT ?`;
-      const found = selectMemories(database, rest, after, ...parameters, limit === undefined ? -1 : limit + 1);
+      // Few memories have a time limit, so its own index must be used, and not the one that gives the order.
+      const created = filter.hasTimeLimit ? "+created_at" : "created_at";
+      const order = `ORDER BY ${created} DESC, age_clock DESC, age_position DESC, id DESC`;
+      // An import's memories have one time and must be sorted, so only those of the page are read whole.
+      const rest = `WHERE item.rowid IN (SELECT rowid FROM memory_items item
+        WHERE ${created} <= ? AND age_key < ? AND ${condition} ${order} LIMIT ?) ORDER BY age_key DESC`;
+      const found = selectMemories(database, rest, after, after, ...parameters, limit === undefined ? -1 : limit + 1);
       const page = found.slice(0, limit);
       const last = found.length > page.length ? page.at(-1) : undefined;
       return {

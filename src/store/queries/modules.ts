@@ -2,7 +2,7 @@ import { cached, VersionedCache } from "../../core/base/cache";
 import { foldModule, type ModuleRecord } from "../../core/model/fold/module-record";
 import type { StoredMemory } from "../../core/model/memories/memory";
 import type { Modules } from "../../core/ports/store";
-import { readEntries } from "../sql/records";
+import { readEntries } from "../sql/operations";
 import { selectMemories } from "../sql/select-memories";
 import type { SqlState } from "./state";
 

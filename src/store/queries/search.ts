@@ -32,7 +32,7 @@ export function search(state: SqlState, lookups: Pick<Store, "memories" | "recor
 /** A retired document's successor, if it has none or one that is current. A longer chain needs the records. */
 function directSuccessors(database: Database, document: number): number[] | undefined {
   const sql = `SELECT
-      (SELECT count(*) FROM memory_records CROSS JOIN supersessions ON old_id = id WHERE content_hash = item.content_hash),
+      (SELECT count(*) FROM memory_records CROSS JOIN supersessions ON old_id = id WHERE hash = unhex(item.content_hash)),
       (SELECT next.rowid FROM memory_items next WHERE next.id = item.superseded_by AND next.status != 'deprecated')
     FROM memory_items item WHERE item.rowid = ?`;
   const [[supersessions, next] = []] = database.rows<[number, number | null]>(sql, document);

@@ -15,7 +15,7 @@ import { Ingest } from "../fold/ingest";
 import { refold, type Refolded } from "../fold/refold";
 import type { Database } from "../sql/database";
 import { OVERLAY_OF } from "../sql/overlay";
-import { readOverlay } from "../sql/records";
+import { readOverlay } from "../sql/operations";
 import type { SqlState } from "./state";
 
 /** `changed` is told when the overlay or a state has changed. */

@@ -8,25 +8,54 @@ import type { Metadata, Provenance } from "../../core/model/memories/fields";
 import type { StoredMemory } from "../../core/model/memories/memory";
 import type { Database } from "../sql/database";
 import { writeMemoryRow } from "../sql/rows";
-import { selectDocuments } from "../sql/select-memories";
+import { listsOf, selectDocuments } from "../sql/select-memories";
 import { encodeFacts, FactTable } from "./fact-table";
-import { Postings, type PostingsWriter } from "./postings";
+import { Postings, PostingsWriter } from "./postings";
+import { keysOfAnchors } from "../../core/analysis/anchors/index-keys";
 
 // A document is a row as the search index knows it. What has been read of one stays true, so a write costs a process
 // only its own part.
 
 const MAX_WASTED = 2000;
+const MAX_SHARED_LISTS = 50_000;
 /** A cache that is too small for its store saves no memory: what it drops stays on the heap until a full collection. */
 const MAX_ROWS = 12_000;
 const NO_TAGS: string[] = [];
 const NO_METADATA: Metadata = {};
 
-export function addRow(database: Database, postings: PostingsWriter, row: Row, hash: string): void {
-  const { terms, facts } = documentOf(row.memory);
-  database.run("UPDATE search_counter SET highest = highest + 1");
-  const document = highestDocument(database);
-  writeMemoryRow(database, row, hash, { document, facts: encodeFacts(facts) });
-  postings.add(document, terms);
+/** Writes the new rows of one pass over the database, each as a document. */
+export class RowWriter {
+  private document: number;
+  private readonly postings: PostingsWriter;
+  private readonly lists = createCache<string, number>(MAX_SHARED_LISTS);
+
+  constructor(private readonly database: Database) {
+    this.document = highestDocument(database);
+    this.postings = new PostingsWriter(database);
+  }
+
+  add(row: Row, hash: string): void {
+    const { database } = this;
+    const { memory } = row;
+    const { terms, facts } = documentOf(memory, hash);
+    const lists = listsOf(memory);
+    const insertLists = () =>
+      database.numbers("INSERT INTO memory_lists (json) VALUES (?) RETURNING key", lists)[0] ?? 0;
+    const listsKey = cached(this.lists, lists, insertLists);
+    writeMemoryRow(database, row, hash, { document: ++this.document, facts: encodeFacts(facts), listsKey });
+    const keys = memory.status === "deprecated" || memory.proposal ? [] : keysOfAnchors(memory.anchors);
+    this.postings.add(this.document, [...terms, ...new Set(keys.map(termOfKey))]);
+  }
+
+  finish(): void {
+    this.database.run("UPDATE search_counter SET highest = ?", this.document);
+    this.postings.finish();
+  }
+}
+
+/** The anchors' index keys share the posting lists with the words. No word starts like this, and no term has a space. */
+export function termOfKey(key: string): string {
+  return `@${key.replaceAll(" ", "\t")}`;
 }
 
 export function highestDocument(database: Database): number {

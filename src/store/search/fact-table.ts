@@ -2,6 +2,7 @@ import type { Facts } from "../../core/analysis/words/document";
 import { PRIORITIES } from "../../core/model/memories/vocabulary";
 
 const WIDTH = 6;
+const MILLION = 1_000_000;
 const [FLAGS, LENGTH, PRIORITY, CONFIDENCE, DAY_VERIFIED, TIEBREAK] = [0, 1, 2, 3, 4, 5];
 const [PRESENT, RETIRED, PROPOSAL, TIME_LIMIT, ONE_AGENT] = [1, 2, 4, 8, 16];
 
@@ -14,7 +15,7 @@ export function encodeFacts(facts: Facts): string {
     (facts.hasTimeLimit ? TIME_LIMIT : 0) |
     (facts.isForOneAgent ? ONE_AGENT : 0);
   const { length, priority, confidence, dayVerified, tiebreak } = facts;
-  return [flags, length, PRIORITIES.indexOf(priority), confidence, dayVerified, tiebreak].join();
+  return [flags, length, PRIORITIES.indexOf(priority), Math.round(confidence * MILLION), dayVerified, tiebreak].join();
 }
 
 /** Every document's facts, as numbers in one array. */
@@ -22,24 +23,24 @@ export class FactTable {
   highest: number;
   readonly approved = { count: 0, length: 0 };
   readonly proposed = { count: 0, length: 0 };
-  private numbers: Float64Array;
+  private numbers: Int32Array;
   private readonly decoded: (Facts | undefined)[] = [];
 
   constructor(snapshot?: Uint8Array) {
-    this.numbers = snapshot ? new Float64Array(snapshot.slice().buffer) : new Float64Array(WIDTH);
+    this.numbers = snapshot ? new Int32Array(snapshot.slice().buffer) : new Int32Array(WIDTH);
     this.highest = this.numbers.length / WIDTH - 1;
     for (let document = 1; document <= this.highest; document++) this.count(document, 1);
   }
 
   get snapshot(): Uint8Array {
-    return new Uint8Array(this.numbers.buffer, 0, (this.highest + 1) * WIDTH * Float64Array.BYTES_PER_ELEMENT);
+    return new Uint8Array(this.numbers.buffer, 0, (this.highest + 1) * WIDTH * Int32Array.BYTES_PER_ELEMENT);
   }
 
   /** `encoded` has each new document's number, and then its facts. */
   extend(highest: number, encoded: number[]): void {
     if ((highest + 1) * WIDTH > this.numbers.length) {
       const old = this.numbers;
-      this.numbers = new Float64Array((highest + 1000) * WIDTH);
+      this.numbers = new Int32Array((highest + 1000) * WIDTH);
       this.numbers.set(old);
     }
     this.highest = highest;
@@ -76,7 +77,7 @@ export class FactTable {
     const flags = this.at(document, FLAGS);
     return {
       priority: PRIORITIES[this.at(document, PRIORITY)] ?? "normal",
-      confidence: this.at(document, CONFIDENCE),
+      confidence: this.at(document, CONFIDENCE) / MILLION,
       length: this.at(document, LENGTH),
       dayVerified: this.at(document, DAY_VERIFIED),
       tiebreak: this.at(document, TIEBREAK),

@@ -5,7 +5,7 @@ import { type Database, LAST } from "../sql/database";
 // that has gone stays in its lists, and the reader passes over it.
 
 const MAX_PENDING = 250;
-const MAX_BATCH = 5000;
+const MAX_BATCH = 20_000;
 /** How many numbers are kept in memory. */
 const MAX_HELD = 1_000_000;
 
@@ -32,12 +32,17 @@ export class PostingsWriter {
     const lists = new Map<string, number[]>();
     addTo(lists, [...pendingAfter(this.database, 0), ...this.batch]);
     this.database.run("DELETE FROM search_pending");
-    for (const [term, documents] of lists)
-      this.database.run(
-        "INSERT INTO search_postings VALUES (?, ?) ON CONFLICT DO UPDATE SET documents = documents || ',' || ?2",
-        term,
-        documents.join(),
-      );
+    const rows = Array.from(lists, ([term, documents]) => {
+      const steps = documents.slice(1).map((document, place) => `,${document - (documents[place] ?? 0)}`);
+      return [term, documents[0], documents.at(-1), steps.join("")];
+    });
+    this.database.run(
+      `INSERT INTO search_postings
+       SELECT value ->> 0, value ->> 2, ((value ->> 1) - coalesce(last, 0)) || (value ->> 3)
+       FROM json_each(?) LEFT JOIN search_postings ON term = value ->> 0 ORDER BY 1
+       ON CONFLICT DO UPDATE SET last = excluded.last, steps = steps || ',' || excluded.steps`,
+      JSON.stringify(rows),
+    );
     this.batch = [];
   }
 }
@@ -64,13 +69,25 @@ export class Postings {
     let merged = this.merged.get(term);
     if (!merged) {
       if (this.held > MAX_HELD) this.forgetMerged();
-      merged = this.database.json<number>("SELECT '[' || documents || ']' FROM search_postings WHERE term = ?", term);
+      let document = 0;
+      const steps = this.database.json<number>("SELECT '[' || steps || ']' FROM search_postings WHERE term = ?", term);
+      merged = steps.map((step) => (document += step));
       this.merged.set(term, merged);
       // A list costs about as much as twenty numbers, however short it is.
       this.held += 20 + merged.length;
     }
     const pending = this.pending.get(term);
     return pending ? merged.concat(pending) : merged;
+  }
+
+  /** It asks the database once for all, since most of a file's index keys have no list. */
+  havingAny(terms: string[]): number[] {
+    const sql = "SELECT json_group_array(term) FROM json_each(?) CROSS JOIN search_postings ON term = value";
+    const unknown = terms.filter((term) => !this.merged.has(term));
+    const stored = new Set(unknown.length > 0 ? this.database.json<string>(sql, JSON.stringify(unknown)) : []);
+    return terms.flatMap((term) =>
+      stored.has(term) || this.merged.has(term) ? this.having(term) : (this.pending.get(term) ?? []),
+    );
   }
 
   /** In no order. Some may have no document left. */

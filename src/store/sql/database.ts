@@ -10,9 +10,6 @@ export type Engine = SqlJsStatic;
 /** Sorts after every character, so that `prefix` to `prefix + LAST` is a range that an index can serve. */
 export const LAST = "\u{10FFFF}";
 
-const PROOF_WITHIN = 2 ** 16;
-const MAX_ROOM = 2 ** 30;
-
 let engine: Promise<Engine> | undefined;
 
 export function loadEngine(): Promise<Engine> {
@@ -27,22 +24,12 @@ export class Database {
   constructor(
     engine: Engine,
     private readonly usesOf: (memoryId: string) => number,
-    /** sql.js works in these very bytes until it outgrows them. SQLite ignores zeros after its last page. */
-    private image?: Buffer,
+    /** It may end in zeros, which SQLite ignores, so that the first writes need not grow it. */
+    image?: Buffer,
   ) {
     this.database = new engine.Database(image);
     this.configure();
     if (!image) this.database.exec(SCHEMA);
-  }
-
-  /** An empty database that can grow to a size without being copied. Memory is only taken as it is used. */
-  static withRoom(engine: Engine, usesOf: (memoryId: string) => number, size: number): Database {
-    const { database } = new Database(engine, usesOf);
-    const empty = database.export();
-    database.close();
-    const image = Buffer.alloc(empty.length + 2 ** 20 * Math.ceil(Math.min(size, MAX_ROOM) / 2 ** 20));
-    image.set(empty);
-    return new Database(engine, usesOf, image);
   }
 
   run(sql: string, ...parameters: SqlValue[]): void {
@@ -80,14 +67,9 @@ export class Database {
     return result;
   }
 
-  /**
-   * The file as it is now, to be used before the next statement. `proof` is text that the last one wrote near the
-   * start: if it shows in the image, sql.js still works there, and no copy has to be made.
-   */
-  bytes(proof: string): Buffer {
+  /** A copy of the file. */
+  bytes(): Buffer {
     const [length = 0] = this.numbers("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
-    if (this.image?.subarray(0, PROOF_WITHIN).includes(proof)) return this.image.subarray(0, length);
-    this.image = undefined;
     // sql.js closes and reopens the connection to export, which drops statements, pragmas and functions.
     const { buffer, byteOffset } = this.database.export();
     this.statements = new Map();

@@ -35,7 +35,7 @@ export function saveImage(layout: Layout, database: Database, complete: () => vo
   complete();
   const start = SEAL_MARK + randomBytes(NONCE_LENGTH / 2).toString("hex");
   database.run("UPDATE seal SET value = ?", start.padEnd(SEAL_MARK.length + SEAL_LENGTH, "0"));
-  const image = database.bytes(start);
+  const image = database.bytes();
   const { hash, expected } = sealOf(image, token, layout);
   hash.write(expected);
   writeAtomically(imagePlace(layout).path, image, scratch, false);

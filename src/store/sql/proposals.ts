@@ -1,7 +1,7 @@
 import { foldProposal, type ProposalRecord } from "../../core/model/fold/proposal-record";
 import { hashContent } from "../../core/model/memories/fields";
 import type { Database, SqlValue } from "./database";
-import { readEntries } from "./records";
+import { readEntries } from "./operations";
 
 /** Adds to `hashes` the contents whose row the proposal had, or may now have. */
 export function writeProposal(

@@ -1,7 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../../core/model/memories/vocabulary";
 
 /** Raise this with any change to the tables or to the fold. An older database is then rebuilt from the journals. */
-export const SCHEMA_VERSION = 6;
+export const SCHEMA_VERSION = 7;
 
 export const SEAL_MARK = "holdfast-seal:";
 export const SEAL_LENGTH = 64;
@@ -53,23 +53,23 @@ CREATE TABLE memory_items (
   proposal_json TEXT,
   for_project TEXT,
   successor_record TEXT,
-  age_key TEXT NOT NULL DEFAULT '',
-  -- The anchors with their snapshots, tags, metadata and guards again, so that one row is all that has to be read.
-  lists_json TEXT NOT NULL DEFAULT '[[],[],{},[]]',
+  -- The clock of the change that made it, and its place in that change.
+  age_clock INTEGER NOT NULL DEFAULT 0,
+  age_position INTEGER NOT NULL DEFAULT 0,
+  age_key TEXT AS (printf('%s %015d %07d %s', created_at, age_clock, age_position, id)),
+  lists_key INTEGER,
   -- What ranking needs to know of the row.
   facts TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX memory_items_by_status ON memory_items (project_id, status);
 CREATE INDEX memory_items_by_type ON memory_items (project_id, type);
 CREATE INDEX memory_items_by_creation ON memory_items (created_at);
-CREATE INDEX memory_items_by_namespace ON memory_items (namespace);
+CREATE INDEX memory_items_by_namespace ON memory_items (namespace) WHERE namespace != 'rules';
 CREATE INDEX memory_items_for_project ON memory_items (for_project) WHERE for_project IS NOT NULL;
 CREATE INDEX memory_items_approved ON memory_items (type, status, proposal_json) WHERE proposal_json IS NULL;
 CREATE INDEX memory_items_retired ON memory_items (id) WHERE status = 'deprecated';
 CREATE INDEX memory_items_with_limit ON memory_items (ttl_policy_json) WHERE ttl_policy_json IS NOT NULL;
-CREATE INDEX memory_items_by_verification ON memory_items (coalesce(last_verified, created_at));
-CREATE INDEX memory_items_by_age ON memory_items (age_key);
-CREATE INDEX memory_items_private ON memory_items (age_key) WHERE private = 1;
+CREATE INDEX memory_items_private ON memory_items (created_at) WHERE private = 1;
 CREATE INDEX memory_items_by_successor ON memory_items (successor_record) WHERE successor_record IS NOT NULL;
 
 CREATE TABLE memory_anchors (
@@ -80,9 +80,11 @@ CREATE TABLE memory_anchors (
   start_line INTEGER,
   end_line INTEGER,
   symbol TEXT,
-  folded_path TEXT NOT NULL,
+  -- Null if folding its case changes nothing.
+  other_case TEXT,
+  folded_path TEXT AS (coalesce(other_case, path)),
   PRIMARY KEY (memory_id, ordering)
-);
+) WITHOUT ROWID;
 CREATE INDEX memory_anchors_by_path ON memory_anchors (folded_path);
 
 CREATE TABLE memory_tags (
@@ -181,7 +183,7 @@ CREATE TABLE task_activity (
 /** What lets the fold catch up without reading the journals again. */
 const BOOKKEEPING = `
 CREATE TABLE change_files (
-  key INTEGER PRIMARY KEY,
+  key INTEGER PRIMARY KEY AUTOINCREMENT,
   journal TEXT NOT NULL,
   name TEXT NOT NULL,
   stamp TEXT NOT NULL,
@@ -198,15 +200,18 @@ CREATE INDEX change_files_in_trouble ON change_files (key) WHERE waiting OR prob
 -- As the folders were when the file was saved. The signature is null unless it vouches for the folder's files.
 CREATE TABLE journal_folders (journal TEXT NOT NULL, folder TEXT NOT NULL, files INTEGER NOT NULL, signature TEXT);
 
+-- A change's operations, as lines of JSON, compressed a few dozen at a time. Nothing searches them.
+CREATE TABLE operation_blocks (${OF_FILE}, block INTEGER NOT NULL, lines BLOB NOT NULL, UNIQUE (file_key, block));
+
+-- Where the operations on each id are.
 CREATE TABLE operations (
-  ${OF_FILE},
-  position INTEGER NOT NULL,
   target_id TEXT NOT NULL,
+  file_key INTEGER NOT NULL,
+  position INTEGER NOT NULL,
   op TEXT NOT NULL,
-  json TEXT NOT NULL,
-  UNIQUE (file_key, position)
-);
-CREATE INDEX operations_by_target ON operations (target_id);
+  PRIMARY KEY (target_id, file_key, position)
+) WITHOUT ROWID;
+CREATE INDEX operations_that_update ON operations (target_id) WHERE op = 'memory.update';
 CREATE INDEX operations_that_forget ON operations (target_id) WHERE op = 'memory.forget';
 CREATE INDEX operations_that_delete_modules ON operations (target_id) WHERE op = 'module.delete';
 
@@ -219,7 +224,8 @@ CREATE TABLE source_states (path TEXT PRIMARY KEY, key TEXT NOT NULL, json TEXT 
 
 CREATE TABLE memory_records (
   id TEXT PRIMARY KEY,
-  content_hash TEXT NOT NULL,
+  hash BLOB NOT NULL,
+  content_hash TEXT AS (lower(hex(hash))),
   deleted INTEGER NOT NULL,
   contested INTEGER NOT NULL,
   source_path TEXT,
@@ -227,7 +233,7 @@ CREATE TABLE memory_records (
   private INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX memory_records_by_source ON memory_records (source_path, source_tool, private) WHERE source_path IS NOT NULL;
-CREATE INDEX memory_records_by_content ON memory_records (content_hash);
+CREATE INDEX memory_records_by_content ON memory_records (hash);
 CREATE INDEX memory_records_deleted ON memory_records (id) WHERE deleted;
 CREATE INDEX memory_records_contested ON memory_records (id) WHERE contested;
 
@@ -271,11 +277,13 @@ CREATE TABLE search_counter (highest INTEGER NOT NULL);
 INSERT INTO search_counter VALUES (0);
 -- The facts of all documents as they were at the last save, which a start reads in one piece.
 CREATE TABLE search_snapshot (facts BLOB NOT NULL);
-CREATE TABLE search_postings (term TEXT NOT NULL UNIQUE, documents TEXT NOT NULL);
+-- Each number in a list is the step from the document before it.
+CREATE TABLE search_postings (term TEXT PRIMARY KEY, last INTEGER NOT NULL, steps TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE search_pending (document INTEGER PRIMARY KEY, terms TEXT NOT NULL);
 
-CREATE TABLE memory_keys (key TEXT NOT NULL, ${OF_MEMORY}, PRIMARY KEY (key, memory_id)) WITHOUT ROWID;
-CREATE INDEX memory_keys_by_memory ON memory_keys (memory_id);
+-- A row's anchors with their snapshots, its tags, metadata and guards, ready to read. Rows that were written together
+-- share equal ones. One that no row uses stays until the next rebuild.
+CREATE TABLE memory_lists (key INTEGER PRIMARY KEY, json TEXT NOT NULL);
 
 -- Pins whose module is absent or deleted wait here, outside module_memory_items.
 CREATE TABLE memory_pins (

@@ -12,7 +12,7 @@ import type { Database, SqlValue } from "./database";
 const MEMORY_JSON = `concat_ws(',',
   '[' || json_array(item.id, type, title, content, status, confidence, priority, superseded_by, namespace, for_project,
     private, created_at, updated_at, deprecated_at, last_verified, age_key),
-  lists_json, provenance_json, coalesce(ttl_policy_json, 'null'), coalesce(proposal_json, 'null') || ']')`;
+  (SELECT json FROM memory_lists WHERE key = lists_key), provenance_json, coalesce(ttl_policy_json, 'null'), coalesce(proposal_json, 'null') || ']')`;
 
 type Columns<Names extends (keyof StoredMemory)[]> = { [Place in keyof Names]: StoredMemory[Names[Place]] };
 type Selected = [
@@ -80,12 +80,15 @@ export function conditionOf(filter: MemoryFilter): [sql: string, parameters: Sql
     const value = filter[column];
     if (value !== undefined) where(`item.${column} = ?`, value);
   }
+  // It lets SQLite use the index, which leaves out the usual namespace.
+  if (filter.namespace !== undefined && filter.namespace !== "rules") where("namespace != 'rules'");
   if (filter.status === "deprecated") where("status = 'deprecated'");
   else if (filter.status) {
     const mayRise = `proposal_json IS NULL AND confidence >= iif(status = 'candidate', ${BANDS.active.confidence}, ${BANDS.stable.confidence})`;
     where(`iif(${mayRise}, status_by_use(status, confidence, item.id), status) = ?`, filter.status);
   }
-  if (filter.unverifiedSince) where("coalesce(last_verified, created_at) < ?", filter.unverifiedSince);
+  if (filter.unverifiedSince)
+    where("created_at < ? AND coalesce(last_verified, '') < ?", filter.unverifiedSince, filter.unverifiedSince);
   if (!filter.includeSuperseded && !filter.status) where("status != 'deprecated'");
   if (filter.project !== undefined) where("for_project = ?", filter.project);
   if (filter.onlyPrivate) where("private = 1");

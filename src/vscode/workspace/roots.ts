@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { attempt, HoldfastError } from "../../core/base/errors";
 import { WorkerClient } from "../../host/worker/client";
@@ -5,8 +6,7 @@ import { withoutLinks } from "../prompts/escape";
 import { prompts } from "../prompts/prompts";
 import { Root } from "./root";
 import { watchRoot } from "./watch";
-
-const FIND_NEW_STORES_MS = 500;
+import { FolderWatcher } from "../../host/worker/folder-watcher";
 
 /** A file or folder, as its root's store names it. */
 export interface Location {
@@ -22,7 +22,7 @@ export class Roots {
   readonly onDidChange = this.changed.event;
   private readonly client: WorkerClient;
   private readonly listeners: vscode.Disposable[];
-  private readonly timer = setInterval(() => this.findNewStores(), FIND_NEW_STORES_MS);
+  private readonly storeWatcher = new FolderWatcher(() => this.findNewStores());
 
   constructor(
     workerScript: string,
@@ -41,6 +41,7 @@ export class Roots {
     });
     this.listeners = [
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.reopen()),
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.findNewStores()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.reopen()),
     ];
     this.reopen();
@@ -72,6 +73,7 @@ export class Roots {
 
   /** Checks whether another process has made a store for a folder that had none. */
   findNewStores(): void {
+    this.watchForStores();
     const found = this.roots.filter((root) => !root.hasStore && attempt(() => root.relocate()) === true);
     if (found.length === 0) return;
     this.watch();
@@ -80,7 +82,7 @@ export class Roots {
 
   /** Closes the stores, which saves each `memory.db`. */
   async close(): Promise<void> {
-    clearInterval(this.timer);
+    this.storeWatcher.watch([]);
     vscode.Disposable.from(...this.listeners, ...this.watchers, this.changed).dispose();
     await this.closeStores();
     await this.client.stop();
@@ -101,7 +103,13 @@ export class Roots {
     return Promise.allSettled(this.withStores.map((root) => root.send({ kind: "close" })));
   }
 
+  /** A store may also appear in a folder above the open one, which is seen when the window next has the focus. */
+  private watchForStores(): void {
+    this.storeWatcher.watch(this.roots.filter((root) => !root.hasStore).map(({ path }) => join(path, ".holdfast")));
+  }
+
   private watch(): void {
+    this.watchForStores();
     vscode.Disposable.from(...this.watchers).dispose();
     const stores = this.roots.filter((root) => root.hasStore);
     this.watchers = stores.map((root) => watchRoot(root, () => this.changed.fire(), this.log));

@@ -26,7 +26,7 @@ test("the CLI keeps its bytecode, and runs without it when that is damaged or ca
   expect(run({ XDG_CACHE_HOME: blocked, LOCALAPPDATA: blocked })).toEqual(first);
 });
 
-test("the server's bytecode is accepted again, though it changes V8's flags as it runs", async () => {
+test("the server's bytecode is accepted again", async () => {
   const project = new Project();
   const serve = async () => {
     const agent = await connect(project.root);

@@ -57,7 +57,7 @@ describe("an agent over MCP", () => {
       content: "Build with Java 21.",
       status: "active",
     });
-    expect(stored.text).toMatch(/waits for a person[^]*May conflict with[^]*17 and 21[^]*Ignored: status/);
+    expect(stored.text).toMatch(/waits for a person[^]*May conflict with[^]*17 → 21[^]*Ignored: status/);
     expect(stored).toMatchObject({ duplicate: false, conflicts: [{ id: old.id }], memory: { status: "candidate" } });
     await agent.call("update_memory", { id: old.id, priority: "critical", content: null });
     const { memory } = await agent.call("supersede_memory", { oldId: old.id, content: "Build with Kotlin." });

@@ -53,7 +53,7 @@ describe("an agent's memory", () => {
     const first = await propose(project, "Harmless.");
     const { memory } = await project.run("update", first.id, "--content", "Harmful.", ...AGENT);
     expect(await waiting(project)).toMatchObject([{ id: memory.id, subject: "Harmful." }]);
-    expect(await project.refusal("approve", first.id)).toMatch(/withdrawn already/);
+    expect(await project.refusal("approve", first.id)).toMatch(/was revised, and is now \w{8}/);
   });
 
   test("that is private stays so when it is approved", async () => {

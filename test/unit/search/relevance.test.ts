@@ -47,10 +47,8 @@ describe("the order of a file's memories", () => {
     const expected = pins.map(([content]) => content);
 
     expect(await project.applying("src/a.ts")).toEqual(expected);
-    const { sections, memories } = (await project.session()).perform("viewFile", { file: "src/a.ts" });
-    expect(sections.map(({ ids }) => ids.map((id) => memories.find((memory) => memory.id === id).content))).toEqual([
-      expected,
-    ]);
+    const { memories } = (await project.session()).perform("viewFile", { file: "src/a.ts" });
+    expect(memories.map(({ content }) => content)).toEqual(expected);
     expect((await project.run("context", "--file", "src/a.ts")).markdown).toMatch(/ticket[^]*from main[^]*draft/);
   });
 });

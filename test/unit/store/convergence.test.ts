@@ -12,7 +12,6 @@ const TABLES = [
   "memory_anchors",
   "memory_tags",
   "memory_metadata",
-  "memory_keys",
   "memory_records",
   "context_modules",
   "module_memory_items",
@@ -112,9 +111,18 @@ async function contentsOf(project, session) {
   const database = await project.database();
   const tables = TABLES.map((table) => [
     table,
-    (database.exec(`SELECT * FROM ${table}`)[0]?.values ?? []).map((row) => row.join("|")).sort(),
+    (database.exec(selectAll(database, table))[0]?.values ?? []).map((row) => row.join("|")).sort(),
   ]);
   return { review, problems, found, ...Object.fromEntries(tables) };
+}
+
+/** A row's lists are compared by their text, since their key depends on the order of the writes. */
+function selectAll(database, table) {
+  const columns = database.exec(`SELECT name FROM pragma_table_xinfo('${table}')`)[0].values.flat();
+  const shown = columns.map((name) =>
+    name === "lists_key" ? "(SELECT json FROM memory_lists WHERE key = lists_key)" : name,
+  );
+  return `SELECT ${shown.join()} FROM ${table}`;
 }
 
 async function expectSameAsRebuild(project, session) {

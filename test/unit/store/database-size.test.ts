@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { expect, test } from "vitest";
 import { note } from "../support/aged";
 import { Project } from "../support/project";
+import { statSync } from "node:fs";
 
 const IMAGE = ".holdfast/local/memory.db";
 
@@ -30,4 +31,29 @@ test("a database that is mostly what has gone is built anew", async () => {
   project.git("clean", "-qfd", ".holdfast/journal");
   expect([await project.listed(), await project.listed()]).toEqual([["Stays."], ["Stays."]]);
   expect(fs.statSync(project.path(IMAGE)).size).toBeLessThan(size / 4);
+});
+
+test("a large import, which is folded in bulk, gives the rows that adding in small parts does", async () => {
+  const lines = Array.from({ length: 1200 }, (_, n) => ({
+    type: "gotcha",
+    id: n.toString(16).padStart(32, "a"),
+    content: `Fact w${n % 1150}.`,
+    anchors: [`src/Part${n % 7}/`],
+    ...(n % 100 === 1 && { supersededBy: (n - 1).toString(16).padStart(32, "a") }),
+  }));
+  const bulk = new Project();
+  await bulk.importLines(lines);
+  const [inParts, files] = [new Project(), bulk.files(".holdfast/journal")];
+  for (const file of files) await inParts.write({ [file]: bulk.read(file) }).run("list");
+  const answers = async (project) => [
+    await project.run("list", "--include-superseded", "--limit", "2000"),
+    await project.applying("src/Part3/a.ts"),
+    (await project.database()).exec("SELECT name FROM sqlite_schema ORDER BY 1")[0].values,
+  ];
+  expect(files).toHaveLength(2);
+  expect(await answers(bulk)).toEqual(await answers(inParts));
+
+  const before = statSync(bulk.path(".holdfast/local/memory.db")).ino;
+  expect((await bulk.run("context", "--file", "src/Part3/a.ts")).included).not.toEqual([]);
+  expect(statSync(bulk.path(".holdfast/local/memory.db")).ino).toBe(before);
 });

@@ -35,26 +35,12 @@ describe("a month with many change files", () => {
     }
   });
 
-  test("sets the folder's time back after a write, and sees a file go straight afterwards", async () => {
+  test("sees a file go straight after its own write", async () => {
     const { project, session } = await crowded();
     session.perform("addMemory", note("Short-lived."));
     const [file] = project.filesHolding("Short-lived.", ".holdfast/journal");
-    expect(fs.statSync(dirname(project.path(file))).mtimeMs).toBeLessThan(
-      fs.statSync(project.path(file)).mtimeMs - 1000,
-    );
     fs.rmSync(project.path(file));
     expect(finds(session, "lived")).toEqual([]);
-  });
-
-  test("never gives the folder the same second twice, which would hide a change from git's untracked cache", async () => {
-    const { project, session } = await crowded();
-    const folder = dirname(project.path(project.files(".holdfast/journal").at(-1)));
-    const setBack = Array.from({ length: 60 }, (_, number) => {
-      session.perform("addMemory", note(`Late n${number}.`));
-      return fs.statSync(folder);
-    }).filter(({ mtimeMs, ctimeMs }) => mtimeMs < ctimeMs - 1000);
-    expect(setBack.length).toBeGreaterThan(50);
-    expect(new Set(setBack.map(({ mtimeMs }) => Math.floor(mtimeMs / 1000))).size).toBe(setBack.length);
   });
 
   test("reads a file again that git was still writing", async () => {

@@ -26,8 +26,8 @@ export interface Facts extends Pick<StoredMemory, "priority" | "confidence"> {
   isForOneAgent: boolean;
 }
 
-/** What the index holds for a memory. */
-export function documentOf(memory: StoredMemory): { terms: string[]; facts: Facts } {
+/** What the index holds for a memory. `hash` is that of its row. */
+export function documentOf(memory: StoredMemory, hash: string): { terms: string[]; facts: Facts } {
   const { title, content, tags, anchors, priority, confidence } = memory;
   const words = wordsOf([title, title, content, ...tags].join("\n"));
   const terms = new Set<string>();
@@ -42,7 +42,7 @@ export function documentOf(memory: StoredMemory): { terms: string[]; facts: Fact
     confidence,
     length: Math.min(LONGEST, words.filter(({ kind }) => kind !== "stop").length),
     dayVerified: dayVerified(memory),
-    tiebreak: parseInt(hashContent(content).slice(0, 7), 16),
+    tiebreak: parseInt((memory.proposal ? hashContent(content) : hash).slice(0, 7), 16),
     isRetired: memory.status === "deprecated",
     isProposal: memory.proposal !== undefined,
     hasTimeLimit: memory.ttl !== null,

@@ -19,6 +19,7 @@ import { captureIfThere } from "../../read/following/capture";
 import { recordsWithContent } from "../../read/memories/lookup";
 import { creation, type Draft, enforceAnchorLimit } from "../../write/memories/details";
 import { type Edit, editSteps } from "../../write/memories/edit";
+import { cached } from "../../base/cache";
 
 /** A larger import is a migration, and comparing each of its memories with the store would take minutes. */
 const MAX_COMPARED = 1000;
@@ -52,32 +53,37 @@ export function planImport(
   const formerWordings = workspace.records.formerWordings();
   const additions: Step[][] = [];
 
-  const place = (numbered: NumberedLine): string | undefined => {
+  const idOf = ({ memory }: NumberedLine) => idSchema.safeParse(memory.id ?? "").data;
+  const journalOf = ({ private: isPrivate, namespace }: MemoryLine) =>
+    isPrivate || isAlwaysPrivate(namespace ?? "") ? "personal" : "shared";
+  const ids = lines.map(
+    (each) => (each.memory.id && idOf(each)) || lineId(journalOf(each.memory), each.memory.content),
+  );
+  const mayBeKnown = workspace.records.knownAmong(
+    lines.map(({ memory }, at) => ({ id: ids[at] ?? "", content: memory.content })),
+  );
+  const captured = new Map<string, StoredAnchor[]>();
+
+  const place = (numbered: NumberedLine, at: number): string | undefined => {
     const { memory, path, line } = numbered;
-    const journal = memory.private || isAlwaysPrivate(memory.namespace ?? "") ? "personal" : "shared";
-    const draft = draftOf(workspace, memory, memory.provenance ?? { ...writer, source: "import", file: path, line });
+    const journal = journalOf(memory);
+    const anchors = cached(captured, JSON.stringify(memory.anchors ?? []), () =>
+      anchorsOf(workspace, memory.anchors ?? []),
+    );
+    const draft = draftOf(memory, anchors, memory.provenance ?? { ...writer, source: "import", file: path, line });
     if (journal === "shared" && !options.allowSecret) refuseCredentials(draft);
-    const statedId = idSchema.safeParse(memory.id).data;
-    const ownId = statedId ?? lineId(journal, memory.content);
+    const ownId = ids[at] ?? "";
     const remember = (as: { id: string; journal: JournalName }) => memory.id && placed.set(memory.id, as);
 
     if (workspace.records.forgottenIds().has(ownId)) return "It was forgotten.";
-    const record = statedId ? workspace.records.get(statedId) : undefined;
-    const duplicates = recordsOfRow(
-      recordsWithContent(workspace, memory.content).filter(
-        (duplicate) => journal === "personal" || duplicate.journal === journal,
-      ),
-    );
-    const changed =
-      workspace.records.get(statedId ? "" : ownId) ??
-      workspace.records.get(formerWordings.get(memory.content) ?? "") ??
-      workspace.records.withContent(memory.content).find(({ provenance }) => provenance.source === "import");
-    const known =
-      record ?? duplicates[0] ?? (journal === "personal" || changed?.journal === journal ? changed : undefined);
+    const formerId = formerWordings.get(memory.content);
+    const { known, duplicates = [] } =
+      mayBeKnown.has(at) || formerId
+        ? findKnown(workspace, memory, { journal, ownId, isStated: !!idOf(numbered), formerId })
+        : {};
     if (known) {
       remember(known);
-      if (!record && known.journal === journal)
-        additions.push(editSteps(duplicates, newMembers(workspace, duplicates, draft)));
+      if (duplicates.length > 0) additions.push(editSteps(duplicates, newMembers(workspace, duplicates, draft)));
       if (known.fields.content !== memory.content && !isDeleted(known))
         return `It has been reworded since, as ${shortId(known.id)}.`;
       return isDeleted(known)
@@ -90,7 +96,7 @@ export function planImport(
       mergeInto(earlier.draft, draft);
       return `It repeats line ${earlier.line}${earlier.path === path ? "" : ` of ${earlier.path}`}.`;
     }
-    const id = taken.has(ownId) || workspace.records.get(ownId) ? workspace.newId() : ownId;
+    const id = taken.has(ownId) || (mayBeKnown.has(at) && workspace.records.get(ownId)) ? workspace.newId() : ownId;
     taken.add(id);
     remember({ id, journal });
     newMemories.set(journal + memory.content, { ...numbered, id, journal, draft });
@@ -99,7 +105,7 @@ export function planImport(
 
   for (const [done, numbered] of lines.entries()) {
     workspace.progress("reading memories", done, lines.length);
-    const reason = attempt(() => place(numbered));
+    const reason = attempt(() => place(numbered, done));
     if (reason) skip(numbered, reason instanceof HoldfastError ? reason.message : reason);
   }
   const compared = [...newMemories.values()].filter(
@@ -118,6 +124,24 @@ export function planImport(
     ...flags.flat().map((step) => [step]),
   ];
   return { groups, created: newMemories.size, inConflict: flags.length };
+}
+
+/** The record that a line stands for, if the store has one, and the `duplicates` that may gain the line's members. */
+function findKnown(
+  workspace: Ports<"records">,
+  { content }: MemoryLine,
+  { journal, ownId, isStated, formerId }: { journal: JournalName; ownId: string; isStated: boolean; formerId?: string },
+): { known?: MemoryRecord; duplicates?: MemoryRecord[] } {
+  const own = workspace.records.get(ownId);
+  if (own && isStated) return { known: own };
+  const isVisible = (record: MemoryRecord) => journal === "personal" || record.journal === journal;
+  const duplicates = recordsOfRow(recordsWithContent(workspace, content).filter(isVisible));
+  if (duplicates[0]) return { known: duplicates[0], duplicates: duplicates[0].journal === journal ? duplicates : [] };
+  const changed =
+    own ??
+    workspace.records.get(formerId ?? "") ??
+    workspace.records.withContent(content).find(({ provenance }) => provenance.source === "import");
+  return { known: changed && isVisible(changed) ? changed : undefined };
 }
 
 /** The line's members that a memory never had. What a person took off stays off, and project-wide stays so. */
@@ -168,7 +192,7 @@ function creations(newMemories: NewMemory[], placed: Map<string, { id: string; j
   return groups;
 }
 
-function draftOf(workspace: Ports<"files">, line: MemoryLine, provenance: MemoryLine["provenance"]): Draft {
+function draftOf(line: MemoryLine, anchors: StoredAnchor[], provenance: MemoryLine["provenance"]): Draft {
   const {
     type,
     content,
@@ -189,7 +213,7 @@ function draftOf(workspace: Ports<"files">, line: MemoryLine, provenance: Memory
       content,
       ...nonEmpty({ title, status, confidence, priority, namespace, ttl, project: line.project }),
     },
-    anchors: anchorsOf(workspace, line.anchors ?? []),
+    anchors,
     tags: line.tags ?? [],
     guards: line.guards ?? [],
     metadata: line.metadata ?? {},

@@ -20,6 +20,11 @@ const SHAPES: [name: string, pattern: RegExp][] = [
 const IN_ADDRESS = /:\/\/[^\s:/@]{0,80}:([^\s/@]{4,200})@/g;
 const ASSIGNED =
   /(?:passw(?:or)?d|secret|token|(?:api|access|secret)[_ -]?key)["'`]? ?(?:[:=]|\bis\b) ?["'`]?([^\s"'`,;]{8,})/gi;
+/** One search rules out nearly every text. */
+const ANY = new RegExp(
+  [...SHAPES.map(([, shape]) => shape), IN_ADDRESS, ASSIGNED].map(({ source }) => source).join("|"),
+  "i",
+);
 /** What stands for a value, and the names of design tokens. */
 const PLACEHOLDER =
   /^[$<{[%*]|^--[a-z]+(-[a-z\d]+)+$|^[a-z-]+-\[\w+\]$|^(password|pass|secret|postgres|root|changeme|x+)$|example|your[_-]|[(]|^\w+(\.\w+)+$/i;
@@ -40,6 +45,7 @@ export function refuseCredentials(value: unknown): void {
 }
 
 export function credentialIn(text: string): string | undefined {
+  if (!ANY.test(text)) return undefined;
   const shape = SHAPES.find(([, pattern]) => pattern.test(text));
   if (shape) return shape[0];
   const valuesOf = (pattern: RegExp) =>

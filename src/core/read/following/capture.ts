@@ -21,8 +21,10 @@ import {
 import { rootFolderOf } from "../../model/anchors/glob";
 import type { Ports } from "../../ports/workspace";
 import { containsHash, treeIndexOf } from "./tree-index";
+import { lookalikesOf } from "./lookalikes";
 
 const MAX_ELSEWHERE = 8;
+const SIMILAR = 0.6;
 const FOLDER_SAMPLE = 6;
 
 const fileSnapshots = new VersionedCache<string, Snapshot>(50_000);
@@ -101,11 +103,11 @@ function rangeOf(
 
 /** The other files that already have the same code, so that finding it there later is not taken for a move. */
 function copiesElsewhere({ files }: Ports<"files">, path: string, snapshot: Snapshot): string[] {
-  const tree = treeIndexOf(files).recent;
+  const tree = treeIndexOf(files);
   const probes = probesOf(snapshot);
   const rows = rowsOf(snapshot.code?.split("\n") ?? []);
   const found: string[] = [];
-  for (const other of probes.length > 0 ? tree.sameLanguageFiles(path) : []) {
+  for (const other of probes.length > 0 ? lookalikesOf(files).mayHave(path, probes, probes.length) : []) {
     if (other.path === path || !probes.every((probe) => containsHash(other.hashes, probe))) continue;
     const source = tree.source(other.path);
     if (source && findCopies(source, rows, NO_SURROUNDINGS).count > 0) found.push(other.path);
@@ -123,15 +125,15 @@ function fileSketch(workspace: Ports<"files">, path: string): string | undefined
 
 function fileSnapshot(workspace: Ports<"files">, path: string): Snapshot | undefined {
   if (!mayQuote(workspace, path)) return undefined;
-  const tree = treeIndexOf(workspace.files).recent;
+  const lookalikes = lookalikesOf(workspace.files);
   const [sketch, digest] = [fileSketch(workspace, path), workspace.files.digest(path)];
-  return fileSnapshots.get(tree.version, `${path} ${digest ?? ""}`, () => {
+  return fileSnapshots.get(treeIndexOf(workspace.files).version, `${path} ${digest ?? ""}`, () => {
     const sample = readSketch(sketch ?? "");
-    const similar = tree
-      .sameLanguageFiles(path)
-      .filter((other) => sketchSimilarity(sample, other.hashes) >= 0.6)
+    const similar = lookalikes
+      .mayHave(path, sample, Math.ceil((sample.length * SIMILAR) / (2 - SIMILAR)))
+      .filter((other) => other.path !== path && sketchSimilarity(sample, other.hashes) >= SIMILAR)
       .map((other) => other.path);
-    const elsewhere = [...new Set([...similar, ...tree.filesWithDigest(digest)])].filter((other) => other !== path);
+    const elsewhere = [...new Set([...similar, ...lookalikes.identicalTo(path, digest)])];
     // A file with many similar files cannot be identified by its content.
     return elsewhere.length > MAX_ELSEWHERE ? {} : nonEmpty({ sketch, digest, elsewhere });
   });

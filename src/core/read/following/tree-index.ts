@@ -7,7 +7,6 @@ import type { WorkspaceFiles } from "../../ports/files";
 
 const MAX_SOURCES = 40;
 const MAX_FILES_SEARCHED = 5000;
-const LONGEST_LAG_MS = 5000;
 const LANGUAGES = [
   /^\.[cm]?[jt]sx?$/,
   /^\.(c|cc|cpp|cxx|h|hpp|mm?)$/,
@@ -19,12 +18,12 @@ const LANGUAGES = [
 const treeIndexes = new WeakMap<WorkspaceFiles, TreeIndex>();
 
 export function treeIndexOf(files: WorkspaceFiles): TreeIndex {
-  const tree = treeIndexes.get(files) ?? new TreeIndex(files, () => files.epoch);
+  const tree = treeIndexes.get(files) ?? new TreeIndex(files);
   treeIndexes.set(files, tree);
   return tree;
 }
 
-interface HashedFile {
+export interface HashedFile {
   path: string;
   hashes: Uint32Array;
 }
@@ -40,27 +39,13 @@ class TreeIndex {
   private current = { of: undefined as unknown };
   private readonly filesByLanguage = new VersionedCache<string, string[]>(1000);
   private readonly nearestRanges = new VersionedCache<string, [from: number, to: number]>(10_000);
-  private readonly hashedByLanguage = new VersionedCache<string, (HashedFile | undefined)[]>(1000);
+  private readonly hashed = new WeakMap<object, Map<string, HashedFile>>();
   private readonly filesBySize = new WeakMap<object, Map<number | undefined, string[]>>();
   private readonly digests = new VersionedCache<string, string>(50_000);
-  private lagging?: TreeIndex;
+  private readonly sources: Parsed<Source> = new Map();
+  private readonly hashes: Parsed<Uint32Array> = new Map();
 
-  /** `version` stays the same for as long as `versionNow` does. */
-  constructor(
-    private readonly files: WorkspaceFiles,
-    private readonly versionNow: () => unknown,
-    private readonly sources: Parsed<Source> = new Map(),
-    private readonly hashes: Parsed<Uint32Array> = new Map(),
-  ) {}
-
-  /**
-   * The same index, except that it may miss the last few seconds' edits while no file is added or removed. That saves a
-   * series of writes from checking every file each time. A copy of some code that it misses is treated as made just
-   * after the write.
-   */
-  get recent(): TreeIndex {
-    return (this.lagging ??= new TreeIndex(this.files, laggingVersionOf(this.files), this.sources, this.hashes));
-  }
+  constructor(private readonly files: WorkspaceFiles) {}
 
   source(path: string): Source | undefined {
     if (this.sources.size > MAX_SOURCES) this.sources.delete(this.sources.keys().next().value ?? "");
@@ -74,17 +59,27 @@ class TreeIndex {
 
   /** The other files that code in this one could have gone to: those of its language, and the nearest if they are many. */
   sameLanguageFiles(path: string): HashedFile[] {
-    const language = languageOf(path);
-    const listed = this.files.list();
-    const all = this.filesByLanguage.get(listed, language, () =>
+    const known = cached(this.hashed, this.version, () => new Map());
+    return this.nearestInLanguageOf(path).map((file) =>
+      cached(known, file, () => ({ path: file, hashes: this.lineHashes(file) })),
+    );
+  }
+
+  /** Sorted. The same array until a file comes or goes. */
+  filesInLanguageOf(path: string): string[] {
+    const [language, listed] = [languageOf(path), this.files.list()];
+    return this.filesByLanguage.get(listed, language, () =>
       listed.filter((file) => languageOf(file) === language).sort(compareText),
     );
-    const folder = all.length > MAX_FILES_SEARCHED ? posix.dirname(path) : "";
-    const [from, to] = this.nearestRanges.get(listed, `${language} ${folder}`, () => nearest(all, folder));
-    const known = this.hashedByLanguage.get(this.version, language, () =>
-      all.map((): HashedFile | undefined => undefined),
+  }
+
+  nearestInLanguageOf(path: string): string[] {
+    const all = this.filesInLanguageOf(path);
+    if (all.length <= MAX_FILES_SEARCHED) return all;
+    const folder = posix.dirname(path);
+    return all.slice(
+      ...this.nearestRanges.get(this.files.list(), `${languageOf(path)} ${folder}`, () => nearest(all, folder)),
     );
-    return all.slice(from, to).map((file, at) => (known[from + at] ??= { path: file, hashes: this.lineHashes(file) }));
   }
 
   /** The files with exactly these bytes. Only those of the right size are read. */
@@ -100,7 +95,7 @@ class TreeIndex {
 
   /** The key for caching an answer about the whole tree. It is replaced when the tree may have changed. */
   get version(): object {
-    const now = this.versionNow();
+    const now = this.files.epoch;
     if (now !== this.current.of) this.current = { of: now };
     return this.current;
   }
@@ -130,18 +125,6 @@ export function containsHash(hashes: Uint32Array, hash: number): boolean {
 function languageOf(path: string): string {
   const extension = posix.extname(path).toLowerCase();
   return LANGUAGES.find((language) => language.test(extension))?.source ?? extension;
-}
-
-/** This version changes only when the files' epoch does, so that one long use case reads the tree once. */
-function laggingVersionOf(files: WorkspaceFiles): () => unknown {
-  let version = { listing: [] as string[], until: 0 };
-  let epoch = -1;
-  return () => {
-    if (epoch !== files.epoch && (files.list() !== version.listing || performance.now() > version.until))
-      version = { listing: files.list(), until: performance.now() + LONGEST_LAG_MS };
-    epoch = files.epoch;
-    return version;
-  };
 }
 
 /** The stretch of a sorted list whose paths have most in common with a folder's. */
