@@ -93,8 +93,7 @@ export class Session {
       return this.sessionIn(worktree).perform(name, local, asOf, observer);
     const git = worktree === undefined ? undefined : new GitCommands(worktree, this.options.trusted ?? true);
     const writer = () => ({ author: this.git.author(), source: { kind: this.options.source, ...git?.head() } });
-    const { workspace, findings, layout, store } = this.current();
-    if (this.options.watched) this.catchUp(store);
+    const { workspace, findings, layout } = this.current();
     const currentTask = worktree && currentTaskFile(layout, worktreeName(findRepository(worktree)));
     const elsewhere = git &&
       currentTask && { git, writer, currentTask, files: new DiskFiles(worktree, git, this.options.ignoreCase) };
@@ -111,13 +110,6 @@ export class Session {
       }
       throw error;
     }
-  }
-
-  /** A pull or an import brings files along with its changes, before any watcher has reported them. */
-  private catchUp(store: LiveStore): void {
-    const { revision } = store;
-    store.catchUp();
-    if (store.revision !== revision) this.files.refresh();
   }
 
   /** A store that is not committed yet is on no branch, so it serves the worktrees that have none. */
@@ -248,9 +240,15 @@ export class Session {
     const findings = new FindingsFile(layout);
     const vectors = new Vectors(layout);
     const names = new TreeNames(new IndexFile(layout), files, git);
+    let seen: object | undefined;
     const store = new LiveStore(this.engine, layout, journal, activity, {
       quickStart: this.options.quickStart ?? false,
-      caughtUp: (caught) => vectors.dropForgotten(caught),
+      caughtUp: (caught) => {
+        vectors.dropForgotten(caught);
+        // A pull or an import brings files along with its changes, before any watcher has reported them.
+        if (this.options.watched && seen !== caught.fold.revision) files.refresh();
+        seen = caught.fold.revision;
+      },
     });
     // An untrusted workspace can keep no vectors, so each window would embed it all again.
     const meaning = trusted && this.options.model ? new LocalMeaning(this.options.model, vectors) : undefined;

@@ -23,7 +23,6 @@ async function main() {
       Array.from({ length: data.size }, () => data.memory()),
       "imported",
     );
-    holdfast("add", "No queries.", "--type", "constraint", "--anchor", "src/", "--forbid", "db.query($$$)");
   }
   holdfast("connect", "claude-code", "--yes");
   const { command } = JSON.parse(readFileSync(join(cwd, ".claude/settings.json"), "utf8")).hooks.Stop[0].hooks[0];

@@ -104,8 +104,6 @@ export class OpenStore {
     this.watch();
     this.keepUpSoon();
     this.changedAt = performance.now();
-    // A pull or a checkout brings code along with its changes.
-    files.refresh();
     this.post({ kind: "changed", root: files.root });
   }
 

@@ -97,23 +97,37 @@ export class JournalScanner {
     const namesOnly = isSame || (listing.signature !== undefined && known.size >= MANY_FILES);
     const skippedSince = isSame ? listing.skippedSince : namesOnly ? (listing.skippedSince ?? now) : undefined;
     const found = differences.size;
-    const stamps = new Map<string, string>();
+    const names = stats?.isDirectory() ? namesIn(path) : [];
     const subfolders: string[] = [];
     const unfinished = new Set<string>();
-    for (const name of stats?.isDirectory() ? namesIn(path) : []) {
+    const gone = new Set<string>();
+    let present = 0;
+    for (const name of names) {
       const before = known.get(name);
-      const isTaken = namesOnly && before !== undefined && !listing.unfinished?.has(name);
-      const file = isTaken ? undefined : lstat(path + sep + name);
-      const stamp = isTaken ? before : stampOf(file);
+      if (namesOnly && before !== undefined && !listing.unfinished?.has(name)) {
+        present++;
+        continue;
+      }
+      const file = lstat(path + sep + name);
+      const stamp = stampOf(file);
       if (stamp === "folder" && folder === "") subfolders.push(`${name}/`);
-      if (stamp === undefined || stamp === "folder" || (stamp !== LINK_STAMP && !name.endsWith(".json"))) continue;
-      stamps.set(name, stamp);
+      if (stamp === undefined || stamp === "folder" || (stamp !== LINK_STAMP && !name.endsWith(".json"))) {
+        if (before !== undefined) gone.add(name);
+        continue;
+      }
+      known.set(name, stamp);
+      present++;
       if (!isSettled(file, now)) unfinished.add(name);
       if (stamp !== before) differences.set(folder + name, stamp);
     }
-    for (const name of known.keys()) if (!stamps.has(name)) differences.set(folder + name, undefined);
+    const listed = present < known.size ? new Set(names) : undefined;
+    for (const name of listed ? known.keys() : []) {
+      if (listed?.has(name) && !gone.has(name)) continue;
+      known.delete(name);
+      differences.set(folder + name, undefined);
+    }
     const settled = isSettled(stats, now) && unfinished.size === 0;
-    this.listings.set(folder, { signature, settled, stamps, files: stamps.size, subfolders, unfinished, skippedSince });
+    this.listings.set(folder, { signature, settled, stamps: known, files: known.size, subfolders, unfinished, skippedSince });
     // If no name came or went, what moved the folder's time was a file being replaced.
     if (isSame || !namesOnly || differences.size > found) return;
     this.listing(folder).signature = undefined;

@@ -6,7 +6,7 @@ import { count, countMemories } from "../../core/base/text/plain";
 /** The treemap, and the rules that place its tiles. They hold only numbers, since the page allows no style attribute. */
 export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => string): { map: Html; style: string } {
   const rules: string[] = [];
-  const draw = (tile: Tile, isPart: boolean): Html => {
+  const draw = (tile: Tile, siblings: Tile[], isPart: boolean): Html => {
     const id = `tile-${rules.length}`;
     const edges = Object.entries(tile.box).map(([edge, percent]: [string, number]) => `${edge}:${percent.toFixed(3)}%`);
     rules.push(`#${id}{${edges.join(";")}}`);
@@ -23,10 +23,10 @@ export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => st
         aria-current="${String(isChosen)}"
         tabindex="${isPart ? -1 : 0}"
       >
-        <span class="name">${name}</span>
+        <span class="name">${shortName(name, siblings)}</span>
         <span class="amounts">
           ${memories > 0 && html`<span>${memories.toLocaleString("en-US")}<span class="unit"> ${memories === 1 ? "memory" : "memories"}</span></span>`}
-          ${memories === 0 && kind !== "file" && kind !== "loose" && html`<span class="quiet">${count(files, "file")}</span>`}
+          ${memories === 0 && kind !== "file" && kind !== "loose" && html`<span class="quiet unit">${count(files, "file")}</span>`}
           ${violations > 0 && html`<span class="flag broken">✕ ${violations.toLocaleString("en-US")}</span>`}
           ${stale > 0 && html`<span class="flag">! ${stale.toLocaleString("en-US")}</span>`}
         </span>
@@ -34,13 +34,13 @@ export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => st
       ${
         parts.length > 0 &&
         html`<ul>
-          ${parts.map((part) => draw(part, true))}
+          ${parts.map((part) => draw(part, parts, true))}
         </ul>`
       }
     </li>`;
   };
   const map = html`<ul class="map" aria-label="Folders, sized by their files">
-    ${tiles.map((tile) => draw(tile, false))}
+    ${tiles.map((tile) => draw(tile, tiles, false))}
   </ul>`;
   return { map, style: rules.join("") };
 }
@@ -55,6 +55,14 @@ export function legend({ shades, violations }: Overview): Html {
     <li class="apart"><span class="swatch shade-0 stale"></span><span class="flag">!</span>may be stale</li>
     ${violations && html`<li><span class="flag broken">✕</span>violations</li>`}
   </ul>`;
+}
+
+/** In a monorepo most names start alike, as in "sentry-spring/", and a small tile would show only that start. */
+function shortName(name: string, siblings: Tile[]): string {
+  const starts = Array.from(name.matchAll(/[-_.](?=\w)/g), ({ index }) => name.slice(0, index + 1));
+  const isCommon = (start: string) => siblings.filter((each) => each.name.startsWith(start)).length > Math.max(2, siblings.length / 2);
+  const start = starts.findLast((each) => each.length > 3 && isCommon(each));
+  return start ? `…\u2060${name.slice(start.length)}` : name;
 }
 
 function describe({ name, kind, files, memories, stale, violations }: Tile): string {

@@ -46,7 +46,7 @@ const ICONS: Record<ReviewItem["kind"], string> = {
 const ACTIONS: Record<Proposal["action"], [word: string, icon: string, color: string]> = {
   add: ["Add", "diff-added", "charts.green"],
   update: ["Update", "edit", "charts.blue"],
-  supersede: ["Supersede", "arrow-swap", "charts.orange"],
+  supersede: ["Supersede", "arrow-swap", "charts.yellow"],
   merge: ["Merge", "merge", "charts.purple"],
 };
 

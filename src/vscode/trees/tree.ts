@@ -33,8 +33,10 @@ export interface Tree {
 }
 
 /** In average letters: what a side bar of the default width has room for. */
-const LINE_WIDTH = 35;
-const MAX_LINES = 14;
+const LINE_WIDTH = 32;
+/** The rest of a longer text is one click further in, so that it leaves room for other memories. */
+const LINES_IN_SIGHT = 5;
+const MAX_LINES = 60;
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
 export function createTree(
@@ -54,7 +56,7 @@ export function createTree(
         const item = Object.assign(new vscode.TreeItem(""), node.item);
         const lines = linesOf(node);
         if (lines.length < 2) return item;
-        item.collapsibleState ??= Collapsed;
+        item.collapsibleState ||= Collapsed;
         return isOpen(node) ? Object.assign(item, { label: lines[0], description: undefined }) : item;
       },
       resolveTreeItem: (item, node) => Object.assign(item, node.tooltip && { tooltip: node.tooltip() }),
@@ -91,11 +93,15 @@ function linesOf({ text }: TreeNode): string[] {
 function laterLinesOf(node: TreeNode): TreeNode[] {
   const { id, command } = node.item;
   const lines = linesOf(node);
-  const rows = lines.slice(1, MAX_LINES).map((label, place) => ({
+  const rows = lines.slice(1, MAX_LINES).map((label, place): TreeNode => ({
     item: { id: `${id}/line ${place}`, label, command },
     tooltip: node.tooltip,
   }));
-  return lines.length > MAX_LINES ? [...rows, noteNode(`${id}/rest`, "… click to read the rest", command)] : rows;
+  if (lines.length > MAX_LINES) rows.push(noteNode(`${id}/cut`, "… click to read the rest", command));
+  if (rows.length <= LINES_IN_SIGHT) return rows;
+  const later = rows.splice(LINES_IN_SIGHT - 1);
+  const { item } = noteNode(`${id}/rest`, `… ${later.length} more lines`);
+  return [...rows, { item: { ...item, collapsibleState: Collapsed }, children: () => later }];
 }
 
 /** A row of quiet text under another. */

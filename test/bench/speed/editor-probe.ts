@@ -20,7 +20,7 @@ export async function run() {
   // The file is opened first, so that what the editor's own extensions do about that is over.
   const { document } = await vscode.window.showTextDocument(vscode.Uri.file(`${root}/${file}`));
   await setTimeout(PAUSE_MS);
-  const figures = { stalls: { start: 0, later: 0, busy: 0 }, pulls: [], opening: undefined, added: 0 };
+  const figures = { stalls: { start: 0, later: 0, busy: 0 }, pulls: [], diagnostics: [], opening: undefined, added: 0 };
   const before = process.memoryUsage.rss();
   let phase = "start";
   let [last, used] = [performance.now(), threadTime()];
@@ -53,7 +53,26 @@ export async function run() {
     figures.pulls.push(await shows(pull.shows));
     await setTimeout(PAUSE_MS);
   }
+  if (pulls.length > 0) figures.diagnostics = await timeDiagnostics(root);
   figures.added = (process.resourceUsage().maxRSS * 1024 - before) / 2 ** 20;
   clearInterval(ticking);
   writeFileSync(report, JSON.stringify(figures));
+}
+
+/** From typing a violation in a file of 2,000 lines until it is underlined. */
+async function timeDiagnostics(root) {
+  const path = `${root}/src/long.ts`;
+  const block = (n) => `export function f${n}(a: number) {\n  const b = db.orders.find(a + ${n});\n  return b.id;\n}\n`;
+  writeFileSync(path, Array.from({ length: 500 }, (_, n) => block(n)).join(""));
+  const editor = await vscode.window.showTextDocument(vscode.Uri.file(path));
+  const underlined = () => vscode.languages.getDiagnostics(editor.document.uri).filter(({ source }) => source === "Holdfast");
+  const times = [];
+  for (let round = 1; round <= 11; round++) {
+    await setTimeout(1000);
+    await editor.edit((edit) => edit.insert(new vscode.Position(1000, 0), `db.query(${round});\n`));
+    const start = performance.now();
+    while (underlined().length < round) await setTimeout(TICK_MS);
+    times.push(performance.now() - start);
+  }
+  return times;
 }

@@ -24,6 +24,7 @@ export async function measureEditor(root, data) {
     "Editor: first hover": working.opening,
     "Editor: pull of 100 changes until visible, median": percentile(working.pulls, 0.5),
     "Editor: pull of 100 changes until visible, longest": Math.max(...working.pulls),
+    "Editor: a violation typed until underlined, median": percentile(working.diagnostics, 0.5),
     "Editor: longest stall while it starts": Math.max(rebuilding.stalls.start, working.stalls.start),
     "Editor: longest stall in a rebuild": rebuilding.stalls.later,
     "Editor: longest stall in the pulls": working.stalls.later,

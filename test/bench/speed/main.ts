@@ -1,8 +1,9 @@
 // Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts building,server,matching,editor] [--keep <folder>]
+//        npm run bench -- --repository <clone>
 // docs/performance.md has the method. With --keep, the stores are built once and used again.
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { Data } from "./data";
 import { table } from "./figures";
@@ -11,21 +12,25 @@ import { measureMatching } from "./matching";
 import { holdfastIn, measureServers } from "./over-mcp";
 import { buildPeer, installPeer, PEER, peerIn, resetPeer } from "./peer";
 import { buildStore, measureBuilding, resetStore, splitStore } from "./stores";
+import { measureRepository } from "./real-repository";
 
 const SHAPES = ["imported", "grown"];
-const MAX_ADDED_SINGLY = 10_000;
+const MAX_ADDED_SINGLY = 1000;
 
 const { values: options } = parseArgs({
   options: {
     sizes: { type: "string", default: "1000,10000,100000" },
     parts: { type: "string", default: "building,server,matching,editor" },
     keep: { type: "string" },
+    repository: { type: "string" },
   },
 });
 const parts = options.parts.split(",");
 const say = (text) => console.error(`${new Date().toISOString().slice(11, 19)} ${text}`);
 
 async function main() {
+  if (options.repository)
+    return console.log(table([options.repository, ""], Object.entries(await measureRepository(resolve(options.repository)))));
   const given = options.keep ?? mkdtempSync(join(tmpdir(), "holdfast-bench-"));
   mkdirSync(given, { recursive: true });
   const folder = realpathSync(given);

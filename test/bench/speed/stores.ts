@@ -6,6 +6,8 @@ import { fileNameOf, serializeChange } from "../../../src/core/model/changes/cha
 import { openSession } from "../../../src/host/session";
 import { timed } from "./figures";
 
+const RULES = 100;
+
 export const git = (root, ...args) =>
   execFileSync("git", ["-c", "gc.auto=0", ...args], { cwd: root, encoding: "utf8", maxBuffer: 2 ** 28 });
 
@@ -71,12 +73,19 @@ export async function buildStore(root, data, memories, shape) {
   }
   const stored = session.store.ports.memories.count({});
   if (stored !== memories.length) throw new Error(`The store holds ${stored} of ${memories.length} memories.`);
+  // So that followed files, mentions and guards have their part in every figure.
+  const rule = (file) => `- Keep \`${file}\` ${data.sentence()}.\n`;
+  writeFileSync(join(root, "AGENTS.md"), data.random.shuffled(data.files).slice(0, RULES).map(rule).join(""));
+  session.files.refresh();
+  session.perform("importRules", {});
   session.close();
+  const guarded = ["No queries.", "--type", "constraint", "--anchor", "src/", "--forbid", "db.query($$$)"];
+  execFileSync(process.execPath, ["dist/cli.js", "-C", root, "add", ...guarded]);
   commitAll(root);
   git(root, "tag", "built");
 }
 
-/** A store with a change file for each memory, made from an imported one, where adding them all would take an hour. */
+/** A store with a change file for each memory, made from an imported one, where adding them all would take long. */
 export async function splitStore(imported, root, data) {
   git(".", "clone", "-q", "--no-tags", imported, root);
   identify(root);

@@ -57,7 +57,7 @@ test.each([
   ["When relevant (Options) › Style:\nSort them.", "Sort them."],
   ["Style › Don't:\nSort them.", "Don't: Sort them."],
   ["Releases › Before tagging:\nSort them.", "Before tagging: Sort them."],
-  ["Manifest (Android only) › Keys:\nSort them.", "Manifest (Android only): Sort them."],
+  ["Manifest (Android only) › Keys:\nSort them.", "Android only: Sort them."],
 ])("a row for %j says %j", (content, row) => {
   expect(gistOf(content)).toBe(row);
 });

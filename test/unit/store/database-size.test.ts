@@ -2,7 +2,6 @@ import * as fs from "node:fs";
 import { expect, test } from "vitest";
 import { note } from "../support/aged";
 import { Project } from "../support/project";
-import { statSync } from "node:fs";
 
 const IMAGE = ".holdfast/local/memory.db";
 
@@ -53,7 +52,7 @@ test("a large import, which is folded in bulk, gives the rows that adding in sma
   expect(files).toHaveLength(2);
   expect(await answers(bulk)).toEqual(await answers(inParts));
 
-  const before = statSync(bulk.path(".holdfast/local/memory.db")).ino;
+  const before = fs.statSync(bulk.path(".holdfast/local/memory.db")).ino;
   expect((await bulk.run("context", "--file", "src/Part3/a.ts")).included).not.toEqual([]);
-  expect(statSync(bulk.path(".holdfast/local/memory.db")).ino).toBe(before);
+  expect(fs.statSync(bulk.path(".holdfast/local/memory.db")).ino).toBe(before);
 });

@@ -35,5 +35,7 @@ export function gistOf(content: string, shown?: string): string {
     (part, place, all) =>
       isNegated(part) || (part !== shown && (CONDITION.test(part) || (isBare && place === all.length - 1))),
   );
-  return [kept.join(" › "), body].filter(Boolean).join(": ");
+  // Of "Manifest keys (Android only)", only the brackets are a condition.
+  const shortened = kept.map((part) => (isBare || isNegated(part) ? part : (/\(([^()]*\bonly\b[^()]*)\)$/i.exec(part)?.[1] ?? part)));
+  return [shortened.join(" › "), body].filter(Boolean).join(": ");
 }

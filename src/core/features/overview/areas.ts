@@ -40,11 +40,11 @@ type Unplaced = Omit<Area, "box" | "parts">;
 /** The picture's usual size in pixels. It stretches, so these only decide shapes and what has room. */
 const [WIDTH, HEIGHT] = [880, 340];
 const HEADER_HEIGHT = 24;
-const MAX_AREAS = 36;
+const MAX_AREAS = 24;
 const LEVELS = 3;
 const MAX_TIMES_THE_REST = 8;
 /** In square pixels. A part must have room for its name, and every area must be large enough to click. */
-const [ROOM_FOR_A_PART, SMALLEST_AREA] = [5200, 3600];
+const [ROOM_FOR_A_PART, SMALLEST_AREA] = [8000, 6400];
 
 /** The areas in focus. However many files there are, there are only as many areas as the picture has room for. */
 export function areasOf(allFiles: string[], { folder, filesOnly, skip }: Focus): Area[] {

@@ -93,8 +93,11 @@ function rank(workspace: FilePorts, file?: string) {
   );
   for (const { memory, nearness, isAbout, signals } of tied)
     if (nearness === NEARNESS.project && isAbout && signals[0]) memory.reasons.unshift(signals[0].reason);
-  const leading = tied.slice(0, MAX_LEADING).map(({ memory }) => memory);
-  const all = scored.map(({ memory }) => memory);
+  // What an edit will be checked against must not be crowded out by rules that only name the file.
+  const isChecked = ({ memory, nearness }: (typeof scored)[number]) => memory.guards.length > 0 && nearness !== NEARNESS.project;
+  const chosen = new Set([...tied.filter(isChecked).slice(0, MAX_LEADING / 2), ...tied]);
+  const leading = [...chosen].slice(0, MAX_LEADING).map(({ memory }) => memory);
+  const all = [...new Set([...leading, ...scored.map(({ memory }) => memory)])];
   const others = all.filter((memory) => !leading.includes(memory));
   return { all, tied: tied.map(({ memory }) => memory), leading, others };
 }
@@ -107,5 +110,5 @@ function sourceOf({ ruleFile, scope, module, isPinned, namespace }: Applicable):
 }
 
 function headingOf({ content }: Applicable): string {
-  return trailOf(content).parts[0] ?? "Without a heading";
+  return trailOf(content).parts.at(-1) ?? "Without a heading";
 }
