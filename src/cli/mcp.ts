@@ -41,7 +41,7 @@ export async function serve(
   const perform: Perform = (name, input) => Promise.resolve(session.perform(name, input));
   let conversation: Conversation | undefined;
   const idle = setTimeout(() => {
-    session.save();
+    session.saveIfFarBehind();
     // A search embeds what is left by itself, and meets any failure again.
     session.embed().catch(() => undefined);
   }, IDLE_MS).unref();

@@ -175,6 +175,12 @@ export class Session {
     }
   }
 
+  /** For a server. Saving copies the whole database, which is not worth it while another process can catch up at once. */
+  saveIfFarBehind(): void {
+    if (this.opened?.store.isNearlySaved) this.opened.names.save();
+    else this.save();
+  }
+
   /** Like `save`, but it does not look at each change file unless the store has changed. */
   saveChanges(): void {
     if (this.opened?.store.isUnsaved) this.save();

@@ -19,11 +19,13 @@ import { Database, type Engine } from "./sql/database";
 import { loadImage, saveImage } from "./sql/image";
 import { writeAccessCounts } from "./sql/rows";
 import { SqlStore } from "./sql/sql-store";
+import { AnchoredPlaces } from "./sql/anchored-places";
 
 const JOURNALS = ["shared", "personal"] as const;
 
 /** Saving a database of this many takes a few milliseconds. */
 const FEW_MEMORIES = 100;
+const MANY_MEMORIES = 20_000;
 /** An edit in place moves no folder's time, so a save looks at every file if none has for this long. */
 const RESCAN_ALL_MS = 60_000;
 
@@ -41,6 +43,7 @@ export class LiveStore extends SqlStore {
   filesRead = 0;
   private savedRevision?: object;
   private savedUses = 0;
+  private savedHighest: number;
   private rescannedAt = Date.now();
   private readonly newerImage: boolean;
   private mustRebuild: boolean;
@@ -57,6 +60,7 @@ export class LiveStore extends SqlStore {
     super(new Database(engine, (id) => activity.uses(id), image === "newer" ? undefined : image));
     this.newerImage = image === "newer";
     if (image) this.savedRevision = this.revision;
+    this.savedHighest = highestDocument(this.database);
     this.mustRebuild = !image || this.newerImage || hasMostlyRemovedDocuments(this.database);
     for (const journal of JOURNALS) resumeScanner(this.database, journal, files.scanners[journal], options.quickStart);
   }
@@ -115,6 +119,12 @@ export class LiveStore extends SqlStore {
     return this.savedRevision !== this.revision || (hasNewUses && highestDocument(this.database) <= FEW_MEMORIES);
   }
 
+  /** Whether the database is large, and the saved one lacks only a small share of it. */
+  get isNearlySaved(): boolean {
+    const highest = highestDocument(this.database);
+    return highest > MANY_MEMORIES && this.savedHighest > 0.95 * highest;
+  }
+
   /** Saves `memory.db` if it is behind. The journals are the truth, so a caller may carry on if this throws. */
   save(): void {
     if (Date.now() - this.rescannedAt > RESCAN_ALL_MS) this.rescanAll();
@@ -132,8 +142,10 @@ export class LiveStore extends SqlStore {
         writeAccessCounts(this.database, this.activity.allUses());
         for (const journal of JOURNALS) writeFolders(this.database, journal, this.files.scanners[journal]);
         this.documents.writeSnapshot();
+        new AnchoredPlaces(this.database).save();
       });
       this.savedUses = this.activity.counted;
+      this.savedHighest = highestDocument(this.database);
       this.savedRevision = this.revision;
     }
   }
@@ -166,6 +178,7 @@ export class LiveStore extends SqlStore {
 
   private rebuild(expected: Set<string>): void {
     for (let forgotten: Set<string> | undefined = expected; forgotten;) {
+      this.savedHighest = 0;
       this.redactPersonalFolder(forgotten);
       for (const journal of JOURNALS) this.files.scanners[journal].reset();
       const all = this.scan();

@@ -13,6 +13,7 @@ import { insertRecord, readRecord, readSupersessions, withVoids } from "../sql/r
 import { linkSuccessors, writeModuleRow } from "../sql/rows";
 import { writeWorkRecord, writeWorkRows } from "../sql/work-rows";
 import { insertNewMemories } from "./new-memories";
+import { dropAnchoredPlaces } from "../sql/anchored-places";
 
 /** A large rebuild folds the later ids twice instead of holding them all in memory. */
 const RECORDS_HELD = 2000;
@@ -63,6 +64,7 @@ export function refold(database: Database, ids: Set<string>): Refolded {
     for (const duplicate of duplicates) members.add(duplicate.id);
   }
   rows.finish();
+  if (removedDocuments.length > 0) dropAnchoredPlaces(database);
   linkSuccessors(database, members);
   if (work.length > 0) writeWorkRows(database, work);
   return {

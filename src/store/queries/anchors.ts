@@ -1,10 +1,10 @@
 import { cached } from "../../core/base/cache";
-import { plainPatterns, rootFolderOf } from "../../core/model/anchors/glob";
 import type { MemoryType } from "../../core/model/memories/vocabulary";
 import type { AnchorIndex, AnchorTarget, MemoryOutline } from "../../core/ports/anchors";
-import { highestDocument, termOfKey } from "../search/documents";
+import { termOfKey } from "../search/documents";
 import { type Database, LAST } from "../sql/database";
 import { rowsOfDocuments, type SqlState } from "./state";
+import { AnchoredPlaces } from "../sql/anchored-places";
 
 export function anchorIndex(state: SqlState): AnchorIndex {
   const placeIndexes = new WeakMap<object, AnchoredPlaces>();
@@ -12,10 +12,7 @@ export function anchorIndex(state: SqlState): AnchorIndex {
   const targets = new WeakMap<object, AnchorTarget[]>();
   const outlines = new WeakMap<object, MemoryOutline[]>();
   return {
-    memoriesWithKeys(keys) {
-      const { facts, postings } = state.documents.current();
-      return rowsOfDocuments(state, facts.present(postings.havingAny(keys.map(termOfKey)), false));
-    },
+    memoriesWithKeys: (keys) => rowsOfDocuments(state, state.documents.postings().havingAny(keys.map(termOfKey))),
     under: (prefix, types = []) => selectAnchorsUnder(state.database, prefix, types),
     places() {
       const index = cached(placeIndexes, state.relations, () => new AnchoredPlaces(state.database));
@@ -24,31 +21,6 @@ export function anchorIndex(state: SqlState): AnchorIndex {
     targets: () => cached(targets, state.revision, () => selectTargets(state.database, state.generation)),
     outlines: () => cached(outlines, state.revision, () => selectOutlines(state.database)),
   };
-}
-
-/** The files and folders that current memories are anchored to. It holds only while no row goes or changes. */
-class AnchoredPlaces {
-  private readonly places = new Set<string>();
-  private listed: string[] = [];
-  private highestDocument = 0;
-
-  constructor(private readonly database: Database) {}
-
-  catchUp(): readonly string[] {
-    const anchors = this.database.json<[kind: string, path: string]>(
-      `SELECT json_group_array(json_array(kind, path)) FROM (
-         SELECT DISTINCT kind, path FROM memory_items item CROSS JOIN memory_anchors ON memory_id = id
-         WHERE item.rowid > ? AND status != 'deprecated' AND NOT (kind = 'glob' AND path LIKE '!%'))`,
-      this.highestDocument,
-    );
-    this.highestDocument = highestDocument(this.database);
-    for (const [kind, path] of anchors)
-      for (const place of kind === "glob" ? [path, ...plainPatterns(path)].map(rootFolderOf) : [path])
-        this.places.add(place);
-    this.places.delete("");
-    if (this.places.size !== this.listed.length) this.listed = [...this.places];
-    return this.listed;
-  }
 }
 
 /** `generation` tells this database's document numbers from those of an earlier one. */

@@ -2,7 +2,7 @@ import { cached, VersionedCache } from "../../core/base/cache";
 import { foldModule, type ModuleRecord } from "../../core/model/fold/module-record";
 import type { StoredMemory } from "../../core/model/memories/memory";
 import type { Modules } from "../../core/ports/store";
-import { readEntries } from "../sql/operations";
+import { readAllEntries } from "../sql/operations";
 import { selectMemories } from "../sql/select-memories";
 import type { SqlState } from "./state";
 
@@ -12,7 +12,9 @@ export function modules(state: SqlState): Modules {
   const live = new WeakMap<object, ModuleRecord[]>();
   const pins = new VersionedCache<string, StoredMemory[]>(MAX_CACHED_MODULES);
   const fold = (selectIds: string) =>
-    state.database.texts(selectIds).flatMap((id) => foldModule(readEntries(state.database, id)) ?? []);
+    [...readAllEntries(state.database, state.database.texts(selectIds)).values()].flatMap(
+      (entries) => foldModule(entries) ?? [],
+    );
   return {
     all() {
       const sql = "SELECT id FROM context_modules ORDER BY priority, name COLLATE NOCASE, id";

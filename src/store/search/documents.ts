@@ -77,9 +77,10 @@ export function removeRow(database: Database, hash: string): number[] {
 
 /** One database's documents: their facts, their terms and their rows, each read on first use. */
 export class Documents {
-  private terms?: { facts: FactTable; postings: Postings };
+  private factTable?: FactTable;
+  private lists?: Postings;
   private removed: number[] = [];
-  private isBehind = true;
+  private isBehind = { facts: true, postings: true };
   private readonly rows = new Map<number, StoredMemory>();
   private readonly byId = new Map<string, StoredMemory>();
   private readonly anchorsByPath = createCache<string, StoredAnchor[]>(MAX_ROWS);
@@ -89,33 +90,36 @@ export class Documents {
 
   /** The database has lost these documents, and may have new ones. */
   changed(removed: number[]): void {
-    this.isBehind = true;
+    this.isBehind = { facts: true, postings: true };
     this.removed = this.removed.concat(removed);
     for (const document of removed) this.drop(document);
   }
 
   /** The answer holds until the database changes. */
-  current(): { facts: FactTable; postings: Postings } {
+  facts(): FactTable {
     const { database } = this;
-    const isFirst = !this.terms;
-    const terms = (this.terms ??= {
-      facts: new FactTable(database.rows<[Uint8Array]>("SELECT facts FROM search_snapshot")[0]?.[0]),
-      postings: new Postings(database),
-    });
-    if (!this.isBehind) return terms;
-    for (const document of this.removed.splice(0)) terms.facts.remove(document);
-    const known = terms.facts.highest;
-    const highest = highestDocument(database);
+    const facts = (this.factTable ??= new FactTable(
+      database.rows<[Uint8Array]>("SELECT facts FROM search_snapshot")[0]?.[0],
+    ));
+    if (!this.isBehind.facts) return facts;
+    for (const document of this.removed.splice(0)) facts.remove(document);
     const sql = "SELECT '[' || group_concat(rowid || ',' || facts) || ']' FROM memory_items WHERE rowid > ?";
-    terms.facts.extend(highest, database.json<number>(sql, known));
-    terms.postings.catchUp(isFirst ? 0 : known, highest);
-    this.isBehind = false;
-    return terms;
+    facts.extend(highestDocument(database), database.json<number>(sql, facts.highest));
+    this.isBehind.facts = false;
+    return facts;
+  }
+
+  /** So does this one. */
+  postings(): Postings {
+    const postings = (this.lists ??= new Postings(this.database));
+    if (this.isBehind.postings) postings.catchUp(highestDocument(this.database));
+    this.isBehind.postings = false;
+    return postings;
   }
 
   /** A database is never saved without it. */
   writeSnapshot(): void {
-    const { snapshot } = this.current().facts;
+    const { snapshot } = this.facts();
     this.database.run("DELETE FROM search_snapshot");
     this.database.run("INSERT INTO search_snapshot VALUES (?)", snapshot);
   }

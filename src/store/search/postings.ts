@@ -51,12 +51,15 @@ export class PostingsWriter {
 export class Postings {
   private readonly merged = new Map<string, number[]>();
   private held = 0;
+  private highest = 0;
   private readonly pending = new Map<string, number[]>();
 
   constructor(private readonly database: Database) {}
 
-  /** Takes in the documents after `known`. If they are not all pending, there has been a merge. */
-  catchUp(known: number, highest: number): void {
+  /** Takes in the new documents. If they are not all pending, there has been a merge. */
+  catchUp(highest: number): void {
+    const known = this.highest;
+    this.highest = highest;
     const entries = pendingAfter(this.database, known);
     if (entries.length === highest - known) return addTo(this.pending, entries);
     this.forgetMerged();

@@ -28,7 +28,7 @@ export class SqlSearchIndex implements SearchIndex {
     withProposals: boolean,
     readonly successorsOf: SearchIndex["successorsOf"],
   ) {
-    ({ facts: this.facts, postings: this.postings } = documents.current());
+    [this.facts, this.postings] = [documents.facts(), documents.postings()];
     this.hidesProposals = !withProposals;
   }
 

@@ -1,7 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../../core/model/memories/vocabulary";
 
 /** Raise this with any change to the tables or to the fold. An older database is then rebuilt from the journals. */
-export const SCHEMA_VERSION = 7;
+export const SCHEMA_VERSION = 8;
 
 export const SEAL_MARK = "holdfast-seal:";
 export const SEAL_LENGTH = 64;
@@ -284,6 +284,9 @@ CREATE TABLE search_pending (document INTEGER PRIMARY KEY, terms TEXT NOT NULL);
 -- A row's anchors with their snapshots, its tags, metadata and guards, ready to read. Rows that were written together
 -- share equal ones. One that no row uses stays until the next rebuild.
 CREATE TABLE memory_lists (key INTEGER PRIMARY KEY, json TEXT NOT NULL);
+
+-- The anchored files and folders of the documents up to the highest given, as of the last save.
+CREATE TABLE anchored_places (highest INTEGER NOT NULL, json TEXT NOT NULL);
 
 -- Pins whose module is absent or deleted wait here, outside module_memory_items.
 CREATE TABLE memory_pins (

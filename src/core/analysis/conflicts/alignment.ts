@@ -55,7 +55,7 @@ export function align(oldSentence: Sentence, freshSentence: Sentence): Alignment
   const total = old.telling.length + fresh.telling.length;
   const terms = new Set(old.telling.map(({ term }) => term));
   const common = fresh.telling.filter(({ term }) => terms.has(term)).length;
-  if (2 * common < MIN_LIKENESS * total) return undefined;
+  if (2 * common < MIN_LIKENESS * total || (common < MIN_SHARED && 2 * common < total)) return undefined;
 
   const hunks: Hunk[] = [];
   let [inOld, inFresh, shared] = [0, 0, 0];

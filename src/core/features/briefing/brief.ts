@@ -118,6 +118,8 @@ function bestFor(workspace: Workspace, file: string): Memory[] {
 function changedSince(workspace: Workspace, told: Set<string>): { corrections: Item[]; successors: Memory[] } {
   const ids = new Set([...told].map((key) => key.split(" ")[0] ?? ""));
   const versions = (id: string) => workspace.memories.currentVersions(id);
+  // One query for all, which the lookups below then find done.
+  workspace.memories.getAll([...ids]);
   const changed = [...ids].filter((id) => !versions(id).some((each) => each.id === id && told.has(keyOf(each))));
   return {
     corrections: changed

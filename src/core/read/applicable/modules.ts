@@ -9,6 +9,7 @@ import type { ModuleFields } from "../../model/modules/fields";
 import { stageKey } from "../../model/work/stage-names";
 import type { Ports } from "../../ports/workspace";
 import { findModule } from "../modules/lookup";
+import type { Anchor } from "../../model/anchors/anchor";
 
 export interface Situation {
   file?: string;
@@ -83,8 +84,7 @@ function selected(
   const { filePatterns, memoryTypes, minConfidence } = fields;
   // With nothing to select by, a module is its pins. It would otherwise bring the whole store.
   if (filePatterns.length === 0 && memoryTypes.length === 0 && minConfidence === null) return [];
-  const passes = ({ type, confidence }: StoredMemory) =>
-    (memoryTypes.length === 0 || memoryTypes.includes(type)) && confidence >= (minConfidence ?? 0);
+  const passes = (memory: StoredMemory) => passesSelectors(fields, memory);
   const own = selectedByModule.get(workspace.fold.revision, id, () => {
     if (filePatterns.length > 0) return anchoredWithin(workspace, fields, workspace.files.ignoreCase).filter(passes);
     const types = memoryTypes.length > 0 ? [...new Set(memoryTypes)] : [undefined];
@@ -95,7 +95,21 @@ function selected(
   return filePatterns.length > 0 ? distinct([...anchored.filter(passes), ...own], (memory) => memory.id) : own;
 }
 
+/** Whether a module with file patterns selects a memory, and so brings it to all of its files. */
+export function selects(fields: ModuleFields, memory: StoredMemory, ignoreCase: boolean): boolean {
+  const patterns = globAnchors(fields.filePatterns);
+  return passesSelectors(fields, memory) && memory.anchors.some(({ path }) => isWithin(patterns, path, ignoreCase));
+}
+
+function passesSelectors({ memoryTypes, minConfidence }: ModuleFields, { type, confidence }: StoredMemory): boolean {
+  return (memoryTypes.length === 0 || memoryTypes.includes(type)) && confidence >= (minConfidence ?? 0);
+}
+
 /** A folder or glob anchor counts when the patterns match its own text, as `src/**` does `src/api/*.ts`. */
+function isWithin(patterns: Anchor[], path: string, ignoreCase: boolean): boolean {
+  return !path.startsWith("!") && matchingAnchors(patterns, path.replace(/\/$/, "/*"), ignoreCase).length > 0;
+}
+
 function anchoredWithin(
   workspace: Ports<"anchors" | "memories">,
   { filePatterns, memoryTypes }: ModuleFields,
@@ -106,10 +120,7 @@ function anchoredWithin(
   const patterns = globAnchors(filePatterns);
   const ids = [...new Set(prefixes)]
     .flatMap((prefix) => workspace.anchors.under(foldCase(prefix), memoryTypes))
-    .filter(
-      ({ path }) =>
-        !path.startsWith("!") && matchingAnchors(patterns, path.replace(/\/$/, "/*"), ignoreCase).length > 0,
-    )
+    .filter(({ path }) => isWithin(patterns, path, ignoreCase))
     .map(({ memoryId }) => memoryId);
   return workspace.memories.getAll([...new Set(ids)]);
 }

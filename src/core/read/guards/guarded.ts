@@ -5,10 +5,11 @@ import { named } from "../../model/fold/entries";
 import type { StoredMemory } from "../../model/memories/memory";
 import { statusByUse } from "../../model/memories/status";
 import type { GuardPorts, Ports } from "../../ports/workspace";
-import { contributions } from "../applicable/modules";
+import { selects } from "../applicable/modules";
 import { followAll } from "../following/follow";
 import { isExpired } from "../memories/expiry";
 import { recordsWithContent, sharedView } from "../memories/lookup";
+import { recordsOfRow } from "../../model/fold/row";
 
 /** A waiver's prefix of this length names its memory even if a later one comes to share it. */
 const SAFE_PREFIX = 4;
@@ -68,17 +69,18 @@ export function guardedBy(workspace: GuardPorts, memory: Guarding, sharedOnly = 
 
 /** The patterns of the modules that bring a memory to other files. One that depends on a task's stage does not count. */
 function modulePatterns(workspace: GuardPorts, { id, content }: Guarding, sharedOnly: boolean): Anchor[][] {
-  const isPinShared = (module: string) =>
-    recordsWithContent(workspace, content).some(
-      ({ journal, pins }) => journal === "shared" && pins.some((pin) => pin.module === module),
-    );
-  return workspace.modules
+  const modules = workspace.modules
     .all()
-    .filter(({ fields }) => fields.filePatterns.length > 0 && fields.workflowStages.length === 0)
-    .filter((module) =>
-      contributions(workspace, { modules: [module.id] }, []).some(
-        ({ memory, pin }) => memory.id === id && (pin === undefined || !sharedOnly || isPinShared(module.id)),
-      ),
+    .filter(({ fields }) => fields.filePatterns.length > 0 && fields.workflowStages.length === 0);
+  const stored = modules.length > 0 ? workspace.memories.get(id) : undefined;
+  if (!stored || stored.status === "deprecated") return [];
+  const pins = recordsOfRow(recordsWithContent(workspace, content)).flatMap((record) =>
+    !sharedOnly || record.journal === "shared" ? record.pins : [],
+  );
+  return modules
+    .filter(
+      (module) =>
+        pins.some((pin) => pin.module === module.id) || selects(module.fields, stored, workspace.files.ignoreCase),
     )
     .map(({ fields }) => globAnchors(fields.filePatterns));
 }

@@ -54,11 +54,15 @@ export function scoreAll<T extends Pick<Placed, "memory" | "nearness">>(
       return { ...entry, signals, isAbout, score: standingOf(entry) + sum(signals.map(worthOf)) };
     })
     .sort(byScore);
+  // A memory that shares no word with the question shares no phrase with it.
+  const compared = scored
+    .slice(0, MAX_COMPARED)
+    .filter(({ signals }) => given.diff ?? signals.some(({ name }) => name === "question"));
   phraseSignals(
-    scored.slice(0, MAX_COMPARED).map(({ memory }) => memory),
+    compared.map(({ memory }) => memory),
     given,
   ).forEach((signals, place) => {
-    const entry = scored[place];
+    const entry = compared[place];
     entry?.signals.push(...signals);
     if (entry) entry.score += sum(signals.map(worthOf));
   });

@@ -1,0 +1,47 @@
+import { plainPatterns, rootFolderOf } from "../../core/model/anchors/glob";
+import type { Database } from "./database";
+
+/**
+ * The files and folders that current memories are anchored to. It holds only while no row goes or changes. Every look at
+ * a file needs the list, so it is saved with the database, and a start reads it in one piece.
+ */
+export class AnchoredPlaces {
+  private readonly places: Set<string>;
+  private listed: string[];
+  private highestDocument: number;
+
+  constructor(private readonly database: Database) {
+    const [[highest = 0, json = "[]"] = []] = database.rows<[number, string]>(
+      "SELECT highest, json FROM anchored_places",
+    );
+    this.highestDocument = highest;
+    this.listed = JSON.parse(json) as string[];
+    this.places = new Set(this.listed);
+  }
+
+  catchUp(): readonly string[] {
+    const anchors = this.database.json<[kind: string, path: string]>(
+      `SELECT json_group_array(json_array(kind, path)) FROM (
+         SELECT DISTINCT kind, path FROM memory_items item CROSS JOIN memory_anchors ON memory_id = id
+         WHERE item.rowid > ? AND status != 'deprecated' AND NOT (kind = 'glob' AND path LIKE '!%'))`,
+      this.highestDocument,
+    );
+    this.highestDocument = this.database.numbers("SELECT highest FROM search_counter")[0] ?? 0;
+    for (const [kind, path] of anchors)
+      for (const place of kind === "glob" ? [path, ...plainPatterns(path)].map(rootFolderOf) : [path])
+        this.places.add(place);
+    this.places.delete("");
+    if (this.places.size !== this.listed.length) this.listed = [...this.places];
+    return this.listed;
+  }
+
+  save(): void {
+    const json = JSON.stringify(this.catchUp());
+    dropAnchoredPlaces(this.database);
+    this.database.run("INSERT INTO anchored_places VALUES (?, ?)", this.highestDocument, json);
+  }
+}
+
+export function dropAnchoredPlaces(database: Database): void {
+  database.run("DELETE FROM anchored_places");
+}
