@@ -37,16 +37,20 @@ const options = {
   logLevel: "warning",
 };
 
-const { metafile } = await build({
+const modules = await build({
   ...options,
   entryPoints: {
     extension: "src/extension.ts",
     worker: "src/host/worker/worker.ts",
     model: "src/host/model/worker.ts",
     guards: "src/host/guards/worker.ts",
-    program: "src/cli/main.ts",
-    "hook-store": "src/hooks/store.ts",
   },
+});
+// These run from cached bytecode, where `import()` is not available.
+const scripts = await build({
+  ...options,
+  entryPoints: { program: "src/cli/main.ts", "hook-store": "src/hooks/store.ts" },
+  supported: { "dynamic-import": false },
 });
 // esbuild leaves regular expressions as they are, and one wide character has V8 hold a whole script at two bytes each.
 const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -87,9 +91,9 @@ for (const name of GRAMMARS.map((language) => `tree-sitter-${language}.wasm`))
 chmodSync("dist/cli.js", 0o755);
 
 // The bundles carry other people's code, whose licences ask for their notices to travel with it.
-const packages = Object.keys({ ...metafile.inputs, ...hook.metafile.inputs }).flatMap(
-  (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
-);
+const packages = [modules, scripts, hook]
+  .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  .flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
 const notices = [...new Set([...packages, GRAMMAR_PACKAGE])].sort().map((folder) => {
   const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
   const text = licence ? readFileSync(`${folder}/${licence}`, "utf8") : noticeWithoutFile(folder);

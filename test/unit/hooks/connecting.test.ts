@@ -9,7 +9,7 @@ import { applyConnection, planConnection } from "../../../src/host/agents/connec
 import { batchFile, installLauncher } from "../../../src/host/agents/launcher";
 import { connect } from "../support/agent";
 import { captured } from "../support/hooks";
-import { Project } from "../support/project";
+import { BUILT_CLI, Project } from "../support/project";
 
 function temporaryHome() {
   const home = new Project().at("it's home");
@@ -146,4 +146,14 @@ test("the Windows launcher is ASCII, whatever the user's name", () => {
   const text = batchFile(`${home}\\AppData\\Local\\Code\\Code.exe`, "abc", { USERPROFILE: home });
   expect(text).toMatch(/^[ -~\r\n]*$/);
   expect(text).toContain("runtime=%USERPROFILE%\\AppData\\Local\\Code\\Code.exe");
+});
+
+test("the built command asks before it writes", () => {
+  temporaryHome();
+  const project = Project.inGit();
+  const answer = (input) =>
+    spawnSync(process.execPath, [BUILT_CLI, "connect", "codex"], { cwd: project.root, input, encoding: "utf8" });
+  expect([answer("n\n").stderr, project.git("status", "-s")]).toEqual([expect.stringContaining("[y/N]"), ""]);
+  expect(answer("y\n").status).toBe(0);
+  expect(project.read(HOOK_FILES.codex)).toContain("holdfast hook");
 });
