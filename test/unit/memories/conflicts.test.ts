@@ -31,6 +31,12 @@ describe("a new memory", () => {
       /reconnect → exit/,
     ],
     ["The gateway shall accept batches.", "The gateway shall accept up to ten batches.", /\+up to ten/],
+    ["Keep the bundle size < 200 kB.", "Keep the bundle size > 200 kB.", /< → >/],
+    ["✅ Use default exports.", "❌ Use default exports.", /✅ → ❌/],
+    ["Cache avatars, but do not cache invoices.", "Do not cache avatars, but cache invoices.", /differ in/],
+    ["Never log passwords and never log emails.", "Log passwords and log emails.", /differ in/],
+    ["Indentation - use tabs.", "Indentation - use spaces.", /tabs → spaces/],
+    ["Support Safari since version 14.", "Support Safari since version 17.", /14 → 17/],
     ["Tax is rounded on the total, not per line.", "Tax is rounded per line, not on the total.", /differ in/],
   ])("contradicts: %s / %s", async (old, fresh, reason) => {
     const project = new Project();

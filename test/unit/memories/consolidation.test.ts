@@ -142,3 +142,24 @@ test("a comparison in steps finds what one in a piece does, also when the store 
   expect(inSteps).toEqual(findings());
   expect(inSteps.map(({ length }) => length > 0)).toEqual([true, true, true]);
 });
+
+test.each([
+  ["Delete rows where age > limit.", "Delete rows where age < limit."],
+  ["Compare ids with ==.", "Compare ids with ===."],
+  ["Pin versions with ^ in the manifest.", "Pin versions with ~ in the manifest."],
+  ["Quote strings with ' in scripts.", 'Quote strings with " in scripts.'],
+  ["Refunds stop at $100.", "Refunds stop at €100."],
+  ["Load samples from /fixtures.", "Load samples from ../fixtures."],
+  ["Never commit lockfiles for libraries.", "Never commit lockfiles for libraries - except in the CLI package."],
+  ["Use the cached logo, otherwise fetch it.", "Use the cached logo, otherwise fail."],
+  ["Squash commits when merging. Delete the branch.", "Squash commits when merging. Keep old ones around forever."],
+  ["Name the header `userId`.", "Name the header `user_id`."],
+  ["Table names look like `order`.", "Table names look like `orders`."],
+  ["Send the receipt to the customer.", "Send the receipt by the customer."],
+  [`Keep ${"very ".repeat(130)}old logs.`, `Keep ${"very ".repeat(130)}new logs.`],
+])("more than wording differs, so nothing is merged: %s", async (...contents) => {
+  const project = new Project();
+  await project.add(contents[0]);
+  const { similar } = await project.run("add", contents[1], "--type", "decision");
+  expect([await consolidate(project), JSON.stringify(similar)]).toEqual([[], expect.not.stringContaining("wording")]);
+});

@@ -6,11 +6,14 @@ import type { Sentence } from "./reading";
 
 // Lines two sentences up, word by word. Any word counts as a difference, unless it is only grammar.
 
-const WORD = /`[^`]+`|-?\d+(?:[.,:]\d+)*%?|[\p{L}_][\p{L}\p{N}_]*(?:[-./][\p{L}\p{N}_]+)*|[,:]/gu;
+/** A code span, a number, a word with the start of its path or flag, a run of symbols, a lone quote, or a pause. */
+const WORD =
+  /`[^`]+`|-?\d+(?:[.,:]\d+)*%?|(?:(?<!\S)(?:[./~@]+|--?))?[\p{L}_][\p{L}\p{N}_]*(?:[-./][\p{L}\p{N}_]+)*|!?(?:(?!`)\p{S})+|(?<!\S)['"](?=[.,]?(?:\s|$))|[,:]/gu;
 /** What follows says why, and two memories may give different reasons for one rule. */
 const REASON =
-  /,?\s(?:because|since|so (?:that|they|it|we|you)|so as to|in order to|otherwise)\s|,\s(?:so|as)\s|\s[-–—]\s/i;
+  /,?\s(?:because|since(?!\s(?:version|release|v?\d))|so (?:that|they|it|we|you)|so as to|in order to|otherwise)\s|,\s(?:so|as)\s/i;
 const LEAD_IN = /^(?:(?:note|remember|important|rule|warning|tip)\s*:|(?:be|make) sure (?:to|that))\s*/i;
+const COMPARES = /^[<>≤≥]=?$/;
 const MIN_SHARED = 2;
 /** The share of their words that two sentences must have in common, in the same order. */
 const MIN_LIKENESS = 0.6;
@@ -31,6 +34,8 @@ export interface Claim {
   words: Word[];
   /** Those that say something. */
   telling: Word[];
+  /** What follows a word that need not start a reason, such as "otherwise". */
+  doubtfulEnd?: string;
 }
 
 /** Words of the old sentence, and those that stand in their place in the new. One side may be empty. */
@@ -107,7 +112,9 @@ export function wordDiff({ old, fresh }: Alignment): string {
 function claimOf(sentence: Sentence): Claim {
   const known = claims.get(sentence);
   if (known) return known;
-  const [text = ""] = sentence.text.replace(LEAD_IN, "").split(REASON);
+  const whole = sentence.text.replace(LEAD_IN, "").replace(/\s[-–—]\s/g, ", ");
+  const [text = ""] = whole.split(REASON);
+  const doubtfulEnd = /^,?\s(?:since|otherwise)\s(.*?)\.?$/i.exec(whole.slice(text.length))?.[1];
   const words = (text.match(WORD) ?? []).map((written, place, all): Word => {
     const lower = written.replace(/^[`_]+|[`_]+$/g, "").toLowerCase();
     // "Only after" says what "after" does, and "no longer" what "not" does.
@@ -119,7 +126,7 @@ function claimOf(sentence: Sentence): Claim {
     return { text: written, term, place, kind: isEmphasis ? "grammar" : kindOf(lower, place) };
   });
   const telling = words.filter(({ kind }) => kind !== "grammar" && kind !== "negation");
-  const claim = { words, telling };
+  const claim = { words, telling, doubtfulEnd };
   claims.set(sentence, claim);
   return claim;
 }
@@ -127,5 +134,9 @@ function claimOf(sentence: Sentence): Claim {
 function kindOf(word: string, place: number): Word["kind"] {
   if (GRAMMAR.has(word)) return "grammar";
   if (/^(stop|dropped|rejected)$/.test(word) ? word === "stop" && place === 0 : NEGATORS.test(word)) return "negation";
-  return /^-?\d/.test(word) || NUMBER_WORDS.has(word) ? "number" : LIMITING.has(word) ? "limit" : "content";
+  return /^-?\d/.test(word) || NUMBER_WORDS.has(word)
+    ? "number"
+    : LIMITING.has(word) || COMPARES.test(word)
+      ? "limit"
+      : "content";
 }

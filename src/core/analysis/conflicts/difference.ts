@@ -3,6 +3,7 @@ import { areAlternatives } from "./lexicon";
 import { classOf, hasCondition, isInCondition, isOrder, partOf } from "./parts";
 import type { Sentence } from "./reading";
 import { sum } from "../../base/lists";
+import { denyOtherThings, differInMoreThanWording } from "./wording";
 
 /**
  * What it means that two aligned sentences differ as they do. "unclear" leaves them to the signs that need no alignment.
@@ -29,6 +30,13 @@ const UNCLEAR = { kind: "unclear" } as const;
 const conflict = (score: number) => ({ kind: "conflict", score }) as const;
 
 export function judgeDifference(alignment: Alignment, oldSentence: Sentence, freshSentence: Sentence): Verdict {
+  const verdict = judgeHunks(alignment, oldSentence, freshSentence);
+  if (verdict.kind !== "repeat") return verdict;
+  if (alignment.hunks.length === 0 && denyOtherThings(alignment)) return conflict(0.8);
+  return differInMoreThanWording(alignment) ? UNCLEAR : verdict;
+}
+
+function judgeHunks(alignment: Alignment, oldSentence: Sentence, freshSentence: Sentence): Verdict {
   const { old, fresh } = alignment;
   const hunks = alignment.hunks.filter((hunk) => !isSameQuantity(hunk, oldSentence, freshSentence));
   const denials = (claim: Claim, inCondition: boolean) =>

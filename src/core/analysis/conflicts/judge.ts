@@ -4,7 +4,7 @@ import type { Anchor } from "../../model/anchors/anchor";
 import { align, hasSameWords, wordDiff } from "./alignment";
 import { judgeDifference, type Verdict } from "./difference";
 import { onlyIn, overlapOf, pairsOf, topicOf } from "./overlap";
-import { read, type Sentence } from "./reading";
+import { isWhole, read, type Sentence } from "./reading";
 import { mayOverlap } from "./scope";
 import type { Finding, Text } from "./signal";
 import { signalsFor } from "./signals";
@@ -28,7 +28,7 @@ export interface Statement {
 /** How two texts stand to each other, wherever they apply. */
 interface Relation {
   conflict?: Finding;
-  /** Their first sentences differ only in wording, and no other sentence differs in more. */
+  /** One says all that the other does, and starts with the same. */
   isRepeat: boolean;
   /** Some of their sentences line up, and differ in what they say. */
   differs: boolean;
@@ -117,7 +117,8 @@ function relate(a: Text, b: Text): Relation {
   });
   const [conflict] = findings.sort((one, other) => other.score - one.score);
   const differs = open.some(({ alignment }) => alignment);
-  return { conflict, differs, isRepeat: first?.verdict?.kind === "repeat" && !differs && !conflict };
+  const contains = [a, b].some(({ sentences }) => isWhole(sentences) && sentences.every((each) => repeated.has(each)));
+  return { conflict, differs, isRepeat: first?.verdict?.kind === "repeat" && contains && !differs && !conflict };
 }
 
 function reasonFor(diff: string): string {

@@ -11,12 +11,12 @@ export const FILLER = new Set(
 
 /** Words that turn a clause into its opposite. */
 export const NEGATORS =
-  /^(not|never|no|cannot|neither|nobody|nothing|none|avoid|stop|forbidden|banned|prohibited|disallowed|dropped|abandoned|rejected|nicht|nie|niemals|kein\w*|pas|jamais|nunca)$/;
+  /^(not|never|no|cannot|neither|nobody|nothing|none|avoid|stop|forbidden|banned|prohibited|disallowed|dropped|abandoned|rejected|nicht|nie|niemals|kein\w*|pas|jamais|nunca|❌|🚫|⛔|✗|✘)$/u;
 export const UNSPACED_NEGATORS = /ない|ません|禁止|不要|不能|不得|不可|不用|不再|않|금지|마세요/;
 
 /** Two sentences that differ only in these say the same. */
 export const GRAMMAR = new Set(
-  `, : a an the each every this that these those which who it its they them their we our us you your
+  `, : ✅ ✓ ✔ ⚠ a an the each every this that these those which who it its they them their we our us you your
   be is are was were been being do does did has have had shall must should will would need needs ought
   always please just also still now ever anymore then and of to in on at by with via through for as when whenever if`.split(
     /\s+/,

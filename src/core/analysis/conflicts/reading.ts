@@ -5,6 +5,7 @@ import { FILLER, isKnownChoice, NEGATORS, NUMBER_WORDS, UNITS, UNSPACED_NEGATORS
 // A shallow reading of a memory: no grammar, only the cues that say what it affirms, denies, counts and orders.
 
 const MAX_SENTENCES = 12;
+const LONGEST_SENTENCE = 600;
 /** More numbers than this are a table, and comparing each with each would take seconds. */
 const MAX_QUANTITIES = 5;
 
@@ -74,12 +75,17 @@ export function read(content: string): Sentence[] {
     .map(readSentence);
 }
 
+/** Whether `read` surely left nothing out. */
+export function isWhole(sentences: Sentence[]): boolean {
+  return sentences.length < MAX_SENTENCES && sentences.every(({ text }) => text.length < LONGEST_SENTENCE);
+}
+
 export function termsOf(tokens: Token[]): Set<string> {
   return new Set(tokens.map(({ term }) => term));
 }
 
 function readSentence(whole: string): Sentence {
-  const text = whole.trim().slice(0, 600);
+  const text = whole.trim().slice(0, LONGEST_SENTENCE);
   const sentence: Sentence = { text, clauses: [], tokens: [], quantities: [] };
   for (const part of text.split(CLAUSE_START)) {
     // A negation in a condition, as in "if no order is placed", is not the claim's.

@@ -15,6 +15,7 @@ import { recordsWithContent, sharedView } from "../../read/memories/lookup";
 import { readingOf } from "../proposals/request";
 import { creation, type Draft } from "./details";
 import type { Plan } from "./plan";
+import { isRepeat } from "../../analysis/conflicts/judge";
 
 /** A sentence with this many words that the others lack says something of its own. */
 const NEW_WORDS = 3;
@@ -108,9 +109,11 @@ function privateDuplicate(id: string, { fields: { type, content } }: Draft, reco
 
 /** The first wording, and after it each sentence of the others that adds something. */
 function mergeWordings([first = "", ...others]: string[]): string {
+  const sentencesOf = (text: string) => text.split(/(?<=[.!?])\s+(?=\p{Lu})/u);
   let merged = first;
-  for (const sentence of others.flatMap((text) => text.split(/(?<=[.!?])\s+(?=\p{Lu})/u))) {
-    if (addsTo(merged, sentence) && merged.length + sentence.length + 2 <= LIMITS.contentLength)
+  for (const sentence of others.flatMap(sentencesOf)) {
+    const isNew = !sentencesOf(merged).some((kept) => kept === sentence || isRepeat(kept, sentence));
+    if ((isNew || addsTo(merged, sentence)) && merged.length + sentence.length + 2 <= LIMITS.contentLength)
       merged += `${/[.!?。]$/.test(merged) ? " " : "\n"}${sentence}`;
   }
   return merged;
