@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Input, Result, UseCase } from "../core/features/use-cases";
 import type { Item, ProposedEdit } from "../core/model/hook-events";
-import { fittingBrief, renderBrief, renderDenial, renderSendBack, renderWaivers } from "../core/render/hooks";
+import { fittingBrief, renderBrief, renderDenial, renderNotice, renderSendBack } from "../core/render/hooks";
 import { bestEffort, lstat } from "../disk/files";
 import { isSettled, signatureOf } from "../disk/stamps";
 import type { HookFolder } from "../host/agents/hook-folder";
@@ -39,11 +39,12 @@ export function respond(event: HookEvent, client: Client, folder: HookFolder, as
   switch (action.kind) {
     case "start": {
       if (action.isFresh) log.write({ reset: true });
-      if (log.base === undefined && !event.subagent) {
+      if (!log.start && !event.subagent) {
         bestEffort(() => folder.removeOldSessions());
         // What the working tree has already is not this agent's doing.
-        const { base = "", violations, waivers, outdated } = ask("reviewWork", { reader });
-        log.write({ base, reported: [...violations, ...waivers, ...outdated].map(({ key }) => key) });
+        const { base: commit = "", ...found } = ask("reviewWork", { reader });
+        const reported = Object.values(found).flatMap((items) => items.map(({ key }) => key));
+        log.write({ start: { commit, time: Date.now() }, reported });
       }
       return brief({});
     }
@@ -63,27 +64,25 @@ export function respond(event: HookEvent, client: Client, folder: HookFolder, as
         !log.files.get(edit.path)?.isGuarded &&
         !("movedTo" in edit && edit.movedTo);
       if ((isCurrent(log.store) && !log.store?.hasGuards) || action.edits.every(isUnguarded)) return {};
-      const { violations, waivers } = ask("checkEdits", { edits: action.edits });
+      const { violations, waivers } = ask("checkEdits", { edits: action.edits, start: log.start });
       if (violations.length > 0) return { denial: renderDenial(violations) };
       return client.showsNotices ? noticeOf(log.report(waivers)) : {};
     }
     case "stop": {
       if (action.isRepeat && !client.showsNotices) return {};
-      const review = ask("reviewWork", { reader, since: log.base || undefined });
-      const waivers = log.report(review.waivers);
-      if (action.isRepeat) return noticeOf(waivers);
-      const sendBack = renderSendBack(
-        log.report(review.violations),
-        log.report(review.outdated),
-        client.showsNotices ? [] : waivers,
-      );
-      return { ...noticeOf(waivers), ...(sendBack && { sendBack }) };
+      const review = ask("reviewWork", { reader, start: log.start });
+      const [waivers, unchecked] = [log.report(review.waivers), log.report(review.unchecked)];
+      if (action.isRepeat) return noticeOf(waivers, unchecked);
+      const [violations, outdated] = [log.report(review.violations), log.report(review.outdated)];
+      const sendBack = renderSendBack({ violations, outdated, ...(!client.showsNotices && { waivers, unchecked }) });
+      return { ...noticeOf(waivers, unchecked), ...(sendBack && { sendBack }) };
     }
   }
 }
 
-function noticeOf(waivers: Item[]): Answer {
-  return waivers.length > 0 ? { notice: renderWaivers(waivers) } : {};
+function noticeOf(waivers: Item[], unchecked: Item[] = []): Answer {
+  const notice = renderNotice(waivers, unchecked);
+  return notice ? { notice } : {};
 }
 
 /** Differs when any of some files does. Undefined if one changed after a time, or too shortly before it to tell. */

@@ -2,6 +2,7 @@ import type { Item } from "../core/model/hook-events";
 import { bestEffort } from "../disk/files";
 import type { HookFolder } from "../host/agents/hook-folder";
 import type { HookEvent } from "./event";
+import type { WorkStart } from "../core/features/briefing/bases";
 
 /** One line of the log. Hooks for parallel tool calls run at once, so they append, and none rewrites. */
 interface Line {
@@ -17,9 +18,9 @@ interface Line {
   store?: { stamp?: string; sources: string[]; hasGuards: boolean };
   /** Whether a guard covers each. */
   files?: Record<string, boolean>;
-  /** The findings that the session began with or has been told of, and the commit at which it began. */
+  /** The findings that the session began with or has been told of, and where it began. */
   reported?: string[];
-  base?: string;
+  start?: WorkStart;
   /** The subagent that is running, for a client that does not mark its calls. Empty once it ends. */
   delegate?: string;
 }
@@ -33,7 +34,7 @@ export class SessionLog {
   readonly files = new Map<string, { stamp?: string; isGuarded: boolean }>();
   readonly reported = new Set<string>();
   store?: Line["store"];
-  base?: string;
+  start?: WorkStart;
   private readonly name: string;
   private readonly writer = `${process.pid} ${Math.random()}`;
   private readonly agent?: string;
@@ -77,9 +78,9 @@ export class SessionLog {
       .flatMap((line) => (line && bestEffort(() => JSON.parse(line) as Line)) || []);
   }
 
-  private take({ agent, reset, started, told = [], writer, store, files = {}, reported = [], base }: Line): void {
+  private take({ agent, reset, started, told = [], writer, store, files = {}, reported = [], start }: Line): void {
     this.store = store ?? this.store;
-    this.base ??= base;
+    this.start ??= start;
     for (const key of reported) this.reported.add(key);
     if (agent !== this.agent) return;
     if (reset) for (const each of [this.told, this.files]) each.clear();

@@ -30,6 +30,8 @@ export interface Git {
   omitsStore(): boolean;
   /** The commit at which this branch left a revision. Throws if that cannot be told. */
   baseOf(revision: string): string;
+  /** The newest of the commits since `base` that were not made in this worktree after a time, such as a pull's. */
+  arrivedSince(base: string, time: number): string[];
   /** How the working tree differs from a commit, outside the store. An untracked file counts as added. */
   diffFrom(commit: string): { patches: FilePatch[]; untracked: string[] };
   /** The shared change files that the working tree has added since a commit, and those that it has removed. */

@@ -19,23 +19,33 @@ export function renderDenial(violations: Item[]): string {
   return `Holdfast denied this edit: it breaks a guard that the team approved, and nothing was changed. ${listOf(violations)}\n${WAIVING}`;
 }
 
-export function renderSendBack(violations: Item[], outdated: Item[], waivers: Item[]): string {
+export function renderSendBack(
+  found: Partial<Record<"violations" | "outdated" | "waivers" | "unchecked", Item[]>>,
+): string {
+  const { violations = [], outdated = [], waivers = [], unchecked = [] } = found;
   return [
     violations.length > 0 &&
       `Holdfast: your changes break a guard that the team approved. ${listOf(violations)}\n${WAIVING}`,
     outdated.length > 0 &&
       `Holdfast: your changes may have outdated these memories. ${listOf(outdated)}\nFor each that is no longer true, propose the correction with holdfast_supersede_memory or holdfast_update_memory. If it still holds, say so.`,
     waivers.length > 0 && `Holdfast: tell the user that you wrote these waivers. ${listOf(waivers, 800)}`,
+    unchecked.length > 0 &&
+      `Holdfast: tell the user that the guards were not checked in these files. ${listOf(unchecked, 500)}`,
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
 /** For the person. */
-export function renderWaivers(waivers: Item[]): string {
-  return `Holdfast: the agent waived a guard.\n${firstOf(waivers)
-    .map(({ text }) => text)
-    .join("")}`.trimEnd();
+export function renderNotice(waivers: Item[], unchecked: Item[]): string {
+  const part = (heading: string, items: Item[]) =>
+    items.length > 0 ? [`Holdfast: ${heading}\n`, ...firstOf(items).map(({ text }) => text)] : [];
+  return [
+    ...part("the agent waived a guard.", waivers),
+    ...part("a guard could not be checked in these files.", unchecked),
+  ]
+    .join("")
+    .trimEnd();
 }
 
 function listOf(items: Item[], room?: number): string {

@@ -10,6 +10,8 @@ import { GitStatus } from "./status";
 
 const MAX_TEXTS = 5000;
 const MAX_COMMITS = 200;
+/** An entry of the reflog that makes no commit. Git does not translate these words. */
+const ONLY_MOVES_HEAD = /^\w+ (checkout:|reset:|[^:]*\((start|finish|abort)\):|(?!commit).*: fast-forward$)/i;
 /** A store can have many more files than the code does. */
 const NOT_IGNORED = ["--exclude-standard", "--", ".", `:(exclude)${STORE_FOLDER}`];
 
@@ -258,6 +260,18 @@ export class GitCommands extends GitStatus implements Git {
       throw new HoldfastError("invalid", `Git cannot tell what changed since "${revision}". ${hint}`);
     }
     return base;
+  }
+
+  arrivedSince(base: string, time: number): string[] {
+    const commits = this.run("rev-list", "--parents", `${base}..HEAD`, "--")?.match(/.+/g) ?? [];
+    const moves =
+      commits.length > 0 && this.run("reflog", "--format=%H %gs", `--since=@${Math.floor(time / 1000)} +0000`);
+    // Without a reflog nothing tells whose they are.
+    if (!moves) return [];
+    const own = new Set(moves.split("\n").flatMap((line) => (ONLY_MOVES_HEAD.test(line) ? [] : line.split(" ", 1))));
+    const others = commits.map((line) => line.split(" ")).filter(([id = ""]) => !own.has(id));
+    const parents = new Set(others.flatMap((ids) => ids.slice(1)));
+    return others.flatMap(([id = ""]) => (parents.has(id) ? [] : [id]));
   }
 
   diffFrom(commit: string): ReturnType<Git["diffFrom"]> {

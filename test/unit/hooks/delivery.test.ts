@@ -176,3 +176,38 @@ describe("a failure lets the agent go on", () => {
     expect([await claudeIn(project).read("a.ts"), project.files()]).toEqual(["", ["a.ts"]]);
   });
 });
+
+test.each([
+  ["merge", "--no-edit"],
+  ["rebase", "--quiet"],
+])("what a %s brings is not the agent's work", async (...command) => {
+  const project = Project.inGit({ "a.ts": "" });
+  await guard(project, "--forbid", "db.query($$$)");
+  project.commit();
+  const teammate = project.clone();
+  const claude = claudeIn(project);
+  await claude.start();
+  teammate.write({ "theirs.ts": "db.query(1);\n" }).commit();
+  project.write({ "its.ts": "db.query(2);\n" }).commit();
+  project.git("fetch", teammate.root);
+  project.git(...command, "FETCH_HEAD");
+  expect((await claude.stop()).match(/\w+\.ts:1/g)).toEqual(["its.ts:1"]);
+});
+
+test("an agent may edit a protected file that it made, and a file that cannot be checked is named once", async () => {
+  const project = Project.inGit({ "db/1.sql": "a\n", "a.ts": "" });
+  await project.add("Migrations are history.", "--anchor", "db/", "--protect");
+  await guard(project, "--forbid", "db.query($$$)");
+  project.commit();
+  const claude = claudeIn(project);
+  await claude.start();
+  project.write({ "db/2.sql": "a\n", "Page.vue": "db.query(1)\n" }).commit();
+  expect([await claude.edit("db/2.sql", "a", "b"), await claude.edit("db/1.sql", "a", "b")]).toEqual([
+    "",
+    expect.stringContaining("denied"),
+  ]);
+  expect([await claude.stop(), await claude.stop()]).toEqual([
+    expect.stringMatching(/not be checked.*\n- Page.vue/),
+    "",
+  ]);
+});

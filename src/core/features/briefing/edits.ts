@@ -8,11 +8,12 @@ import type { Revision } from "../../read/guards/new-violations";
 import { violationsOfEdits } from "../../read/guards/violations";
 import { violationItems, waiverItems } from "./items";
 import type { WorkReview } from "./review";
+import { basesOf, type WorkStart } from "./bases";
 
 /** What some edits would add: violations, for which they are denied, and waivers, of which the person is told. */
 export function checkEdits(
   workspace: GuardPorts,
-  { edits }: { edits: ProposedEdit[] },
+  { edits, start }: { edits: ProposedEdit[]; start?: WorkStart },
 ): Pick<WorkReview, "violations" | "waivers"> {
   const { files } = workspace;
   const all = guardsInForce(workspace);
@@ -42,6 +43,6 @@ export function checkEdits(
     }
   }
   const changed = [...revisions.values()].filter(({ before, after }) => before !== after);
-  const { violations, waivers } = violationsOfEdits(workspace, all, changed);
+  const { violations, waivers } = violationsOfEdits(workspace, all, changed, () => basesOf(workspace.git, start));
   return { violations: violationItems(violations), waivers: waiverItems(workspace, waivers) };
 }

@@ -6,7 +6,7 @@ import { hashContent } from "../../model/memories/fields";
 import { shortId } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
 import { describeViolation } from "../../read/guards/describe";
-import type { PlacedWaiver, Violation } from "../../read/guards/scan";
+import type { PlacedWaiver, Unchecked, Violation } from "../../read/guards/scan";
 import { pathAndLine } from "../../read/memories/describe";
 
 const TEXT_LENGTH = 600;
@@ -33,6 +33,12 @@ export function waiverItems({ memories }: Ports<"memories">, waivers: PlacedWaiv
       const text = `- ${oneLine(`${pathAndLine(waiver)} waives "${rule}" (${shortId(waiver.memoryId)}): ${waiver.reason}`, 400)}\n`;
       return { key: JSON.stringify([waiver.path, waiver.reason]), text };
     }),
+  );
+}
+
+export function uncheckedItems(unchecked: Unchecked[]): Item[] {
+  return numbered(
+    unchecked.map(({ path, reason }) => ({ key: path, text: `- ${oneLine(`${path}: ${reason}`, 400)}\n` })),
   );
 }
 

@@ -1,6 +1,5 @@
 import { type Named, namesIn } from "../../analysis/names/in-text";
 import { sourceAt } from "../../analysis/rules/discover";
-import { attempt } from "../../base/errors";
 import { toCompactMarkdown } from "../../base/text/markdown";
 import { oneLine } from "../../base/text/plain";
 import type { Anchor } from "../../model/anchors/anchor";
@@ -15,7 +14,8 @@ import { presentFollowed } from "../../read/memories/present";
 import { findLostMentions } from "../../read/mentions/lost";
 import { codeWordsOf, Diff } from "../../read/relevance/diff";
 import { entryOf } from "../packs/render";
-import { violationItems, waiverItems } from "./items";
+import { basesOf, type WorkStart } from "./bases";
+import { uncheckedItems, violationItems, waiverItems } from "./items";
 
 const MAX_FILES = 200;
 
@@ -24,25 +24,51 @@ export interface WorkReview {
   base?: string;
   violations: Item[];
   waivers: Item[];
+  /** The files that a guard could not be checked in. */
+  unchecked: Item[];
   /** The memories whose code the change edits or removes. */
   outdated: Item[];
 }
 
-/** What an agent's work does to the memories, however it was made. `since` is the commit at which it began. */
-export function reviewWork(workspace: Workspace, { since, reader }: { since?: string; reader: string }): WorkReview {
-  const { git } = workspace;
-  const fork = since === undefined ? undefined : attempt(() => git.baseOf(since));
-  const base = typeof fork === "string" ? fork : git.firstParents(1)[0];
-  if (base === undefined) return { violations: [], waivers: [], outdated: [] };
-  const { violations, waivers } = findViolations(workspace, base);
+/** What an agent's work does to the memories, however it was made. */
+export function reviewWork(workspace: Workspace, { start, reader }: { start?: WorkStart; reader: string }): WorkReview {
+  const bases = basesOf(workspace.git, start);
+  const findings = bases.map((base) => findViolations(workspace, base));
+  const outdated = inAll(
+    bases.map((base) => outdatedSince(workspace, base)),
+    ({ id }) => id,
+  );
   return {
-    base,
-    violations: violationItems(violations),
-    waivers: waiverItems(workspace, waivers),
-    outdated: outdatedSince(workspace, base)
+    base: bases.at(-1),
+    violations: violationItems(
+      inAll(
+        findings.map(({ violations }) => violations),
+        JSON.stringify,
+      ),
+    ),
+    waivers: waiverItems(
+      workspace,
+      inAll(
+        findings.map(({ waivers }) => waivers),
+        JSON.stringify,
+      ),
+    ),
+    unchecked: uncheckedItems(
+      inAll(
+        findings.map(({ unchecked }) => unchecked),
+        JSON.stringify,
+      ),
+    ),
+    outdated: outdated
       .filter(({ namespace }) => isVisibleTo(namespace, reader))
       .map((memory) => ({ key: `outdated ${memory.id}`, text: entryOf(memory, 600) + noteOnFile(memory) })),
   };
+}
+
+/** What one of the bases has already is not the agent's doing. */
+function inAll<T>([first = [], ...others]: T[][], keyOf: (item: T) => string): T[] {
+  const keys = others.map((items) => new Set(items.map((item) => keyOf(item))));
+  return first.filter((item) => keys.every((each) => each.has(keyOf(item))));
 }
 
 /** Only what is certain counts, since it sends the agent back: an anchor that the diff touches, or a name that it removes. */

@@ -41,11 +41,18 @@ export function violationsInFile(workspace: GuardPorts, { file }: { file: string
   return { ...merged(findingsOf(scan(workspace, textsOf(workspace, all, [path]))), changed), hasGuards: true };
 }
 
-/** What some edits that are not yet made would add. */
-export function violationsOfEdits(workspace: GuardPorts, all: Guarded[], edits: Revision[]): Findings {
+/** What some edits that are not yet made would add. A file is protected as the first of the base commits has it. */
+export function violationsOfEdits(
+  workspace: GuardPorts,
+  all: Guarded[],
+  edits: Revision[],
+  bases: () => string[],
+): Findings {
   const revisions = edits.filter(({ path }) => isGuardable(workspace, all, path));
   const paths = revisions.map(({ path }) => path).filter((path) => protecting(all, path).length > 0);
-  const committed = workspace.git.committedTexts(paths);
+  const committed = new Map(
+    (paths.length > 0 ? bases() : []).toReversed().flatMap((base) => [...workspace.git.committedTexts(paths, base)]),
+  );
   const againstCommit = revisions.map((revision) => ({ ...revision, before: committed.get(revision.path) }));
   return merged(addedBy(workspace, all, revisions), changedProtected(all, againstCommit));
 }
