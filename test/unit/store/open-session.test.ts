@@ -1,6 +1,6 @@
 // A process that stays open keeps much of what it has read. It must answer as one that has just started does.
 import * as fs from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openSession } from "../../../src/host/session";
 import { age, code, FILES, note } from "../support/aged";
 import { Project } from "../support/project";
@@ -65,3 +65,19 @@ test.each(Array.from({ length: Number(process.env.HOLDFAST_SEEDS ?? 1) }, (_, se
     expect(written).toBeGreaterThan(25);
   },
 );
+
+test("a copy that was pasted into a known file some seconds before a write is not taken for a move", async () => {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const [a, b, c] = FILES;
+  const project = Project.inGit(Object.fromEntries(FILES.map((file) => [file, code(file)])));
+  const session = await project.session();
+  session.perform("addMemory", note("Warms the caches.", { anchors: [`${c}:1-3`] }));
+  const copied =
+    "export function renew(lease) {\n  const next = lease.extend(60);\n  audit(next, lease);\n  return next;\n}\n";
+  project.write({ [a]: copied, [b]: code(b) + copied });
+  vi.advanceTimersByTime(6000);
+  session.perform("addMemory", note("Not atomic.", { anchors: [`${a}:1-5`] }));
+  project.write({ [a]: "export {};\n" });
+  expect(await project.applying(b)).toEqual([]);
+});

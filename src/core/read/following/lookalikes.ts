@@ -4,7 +4,7 @@ import type { WorkspaceFiles } from "../../ports/files";
 import { type HashedFile, treeIndexOf } from "./tree-index";
 
 /** After this long, every file is looked at again. */
-const LONGEST_KEPT_MS = 600_000;
+const LONGEST_KEPT_MS = 5000;
 const MAX_FILES_BY_SIZE = 20_000;
 /** An index of all lines pays for itself after this many searches, as in an import. */
 const SEARCHES_WITHOUT_INDEX = 100;
@@ -23,7 +23,7 @@ export function lookalikesOf(files: WorkspaceFiles): Lookalikes {
 
 /**
  * Finds the files that may have the same code as one that is being anchored. A new file is read at once, and a known one
- * is not looked at again for some minutes, so that a write does not cost a look at every file. A copy that is missed in
+ * is not looked at again for some seconds, so that a series of writes costs one look at every file. A copy that is missed in
  * this way is treated as made just after the write.
  */
 class Lookalikes {
