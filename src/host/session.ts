@@ -9,7 +9,7 @@ import type { Workspace } from "../core/ports/workspace";
 import { bestEffort, lstat, namesIn } from "../disk/files";
 import { signatureOf } from "../disk/stamps";
 import { JournalFiles } from "../store/journal/files";
-import { inside, Layout, STORE_FOLDER } from "../store/layout";
+import { inside, isReachable, Layout, STORE_FOLDER } from "../store/layout";
 import { LiveStore } from "../store/live-store";
 import { IndexFile } from "../store/names/index-file";
 import { TreeNames } from "../store/names/name-index";
@@ -152,12 +152,10 @@ export class Session {
   /** The folders in which something happens whenever the store or the `personalStamp` changes. */
   watchedFolders(): string[] {
     const { store, personal } = this.current().layout;
-    const journals = [store, personal].map(({ path }) => join(path, "journal"));
-    const months = journals.flatMap((journal) => namesIn(journal).map((name) => join(journal, name)));
-    const others = ["current-task", "threads", "evidence"].map((name) => join(personal.path, name));
-    return [store.path, personal.path, ...journals, ...months, ...others].filter(
-      (path) => !lstat(path)?.isSymbolicLink(),
-    );
+    const journals = [store, personal].map((place) => inside(place, "journal")).filter(isReachable);
+    const months = journals.flatMap((journal) => namesIn(journal.path).map((name) => inside(journal, name)));
+    const others = ["current-task", "threads", "evidence"].map((name) => inside(personal, name));
+    return [store, personal, ...journals, ...months, ...others].filter(isReachable).map(({ path }) => path);
   }
 
   get store(): LiveStore {

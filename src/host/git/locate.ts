@@ -78,6 +78,14 @@ export function hasMemories(root: string): boolean {
   );
 }
 
+/** Where something appears when a folder that has no memories gets some. */
+export function placesForMemories(root: string): string[] {
+  const repository = findRepository(root);
+  if (!repository) return [join(root, STORE_FOLDER)];
+  const folders = [...upwardFrom(root)].filter((folder) => folder.length >= repository.top.length);
+  return [...folders.map((folder) => join(folder, STORE_FOLDER)), personalPlace(root, repository).path];
+}
+
 export function realFolder(path: string): string {
   const real = bestEffort(() => realpathSync.native(path));
   if (real === undefined || !statSync(real).isDirectory())

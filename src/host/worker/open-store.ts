@@ -2,6 +2,7 @@ import { messageOf } from "../../core/base/errors";
 import type { Session } from "../session";
 import type { Notice } from "./protocol";
 import { FolderWatcher } from "./folder-watcher";
+import { bestEffort } from "../../disk/files";
 
 const IDLE_MS = 1500;
 /** A checkout brings many files, which are taken in together. */
@@ -19,7 +20,10 @@ export class OpenStore {
   private lastFailure?: string;
   /** The model whose vectors are being kept up, and what had been seen when that was last done. */
   private embedded?: { key?: string; seen: unknown };
-  private readonly watcher = new FolderWatcher(() => this.catchUpSoon());
+  private readonly watcher = new FolderWatcher(
+    () => this.catchUpSoon(),
+    (message) => this.log(message),
+  );
   private catchingUp?: NodeJS.Timeout;
   private upkeep?: NodeJS.Timeout;
 
@@ -50,7 +54,9 @@ export class OpenStore {
   }
 
   private watch(): void {
-    if (this.watcher.watch(this.session.watchedFolders())) this.catchUpSoon();
+    // While the workspace is gone, its parent is watched for its return.
+    const folders = bestEffort(() => this.session.watchedFolders()) ?? [this.session.files.root];
+    if (this.watcher.watch(folders)) this.catchUpSoon();
   }
 
   private catchUpSoon(): void {

@@ -10,6 +10,8 @@ export type Command =
   | { kind: "refresh" }
   /** A change file was edited in place. */
   | { kind: "rescan" }
+  /** Search by meaning was turned on or off. */
+  | { kind: "embed" }
   | { kind: "close" };
 
 export type Request = Command & {

@@ -83,6 +83,7 @@ async function handle(request: Request): Promise<unknown> {
   const store = await open(request);
   if (request.kind === "rescan") return (store.session.store.rescanAll(), store.catchUp());
   if (request.kind === "refresh") return store.session.files.refresh();
+  if (request.kind === "embed") return store.afterRequest();
   if (SEARCHES.includes(request.name)) store.embedAgain();
   try {
     return store.session.perform(request.name, request.input, request.asOf, observerOf(request));

@@ -11,9 +11,7 @@ export class AnchoredPlaces {
   private highestDocument: number;
 
   constructor(private readonly database: Database) {
-    const [[highest = 0, json = "[]"] = []] = database.rows<[number, string]>(
-      "SELECT highest, json FROM anchored_places",
-    );
+    const [[highest, json] = [0, "[]"]] = database.rows<[number, string]>("SELECT highest, json FROM anchored_places");
     this.highestDocument = highest;
     this.listed = JSON.parse(json) as string[];
     this.places = new Set(this.listed);

@@ -74,7 +74,7 @@ function linesOf(database: Database, file: number, block: number): string[] {
   const known = cached(blocks, database, () => createCache(MAX_BLOCKS_HELD));
   return cached(known, `${file} ${block}`, () => {
     const sql = "SELECT lines FROM operation_blocks WHERE file_key = ? AND block = ?";
-    const [[bytes = new Uint8Array()] = []] = database.rows<[Uint8Array]>(sql, file, block);
+    const [[bytes] = [new Uint8Array()]] = database.rows<[Uint8Array]>(sql, file, block);
     return (bytes[0] === PLAIN ? Buffer.from(bytes) : brotliDecompressSync(bytes.subarray(1))).toString().split("\n");
   });
 }
@@ -83,7 +83,7 @@ function headerOf(database: Database, file: number): Pick<Entry, "journal" | "ch
   const known = cached(headers, database, () => createCache(MAX_BLOCKS_HELD));
   return cached(known, file, () => {
     const sql = "SELECT journal, header_json FROM change_files WHERE key = ?";
-    const [[journal = "shared", json = "{}"] = []] = database.rows<[StoredJournal, string]>(sql, file);
+    const [[journal, json] = ["shared" as const, "{}"]] = database.rows<[StoredJournal, string]>(sql, file);
     return { journal: journalOf(journal), change: JSON.parse(json) as ChangeHeader };
   });
 }

@@ -8,13 +8,14 @@ import { oneAtATime } from "../workspace/one-at-a-time";
 
 const SUGGESTED_KEY = "hintedAtMeaning";
 
-/** The choice is the user's, for every workspace and the CLI too. The store thread notices it by itself. */
+/** The choice is the user's, for every workspace and the CLI too. */
 export function startModel(services: Services): void {
   const { context, roots, log } = services;
   // The CLI can change it too, so it is read again whenever the user comes back to the window.
   const update = oneAtATime(log, async () => {
     if (roots.withStores.length > 0) await isOn();
   });
+  const tellStores = () => Promise.allSettled(roots.withStores.map((root) => root.send({ kind: "embed" })));
   context.subscriptions.push(roots.onDidChange(update), vscode.window.onDidChangeWindowState(update));
   update();
 
@@ -33,11 +34,13 @@ export function startModel(services: Services): void {
     if (!way || (way.isLocal && !folder)) return;
     await install(services, folder?.fsPath);
     setContext("meaningIsOn", true);
+    await tellStores();
     void prompts.inform("Search by meaning is on.");
   });
   command(services, "turnOffMeaning", async () => {
     (await import("../../host/model/install")).removeModel();
     setContext("meaningIsOn", false);
+    await tellStores();
     showSuccess("Search by meaning is off, and its download is deleted");
   });
 }

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { prompts } from "../prompts/prompts";
 
 const DOUBLE_CLICK_MS = 500;
 
@@ -12,7 +13,7 @@ export function ignoringDoubleClick(run: (...given: unknown[]) => unknown): (...
   return async (...given) => {
     // The palette gives no argument.
     if (given[0] === undefined) return run(...given);
-    if (wasJustPressed) return undefined;
+    if (wasJustPressed) return prompts.status("Holdfast ignored the second click of a double click", 4000);
     wasJustPressed = true;
     const pause = delay(DOUBLE_CLICK_MS).then(() => (wasJustPressed = false));
     try {

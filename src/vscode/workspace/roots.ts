@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import * as vscode from "vscode";
 import { attempt, HoldfastError } from "../../core/base/errors";
 import { WorkerClient } from "../../host/worker/client";
@@ -7,6 +6,7 @@ import { prompts } from "../prompts/prompts";
 import { Root } from "./root";
 import { watchRoot } from "./watch";
 import { FolderWatcher } from "../../host/worker/folder-watcher";
+import { placesForMemories } from "../../host/git/locate";
 
 /** A file or folder, as its root's store names it. */
 export interface Location {
@@ -22,7 +22,10 @@ export class Roots {
   readonly onDidChange = this.changed.event;
   private readonly client: WorkerClient;
   private readonly listeners: vscode.Disposable[];
-  private readonly storeWatcher = new FolderWatcher(() => this.findNewStores());
+  private readonly storeWatcher = new FolderWatcher(
+    () => this.findNewStores(),
+    (message) => this.log.warn(message),
+  );
 
   constructor(
     workerScript: string,
@@ -103,9 +106,8 @@ export class Roots {
     return Promise.allSettled(this.withStores.map((root) => root.send({ kind: "close" })));
   }
 
-  /** A store may also appear in a folder above the open one, which is seen when the window next has the focus. */
   private watchForStores(): void {
-    this.storeWatcher.watch(this.roots.filter((root) => !root.hasStore).map(({ path }) => join(path, ".holdfast")));
+    this.storeWatcher.watch(this.roots.flatMap((root) => (root.hasStore ? [] : placesForMemories(root.path))));
   }
 
   private watch(): void {
