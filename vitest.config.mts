@@ -13,6 +13,14 @@ const common = {
   hookTimeout: 120_000,
 };
 
+const unit = {
+  ...common,
+  setupFiles: [...common.setupFiles, "test/unit/support/low-priority.ts"],
+  maxWorkers: availableParallelism(),
+};
+/** A process that has loaded the embedding model takes five times as long to start git, so these share none. */
+const WITH_MODEL = "test/unit/search/meaning-*.test.ts";
+
 // The files of one editor share its server and its user settings, so they run one at a time.
 const editor = {
   ...common,
@@ -28,16 +36,8 @@ export default defineConfig({
   test: {
     ...(reports && { reporters: ["default", ["json", { outputFile: join(reports, `${process.pid}.json`) }]] }),
     projects: [
-      {
-        test: {
-          ...common,
-          name: "unit",
-          setupFiles: [...common.setupFiles, "test/unit/support/low-priority.ts"],
-          include: ["test/unit/**/*.test.ts"],
-          maxWorkers: availableParallelism(),
-          isolate: false,
-        },
-      },
+      { test: { ...unit, name: "unit", include: ["test/unit/**/*.test.ts"], exclude: [WITH_MODEL], isolate: false } },
+      { test: { ...unit, name: "unit-model", include: [WITH_MODEL] } },
       { test: { ...editor, name: "editor", include: ["test/editor/**/*.test.ts"] } },
       {
         test: {

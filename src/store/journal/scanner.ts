@@ -127,7 +127,15 @@ export class JournalScanner {
       differences.set(folder + name, undefined);
     }
     const settled = isSettled(stats, now) && unfinished.size === 0;
-    this.listings.set(folder, { signature, settled, stamps: known, files: known.size, subfolders, unfinished, skippedSince });
+    this.listings.set(folder, {
+      signature,
+      settled,
+      stamps: known,
+      files: known.size,
+      subfolders,
+      unfinished,
+      skippedSince,
+    });
     // If no name came or went, what moved the folder's time was a file being replaced.
     if (isSame || !namesOnly || differences.size > found) return;
     this.listing(folder).signature = undefined;

@@ -60,7 +60,8 @@ export function legend({ shades, violations }: Overview): Html {
 /** In a monorepo most names start alike, as in "sentry-spring/", and a small tile would show only that start. */
 function shortName(name: string, siblings: Tile[]): string {
   const starts = Array.from(name.matchAll(/[-_.](?=\w)/g), ({ index }) => name.slice(0, index + 1));
-  const isCommon = (start: string) => siblings.filter((each) => each.name.startsWith(start)).length > Math.max(2, siblings.length / 2);
+  const isCommon = (start: string) =>
+    siblings.filter((each) => each.name.startsWith(start)).length > Math.max(2, siblings.length / 2);
   const start = starts.findLast((each) => each.length > 3 && isCommon(each));
   return start ? `…\u2060${name.slice(start.length)}` : name;
 }

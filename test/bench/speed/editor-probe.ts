@@ -65,7 +65,8 @@ async function timeDiagnostics(root) {
   const block = (n) => `export function f${n}(a: number) {\n  const b = db.orders.find(a + ${n});\n  return b.id;\n}\n`;
   writeFileSync(path, Array.from({ length: 500 }, (_, n) => block(n)).join(""));
   const editor = await vscode.window.showTextDocument(vscode.Uri.file(path));
-  const underlined = () => vscode.languages.getDiagnostics(editor.document.uri).filter(({ source }) => source === "Holdfast");
+  const underlined = () =>
+    vscode.languages.getDiagnostics(editor.document.uri).filter(({ source }) => source === "Holdfast");
   const times = [];
   for (let round = 1; round <= 11; round++) {
     await setTimeout(1000);

@@ -30,7 +30,9 @@ const say = (text) => console.error(`${new Date().toISOString().slice(11, 19)} $
 
 async function main() {
   if (options.repository)
-    return console.log(table([options.repository, ""], Object.entries(await measureRepository(resolve(options.repository)))));
+    return console.log(
+      table([options.repository, ""], Object.entries(await measureRepository(resolve(options.repository)))),
+    );
   const given = options.keep ?? mkdtempSync(join(tmpdir(), "holdfast-bench-"));
   mkdirSync(given, { recursive: true });
   const folder = realpathSync(given);

@@ -14,7 +14,9 @@ export async function measureRepository(clone) {
   const start = performance.now();
   checkout.holdfast("import");
   const importing = (performance.now() - start) / 1000;
-  const memories = checkout.holdfast("list", "--limit", "100000").memories.filter(({ content }) => /[a-z]{5}/.test(content));
+  const memories = checkout
+    .holdfast("list", "--limit", "100000")
+    .memories.filter(({ content }) => /[a-z]{5}/.test(content));
   const files = checkout.git("ls-files").split("\n");
   const words = memories.flatMap(({ content }) => content.toLowerCase().match(/[a-z]+/g));
   const random = seeded(4);

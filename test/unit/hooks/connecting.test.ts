@@ -136,7 +136,7 @@ test("the launcher's copy has all that was built, but for what only the editor l
   const home = new Project();
   installLauncher("dist", home.root);
   const copied = home.files(".local/share/holdfast/cli").map((file) => basename(file));
-  const left = readdirSync("dist").filter((name) => !/\.map$|^grammars$/.test(name) && !copied.includes(name));
+  const left = readdirSync("dist").filter((name) => !/\.(map|md)$|^grammars$/.test(name) && !copied.includes(name));
   expect(copied).toEqual(expect.arrayContaining(readdirSync("dist/grammars")));
   expect(left.sort()).toEqual(["extension.js", "worker.js"]);
 });

@@ -33,8 +33,7 @@ export class Project {
   }
 
   identify(name) {
-    this.git("config", "user.name", name);
-    this.git("config", "user.email", `${name.toLowerCase()}@example.com`);
+    fs.appendFileSync(this.path(".git/config"), `[user]\nname = ${name}\nemail = ${name.toLowerCase()}@example.com\n`);
     return this;
   }
 
@@ -79,14 +78,13 @@ export class Project {
   }
 
   git(...args) {
-    const settings = ["-c", "commit.gpgsign=false", "-c", "core.editor=true"];
+    const settings = ["-c", "commit.gpgsign=false", "-c", "core.editor=true", "-c", "maintenance.auto=false"];
     return execFileSync("git", [...settings, ...args], { cwd: this.root, encoding: "utf8", stdio: "pipe" }).trim();
   }
 
   commit() {
     this.git("add", "-A");
-    this.git("commit", "-q", "--allow-empty", "-m", "Work");
-    return this.git("rev-parse", "HEAD");
+    return /\b[0-9a-f]{40}\b/.exec(this.git("-c", "core.abbrev=no", "commit", "--allow-empty", "-m", "Work"))[0];
   }
 
   /** Runs each side on its own branch, and merges the second into main. */

@@ -36,6 +36,8 @@ export function gistOf(content: string, shown?: string): string {
       isNegated(part) || (part !== shown && (CONDITION.test(part) || (isBare && place === all.length - 1))),
   );
   // Of "Manifest keys (Android only)", only the brackets are a condition.
-  const shortened = kept.map((part) => (isBare || isNegated(part) ? part : (/\(([^()]*\bonly\b[^()]*)\)$/i.exec(part)?.[1] ?? part)));
+  const shortened = kept.map((part) =>
+    isBare || isNegated(part) ? part : (/\(([^()]*\bonly\b[^()]*)\)$/i.exec(part)?.[1] ?? part),
+  );
   return [shortened.join(" › "), body].filter(Boolean).join(": ");
 }

@@ -94,7 +94,8 @@ function rank(workspace: FilePorts, file?: string) {
   for (const { memory, nearness, isAbout, signals } of tied)
     if (nearness === NEARNESS.project && isAbout && signals[0]) memory.reasons.unshift(signals[0].reason);
   // What an edit will be checked against must not be crowded out by rules that only name the file.
-  const isChecked = ({ memory, nearness }: (typeof scored)[number]) => memory.guards.length > 0 && nearness !== NEARNESS.project;
+  const isChecked = ({ memory, nearness }: (typeof scored)[number]) =>
+    memory.guards.length > 0 && nearness !== NEARNESS.project;
   const chosen = new Set([...tied.filter(isChecked).slice(0, MAX_LEADING / 2), ...tied]);
   const leading = [...chosen].slice(0, MAX_LEADING).map(({ memory }) => memory);
   const all = [...new Set([...leading, ...scored.map(({ memory }) => memory)])];

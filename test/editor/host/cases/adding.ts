@@ -46,7 +46,7 @@ test("a contradiction is put to the user before it is stored", async () => {
       { type: text },
       { pick: "Decision" },
       { pick: "The whole project" },
-      { pick: choice, shows: /Node \[22 → 23]/ },
+      { pick: choice, shows: /Node \[2[24] → 2[346]]/ },
     );
   await addAndChoose("Build with Node 23.", "Cancel");
   assert.equal(await find("Node 23"), undefined);

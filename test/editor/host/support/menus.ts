@@ -63,8 +63,8 @@ function holds(when = "", moreKeys: object = {}): boolean {
     const parsed = /^([\w.-]+)(?: (==|>|=~) (.*))?$/.exec(term);
     assert.ok(parsed, `Cannot evaluate "${term}".`);
     const [, key, operator, operand] = parsed;
-    // The editor's server rewrites some clauses, and quotes their values.
-    if (operator === "==") return String(keys[key]) === operand.replaceAll("'", "");
+    // The editor's server rewrites the clauses on a scheme as the browser sees them, and quotes their values.
+    if (operator === "==") return String(keys[key]) === operand.replaceAll("'", "").replace("vscode-remote", "file");
     if (operator === ">") return keys[key] > Number(operand);
     if (operator === "=~") return new RegExp(operand.slice(1, -1)).test(keys[key] ?? "");
     return !!keys[key];
