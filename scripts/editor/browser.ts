@@ -18,6 +18,7 @@ export async function openBrowser(): Promise<{ browser: Browser; page: Page }> {
   const context = await browser.newContext({
     viewport: { width: 1280, height: 800 },
     colorScheme: "dark",
+    reducedMotion: "reduce",
     // Otherwise the server compresses the workbench again for each window.
     extraHTTPHeaders: { "Accept-Encoding": "identity" },
     locale: "en-US",

@@ -31,6 +31,8 @@ export async function runInExtensionHost(address: string, files: HostFiles, sign
     });
     page.on("crash", () => finish("The browser page crashed."));
     await page.goto(`${address}/?${new URLSearchParams({ workspace: files.workspace, payload })}`);
+    // No case looks at pixels, and painting them in software is slow.
+    await page.evaluate("document.documentElement.style.opacity = 0");
     const crash = await finished;
     if (crash !== undefined) throw new Error([crash, ...errors.slice(-5)].join("\n"));
   } finally {
