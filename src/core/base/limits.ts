@@ -1,4 +1,5 @@
 import { HoldfastError } from "./errors";
+import { withCommas } from "./text/plain";
 
 const MEGABYTE = 1024 * 1024;
 
@@ -23,7 +24,7 @@ export const LIMITS = {
 /** Refuses an amount past its limit, naming both. */
 export function enforceLimit(subject: string, amount: number, limit: number, unit: string): void {
   if (amount <= limit) return;
-  const show = (value: number) => value.toLocaleString("en-US");
+  const show = (value: number) => withCommas(value);
   throw new HoldfastError("limit", `${subject} has ${show(amount)} ${unit}; the limit is ${show(limit)}.`);
 }
 

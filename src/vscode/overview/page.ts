@@ -3,7 +3,7 @@ import type { Focus } from "../../core/features/overview/areas";
 import type { Overview } from "../../core/features/overview/overview";
 import type { Decision } from "../../core/features/overview/timeline";
 import { html, toHtml, type Html } from "../../core/base/text/html";
-import { capitalize, count, countMemories, localTime, oneLine } from "../../core/base/text/plain";
+import { capitalize, count, countMemories, localTime, oneLine, withCommas } from "../../core/base/text/plain";
 import { commandLink } from "../workspace/targets";
 import { legend, picture } from "./picture";
 
@@ -26,7 +26,7 @@ export function overviewPage(viewer: Viewer, overview: Overview): { body: Html; 
   const figures = [
     figure(files, "file", "files"),
     figure(memories, "memory", "memories"),
-    html`<li class="${stale > 0 && "doubt"}"><strong>${stale.toLocaleString("en-US")}</strong> may be stale</li>`,
+    html`<li class="${stale > 0 && "doubt"}"><strong>${withCommas(stale)}</strong> may be stale</li>`,
     mentions > 0 && figure(mentions, "by mention", "by mention"),
     violations && figure(violations.total, "violation", "violations", violations.isPartial ? "≥ " : ""),
     projectWide > 0 && figure(projectWide, "project-wide", "project-wide"),
@@ -63,7 +63,7 @@ function whyLink(root: string, memoryId: string, text: string): Html {
 }
 
 function figure(amount: number, singular: string, plural: string, sign = ""): Html {
-  return html`<li><strong>${sign}${amount.toLocaleString("en-US")}</strong> ${amount === 1 ? singular : plural}</li>`;
+  return html`<li><strong>${sign}${withCommas(amount)}</strong> ${amount === 1 ? singular : plural}</li>`;
 }
 
 function breadcrumbsOf({ name }: Viewer, { folder, filesOnly, skip, file }: Focus): { name: string; focus: Focus }[] {
@@ -95,8 +95,8 @@ function projectWideNote({ projectWide, mentions, sources }: Overview): Html {
   );
   return html`<p>
       ${countMemories(projectWide)} ${projectWide === 1 ? "applies" : "apply"} to every file.
-      ${mentions > 0 && `The map has the ${mentions.toLocaleString("en-US")} that name code, which come first on that code.`}
-      The others reach an agent when its task is about them. To tie one to a place, give it an anchor, or a scope in its
+      ${mentions > 0 && `The map has the ${withCommas(mentions)} that name code, which come first on that code.`} The
+      others reach an agent when its task is about them. To tie one to a place, give it an anchor, or a scope in its
       rule file.
     </p>
     ${

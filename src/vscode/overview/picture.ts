@@ -1,7 +1,7 @@
 import type { Focus } from "../../core/features/overview/areas";
 import type { Overview, Tile } from "../../core/features/overview/overview";
 import { html, type Html } from "../../core/base/text/html";
-import { count, countMemories } from "../../core/base/text/plain";
+import { count, countMemories, withCommas } from "../../core/base/text/plain";
 
 /** The treemap, and the rules that place its tiles. They hold only numbers, since the page allows no style attribute. */
 export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => string): { map: Html; style: string } {
@@ -25,10 +25,10 @@ export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => st
       >
         <span class="name">${shortName(name, siblings)}</span>
         <span class="amounts">
-          ${memories > 0 && html`<span>${memories.toLocaleString("en-US")}<span class="unit"> ${memories === 1 ? "memory" : "memories"}</span></span>`}
+          ${memories > 0 && html`<span>${withCommas(memories)}<span class="unit"> ${memories === 1 ? "memory" : "memories"}</span></span>`}
           ${memories === 0 && kind !== "file" && kind !== "loose" && html`<span class="quiet unit">${count(files, "file")}</span>`}
-          ${violations > 0 && html`<span class="flag broken">✕ ${violations.toLocaleString("en-US")}</span>`}
-          ${stale > 0 && html`<span class="flag">! ${stale.toLocaleString("en-US")}</span>`}
+          ${violations > 0 && html`<span class="flag broken">✕ ${withCommas(violations)}</span>`}
+          ${stale > 0 && html`<span class="flag">! ${withCommas(stale)}</span>`}
         </span>
       </a>
       ${
@@ -47,7 +47,7 @@ export function picture({ tiles, focus }: Overview, linkTo: (focus: Focus) => st
 
 export function legend({ shades, violations }: Overview): Html {
   const range = ({ from, to }: Overview["shades"][number]) =>
-    [...new Set([from, to])].map((amount) => amount.toLocaleString("en-US")).join("–");
+    [...new Set([from, to])].map((amount) => withCommas(amount)).join("–");
   return html`<ul class="legend quiet" aria-label="Legend">
     <li>Size is files. Shade is memories:</li>
     <li><span class="swatch shade-0"></span>none</li>

@@ -6,6 +6,7 @@ import { prompts, showSuccess } from "../prompts/prompts";
 import { provideDocuments } from "../workspace/documents";
 import { command, requireTrust, type Services } from "../workspace/feature";
 import { rootFor } from "../workspace/targets";
+import { withCommas } from "../../core/base/text/plain";
 
 /** A brief pack has the text of this many of the memories that were left out. */
 const MAX_EXPLAINED = 200;
@@ -45,7 +46,7 @@ export function startPacks(services: Services): void {
       summarizePack(pack, DEFAULT_BUDGET),
       ...explainPack({ ...pack, omitted }, DEFAULT_BUDGET).slice(1),
     ];
-    if (unlisted > 0) reasons.push(`out and ${unlisted.toLocaleString("en-US")} more`);
+    if (unlisted > 0) reasons.push(`out and ${withCommas(unlisted)} more`);
     preview = `${pack.markdown}\n# Why each memory is in or out\n\n${fenced(reasons.join("\n"))}\n`;
     const uri = documentOf("Context.md", { at: String(Date.now()) });
     await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });

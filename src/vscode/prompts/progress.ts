@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { Cancelled } from "../../core/base/errors";
 import type { Following } from "../../host/worker/client";
 import { prompts } from "./prompts";
+import { withCommas } from "../../core/base/text/plain";
 
 /** Most work is over sooner than this, and shows nothing. */
 const QUIET_MS = 400;
@@ -34,7 +35,7 @@ export async function withProgress<T>(title: string, work: (job: Job) => Promise
     token: source.token,
     say: (message) => show(message, 0),
     report: ({ step, done: part, total }) =>
-      show(`${step}, ${part.toLocaleString("en-US")} of ${total.toLocaleString("en-US")}`, (100 * part) / total),
+      show(`${step}, ${withCommas(part)} of ${withCommas(total)}`, (100 * part) / total),
     stopIfCancelled() {
       if (controller.signal.aborted) throw new Cancelled();
     },

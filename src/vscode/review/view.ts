@@ -2,7 +2,7 @@ import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import { gistOf } from "../../core/base/text/heading";
 import { toMarkdown } from "../../core/base/text/markdown";
-import { count, oneLine } from "../../core/base/text/plain";
+import { count, oneLine, withCommas } from "../../core/base/text/plain";
 import type { Affected } from "../../core/features/check/affected";
 import type { ReviewItem } from "../../core/features/review/item";
 import type { Problem } from "../../core/ports/store";
@@ -97,7 +97,7 @@ async function load(root: Root, affected: Affected[], isOneOfSeveral: boolean) {
     const item = {
       id: `${root.path}/${title}`,
       label: oneLine(title),
-      description: `${size.toLocaleString("en-US")}${isOneOfSeveral ? ` in ${root.folder.name}` : ""}`,
+      description: `${withCommas(size)}${isOneOfSeveral ? ` in ${root.folder.name}` : ""}`,
       contextValue: proposalIds.length > 0 ? "proposals" : undefined,
       collapsibleState: size > LONGEST_OPEN_GROUP ? Collapsed : Expanded,
     };

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { LIBRARIES, type Library } from "../../core/read/memories/library";
 import { toMarkdown } from "../../core/base/text/markdown";
-import { oneLine } from "../../core/base/text/plain";
+import { oneLine, withCommas } from "../../core/base/text/plain";
 import { actionsOn, type TaskAction } from "../../core/features/work/actions";
 import { describeWork } from "../../core/features/work/describe";
 import type { Work } from "../../core/features/work/present";
@@ -118,7 +118,7 @@ async function libraryNodes(root: Root, namespace: Library): Promise<TreeNode[]>
   const item = {
     id,
     label: LIBRARIES[namespace],
-    description: total.toLocaleString("en-US"),
+    description: withCommas(total),
     iconPath: new vscode.ThemeIcon(LIBRARY_ICONS[namespace]),
     collapsibleState: Collapsed,
   };

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { attempt, HoldfastError } from "../../core/base/errors";
 import { parseTime } from "../../core/read/memories/as-of";
 import type { Group, Grouping } from "../../core/read/memories/list";
-import { capitalize, oneLine } from "../../core/base/text/plain";
+import { capitalize, oneLine, withCommas } from "../../core/base/text/plain";
 import { withoutLinks } from "../prompts/escape";
 import { prompts } from "../prompts/prompts";
 import { setRuleFileContext } from "../transfer/rule-files";
@@ -117,7 +117,7 @@ async function groupsOf(root: Root, viewing: Viewing): Promise<TreeNode[]> {
     const item = {
       id,
       label: moduleId ? oneLine(group.label) : capitalize(group.label),
-      description: group.count.toLocaleString("en-US"),
+      description: withCommas(group.count),
       ...(moduleId && { iconPath: new vscode.ThemeIcon("package"), contextValue: asOf ? "past" : "module" }),
     };
     return { ...groupNode(item, () => membersOf(root, viewing, group, id)), root: root.path, moduleId };

@@ -1,7 +1,7 @@
 import { basename, posix } from "node:path";
 import * as vscode from "vscode";
 import { trailOf } from "../../core/base/text/heading";
-import { oneLine } from "../../core/base/text/plain";
+import { oneLine, withCommas } from "../../core/base/text/plain";
 import type { FileGroup, FileView } from "../../core/features/views/file";
 import type { Applicable } from "../../core/read/applicable/applicable";
 import { memoriesOnLine } from "../../core/read/applicable/hover";
@@ -84,7 +84,7 @@ function sourceNode(root: Root, file: string | undefined, source: FileGroup, isO
   const nodeOf = (group: FileGroup, heading?: string): TreeNode => {
     const { title, total, stale, headings, isRuleFile } = group;
     const id = `group/${source.title}/${heading ?? ""}`;
-    const facts = [total.toLocaleString("en-US"), stale > 0 && `${stale} may be stale`];
+    const facts = [withCommas(total), stale > 0 && `${stale} may be stale`];
     const folder = isRuleFile && title.includes("/") && posix.dirname(title);
     const item = {
       id,

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { gistOf } from "../../core/base/text/heading";
-import { oneLine } from "../../core/base/text/plain";
+import { oneLine, withCommas } from "../../core/base/text/plain";
 import type { Memory } from "../../core/model/memories/memory";
 import { typeName } from "../../core/model/memories/vocabulary";
 import { cautionsOf, marksOf, mayBeStale } from "../../core/read/memories/describe";
@@ -123,7 +123,7 @@ export function moreNode(parentId: string, amount: number, command?: vscode.Comm
   const item = {
     id: `${parentId}/more`,
     label: command?.title ?? "More follow as these are settled",
-    description: `${amount.toLocaleString("en-US")} more`,
+    description: `${withCommas(amount)} more`,
     iconPath: new vscode.ThemeIcon("ellipsis"),
     command,
   };

@@ -59,9 +59,10 @@ export function isRepeat(a: string, b: string): boolean {
 
 /** A sign that one memory says again what another does, if it is strong enough to mention. */
 export function repetition(old: Statement, fresh: Statement, ignoreCase: boolean): Finding | undefined {
-  const place = mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : 0.5;
-  if (isRepeat(old.content, fresh.content)) return { score: place, reason: "they differ only in wording" };
-  if (place < 1 || !mayBeParaphrase(old, fresh)) return undefined;
+  const overlaps = () => mayOverlap(old.anchors, fresh.anchors, ignoreCase);
+  if (isRepeat(old.content, fresh.content))
+    return { score: overlaps() ? 1 : 0.5, reason: "they differ only in wording" };
+  if (!mayBeParaphrase(old, fresh)) return undefined;
   const [a, b] = [textOf(old.content), textOf(fresh.content)];
   const { shared, ofShorter, ofBoth } = overlapOf(a.tokens, b.tokens);
   const sameNumber = valuesIn(a).some((value) => valuesIn(b).includes(value));
@@ -71,7 +72,7 @@ export function repetition(old: Statement, fresh: Statement, ignoreCase: boolean
   // A paraphrase changes words throughout. A text that has nearly all of another's, and more, has added to it.
   if (ofShorter >= CONTAINS) return undefined;
   if (shared + Number(sameNumber) < 3 || score < (sharesEnd ? MIN_PARAPHRASE : SURE_PARAPHRASE)) return undefined;
-  return { score, reason: `both speak of: ${topicOf(b.tokens, a.tokens, 8)}` };
+  return overlaps() ? { score, reason: `both speak of: ${topicOf(b.tokens, a.tokens, 8)}` } : undefined;
 }
 
 /** False if the texts are known to differ in more than wording: in a place that lines up, a number or a name. */

@@ -31,6 +31,7 @@ const ASCII_RUN = /()[A-Za-z0-9]+(?:[_-]+[A-Za-z0-9]+)*/g;
 const PART_BOUNDARY = /[_-]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const LONGEST_WORD = 60;
 const runs = createCache<string, Word[]>(20_000);
+const stems = createCache<string, string>(20_000);
 
 export interface Word {
   /** In lower case and without accents. */
@@ -65,7 +66,7 @@ export function spellSigns(text: string): string {
 }
 
 export function termOf(word: string): string {
-  return /^[a-z0-9]+$/.test(word) ? stem(LONG_FORMS.get(word) ?? word) : word;
+  return /^[a-z0-9]+$/.test(word) ? cached(stems, word, () => stem(LONG_FORMS.get(word) ?? word)) : word;
 }
 
 /** Only from alphabets: in Japanese a mark makes another letter. */

@@ -25,8 +25,13 @@ export function capitalize(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** "12,345". `toLocaleString` takes 20 ms the first time, which each hook and command would pay. */
+export function withCommas(amount: number): string {
+  return String(amount).replace(/(?<!\..*)\B(?=(\d{3})+(?!\d))/g, ",");
+}
+
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${amount.toLocaleString("en-US")} ${amount === 1 ? singular : plural}`;
+  return `${withCommas(amount)} ${amount === 1 ? singular : plural}`;
 }
 
 export function countMemories(amount: number): string {

@@ -1,6 +1,6 @@
 import { hierarchy, treemap, treemapSquarify } from "d3-hierarchy";
 import { compareText } from "../../base/lists";
-import { count } from "../../base/text/plain";
+import { count, withCommas } from "../../base/text/plain";
 
 /** The part of the repository that the picture shows. */
 export interface Focus {
@@ -97,7 +97,7 @@ function divide(files: string[], { folder, filesOnly, skip = 0 }: Focus, most: n
   return [
     ...shown,
     {
-      name: `${rest.length.toLocaleString("en-US")} more`,
+      name: `${withCommas(rest.length)} more`,
       kind: "rest",
       focus: { folder, filesOnly, skip: skip + shown.length },
       files: rest.flatMap((area) => area.files),

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import * as z from "zod";
 import { LIMITS } from "../../base/limits";
 import { MEMORY_TYPES, PRIORITIES, STATUSES } from "./vocabulary";
+import { withCommas } from "../../base/text/plain";
 
 export const idSchema = z.string().regex(/^[0-9a-f]{32}$/, "must be 32 lowercase hex characters");
 
@@ -20,7 +21,7 @@ export function textSchema(maxLength: number) {
       // The limit counts characters, and an emoji is two UTF-16 units.
       const { value } = context;
       if (value.length <= maxLength || (value.length <= 2 * maxLength && Array.from(value).length <= maxLength)) return;
-      const message = `is over the limit of ${maxLength.toLocaleString("en-US")} characters`;
+      const message = `is over the limit of ${withCommas(maxLength)} characters`;
       context.issues.push({ code: "too_big", origin: "string", maximum: maxLength, input: value, message });
     });
 }

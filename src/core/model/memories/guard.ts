@@ -1,6 +1,7 @@
-import { z } from "zod";
+import * as z from "zod";
 import { enforceLimit, LIMITS } from "../../base/limits";
 import { distinct } from "../../base/lists";
+import { withCommas } from "../../base/text/plain";
 
 /** The checkable part of a memory. `kind` is any text, so that a later release can add one. */
 export const storedGuardSchema = z.object({ kind: z.string(), pattern: z.string().optional() });
@@ -11,7 +12,7 @@ const pattern = z
   .string("must be text")
   .regex(/\S/, "must not be empty")
   .regex(/^[^\0]*$/, "must not hold a NUL character")
-  .max(LIMITS.guardLength, `is over the limit of ${LIMITS.guardLength.toLocaleString("en-US")} characters`);
+  .max(LIMITS.guardLength, `is over the limit of ${withCommas(LIMITS.guardLength)} characters`);
 
 export const guardsSchema = z
   .array(

@@ -63,8 +63,12 @@ export class Diff {
 
 /** The terms of each two words that follow one another, without the stop words between them. */
 export function phrasesOf(words: Word[]): string[] {
-  const terms = words.filter(({ kind }) => kind === "word").map(({ term }) => term);
+  const terms = plainTermsOf(words);
   return terms.slice(1).map((term, place) => `${terms[place] ?? ""} ${term}`);
+}
+
+export function plainTermsOf(words: Word[]): string[] {
+  return words.filter(({ kind }) => kind === "word").map(({ term }) => term);
 }
 
 export function codeWordsOf(text: string): string[] {

@@ -2,13 +2,14 @@ import { wordsOf } from "../../analysis/words/words";
 import { cached, createCache } from "../../base/cache";
 import { sum } from "../../base/lists";
 import type { Memory } from "../../model/memories/memory";
-import { phrasesOf } from "./diff";
+import { phrasesOf, plainTermsOf } from "./diff";
 import type { Circumstances, Signal } from "./signals";
 
 /** A memory of this many words counts as being of the usual length. */
 const USUAL_LENGTH = 30;
 
-const phraseSets = createCache<string, Set<string>>(5000);
+/** The terms are shared with other caches, so these take far less memory than the phrases would. */
+const termLists = createCache<string, string[]>(10_000);
 
 /**
  * For each memory, the signals from the pairs of words that it shares with the question or the changed lines. A comment
@@ -22,17 +23,24 @@ export function phraseSignals(memories: Memory[], { question, diff }: Circumstan
     { name: "removedPhrases", phrases: diff?.removedPhrases, reason: "has phrases of the removed lines" },
   ] as const;
   if (!sources.some(({ phrases }) => phrases?.size)) return [];
-  const all = memories.map(({ content }) => cached(phraseSets, content, () => new Set(phrasesOf(wordsOf(content)))));
+  const openers = new Set(
+    sources.flatMap(({ phrases }) => Array.from(phrases?.keys() ?? [], (each) => each.split(" ")[0])),
+  );
+  const all = memories.map(({ content }) => {
+    const terms = cached(termLists, content, () => plainTermsOf(wordsOf(content)));
+    const possible = terms.flatMap((term, place) => (openers.has(term) ? `${term} ${terms[place + 1] ?? ""}` : []));
+    return {
+      length: terms.length - 1,
+      own: [...new Set(possible)].filter((each) => sources.some(({ phrases }) => phrases?.has(each))),
+    };
+  });
   const counts = new Map<string, number>();
-  for (const own of all)
-    for (const phrase of own)
-      if (sources.some(({ phrases }) => phrases?.has(phrase))) counts.set(phrase, (counts.get(phrase) ?? 0) + 1);
+  for (const { own } of all) for (const phrase of own) counts.set(phrase, (counts.get(phrase) ?? 0) + 1);
 
-  return all.map((own) =>
+  return all.map(({ own, length }) =>
     sources.flatMap(({ name, phrases, reason }): Signal[] => {
-      const shared = [...own].filter((phrase) => phrases?.has(phrase));
-      const amount =
-        sum(shared.map((phrase) => 1 / (counts.get(phrase) ?? 1))) / Math.sqrt(1 + own.size / USUAL_LENGTH);
+      const shared = own.filter((phrase) => phrases?.has(phrase));
+      const amount = sum(shared.map((phrase) => 1 / (counts.get(phrase) ?? 1))) / Math.sqrt(1 + length / USUAL_LENGTH);
       return shared[0] === undefined
         ? []
         : [{ name, strength: amount / (amount + 2), reason, spot: phrases?.get(shared[0]) }];

@@ -31,6 +31,7 @@ import { agentOf, type ByAgent } from "./agent";
 import { retiredTextNote } from "./compare";
 import { type Ask, requestFor } from "./request";
 import { revise } from "./revise";
+import { withCommas } from "../../base/text/plain";
 
 const INHERITED = ["type", "priority", "namespace", "anchors", "tags", "guards", "metadata", "ttl", "project"] as const;
 
@@ -146,7 +147,7 @@ function propose(
 
 function enforceRoom(workspace: Ports<"proposals">): void {
   if (workspace.proposals.countWaiting() < LIMITS.waitingProposals) return;
-  const limit = LIMITS.waitingProposals.toLocaleString("en-US");
+  const limit = withCommas(LIMITS.waitingProposals);
   throw new HoldfastError("limit", `At most ${limit} proposals may wait for review. A person must clear some first.`);
 }
 
