@@ -60,6 +60,9 @@ describe("a new memory", () => {
     ["The editor shall let users create a route.", "The editor shall let users delete a route.", false],
     ["We run Postgres 16 in production.", "We run Redis 7 in production.", false],
     ["The alarm shall be shown in red.", "Note: alarms must always be shown in red, because of the standard.", true],
+    ["Implement proper error boundaries.", "Implement error boundaries.", true],
+    ["Django › Testing:\nMock the mailer.", "Rails › Testing:\nStub the mailer.", undefined],
+    ["Use bun. It is fast. See the list of what to rewrite to bun.", "Never rewrite these to bun.", undefined],
     ["Events go through Kafka.", "The office plants need water.", false],
   ])("does not contradict: %s / %s", async (old, fresh, repeats) => {
     const project = new Project();

@@ -14,7 +14,9 @@ export const LOWEST_THRESHOLD = 0.3;
 /** Rules for different files can differ without contradicting each other. */
 const APART = 0.3;
 /** So can rules under different headings, which say what each is about. */
-const OTHER_TOPIC = 0.6;
+const [OTHER_TOPIC, OTHER_DOCUMENT] = [0.6, 0.7];
+/** The sentences after these explain, so they count only where they line up. */
+const LEADING_SENTENCES = 2;
 /** A later sentence that is shorter than this, such as "The default is 5", takes its subject from the first. */
 const STANDS_ALONE = 5;
 /** The share of their words that a paraphrase and its original have in common. */
@@ -42,7 +44,8 @@ export function contradiction(old: Statement, fresh: Statement, ignoreCase: bool
   const { conflict } = relationOf(old.content, fresh.content);
   if (!conflict || conflict.score === 0) return conflict;
   const place = mayOverlap(old.anchors, fresh.anchors, ignoreCase) ? 1 : APART;
-  return { ...conflict, score: rounded(conflict.score * place * (differInHeading(old, fresh) ? OTHER_TOPIC : 1)) };
+  const topic = differInHeading(old, fresh) ? OTHER_TOPIC : differInOuterHeading(old, fresh) ? OTHER_DOCUMENT : 1;
+  return { ...conflict, score: rounded(conflict.score * place * topic) };
 }
 
 /** For a pair that is known to have been flagged: the word diff, if its first sentences line up and differ. */
@@ -92,6 +95,12 @@ function differInHeading(a: { content: string }, b: { content: string }): boolea
   return !!left && !!right && left !== right;
 }
 
+/** "Django › Testing" and "Rails › Testing". */
+function differInOuterHeading(a: Statement, b: Statement): boolean {
+  const [left, right] = [a, b].map(({ content }) => splitHeading(content).heading.split(" › ").at(-2));
+  return !!left && !!right && left !== right;
+}
+
 /** An open conflict is judged again whenever either memory is shown, so verdicts are kept. */
 function relationOf(old: string, fresh: string): Relation {
   return cached(relations, `${old}\0${fresh}`, () => relate(textOf(old), textOf(fresh)));
@@ -114,6 +123,7 @@ function relate(a: Text, b: Text): Relation {
     if (alignment && verdict?.kind === "conflict")
       return hasSubject ? [{ score: verdict.score, reason: reasonFor(wordDiff(alignment)) }] : [];
     if (pair !== first && first?.verdict?.kind === "siblings") return [];
+    if (Math.max(a.sentences.indexOf(x), b.sentences.indexOf(y)) >= LEADING_SENTENCES) return [];
     return signalsFor(x, y).flatMap((signal) => signal(x, y, a, b));
   });
   const [conflict] = findings.sort((one, other) => other.score - one.score);
@@ -132,7 +142,8 @@ function valuesIn({ sentences }: Text): string[] {
 
 export function textOf(content: string): Text {
   return cached(texts, content, () => {
-    const sentences = read(gistOf(content));
+    // A decision record's context tells of what was turned down, often in the same words as other records do.
+    const sentences = read(gistOf(content).replace(/\nWhy: [^]*(?=\nSee \S+$)/, ""));
     return { sentences, tokens: sentences.flatMap(({ tokens }) => tokens) };
   });
 }

@@ -6,7 +6,7 @@ const termsIn = (text: string) => text.trim().split(/\s+/).map(termOf);
 export const FILLER = new Set(
   termsIn(`always anymore already allowed acceptable actually bit each either else ever every everywhere fine get give go going got happen
   keep kept like longer make may need now ok okay one per permitted prefer put really required rather shall still take thing
-  use via way whatever whenever within yet run set new sure ensure just instead first last later immer bitte muss mussen soll sollen mehr nur`),
+  use via way whatever whenever within yet run set new sure ensure just e.g i.e instead first last later immer bitte muss mussen soll sollen mehr nur`),
 );
 
 /** Words that turn a clause into its opposite. */
@@ -18,7 +18,7 @@ export const UNSPACED_NEGATORS = /ない|ません|禁止|不要|不能|不得|�
 export const GRAMMAR = new Set(
   `, : ✅ ✓ ✔ ⚠ a an the each every this that these those which who it its they them their we our us you your
   be is are was were been being do does did has have had shall must should will would need needs ought
-  always please just also still now ever anymore then and of to in on at by with via through for as when whenever if`.split(
+  proper properly appropriate always please just also still now ever anymore then and of to in on at by with via through for as when whenever if`.split(
     /\s+/,
   ),
 );
