@@ -16,8 +16,8 @@ export interface HookCall {
   args: string[];
   input: string;
   variables: NodeJS.ProcessEnv;
-  /** Runs some work that may need a workspace's store. `isPatient` allows it longer. */
-  withStore: (folder: HookFolder, isPatient: boolean, work: (ask: Ask) => Answer) => Promise<Answer>;
+  /** Runs some work that may need a workspace's store. */
+  withStore: (folder: HookFolder, kind: Action["kind"], work: (ask: Ask) => Answer) => Promise<Answer>;
 }
 
 /** From a payload to what the hook prints. It never throws: after a failure the agent goes on, and the cause is logged. */
@@ -43,7 +43,7 @@ export async function runHook({
     for (const [root, local] of event && !isSecond ? byWorkspace(event, home.root) : []) {
       const folder = root === home.root ? home : new HookFolder(root);
       if (!hasMemories(root)) continue;
-      answers.push(await withStore(folder, local.action.kind === "stop", (ask) => respond(local, caller, folder, ask)));
+      answers.push(await withStore(folder, local.action.kind, (ask) => respond(local, caller, folder, ask)));
     }
   } catch (error) {
     const folder = bestEffort(() => folderAt(textIn(payload, "cwd"))) ?? bestEffort(folderAt);

@@ -5,13 +5,13 @@ import { codeOf, lstat } from "../disk/files";
 import type { HookFolder } from "../host/agents/hook-folder";
 import { BUNDLES } from "../host/bundles";
 import { openSession } from "../host/session";
-import type { Answer } from "./event";
+import type { Action, Answer } from "./event";
 import type { Ask } from "./respond";
 
 // The entry of `hook-store.js`.
 
 /** Well inside the time that `connect` has each client allow. */
-const DEADLINES = { usual: 8000, patient: 25_000 };
+const DEADLINES = { usual: 8000, stop: 25_000 };
 const REBUILDING = "rebuilding";
 const LONGEST_REBUILD_MS = 180_000;
 
@@ -21,9 +21,9 @@ const LONGEST_REBUILD_MS = 180_000;
  */
 export async function withOpenStore(
   folder: HookFolder,
-  isPatient: boolean,
+  kind: Action["kind"],
   work: (ask: Ask) => Answer,
-  deadline = isPatient ? DEADLINES.patient : DEADLINES.usual,
+  deadline = kind === "stop" ? DEADLINES.stop : DEADLINES.usual,
 ): Promise<Answer> {
   const startedAt = Number(folder.timeOf(REBUILDING));
   const savedAt = lstat(join(folder.layout.local.path, "memory.db"))?.mtimeMs ?? 0;
