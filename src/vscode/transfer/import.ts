@@ -31,10 +31,11 @@ export function startImport(services: Services): void {
       // Files that were copied, and have not changed since, are followed from now on.
       if (root.hasStore) await root.call("importRules", {});
       const isEmpty = preview.skipped.length === 0;
+      const following = root.hasStore ? " Later edits to the imported files take effect by themselves." : "";
       return report(
         services,
         preview,
-        isEmpty ? "No rule files or decision records were found." : "There is nothing new to import.",
+        isEmpty ? "No rule files or decision records were found." : `There is nothing new to import.${following}`,
       );
     }
     const picked = await choose(preview);

@@ -45,6 +45,14 @@ test("a followed rule is changed in its file, and an edit there shows by itself"
   assert.match(await viewText("thisFile"), /declined payment/);
 });
 
+test("importing a copied rule file again says that it is followed from now on", async () => {
+  write("AGENTS.md", RULES);
+  await cli("import", "--copy");
+  await run("import", { message: /nothing new to import. Later edits .* take effect by themselves/ });
+  write("AGENTS.md", RULES.replace("fifty", "sixty"));
+  assert.equal((await find("sixty lines")).status, "active");
+});
+
 test("a rule file that was never imported is announced once", async () => {
   write("src/AGENTS.md", RULES);
   await addMemory("Something.", "learning");
