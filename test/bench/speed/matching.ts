@@ -2,6 +2,7 @@ import { Minimatch } from "minimatch";
 import { recordedOn } from "../../../src/core/read/applicable/applicable";
 import { openSession } from "../../../src/host/session";
 import { percentile } from "./figures";
+import { GUARDED } from "./stores";
 
 const WARM_UP = 200;
 const CALLS = 500;
@@ -12,7 +13,7 @@ export async function measureMatching(root, data, memories) {
   const session = await openSession({ root, source: "bench", watched: true });
   const { store } = session;
   store.catchUp();
-  const patterns = memories.flatMap(({ anchors, content }) =>
+  const patterns = [...memories, GUARDED].flatMap(({ anchors, content }) =>
     anchors.map((anchor) => {
       const glob = anchor.replace(/:.*/, "").replace(/\/$/, "/**");
       return { content, pattern: new Minimatch(glob, { dot: true }) };

@@ -7,6 +7,8 @@ import { openSession } from "../../../src/host/session";
 import { timed } from "./figures";
 
 const RULES = 100;
+/** Every store has this one beside its seeded memories. */
+export const GUARDED = { content: "No queries.", anchors: ["src/"] };
 
 export const git = (root, ...args) =>
   execFileSync("git", ["-c", "gc.auto=0", ...args], { cwd: root, encoding: "utf8", maxBuffer: 2 ** 28 });
@@ -79,7 +81,15 @@ export async function buildStore(root, data, memories, shape) {
   session.files.refresh();
   session.perform("importRules", {});
   session.close();
-  const guarded = ["No queries.", "--type", "constraint", "--anchor", "src/", "--forbid", "db.query($$$)"];
+  const guarded = [
+    GUARDED.content,
+    "--type",
+    "constraint",
+    "--anchor",
+    ...GUARDED.anchors,
+    "--forbid",
+    "db.query($$$)",
+  ];
   execFileSync(process.execPath, ["dist/cli.js", "-C", root, "add", ...guarded]);
   commitAll(root);
   git(root, "tag", "built");
