@@ -54,6 +54,23 @@ const USUAL_PATH_WORDS = new Set(
   wordsOf("src lib app index main mod init test spec util pkg internal").map(({ term }) => term),
 );
 
+/**
+ * Few of the matches are ever explained, so the reason is made on demand. As an object literal with a getter, it would keep
+ * all of a pack's data in memory until the next full collection.
+ */
+class QuestionSignal implements Signal {
+  readonly name = "question";
+
+  constructor(
+    private readonly hit: Hit,
+    readonly strength: number,
+  ) {}
+
+  get reason(): string {
+    return `${describeHit(this.hit)} ${this.hit.margin === undefined ? "in" : "to"} the question`;
+  }
+}
+
 /** Measures memories against some files, a question and a diff. What they have in common is worked out once. */
 export class SignalReader {
   private readonly documents: Map<string, number>;
@@ -97,14 +114,7 @@ export class SignalReader {
     const hit = this.hits.get(document);
     if (!hit) return undefined;
     const strength = (hit.score / this.bestHit) * (this.given.question?.isClear(hit) ? 1 : UNCLEAR);
-    // Few of the matches are ever explained.
-    return {
-      name: "question",
-      strength,
-      get reason() {
-        return `${describeHit(hit)} ${hit.margin === undefined ? "in" : "to"} the question`;
-      },
-    };
+    return new QuestionSignal(hit, strength);
   }
 
   private ofFiles(memory: Memory, document: number): (Signal | undefined)[] {
