@@ -6,7 +6,6 @@ import type { Problem, Store } from "../core/ports/store";
 import { bestEffort, codeOf } from "../disk/files";
 import { type ArrivedFile, type FileName, Ingest } from "./fold/ingest";
 import { PastStore } from "./fold/past-store";
-import { refold } from "./fold/refold";
 import type { JournalFiles } from "./journal/files";
 import { hasUnsavedFolderSignatures, knownFiles, resumeScanner, writeFolders } from "./journal/known-files";
 import { copyProblems, fileProblems, folderProblems, LINK_MESSAGE } from "./journal/problems";
@@ -72,8 +71,7 @@ export class LiveStore extends SqlStore {
     if (mustRebuild) this.rebuild(new Set());
     else {
       const differences = this.scan();
-      const forgotten =
-        differences.length > 0 ? this.applyDifferences(differences, this.ports.records.forgottenIds()) : undefined;
+      const forgotten = differences.length > 0 ? this.applyDifferences(differences) : undefined;
       if (forgotten) this.rebuild(forgotten);
     }
     this.mustRebuild = false;
@@ -159,32 +157,37 @@ export class LiveStore extends SqlStore {
    * Folds differences in. If they change which ids are forgotten, it returns the new set instead: the database must
    * then be built anew, because SQLite keeps deleted text in its free pages.
    */
-  private applyDifferences(
-    differences: Difference[],
-    forgotten: Set<string>,
-    isEverything = false,
-  ): Set<string> | undefined {
-    const { database } = this;
-    const ingest = new Ingest(database, forgotten);
-    return database.transaction(() => {
-      if (!isEverything) for (const difference of differences) ingest.remove(difference);
+  private applyDifferences(differences: Difference[]): Set<string> | undefined {
+    const forgotten = this.ports.records.forgottenIds();
+    const ingest = new Ingest(this.database, forgotten);
+    return this.database.transaction(() => {
+      for (const difference of differences) ingest.remove(difference);
       for (const file of this.readAll(differences)) ingest.add(file);
-      const now = isEverything ? ingest.tombstones : new Set([...forgotten, ...ingest.tombstones]);
-      if (ingest.lostTombstone || now.size !== forgotten.size || [...now].some((id) => !forgotten.has(id))) return now;
-      this.markChanged(refold(database, ingest.finish()));
+      const now = new Set([...forgotten, ...ingest.tombstones]);
+      if (ingest.lostTombstone || now.size > forgotten.size) return now;
+      this.markChanged(ingest.finish());
       return undefined;
     });
   }
 
-  private rebuild(expected: Set<string>): void {
-    for (let forgotten: Set<string> | undefined = expected; forgotten;) {
-      this.savedHighest = 0;
-      this.redactPersonalFolder(forgotten);
-      for (const journal of JOURNALS) this.files.scanners[journal].reset();
-      const all = this.scan();
-      this.replaceDatabase(new Database(this.engine, (id) => this.activity.uses(id)));
-      forgotten = this.applyDifferences(all, forgotten, true);
-    }
+  /** Which ids are forgotten is known only once all files are read. A wrong guess that matters means starting again. */
+  private rebuild(guess: Set<string>): void {
+    this.savedHighest = 0;
+    this.redactPersonalFolder(guess);
+    for (const journal of JOURNALS) this.files.scanners[journal].reset();
+    const all = this.scan();
+    this.replaceDatabase(new Database(this.engine, (id) => this.activity.uses(id)));
+    const ingest = new Ingest(this.database, guess);
+    const { tombstones } = ingest;
+    const isBuilt = this.database.transaction(() => {
+      for (const file of this.readAll(all)) ingest.add(file);
+      if ([...guess].some((id) => !tombstones.has(id))) return false;
+      if (tombstones.size > guess.size && ingest.hasTextOf(tombstones)) return false;
+      this.markChanged(ingest.finish());
+      return true;
+    });
+    if (!isBuilt) this.rebuild(tombstones);
+    else if (tombstones.size > guess.size) this.redactPersonalFolder(tombstones);
   }
 
   /** A teammate's tombstone reaches this clone's own copies too. Git tracks none of them. */

@@ -2,7 +2,6 @@ import type { Store } from "../../core/ports/store";
 import type { Database } from "../sql/database";
 import { SqlStore } from "../sql/sql-store";
 import { type ArrivedFile, Ingest } from "./ingest";
-import { refold } from "./refold";
 
 /** The fold of the changes written up to a time, in a database of its own. What was forgotten since stays forgotten. */
 export class PastStore extends SqlStore {
@@ -13,7 +12,7 @@ export class PastStore extends SqlStore {
       for (const file of files) {
         if ("change" in file.reading && new Date(file.reading.change.time) <= time) ingest.add(file);
       }
-      refold(database, ingest.finish());
+      this.markChanged(ingest.finish());
     });
   }
 

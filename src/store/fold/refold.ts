@@ -5,14 +5,13 @@ import { type Row, rowOf } from "../../core/model/fold/row";
 import { type Supersession, voidCycles } from "../../core/model/fold/supersessions";
 import { foldWork } from "../../core/model/fold/work-record";
 import { hashContent } from "../../core/model/memories/fields";
-import { removeRow, RowWriter } from "../search/documents";
+import { type DocumentChanges, removeRow, type RowWriter } from "../search/documents";
 import type { Database } from "../sql/database";
 import { selectProposals, writeProposal } from "../sql/proposals";
 import { readEntries } from "../sql/operations";
 import { insertRecord, readRecord, readSupersessions, withVoids } from "../sql/records";
 import { linkSuccessors, writeModuleRow } from "../sql/rows";
 import { writeWorkRecord, writeWorkRows } from "../sql/work-rows";
-import { insertNewMemories } from "./new-memories";
 import { dropAnchoredPlaces } from "../sql/anchored-places";
 
 /** A large rebuild folds the later ids twice instead of holding them all in memory. */
@@ -20,23 +19,22 @@ const RECORDS_HELD = 2000;
 /** After this many, reading the relations again is quicker than finding out whether they changed. */
 const MANY = 1000;
 
-export interface Refolded {
-  removedDocuments: number[];
+export interface Refolded extends DocumentChanges {
   /** No row went or changed, and no new one is contested, or tied to another by a supersession or a link. */
   onlyAdded: boolean;
 }
 
-/** Folds some ids again, and whatever shares their content or their supersessions. Nothing else is read. */
-export function refold(database: Database, ids: Set<string>): Refolded {
+/**
+ * Folds some ids again, and whatever shares their content or their supersessions. Nothing else is read.
+ * `inserted` are the ids for which the bulk path has given `rows` a row.
+ */
+export function refold(database: Database, rows: RowWriter, ids: Set<string>, inserted: string[]): Refolded {
   const held = new Map<string, MemoryRecord>();
   const linked = new Set<string>();
   const hashes = new Set<string>();
   const work: string[] = [];
   expireSourceStates(database, "id = value", ids);
-  const rows = new RowWriter(database);
-  const inserted = insertNewMemories(database, rows, ids);
   for (const id of ids) {
-    if (inserted.has(id)) continue;
     const entries = readEntries(database, id);
     writeModuleRow(database, id, foldModule(entries));
     if (writeWorkRecord(database, id, foldWork(entries))) work.push(id);
@@ -50,11 +48,12 @@ export function refold(database: Database, ids: Set<string>): Refolded {
   }
   for (const id of recomputeVoidCycles(database, linked)) writeRecord(database, id, readRecord(database, id), hashes);
 
-  expireSourceStates(database, "hash = unhex(value)", [...hashes, ...inserted.values()]);
+  expireSourceStates(database, "hash = unhex(value)", hashes);
+  expireSourceStates(database, "id = value", inserted);
   // All the old rows go first, because an id can move from one content to another.
   const removedDocuments = [...hashes].flatMap((hash) => removeRow(database, hash));
   // What a new memory supersedes has waited for it, and so is among the others.
-  const members = new Set([...ids].filter((id) => !inserted.has(id)));
+  const members = new Set(ids);
   for (const hash of hashes) {
     const duplicates = database
       .texts("SELECT id FROM memory_records WHERE hash = unhex(?) AND NOT deleted", hash)
@@ -69,7 +68,11 @@ export function refold(database: Database, ids: Set<string>): Refolded {
   if (work.length > 0) writeWorkRows(database, work);
   return {
     removedDocuments,
-    onlyAdded: removedDocuments.length + linked.size === 0 && ids.size < MANY && !haveRelations(database, ids),
+    addedFacts: rows.facts,
+    onlyAdded:
+      removedDocuments.length + linked.size === 0 &&
+      ids.size + inserted.length < MANY &&
+      !haveRelations(database, [...ids, ...inserted]),
   };
 }
 
@@ -80,12 +83,12 @@ function expireSourceStates(database: Database, match: string, values: Iterable<
   database.run(`UPDATE source_states SET key = '' WHERE path IN (${paths})`, JSON.stringify([...values]));
 }
 
-function haveRelations(database: Database, ids: Set<string>): boolean {
+function haveRelations(database: Database, ids: string[]): boolean {
   const sql = `WITH given (id) AS (SELECT value FROM json_each(?))
     SELECT 1 FROM given WHERE EXISTS (SELECT 1 FROM supersessions WHERE new_id = given.id)
       OR EXISTS (SELECT 1 FROM record_links WHERE record_id = given.id OR other_id = given.id)
       OR (SELECT contested OR deleted FROM memory_records WHERE id = given.id) LIMIT 1`;
-  return database.numbers(sql, JSON.stringify([...ids])).length > 0;
+  return database.numbers(sql, JSON.stringify(ids)).length > 0;
 }
 
 function rowOfProposal({ memory, ageKey }: ProposalRecord): Row {

@@ -27,7 +27,7 @@ export class ActivityFiles implements Activity {
 
   allUses(): [id: string, uses: number][] {
     const ids = isReachable(this.folder) ? (bestEffort(() => namesIn(this.folder.path)) ?? []) : [];
-    return ids.map((id) => [id, this.uses(id)]);
+    return ids.map((id) => [id, this.fileOf(id)?.size ?? 0]);
   }
 
   lastSeen(id: string): Date {
@@ -46,8 +46,13 @@ export class ActivityFiles implements Activity {
   }
 
   private stats(id: string): fs.Stats | undefined {
+    const stats = this.fileOf(id);
+    return stats && isReachable(this.folder) ? stats : undefined;
+  }
+
+  private fileOf(id: string): fs.Stats | undefined {
     const stats = bestEffort(() => lstat(inside(this.folder, id).path));
-    return stats?.isFile() && isReachable(this.folder) ? stats : undefined;
+    return stats?.isFile() ? stats : undefined;
   }
 
   private append(ids: string[], text: string): void {

@@ -12,7 +12,7 @@ import {
 import { OVERLAY_ID, type SourceRecord } from "../../core/model/changes/sources";
 import type { KnownSource, Sources, SourceState } from "../../core/ports/sources";
 import { Ingest } from "../fold/ingest";
-import { refold, type Refolded } from "../fold/refold";
+import type { Refolded } from "../fold/refold";
 import type { Database } from "../sql/database";
 import { OVERLAY_OF } from "../sql/overlay";
 import { readOverlay } from "../sql/operations";
@@ -43,7 +43,7 @@ export function sources(state: SqlState, changed: (refolded: Refolded) => void):
         for (const [path, { key, ...rest }] of all)
           database.run("INSERT INTO source_states VALUES (?, ?, ?)", path, key, JSON.stringify(rest));
       });
-      changed({ removedDocuments: [], onlyAdded: true });
+      changed({ removedDocuments: [], addedFacts: [], onlyAdded: true });
     },
 
     setOverlay(steps, header) {
@@ -55,15 +55,14 @@ export function sources(state: SqlState, changed: (refolded: Refolded) => void):
 function replaceOverlay(database: Database, steps: Step[], header?: Omit<ChangeHeader, "id" | "clock">): Refolded {
   return database.transaction(() => {
     const ingest = new Ingest(database, new Set());
+    for (const journal of Object.values(OVERLAY_OF)) ingest.remove({ journal, name: "" });
     for (const journal of ["shared", "personal"] as const) {
-      const name = { journal: OVERLAY_OF[journal], name: "" };
-      ingest.remove(name);
       const operations = steps.filter((step) => step.journal === journal).map(({ operation }) => operation);
       if (!header || operations.length === 0) continue;
       const change: Change = { ...header, format: FORMAT, id: OVERLAY_ID, clock: LIMITS.clock, operations };
-      ingest.add({ ...name, stamp: "", reading: { change } });
+      ingest.add({ journal: OVERLAY_OF[journal], name: "", stamp: "", reading: { change } });
     }
-    return refold(database, ingest.finish());
+    return ingest.finish();
   });
 }
 

@@ -23,18 +23,28 @@ const MAX_ROWS = 12_000;
 const NO_TAGS: string[] = [];
 const NO_METADATA: Metadata = {};
 
+export interface DocumentChanges {
+  removedDocuments: readonly number[];
+  /** The encoded facts of the new documents. The database holds facts only as of its last save. */
+  addedFacts: readonly number[];
+}
+
 /** Writes the new rows of one pass over the database, each as a document. */
 export class RowWriter {
+  /** Those of the new documents, encoded. */
+  readonly facts: number[] = [];
+  readonly documentsBefore: number;
   private document: number;
   private readonly postings: PostingsWriter;
   private readonly lists = createCache<string, number>(MAX_SHARED_LISTS);
 
   constructor(private readonly database: Database) {
-    this.document = highestDocument(database);
+    this.document = this.documentsBefore = highestDocument(database);
     this.postings = new PostingsWriter(database);
   }
 
-  add(row: Row, hash: string): void {
+  /** Returns the key of the row's lists. */
+  add(row: Row, hash: string): number {
     const { database } = this;
     const { memory } = row;
     const { terms, facts } = documentOf(memory, hash);
@@ -42,9 +52,12 @@ export class RowWriter {
     const insertLists = () =>
       database.numbers("INSERT INTO memory_lists (json) VALUES (?) RETURNING key", lists)[0] ?? 0;
     const listsKey = cached(this.lists, lists, insertLists);
-    writeMemoryRow(database, row, hash, { document: ++this.document, facts: encodeFacts(facts), listsKey });
+    writeMemoryRow(database, row, hash, { document: ++this.document, listsKey });
+    this.facts.push(...encodeFacts(facts));
     const keys = memory.status === "deprecated" || memory.proposal ? [] : keysOfAnchors(memory.anchors);
-    this.postings.add(this.document, [...terms, ...new Set(keys.map(termOfKey))]);
+    for (const key of keys) terms.add(termOfKey(key));
+    this.postings.add(this.document, [...terms]);
+    return listsKey;
   }
 
   finish(): void {
@@ -79,8 +92,7 @@ export function removeRow(database: Database, hash: string): number[] {
 export class Documents {
   private factTable?: FactTable;
   private lists?: Postings;
-  private removed: number[] = [];
-  private isBehind = { facts: true, postings: true };
+  private arePostingsBehind = true;
   private readonly rows = new Map<number, StoredMemory>();
   private readonly byId = new Map<string, StoredMemory>();
   private readonly anchorsByPath = createCache<string, StoredAnchor[]>(MAX_ROWS);
@@ -88,32 +100,26 @@ export class Documents {
 
   constructor(private readonly database: Database) {}
 
-  /** The database has lost these documents, and may have new ones. */
-  changed(removed: number[]): void {
-    this.isBehind = { facts: true, postings: true };
-    this.removed = this.removed.concat(removed);
-    for (const document of removed) this.drop(document);
+  changed({ removedDocuments, addedFacts }: DocumentChanges): void {
+    this.arePostingsBehind = true;
+    if (addedFacts.length > 0) this.facts().extend(addedFacts);
+    for (const document of removedDocuments) {
+      this.facts().remove(document);
+      this.drop(document);
+    }
+  }
+
+  facts(): FactTable {
+    return (this.factTable ??= new FactTable(
+      this.database.rows<[Uint8Array]>("SELECT facts FROM search_snapshot")[0]?.[0],
+    ));
   }
 
   /** The answer holds until the database changes. */
-  facts(): FactTable {
-    const { database } = this;
-    const facts = (this.factTable ??= new FactTable(
-      database.rows<[Uint8Array]>("SELECT facts FROM search_snapshot")[0]?.[0],
-    ));
-    if (!this.isBehind.facts) return facts;
-    for (const document of this.removed.splice(0)) facts.remove(document);
-    const sql = "SELECT '[' || group_concat(rowid || ',' || facts) || ']' FROM memory_items WHERE rowid > ?";
-    facts.extend(highestDocument(database), database.json<number>(sql, facts.highest));
-    this.isBehind.facts = false;
-    return facts;
-  }
-
-  /** So does this one. */
   postings(): Postings {
     const postings = (this.lists ??= new Postings(this.database));
-    if (this.isBehind.postings) postings.catchUp(highestDocument(this.database));
-    this.isBehind.postings = false;
+    if (this.arePostingsBehind) postings.catchUp(highestDocument(this.database));
+    this.arePostingsBehind = false;
     return postings;
   }
 

@@ -6,8 +6,7 @@ const MILLION = 1_000_000;
 const [FLAGS, LENGTH, PRIORITY, CONFIDENCE, DAY_VERIFIED, TIEBREAK] = [0, 1, 2, 3, 4, 5];
 const [PRESENT, RETIRED, PROPOSAL, TIME_LIMIT, ONE_AGENT] = [1, 2, 4, 8, 16];
 
-/** As text that is ready to be joined into a JSON array, because SQLite is slow to print numbers. */
-export function encodeFacts(facts: Facts): string {
+export function encodeFacts(facts: Facts): number[] {
   const flags =
     PRESENT |
     (facts.isRetired ? RETIRED : 0) |
@@ -15,7 +14,7 @@ export function encodeFacts(facts: Facts): string {
     (facts.hasTimeLimit ? TIME_LIMIT : 0) |
     (facts.isForOneAgent ? ONE_AGENT : 0);
   const { length, priority, confidence, dayVerified, tiebreak } = facts;
-  return [flags, length, PRIORITIES.indexOf(priority), Math.round(confidence * MILLION), dayVerified, tiebreak].join();
+  return [flags, length, PRIORITIES.indexOf(priority), Math.round(confidence * MILLION), dayVerified, tiebreak];
 }
 
 /** Every document's facts, as numbers in one array. */
@@ -36,23 +35,19 @@ export class FactTable {
     return new Uint8Array(this.numbers.buffer, 0, (this.highest + 1) * WIDTH * Int32Array.BYTES_PER_ELEMENT);
   }
 
-  /** `encoded` has each new document's number, and then its facts. */
-  extend(highest: number, encoded: number[]): void {
-    if ((highest + 1) * WIDTH > this.numbers.length) {
+  /** `encoded` has the facts of the next documents, one after the other. */
+  extend(encoded: readonly number[]): void {
+    const start = (this.highest + 1) * WIDTH;
+    if (start + encoded.length > this.numbers.length) {
       const old = this.numbers;
-      this.numbers = new Int32Array((highest + 1000) * WIDTH);
+      this.numbers = new Int32Array(start + encoded.length + 1000 * WIDTH);
       this.numbers.set(old);
     }
-    this.highest = highest;
-    for (let start = 0; start < encoded.length; start += 1 + WIDTH) {
-      const document = encoded[start] ?? 0;
-      this.numbers.set(encoded.slice(start + 1, start + 1 + WIDTH), document * WIDTH);
-      this.count(document, 1);
-    }
+    this.numbers.set(encoded, start);
+    for (let left = encoded.length / WIDTH; left > 0; left--) this.count(++this.highest, 1);
   }
 
   remove(document: number): void {
-    if (document > this.highest) return;
     this.count(document, -1);
     this.numbers[document * WIDTH + FLAGS] = 0;
   }

@@ -1,11 +1,12 @@
 import { type Database, LAST } from "../sql/database";
+import { decodeDocuments, encodeDocuments } from "./document-list";
 
 // Which documents have which terms. A term's list is one value, which is read twenty times as fast as FTS4 answers a
 // query. A write only adds a row to `search_pending`, and those rows are moved into the lists in batches. A document
 // that has gone stays in its lists, and the reader passes over it.
 
 const MAX_PENDING = 250;
-const MAX_BATCH = 20_000;
+const MAX_BATCH = 50_000;
 /** How many numbers are kept in memory. */
 const MAX_HELD = 1_000_000;
 
@@ -13,37 +14,39 @@ type Entry = [document: number, terms: string[]];
 
 /** Takes the new documents of one pass over the database. */
 export class PostingsWriter {
-  private batch: Entry[] = [];
+  private readonly few: Entry[] = [];
+  /** Once there are too many documents to leave pending, they are kept by term. */
+  private lists?: Map<string, number[]>;
+  private added = 0;
 
   constructor(private readonly database: Database) {}
 
   add(document: number, terms: string[]): void {
-    if (this.batch.push([document, terms]) >= MAX_BATCH) this.merge();
+    if (this.lists) addTo(this.lists, [[document, terms]]);
+    else if (this.few.push([document, terms]) > MAX_PENDING) this.takePending();
+    if (++this.added % MAX_BATCH === 0) this.merge();
   }
 
   finish(): void {
     const [pending = 0] = this.database.numbers("SELECT count(*) FROM search_pending");
-    if (pending + this.batch.length > MAX_PENDING) return this.merge();
-    for (const [document, terms] of this.batch)
+    if (pending + this.few.length > MAX_PENDING) this.takePending();
+    this.merge();
+    for (const [document, terms] of this.few)
       this.database.run("INSERT INTO search_pending VALUES (?, ?)", document, terms.join(" "));
   }
 
-  private merge(): void {
-    const lists = new Map<string, number[]>();
-    addTo(lists, [...pendingAfter(this.database, 0), ...this.batch]);
+  private takePending(): void {
+    addTo((this.lists = new Map()), [...pendingAfter(this.database, 0), ...this.few.splice(0)]);
     this.database.run("DELETE FROM search_pending");
-    const rows = Array.from(lists, ([term, documents]) => {
-      const steps = documents.slice(1).map((document, place) => `,${document - (documents[place] ?? 0)}`);
-      return [term, documents[0], documents.at(-1), steps.join("")];
-    });
-    this.database.run(
-      `INSERT INTO search_postings
-       SELECT value ->> 0, value ->> 2, ((value ->> 1) - coalesce(last, 0)) || (value ->> 3)
-       FROM json_each(?) LEFT JOIN search_postings ON term = value ->> 0 ORDER BY 1
-       ON CONFLICT DO UPDATE SET last = excluded.last, steps = steps || ',' || excluded.steps`,
-      JSON.stringify(rows),
-    );
-    this.batch = [];
+  }
+
+  private merge(): void {
+    const { lists } = this;
+    if (!lists) return;
+    const sql = `INSERT INTO search_postings VALUES (?, ?)
+      ON CONFLICT DO UPDATE SET documents = CAST(documents || excluded.documents AS BLOB)`;
+    for (const term of [...lists.keys()].sort()) this.database.run(sql, term, encodeDocuments(lists.get(term) ?? []));
+    lists.clear();
   }
 }
 
@@ -72,9 +75,8 @@ export class Postings {
     let merged = this.merged.get(term);
     if (!merged) {
       if (this.held > MAX_HELD) this.forgetMerged();
-      let document = 0;
-      const steps = this.database.json<number>("SELECT '[' || steps || ']' FROM search_postings WHERE term = ?", term);
-      merged = steps.map((step) => (document += step));
+      const [stored] = this.database.rows<[Uint8Array]>("SELECT documents FROM search_postings WHERE term = ?", term);
+      merged = stored ? decodeDocuments(stored[0]) : [];
       this.merged.set(term, merged);
       // A list costs about as much as twenty numbers, however short it is.
       this.held += 20 + merged.length;

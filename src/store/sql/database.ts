@@ -36,6 +36,11 @@ export class Database {
     this.prepare(sql).run(parameters);
   }
 
+  /** For a statement that is run once. */
+  execute(sql: string): void {
+    this.database.exec(sql);
+  }
+
   /** `Row` is the tuple that the query selects. */
   rows<Row extends SqlValue[]>(sql: string, ...parameters: SqlValue[]): Row[] {
     const statement = this.prepare(sql);

@@ -10,42 +10,30 @@ export function writeMemoryRow(
   database: Database,
   { memory, pins, ageKey }: Row,
   hash: string,
-  { document, facts, listsKey }: { document: number; facts: string; listsKey: number },
+  { document, listsKey }: { document: number; listsKey: number },
 ): void {
   const { id, anchors, ttl } = memory;
+  const [, clock, position] = ageKey.split(" ");
+  // prettier-ignore
   database.run(
-    `INSERT INTO memory_items (id, project_id, type, content, confidence, status, provenance_json, anchors_json,
-       ttl_policy_json, content_hash, created_at, updated_at, deprecated_at, title, priority, namespace, private,
-       last_verified, successor_record, age_clock, age_position, proposal_json, for_project, lists_key, rowid, facts)
-     VALUES (?, coalesce((SELECT id FROM projects WHERE id = ?), '${DEFAULT_PROJECT_ID}'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, memory.project, memory.type, memory.content, memory.confidence, memory.status],
+    `INSERT INTO memory_items (rowid, id, project_id, for_project, type, title, content, content_hash, confidence, status,
+       priority, namespace, private, created_at, updated_at, deprecated_at, last_verified, successor_record, age_clock,
+       age_position, lists_key, provenance_json, anchors_json, ttl_policy_json, proposal_json)
+     VALUES (?1, ?2, coalesce((SELECT id FROM projects WHERE id = ?3), '${DEFAULT_PROJECT_ID}'), ?3,
+       ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    document, id, memory.project, memory.type, memory.title, memory.content, hash, memory.confidence, memory.status,
+    memory.priority, memory.namespace, Number(memory.private), memory.createdAt, memory.updatedAt, memory.deprecatedAt,
+    memory.lastVerified, memory.supersededBy, Number(clock), Number(position), listsKey,
     JSON.stringify(memory.provenance),
     JSON.stringify([...new Set(anchors.map((anchor) => anchor.path))]),
     ttl && JSON.stringify({ max_age_days: ttl.maxAgeDays, max_idle_days: ttl.maxIdleDays }),
-    ...[hash, memory.createdAt, memory.updatedAt, memory.deprecatedAt, memory.title, memory.priority, memory.namespace],
-    ...[
-      Number(memory.private),
-      memory.lastVerified,
-      memory.supersededBy,
-      ...ageKey.split(" ").slice(-3, -1).map(Number),
-    ],
     memory.proposal ? JSON.stringify(memory.proposal) : null,
-    memory.project,
-    ...[listsKey, document, facts],
   );
-  anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null }, index) =>
-    database.run(
-      "INSERT INTO memory_anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      id,
-      index,
-      kind,
-      path,
-      startLine,
-      endLine,
-      symbol,
-      foldCase(path) === path ? null : foldCase(path),
-    ),
-  );
+  anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null }, index) => {
+    const folded = foldCase(path);
+    const sql = "INSERT INTO memory_anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    database.run(sql, id, index, kind, path, startLine, endLine, symbol, folded === path ? null : folded);
+  });
   memory.tags.forEach((tag, index) => database.run("INSERT INTO memory_tags VALUES (?, ?, ?)", id, tag, index));
   for (const { kind, pattern = null } of memory.guards)
     database.run("INSERT INTO memory_guards VALUES (?, ?, ?)", id, kind, pattern);
@@ -109,12 +97,19 @@ export function writeAccessCounts(database: Database, uses: [id: string, uses: n
   );
 }
 
-/** Runs many inserts with the rows' other indexes taken off. Building an index once is quicker, and packs it tighter. */
-export function withIndexesLast(database: Database, insert: () => void): void {
+/**
+ * Takes off the indexes that only queries use, and the checks of values, which have passed the change schema. The function
+ * that it returns puts them back. Building an index once is quicker than keeping it up, and packs it tighter.
+ */
+export function prepareForBulk(database: Database): () => void {
   const indexes = database.rows<[name: string, sql: string]>(
-    "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql NOT NULL AND tbl_name IN ('memory_items', 'memory_anchors')",
+    `SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql NOT NULL
+     AND tbl_name IN ('memory_items', 'memory_anchors') AND name != 'memory_items_by_successor'`,
   );
-  for (const [name] of indexes) database.run(`DROP INDEX ${name}`);
-  insert();
-  for (const [, sql] of indexes) database.run(sql);
+  for (const [name] of indexes) database.execute(`DROP INDEX ${name}`);
+  database.execute("PRAGMA ignore_check_constraints = ON");
+  return () => {
+    database.execute("PRAGMA ignore_check_constraints = OFF");
+    for (const [, sql] of indexes) database.execute(sql);
+  };
 }

@@ -1,7 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../../core/model/memories/vocabulary";
 
 /** Raise this with any change to the tables or to the fold. An older database is then rebuilt from the journals. */
-export const SCHEMA_VERSION = 8;
+export const SCHEMA_VERSION = 9;
 
 export const SEAL_MARK = "holdfast-seal:";
 export const SEAL_LENGTH = 64;
@@ -57,9 +57,7 @@ CREATE TABLE memory_items (
   age_clock INTEGER NOT NULL DEFAULT 0,
   age_position INTEGER NOT NULL DEFAULT 0,
   age_key TEXT AS (printf('%s %015d %07d %s', created_at, age_clock, age_position, id)),
-  lists_key INTEGER,
-  -- What ranking needs to know of the row.
-  facts TEXT NOT NULL DEFAULT ''
+  lists_key INTEGER
 );
 CREATE INDEX memory_items_by_status ON memory_items (project_id, status);
 CREATE INDEX memory_items_by_type ON memory_items (project_id, type);
@@ -208,9 +206,16 @@ CREATE TABLE operations (
   target_id TEXT NOT NULL,
   file_key INTEGER NOT NULL,
   position INTEGER NOT NULL,
-  op TEXT NOT NULL,
+  -- Null for the usual one.
+  other_op TEXT,
+  -- A new memory's text is stored once, in its row, and this is empty. It gets the text when that row goes.
+  content TEXT,
+  op TEXT AS (coalesce(other_op, 'memory.create')),
   PRIMARY KEY (target_id, file_key, position)
 ) WITHOUT ROWID;
+CREATE TRIGGER keep_first_content BEFORE DELETE ON memory_items BEGIN
+  UPDATE operations SET content = old.content WHERE target_id = old.id AND content = '';
+END;
 CREATE INDEX operations_that_update ON operations (target_id) WHERE op = 'memory.update';
 CREATE INDEX operations_that_forget ON operations (target_id) WHERE op = 'memory.forget';
 CREATE INDEX operations_that_delete_modules ON operations (target_id) WHERE op = 'module.delete';
@@ -277,8 +282,8 @@ CREATE TABLE search_counter (highest INTEGER NOT NULL);
 INSERT INTO search_counter VALUES (0);
 -- The facts of all documents as they were at the last save, which a start reads in one piece.
 CREATE TABLE search_snapshot (facts BLOB NOT NULL);
--- Each number in a list is the step from the document before it.
-CREATE TABLE search_postings (term TEXT PRIMARY KEY, last INTEGER NOT NULL, steps TEXT NOT NULL) WITHOUT ROWID;
+-- The documents that have each term, in the form of search/document-list.ts.
+CREATE TABLE search_postings (term TEXT PRIMARY KEY, documents BLOB NOT NULL) WITHOUT ROWID;
 CREATE TABLE search_pending (document INTEGER PRIMARY KEY, terms TEXT NOT NULL);
 
 -- A row's anchors with their snapshots, its tags, metadata and guards, ready to read. Rows that were written together
@@ -297,4 +302,5 @@ CREATE TABLE memory_pins (
 ) WITHOUT ROWID;
 CREATE INDEX memory_pins_by_module ON memory_pins (module_id);`;
 
-export const SCHEMA = `${SEAL}${MODEL}${WORK}${BOOKKEEPING}\nPRAGMA user_version = ${SCHEMA_VERSION};`;
+/** With the usual page size, a tenth of each page of memories would stay empty. */
+export const SCHEMA = `PRAGMA page_size = 8192;${SEAL}${MODEL}${WORK}${BOOKKEEPING}\nPRAGMA user_version = ${SCHEMA_VERSION};`;

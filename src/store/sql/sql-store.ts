@@ -64,13 +64,13 @@ export abstract class SqlStore implements Fold {
     state.database = database;
     state.generation++;
     state.documents = new Documents(database);
-    this.markChanged({ removedDocuments: [], onlyAdded: false });
+    this.markChanged({ removedDocuments: [], addedFacts: [], onlyAdded: false });
   }
 
-  protected markChanged({ removedDocuments, onlyAdded }: Refolded): void {
+  protected markChanged(refolded: Refolded): void {
     const { state } = this;
     state.revision = {};
-    state.documents.changed(removedDocuments);
-    if (!onlyAdded) state.relations = {};
+    state.documents.changed(refolded);
+    if (!refolded.onlyAdded) state.relations = {};
   }
 }

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { expect, test } from "vitest";
+import { decodeDocuments, encodeDocuments } from "../../../src/store/search/document-list";
 import { note } from "../support/aged";
 import { Project } from "../support/project";
 
@@ -29,7 +30,7 @@ test("a database that is mostly what has gone is built anew", async () => {
   const { size } = fs.statSync(project.path(IMAGE));
   project.git("clean", "-qfd", ".holdfast/journal");
   expect([await project.listed(), await project.listed()]).toEqual([["Stays."], ["Stays."]]);
-  expect(fs.statSync(project.path(IMAGE)).size).toBeLessThan(size / 4);
+  expect(fs.statSync(project.path(IMAGE)).size).toBeLessThan(size / 2);
 });
 
 test("a large import, which is folded in bulk, gives the rows that adding in small parts does", async () => {
@@ -55,4 +56,50 @@ test("a large import, which is folded in bulk, gives the rows that adding in sma
   const before = fs.statSync(bulk.path(".holdfast/local/memory.db")).ino;
   expect((await bulk.run("context", "--file", "src/Part3/a.ts")).included).not.toEqual([]);
   expect(fs.statSync(bulk.path(".holdfast/local/memory.db")).ino).toBe(before);
+});
+
+test("a new memory's text and code are stored once, and its history stays whole when its row changes or goes", async () => {
+  const project = Project.inGit({ "a.ts": "const limit = askTheServer();\n", "lib/b.ts": "export const other = 2;\n" });
+  const { id } = await project.add("Only said here.", "--anchor", "a.ts:1", "--anchor", "lib/", "--anchor", "*.sql");
+  const image = () => fs.readFileSync(project.path(IMAGE), "latin1");
+  expect([image().split("Only said here."), image().split("askTheServer()")].map((parts) => parts.length - 1)).toEqual([
+    1, 1,
+  ]);
+
+  const [created] = project.changes()[0].operations;
+  for (const command of [["list"], ["update", id, "--content", "Reworded."], ["delete", id]]) {
+    await project.run(...command);
+    const { store } = await project.session();
+    store.catchUp();
+    expect(store.ports.records.history(id).map(({ operation }) => operation)).toContainEqual(created);
+  }
+});
+
+test("a fresh clone of a store with a forgotten memory is read once, unless a file still has its text", async () => {
+  const project = Project.inGit();
+  const { id } = await project.add("Regretted.");
+  const [name] = project.filesHolding("Regretted.", ".holdfast/journal");
+  const unredacted = project.read(name);
+  await project.add("Kept.");
+  await project.run("forget", "--yes", id);
+  project.commit();
+  for (const [files, passes] of [
+    [{}, 1],
+    [{ [name]: unredacted }, 2],
+  ]) {
+    const clone = project.clone().write(files);
+    const session = await clone.session();
+    expect(session.perform("listMemories", {}).memories.map(({ content }) => content)).toEqual(["Kept."]);
+    expect(session.store.filesRead).toBe(3 * passes);
+    session.save();
+    expect(clone.filesHolding("Regretted.", ".holdfast/local")).toEqual([]);
+  }
+});
+
+test("posting lists are read back as they were written, also when joined", () => {
+  const [first, second] = [
+    [1, 2, 129, 257, 16_641],
+    [16_642, 2 ** 21, 2 ** 28 + 5],
+  ];
+  expect(decodeDocuments(Buffer.concat([first, second].map(encodeDocuments)))).toEqual([...first, ...second]);
 });

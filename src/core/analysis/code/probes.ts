@@ -6,7 +6,8 @@ const MAX_PROBES = 3;
 const SKETCH_SIZE = 16;
 
 /** The hashes of the code's longest lines. A file that has none of them is not worth searching for it. */
-export function probesOf({ code = "" }: Snapshot): number[] {
+export function probesOf({ code }: Snapshot): number[] {
+  if (!code) return [];
   const longest = code
     .split("\n")
     .map((line) => line.trim())

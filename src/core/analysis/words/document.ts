@@ -27,11 +27,14 @@ export interface Facts extends Pick<StoredMemory, "priority" | "confidence"> {
 }
 
 /** What the index holds for a memory. `hash` is that of its row. */
-export function documentOf(memory: StoredMemory, hash: string): { terms: string[]; facts: Facts } {
+export function documentOf(memory: StoredMemory, hash: string): { terms: Set<string>; facts: Facts } {
   const { title, content, tags, anchors, priority, confidence } = memory;
-  const words = wordsOf([title, title, content, ...tags].join("\n"));
   const terms = new Set<string>();
-  for (const { term } of words) terms.add(terms.has(term) ? repeated(term) : term);
+  let length = 0;
+  for (const { term, kind } of wordsOf([title, title, content, ...tags].join("\n"))) {
+    if (terms.size === terms.add(term).size) terms.add(repeated(term));
+    if (kind !== "stop") length++;
+  }
   // An extension says little about the subject.
   const places = anchors
     .filter(({ path }) => !path.startsWith("!"))
@@ -40,7 +43,7 @@ export function documentOf(memory: StoredMemory, hash: string): { terms: string[
   const facts = {
     priority,
     confidence,
-    length: Math.min(LONGEST, words.filter(({ kind }) => kind !== "stop").length),
+    length: Math.min(LONGEST, length),
     dayVerified: dayVerified(memory),
     tiebreak: parseInt((memory.proposal ? hashContent(content) : hash).slice(0, 7), 16),
     isRetired: memory.status === "deprecated",
@@ -48,5 +51,5 @@ export function documentOf(memory: StoredMemory, hash: string): { terms: string[
     hasTimeLimit: memory.ttl !== null,
     isForOneAgent: memory.namespace.startsWith("agent/"),
   };
-  return { terms: [...terms], facts };
+  return { terms, facts };
 }

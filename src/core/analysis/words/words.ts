@@ -27,7 +27,7 @@ const LONG_FORMS = new Map(
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{scx=Thai}`;
 const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])`;
 const RUN = new RegExp(String.raw`((?:(?=[\p{L}\p{M}])[${UNSPACED}])+)|${LETTER}+(?:[_-]+${LETTER}+)*`, "gu");
-const ASCII_RUN = /()[A-Za-z0-9]+(?:[_-]+[A-Za-z0-9]+)*/g;
+const ASCII_RUN = /[A-Za-z0-9]+(?:[_-]+[A-Za-z0-9]+)*/g;
 const PART_BOUNDARY = /[_-]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const LONGEST_WORD = 60;
 const runs = createCache<string, Word[]>(20_000);
@@ -44,12 +44,16 @@ export interface Word {
 
 export function wordsOf(written: string): Word[] {
   const text = spellSigns(written);
-  const isAscii = !/[^\0-\x7f]/.test(text);
   const words: Word[] = [];
-  for (const [run, unspaced] of (isAscii ? text : withoutAccents(text)).matchAll(isAscii ? ASCII_RUN : RUN)) {
-    if (!unspaced) for (const word of cached(runs, run, () => wordsOfRun(run))) words.push(word);
-    else for (const piece of piecesOf(unspaced)) words.push({ text: piece, term: piece, kind: "piece" });
-  }
+  const addRun = (run: string) => {
+    for (const word of cached(runs, run, () => wordsOfRun(run))) words.push(word);
+  };
+  if (!/[^\0-\x7f]/.test(text)) text.match(ASCII_RUN)?.forEach(addRun);
+  else
+    for (const [run, unspaced] of withoutAccents(text).matchAll(RUN)) {
+      if (!unspaced) addRun(run);
+      else for (const piece of piecesOf(unspaced)) words.push({ text: piece, term: piece, kind: "piece" });
+    }
   return words;
 }
 

@@ -15,16 +15,18 @@ export function readChange(text: string): Reading {
   if (json === undefined) {
     return damaged(/^(<{7}|>{7}) /m.test(text) ? "It holds merge conflict markers." : "It is not complete JSON.");
   }
+  const change = isDeeperThan(json, MAX_DEPTH) ? undefined : attempt(() => validate(changeSchema, json));
+  if (change && !(change instanceof HoldfastError)) return { change };
+
   const format = versionSchema.safeParse(json).data?.format;
   if (format !== undefined && format > FORMAT) return newer(`is in format ${format}`);
   const unknown = outlineSchema.safeParse(json).data?.operations.find(({ op }) => !OPERATION_NAMES.has(op));
   if (format !== undefined && unknown) return newer(`uses the operation ${JSON.stringify(unknown.op.slice(0, 60))}`);
-  if (isDeeperThan(json, MAX_DEPTH)) return damaged(`It is nested more than ${MAX_DEPTH} levels deep.`);
-
-  const change = attempt(() => validate(changeSchema, json));
-  return change instanceof HoldfastError
-    ? damaged(`It is not a valid change (${change.message.slice(0, 200)})`)
-    : { change };
+  return damaged(
+    change
+      ? `It is not a valid change (${change.message.slice(0, 200)})`
+      : `It is nested more than ${MAX_DEPTH} levels deep.`,
+  );
 }
 
 /** Each content that a change file gives to a memory or a proposal. */

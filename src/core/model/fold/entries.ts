@@ -4,7 +4,7 @@ import { compareEntries } from "./order";
 export type EntryNamed<Name extends Operation["op"]> = Entry & { operation: OperationNamed<Name> };
 
 export function named<Name extends Operation["op"]>(entries: Entry[], ...names: Name[]): EntryNamed<Name>[] {
-  return entries.filter((entry): entry is EntryNamed<Name> => names.some((name) => name === entry.operation.op));
+  return entries.filter((entry): entry is EntryNamed<Name> => (names as string[]).includes(entry.operation.op));
 }
 
 /**

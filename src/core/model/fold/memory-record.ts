@@ -56,7 +56,7 @@ export function foldMemory(all: Entry[]): MemoryRecord | undefined {
 
   const { id, origin = {} } = first.operation;
   const edits = [...creations, ...named(entries, "memory.update")];
-  const { values, ...registers } = foldRegisters(
+  const { values, heads, concurrentEdits } = foldRegisters(
     edits.map(({ change, operation }) => ({
       change,
       values: flattenFields(operation.set),
@@ -67,18 +67,18 @@ export function foldMemory(all: Entry[]): MemoryRecord | undefined {
   const retiredAt = (entry: Entry) => (isCreating(entry) && origin.deprecatedAt) || entry.change.time;
   const reinstatements = named(entries, "memory.reinstate");
   const createdAt = origin.createdAt ?? first.change.time;
+  const { fields, metadata } = splitFields(values);
+  const { anchors, tags, guards, pins, links, wasAnchored } = foldSets(edits);
+  const verifications = named(entries, "memory.verify");
 
+  // prettier-ignore
   return {
-    id,
-    journal: first.journal,
-    ...splitFields(values),
-    ...registers,
-    ...foldSets(edits),
+    id, journal: first.journal, fields, metadata, heads, concurrentEdits, anchors, tags, guards, pins, links, wasAnchored,
     provenance: origin.provenance ?? provenanceOf(first.change),
     createdAt,
     updatedAt: entries.findLast((entry) => !isCreating(entry))?.change.time ?? origin.updatedAt ?? createdAt,
-    lastVerified: named(entries, "memory.verify").at(-1)?.change.time ?? origin.lastVerified ?? null,
-    accepted: named(entries, "memory.verify").flatMap(({ operation }) => operation.accepts ?? []),
+    lastVerified: verifications.at(-1)?.change.time ?? origin.lastVerified ?? null,
+    accepted: verifications.flatMap(({ operation }) => operation.accepts ?? []),
     ageKey: ageKeyOf(first, createdAt),
     deprecations: notUndone(named(entries, "memory.deprecate"), reinstatements).map((entry) => ({
       change: entry.change,
@@ -132,9 +132,11 @@ export function provenanceOf({ author, source }: Pick<ChangeHeader, "author" | "
 }
 
 export function flattenFields(set: OperationNamed<"memory.update">["set"] = {}): Record<string, unknown> {
-  const { metadata = {}, ...fields } = set;
-  const keyed = Object.entries(metadata).map(([key, value]) => [METADATA_PREFIX + key, value] as const);
-  return Object.fromEntries([...Object.entries<unknown>(fields), ...keyed].filter(([, value]) => value !== undefined));
+  const values: Record<string, unknown> = {};
+  for (const [field, value] of Object.entries<unknown>(set))
+    if (field !== "metadata" && value !== undefined) values[field] = value;
+  for (const [key, value] of Object.entries(set.metadata ?? {})) values[METADATA_PREFIX + key] = value;
+  return values;
 }
 
 function splitFields(values: Record<string, unknown>): Pick<MemoryRecord, "fields" | "metadata"> {

@@ -28,6 +28,12 @@ export interface Registers {
 /** Settles each field from its writes, which come in fold order. */
 export function foldRegisters(writes: FieldWrite[]): Registers {
   const registers: Registers = { values: {}, heads: {}, concurrentEdits: [] };
+  const [only, second] = writes;
+  // Most things are written once.
+  if (only && !second) {
+    for (const field of Object.keys(only.values)) registers.heads[field] = [only.change.id];
+    return { values: only.values, heads: registers.heads, concurrentEdits: [] };
+  }
   for (const field of new Set(writes.flatMap((write) => Object.keys(write.values)))) {
     const versions = unreplacedWrites(writes, field).map(({ change, values }) => ({ change, value: values[field] }));
     registers.values[field] = versions.at(-1)?.value;

@@ -29,9 +29,12 @@ export function rowOf(duplicates: MemoryRecord[]): Row | undefined {
   const records = recordsOfRow(duplicates);
   const [lead] = records;
   if (!lead) return undefined;
+  // `flatMap` is slow, and nearly every row has one record.
+  const all = <Member>(membersOf: (record: MemoryRecord) => Member[]) =>
+    records.length === 1 ? membersOf(lead) : records.flatMap(membersOf);
   // Of a wording that was retired more than once, the latest retirement is the one that leads to today's memory.
-  const successions = records.flatMap(successionsOf).sort((a, b) => compareChanges(a.change, b.change));
-  const retirements = [...successions, ...records.flatMap((record) => record.deprecations)];
+  const successions = all(successionsOf).sort((a, b) => compareChanges(a.change, b.change));
+  const retirements = [...successions, ...all((record) => record.deprecations)];
   const latest = (times: (string | null)[]) =>
     times
       .filter((time) => time !== null)
@@ -39,9 +42,14 @@ export function rowOf(duplicates: MemoryRecord[]): Row | undefined {
       .at(-1) ?? null;
   // When two records have equal content, the row takes the higher priority and status, and expires only if both do.
   const peers = records.filter(({ journal }) => journal === lead.journal).map(({ fields }) => fields);
+  const { type, content, title, confidence, namespace } = lead.fields;
   const memory: StoredMemory = {
     id: lead.id,
-    ...lead.fields,
+    type,
+    content,
+    title,
+    confidence,
+    namespace,
     priority: highestOf(peers),
     ttl: peers.some(({ ttl }) => !ttl) ? null : lead.fields.ttl,
     project: peers.every(({ project }) => project === lead.fields.project) ? lead.fields.project : null,
@@ -53,14 +61,14 @@ export function rowOf(duplicates: MemoryRecord[]): Row | undefined {
     anchors: records.some(({ journal, wasAnchored }) => journal === lead.journal && !wasAnchored)
       ? []
       : distinct(
-          records.flatMap((record) => record.anchors),
+          all((record) => record.anchors),
           anchorKey,
         ),
-    tags: [...new Set(records.flatMap((record) => record.tags))],
-    guards: distinctGuards(records.flatMap((record) => record.guards)),
+    tags: [...new Set(all((record) => record.tags))],
+    guards: distinctGuards(all((record) => record.guards)),
     metadata: Object.fromEntries(
       distinct(
-        records.flatMap((record) => Object.entries(record.metadata)),
+        all((record) => Object.entries(record.metadata)),
         ([key]) => key,
       ),
     ),
@@ -74,7 +82,7 @@ export function rowOf(duplicates: MemoryRecord[]): Row | undefined {
   return {
     memory,
     pins: distinct(
-      records.flatMap((record) => record.pins),
+      all((record) => record.pins),
       (pin) => pin.module,
     ),
     ageKey: lead.ageKey,
