@@ -13,30 +13,54 @@ export function signatureOf(stats?: Stats): string {
 /** False for a file that changed so recently that it could change again within the same timestamp. */
 export function isSettled(stats: Stats | undefined, time: number): boolean {
   if (!stats) return true;
-  const tick = stats.mtimeMs % 1000 === 0 ? COARSE_TICKS_MS : FINE_TICKS_MS;
-  return stats.mtimeMs < time - tick || stats.mtimeMs > Date.now() + tick;
+  return stats.mtimeMs < time - tickOf(stats) || stats.mtimeMs > Date.now() + tickOf(stats);
+}
+
+/** Whether a file may have been made, moved or written since a time. */
+export function isTouchedSince(stats: Stats, time: number): boolean {
+  return stats.ctimeMs >= time - tickOf(stats);
+}
+
+function tickOf({ mtimeMs }: Stats): number {
+  return mtimeMs % 1000 === 0 ? COARSE_TICKS_MS : FINE_TICKS_MS;
+}
+
+interface Stamp {
+  path: string;
+  isSettled: boolean;
+  ino?: number;
+  mtimeMs?: number;
+  ctimeMs?: number;
 }
 
 /** Tells whether some files and folders are as they were at a time, which may be shortly before it is made. */
 export class Stamps {
-  private readonly taken: { path: string; ino?: number; mtimeMs?: number; ctimeMs?: number }[] = [];
-  private readonly canCompare: boolean = true;
+  private readonly taken: Stamp[] = [];
 
   constructor(paths: Iterable<string>, time = Date.now()) {
     for (const path of paths) {
       const stats = bestEffort(() => lstat(path));
-      this.taken.push({ path, ino: stats?.ino, mtimeMs: stats?.mtimeMs, ctimeMs: stats?.ctimeMs });
-      this.canCompare &&= isSettled(stats, time);
+      const { ino, mtimeMs, ctimeMs } = stats ?? {};
+      this.taken.push({ path, isSettled: isSettled(stats, time), ino, mtimeMs, ctimeMs });
     }
   }
 
   areUnchanged(): boolean {
-    return (
-      this.canCompare &&
-      this.taken.every(({ path, ino, mtimeMs, ctimeMs }) => {
-        const stats = bestEffort(() => lstat(path));
-        return stats?.ino === ino && stats?.mtimeMs === mtimeMs && stats?.ctimeMs === ctimeMs;
-      })
-    );
+    return !this.taken.some(mayHaveChanged);
   }
+
+  /** The paths that may have changed. */
+  changed(): string[] {
+    return this.taken.filter(mayHaveChanged).map(({ path }) => path);
+  }
+
+  has(path: string): boolean {
+    return this.taken.some((stamp) => stamp.path === path);
+  }
+}
+
+function mayHaveChanged({ path, isSettled, ino, mtimeMs, ctimeMs }: Stamp): boolean {
+  if (!isSettled) return true;
+  const stats = bestEffort(() => lstat(path));
+  return stats?.ino !== ino || stats?.mtimeMs !== mtimeMs || stats?.ctimeMs !== ctimeMs;
 }

@@ -64,13 +64,13 @@ export class LiveStore extends SqlStore {
     for (const journal of JOURNALS) resumeScanner(this.database, journal, files.scanners[journal], options.quickStart);
   }
 
-  catchUp(): void {
+  catchUp(which?: "own"): void {
     const { mustRebuild } = this;
     // The scanners move on as they scan, so after any failure here only a rebuild is sure to be right.
     this.mustRebuild = true;
     if (mustRebuild) this.rebuild(new Set());
     else {
-      const differences = this.scan();
+      const differences = this.scan(which);
       const forgotten = differences.length > 0 ? this.applyDifferences(differences) : undefined;
       if (forgotten) this.rebuild(forgotten);
     }
@@ -197,10 +197,11 @@ export class LiveStore extends SqlStore {
     bestEffort(() => new ThreadFiles(this.layout).rewrite((text) => redactCheckpoint(text, forgotten)));
   }
 
-  private scan(): Difference[] {
-    return JOURNALS.flatMap((journal) =>
-      Array.from(this.files.scanners[journal].scan(), ([name, stamp]) => ({ journal, name, stamp })),
-    );
+  private scan(which?: "own"): Difference[] {
+    return JOURNALS.flatMap((journal) => {
+      const scanner = this.files.scanners[journal];
+      return Array.from(which ? scanner.scanWritten() : scanner.scan(), ([name, stamp]) => ({ journal, name, stamp }));
+    });
   }
 
   private *readAll(files: Difference[]): Generator<ArrivedFile> {

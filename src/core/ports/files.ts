@@ -20,6 +20,10 @@ export interface WorkspaceFiles {
   stamp(path: string): string | undefined;
   /** All files, without those that git ignores. The same array for as long as none comes or goes. */
   list(): string[];
+  /** For a write, which should not wait for git whenever a file has come or gone. */
+  recentList(): RecentList;
+  /** Whether `list` would have a file. */
+  isListed(path: string): boolean;
   /** Why git could not list the files of a repository. Which files it ignores is then unknown, so none may be shared. */
   listingError(): string | undefined;
   /** Whether a sparse checkout omits a file or folder that the repository has. */
@@ -35,4 +39,11 @@ export interface WorkspaceFiles {
    * then.
    */
   readonly epoch: number;
+}
+
+export interface RecentList {
+  /** What `list` last gave. Some of it may have gone. */
+  listed: string[];
+  /** The files that have come since, which git may ignore. */
+  added: string[];
 }

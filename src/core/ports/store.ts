@@ -24,8 +24,8 @@ export interface Store {
 
 /** The state of the store as a whole. */
 export interface Fold {
-  /** Takes in whatever changed in the journals since the last call. */
-  catchUp(): void;
+  /** Takes in whatever changed in the journals since the last call, or with "own" only what this process wrote. */
+  catchUp(which?: "own"): void;
   /** A new object whenever anything in the store changes, for caches to be keyed by. */
   readonly revision: object;
   /** The fold of the changes written up to a time. */

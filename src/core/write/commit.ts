@@ -32,7 +32,7 @@ export interface CommitOptions {
  */
 export function commit(workspace: CommitPorts, steps: Step[], options: CommitOptions = {}): void {
   write(workspace, steps, options);
-  if (!options.dryRun) workspace.fold.catchUp();
+  if (!options.dryRun) workspace.fold.catchUp("own");
 }
 
 /** `written` has the latest clocks of the changes that the fold has not seen yet, and is kept up. */

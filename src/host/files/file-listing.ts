@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { foldersOf } from "../../core/model/anchors/path";
-import { bestEffort } from "../../disk/files";
-import { Stamps } from "../../disk/stamps";
+import type { RecentList } from "../../core/ports/files";
+import { bestEffort, lstat } from "../../disk/files";
+import { isTouchedSince, Stamps } from "../../disk/stamps";
 import { STORE_FOLDER } from "../../store/layout";
 import { type GitCommands, isOutsideStore } from "../git/git";
 import { findRepository } from "../git/locate";
@@ -11,6 +12,15 @@ const MAX_FILES_WALKED = 200_000;
 const NEVER_WALKED = new Set([".git", "node_modules", STORE_FOLDER]);
 /** Git's settings can include files that are not among what is stamped. */
 const LONGEST_KEPT_MS = 60_000;
+/** With more changed folders or new files than this, asking git again is quicker. */
+const FEW_CHANGES = 50;
+
+interface Listed {
+  files: string[];
+  members: Set<string>;
+  time: number;
+  stamps?: Stamps;
+}
 
 /** A workspace's files, without the ignored ones. They are listed again only when a folder, or what is ignored, changed. */
 export class FileListing {
@@ -18,7 +28,7 @@ export class FileListing {
   error?: string;
   /** The listed files that a sparse checkout omits, and their folders with a `/`. */
   leftOut = new Set<string>();
-  private known?: { files: string[]; stamps?: Stamps; until: number };
+  private known?: Listed;
 
   constructor(
     private readonly root: string,
@@ -30,7 +40,7 @@ export class FileListing {
   current(): string[] {
     const { known } = this;
     const start = Date.now();
-    if (known && start < known.until && known.stamps?.areUnchanged()) return known.files;
+    if (known && start < known.time + LONGEST_KEPT_MS && known.stamps?.areUnchanged()) return known.files;
     // Git lists nothing in a folder that it ignores as a whole.
     const { files: all, deleted, leftOut, error } = this.git.listFiles();
     this.error = error;
@@ -45,8 +55,44 @@ export class FileListing {
       known && !error
         ? new Stamps(this.sourcesOf(files.concat(deleted.filter(isOutsideStore)), walked?.folders), start)
         : undefined;
-    this.known = { files, stamps, until: start + LONGEST_KEPT_MS };
+    this.known = { files, members: isSame ? known.members : new Set(files), stamps, time: start };
     return files;
+  }
+
+  /** Whether the last list has a file. */
+  has(file: string): boolean {
+    return this.known?.members.has(file) ?? false;
+  }
+
+  /** The last list with the files that have come since, if that takes no call to git. */
+  recent(): RecentList | undefined {
+    const { known } = this;
+    const changed = known && Date.now() < known.time + LONGEST_KEPT_MS ? known.stamps?.changed() : undefined;
+    if (!changed || !known || changed.length > FEW_CHANGES) return undefined;
+    const added: string[] = [];
+    for (const path of changed) {
+      // What is stamped besides the folders decides what git ignores.
+      const found = /[/\\]$/.test(path) ? this.addedIn(path.slice(this.root.length + 1), known) : undefined;
+      if (!found || added.push(...found) > FEW_CHANGES) return undefined;
+    }
+    return { listed: known.files, added };
+  }
+
+  /** Undefined if the folder has gone, or has a new folder or new ignore rules. */
+  private addedIn(folder: string, { members, stamps, time }: Listed): string[] | undefined {
+    const names = bestEffort(() => readdirSync(join(this.root, folder)));
+    if (!names) return undefined;
+    const added: string[] = [];
+    for (const name of names.filter((each) => !members.has(folder + each))) {
+      const path = this.root + sep + folder + name;
+      const stats = bestEffort(() => lstat(path));
+      if (!stats || name === STORE_FOLDER || stamps?.has(stats.isDirectory() ? `${path}/` : path)) continue;
+      if (name === ".gitignore") return undefined;
+      if (!isTouchedSince(stats, time)) continue;
+      if (!stats.isFile() || name === ".git") return undefined;
+      added.push(folder + name);
+    }
+    return added;
   }
 
   /** The files in some folders and below, nearest first. Each folder is "" or ends in `/`. */

@@ -3,7 +3,7 @@ import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readSync, re
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { cached, createCache } from "../../core/base/cache";
 import { foldCase } from "../../core/model/anchors/path";
-import type { WorkspaceFiles } from "../../core/ports/files";
+import type { RecentList, WorkspaceFiles } from "../../core/ports/files";
 import { bestEffort, lstat } from "../../disk/files";
 import type { GitCommands } from "../git/git";
 import { isSparse } from "../git/locate";
@@ -19,6 +19,7 @@ export class DiskFiles implements WorkspaceFiles {
   epoch = 0;
   refreshedAt = 0;
   private listed?: string[];
+  private recent?: RecentList;
   private readonly listing: FileListing;
   private readonly missingPaths: MissingPaths;
   private readonly foldersInside = createCache<string, boolean>(50_000);
@@ -51,7 +52,7 @@ export class DiskFiles implements WorkspaceFiles {
   refresh(): void {
     this.epoch++;
     this.refreshedAt = Date.now();
-    this.listed = undefined;
+    this.listed = this.recent = undefined;
     this.isSparse = undefined;
     this.foldersInside.clear();
     this.names.clear();
@@ -124,8 +125,19 @@ export class DiskFiles implements WorkspaceFiles {
     return (this.listed ??= this.listing.current());
   }
 
+  recentList(): RecentList {
+    if (!this.listed) this.recent ??= this.listing.recent();
+    return (this.listed ? undefined : this.recent) ?? { listed: this.list(), added: [] };
+  }
+
+  isListed(path: string): boolean {
+    this.recentList();
+    if (!this.listing.has(path)) this.list();
+    return this.listing.has(path) && this.kindOf(path) === "file";
+  }
+
   listingError(): string | undefined {
-    this.list();
+    this.recentList();
     return this.listing.error;
   }
 

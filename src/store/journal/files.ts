@@ -36,6 +36,7 @@ export class JournalFiles implements Journal {
 
   put({ journal, name, text }: ChangeFile): void {
     this.write(journal, name, text, true);
+    this.scanners[journal].noteWritten(name);
     // A sandbox may keep `.git` read-only. The change itself is safe by now, so it is acknowledged all the same.
     if (journal === "shared") bestEffort(() => this.write("copies", name, text, false));
     // The first private write makes `.holdfast/` too, which is what marks this folder as the workspace.

@@ -28,6 +28,8 @@ interface Listing {
   subfolders: string[];
   /** The files that were so new that git may still have been writing them. */
   unfinished?: Set<string>;
+  /** Whether this process has added a file since the signature was taken, which accounts for a new one. */
+  wasWrittenTo?: boolean;
   /** Since when files have been skipped, so that an edit may have been missed. */
   skippedSince?: number;
 }
@@ -37,6 +39,7 @@ type Differences = Map<string, string | undefined>;
 /** Finds the files of one journal that are new, edited or gone, and looks only into folders that changed. */
 export class JournalScanner {
   private listings = new Map<string, Listing>();
+  private written: string[] = [];
   private stampsIn: (folder: string) => Iterable<[name: string, stamp: string]> = () => [];
 
   constructor(readonly place: Place) {}
@@ -75,10 +78,31 @@ export class JournalScanner {
   /** The new stamp of each file that differs from the last scan; undefined for one that is gone. */
   scan(): Differences {
     const differences: Differences = new Map();
+    this.written = [];
     this.scanFolder("", isReachable(this.place), differences);
     const present = new Set(this.listing("").subfolders);
     for (const folder of new Set([...this.listings.keys(), ...present])) {
       if (folder !== "") this.scanFolder(folder, present.has(folder), differences);
+    }
+    return differences;
+  }
+
+  /** Has the next `scanWritten` look at a file that this process has just written. */
+  noteWritten(name: string): void {
+    this.written.push(name);
+  }
+
+  /** Like `scan`, for those files alone. What others have written meanwhile is found by the next scan. */
+  scanWritten(): Differences {
+    const differences: Differences = new Map();
+    for (const name of this.written.splice(0)) {
+      const cut = name.indexOf("/") + 1;
+      const listing = this.listings.get(name.slice(0, cut));
+      const stamp = stampOf(lstat(this.place.path + sep + name));
+      if (!listing?.stamps || stamp === undefined) return new Map([...differences, ...this.scan()]);
+      if (listing.stamps.get(name.slice(cut)) !== stamp) differences.set(name, stamp);
+      listing.stamps.set(name.slice(cut), stamp);
+      listing.wasWrittenTo = true;
     }
     return differences;
   }
@@ -137,7 +161,7 @@ export class JournalScanner {
       skippedSince,
     });
     // If no name came or went, what moved the folder's time was a file being replaced.
-    if (isSame || !namesOnly || differences.size > found) return;
+    if (isSame || !namesOnly || listing.wasWrittenTo || differences.size > found) return;
     this.listing(folder).signature = undefined;
     this.scanFolder(folder, reachable, differences);
   }

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { cached, createCache } from "../../base/cache";
 import { oneLine } from "../../base/text/plain";
 import { termOf } from "../words/words";
 import { GRAMMAR, LIMITING, NEGATORS, NUMBER_WORDS } from "./lexicon";
@@ -53,6 +54,7 @@ export interface Alignment {
 }
 
 const claims = new WeakMap<Sentence, Claim>();
+const readings = createCache<string, ReturnType<typeof readWord>>(10_000);
 
 /** Undefined if the sentences are too different for the place of a difference to mean anything. */
 export function align(oldSentence: Sentence, freshSentence: Sentence): Alignment | undefined {
@@ -115,15 +117,13 @@ function claimOf(sentence: Sentence): Claim {
   const whole = sentence.text.replace(LEAD_IN, "").replace(/\s[-–—]\s/g, ", ");
   const [text = ""] = whole.split(REASON);
   const doubtfulEnd = /^,?\s(?:since|otherwise)\s(.*?)\.?$/i.exec(whole.slice(text.length))?.[1];
-  const words = (text.match(WORD) ?? []).map((written, place, all): Word => {
-    const lower = written.replace(/^[`_]+|[`_]+$/g, "").toLowerCase();
+  const written = (text.match(WORD) ?? []).map((word) => cached(readings, word, () => readWord(word)));
+  const words = written.map(({ text, lower, term, kind }, place): Word => {
     // "Only after" says what "after" does, and "no longer" what "not" does.
     const isEmphasis =
-      /^(only (after|before)|no longer)$/i.test(
-        lower === "only" ? `only ${all[place + 1] ?? ""}` : `${all[place - 1] ?? ""} ${lower}`,
-      ) && !/^(after|before)$/.test(lower);
-    const term = /^[a-z]+$/.test(lower) && !LIMITING.has(lower) ? termOf(lower) : lower.replace(/(?<=\p{L})[-_]/gu, "");
-    return { text: written, term, place, kind: isEmphasis ? "grammar" : kindOf(lower, place) };
+      (lower === "only" && /^(after|before)$/i.test(written[place + 1]?.text ?? "")) ||
+      (lower === "longer" && /^no$/i.test(written[place - 1]?.text ?? ""));
+    return { text, term, place, kind: isEmphasis ? "grammar" : lower === "stop" && place === 0 ? "negation" : kind };
   });
   const telling = words.filter(({ kind }) => kind !== "grammar" && kind !== "negation");
   const claim = { words, telling, doubtfulEnd };
@@ -131,9 +131,16 @@ function claimOf(sentence: Sentence): Claim {
   return claim;
 }
 
-function kindOf(word: string, place: number): Word["kind"] {
+/** What a word is wherever it stands. */
+function readWord(text: string) {
+  const lower = text.replace(/^[`_]+|[`_]+$/g, "").toLowerCase();
+  const term = /^[a-z]+$/.test(lower) && !LIMITING.has(lower) ? termOf(lower) : lower.replace(/(?<=\p{L})[-_]/gu, "");
+  return { text, lower, term, kind: kindOf(lower) };
+}
+
+function kindOf(word: string): Word["kind"] {
   if (GRAMMAR.has(word)) return "grammar";
-  if (/^(stop|dropped|rejected)$/.test(word) ? word === "stop" && place === 0 : NEGATORS.test(word)) return "negation";
+  if (NEGATORS.test(word) && !/^(stop|dropped|rejected)$/.test(word)) return "negation";
   return /^-?\d/.test(word) || NUMBER_WORDS.has(word)
     ? "number"
     : LIMITING.has(word) || COMPARES.test(word)

@@ -29,10 +29,9 @@ const FOLDER_SAMPLE = 6;
 
 const fileSnapshots = new VersionedCache<string, Snapshot>(50_000);
 const folderSnapshots = new VersionedCache<string, Snapshot>(50_000);
-// Each is keyed by the array that `files.list()` gives, which stays the same until a file comes or goes.
+// Each is keyed by a list of files, which stays the same until a file comes or goes.
 const sortedListings = new WeakMap<string[], string[]>();
 const listingsByName = new WeakMap<string[], Map<string, string[]>>();
-const listingSets = new WeakMap<string[], Set<string>>();
 
 /** Adds to an anchor what it takes to find it again. Lines and symbols must be there now; other kinds need not. */
 export function capture(workspace: Ports<"files">, anchor: Anchor): StoredAnchor {
@@ -108,7 +107,7 @@ function copiesElsewhere({ files }: Ports<"files">, path: string, snapshot: Snap
   const rows = rowsOf(snapshot.code?.split("\n") ?? []);
   const found: string[] = [];
   for (const other of probes.length > 0 ? lookalikesOf(files).mayHave(path, probes, probes.length) : []) {
-    if (other.path === path || !probes.every((probe) => containsHash(other.hashes, probe))) continue;
+    if (!probes.every((probe) => containsHash(other.hashes, probe)) || !files.isListed(other.path)) continue;
     const source = tree.source(other.path);
     if (source && findCopies(source, rows, NO_SURROUNDINGS).count > 0) found.push(other.path);
     if (found.length > MAX_ELSEWHERE) return [EVERYWHERE];
@@ -131,9 +130,11 @@ function fileSnapshot(workspace: Ports<"files">, path: string): Snapshot | undef
     const sample = readSketch(sketch ?? "");
     const similar = lookalikes
       .mayHave(path, sample, Math.ceil((sample.length * SIMILAR) / (2 - SIMILAR)))
-      .filter((other) => other.path !== path && sketchSimilarity(sample, other.hashes) >= SIMILAR)
+      .filter((other) => sketchSimilarity(sample, other.hashes) >= SIMILAR)
       .map((other) => other.path);
-    const elsewhere = [...new Set([...similar, ...lookalikes.identicalTo(path, digest)])];
+    const elsewhere = [...new Set([...similar, ...lookalikes.identicalTo(path, digest)])].filter((file) =>
+      workspace.files.isListed(file),
+    );
     // A file with many similar files cannot be identified by its content.
     return elsewhere.length > MAX_ELSEWHERE ? {} : nonEmpty({ sketch, digest, elsewhere });
   });
@@ -144,7 +145,9 @@ function folderSnapshot({ files }: Ports<"files">, folder: string): Snapshot | u
   if (files.kindOf(folder) !== "folder") return undefined;
   const tree = treeIndexOf(files);
   return folderSnapshots.get(tree.version, folder, () => {
-    const sorted = cached(sortedListings, files.list(), () => files.list().toSorted(compareText));
+    const recent = files.recentList();
+    const listed = recent.added.some((file) => file.startsWith(folder)) ? files.list() : recent.listed;
+    const sorted = cached(sortedListings, listed, () => listed.toSorted(compareText));
     const placeOf = (text: string) => firstWhere(sorted.length, (at) => (sorted[at] ?? "") >= text);
     // "0" is the character after "/".
     const members = sorted.slice(placeOf(folder), placeOf(`${folder.slice(0, -1)}0`));
@@ -156,7 +159,7 @@ function folderSnapshot({ files }: Ports<"files">, folder: string): Snapshot | u
       );
     const [first] = sample;
     if (!first) return {};
-    const byName = cached(listingsByName, files.list(), () => groupBy(files.list(), (file) => posix.basename(file)));
+    const byName = cached(listingsByName, listed, () => groupBy(listed, (file) => posix.basename(file)));
     const twins = (byName.get(posix.basename(first.name)) ?? []).filter(
       (file) =>
         file.endsWith(`/${first.name}`) &&
@@ -178,10 +181,9 @@ function folderSnapshot({ files }: Ports<"files">, folder: string): Snapshot | u
  */
 export function mayQuote({ files }: Ports<"files">, path: string): boolean {
   const real = files.realPath(path);
-  const listed = cached(listingSets, files.list(), () => new Set(files.list()));
   return (
     real !== undefined &&
-    listed.has(real) &&
+    files.isListed(real) &&
     !files.listingError() &&
     !/(^|\/)\.env(\.(?!example$|sample$)[^/]*)?$|\.(env|pem|key)$/i.test(real)
   );

@@ -1,19 +1,12 @@
-import { posix } from "node:path";
 import { fileHashes } from "../../analysis/code/fingerprint";
 import { Source } from "../../analysis/code/source";
 import { cached, VersionedCache } from "../../base/cache";
-import { compareText, firstWhere, groupBy } from "../../base/lists";
+import { groupBy } from "../../base/lists";
 import type { WorkspaceFiles } from "../../ports/files";
+import { MAX_FILES_SEARCHED, nearestInLanguageOf } from "./same-language";
 
 const MAX_SOURCES = 40;
-const MAX_FILES_SEARCHED = 5000;
-const LANGUAGES = [
-  /^\.[cm]?[jt]sx?$/,
-  /^\.(c|cc|cpp|cxx|h|hpp|mm?)$/,
-  /^\.(java|kt)$/,
-  /^\.(s?css|less)$/,
-  /^\.ya?ml$/,
-];
+const NO_HASHES = new Uint32Array();
 
 const treeIndexes = new WeakMap<WorkspaceFiles, TreeIndex>();
 
@@ -37,8 +30,6 @@ class TreeIndex {
   /** The list of files as it last was, which is a good place to look for a new one. */
   lastListed: string[] = [];
   private current = { of: undefined as unknown };
-  private readonly filesByLanguage = new VersionedCache<string, string[]>(1000);
-  private readonly nearestRanges = new VersionedCache<string, [from: number, to: number]>(10_000);
   private readonly hashed = new WeakMap<object, Map<string, HashedFile>>();
   private readonly filesBySize = new WeakMap<object, Map<number | undefined, string[]>>();
   private readonly digests = new VersionedCache<string, string>(50_000);
@@ -54,31 +45,14 @@ class TreeIndex {
 
   /** The hashes of a file's lines, sorted. */
   lineHashes(path: string): Uint32Array {
-    return this.parsed(this.hashes, path, fileHashes) ?? new Uint32Array();
+    return this.parsed(this.hashes, path, fileHashes) ?? NO_HASHES;
   }
 
   /** The other files that code in this one could have gone to: those of its language, and the nearest if they are many. */
   sameLanguageFiles(path: string): HashedFile[] {
     const known = cached(this.hashed, this.version, () => new Map());
-    return this.nearestInLanguageOf(path).map((file) =>
+    return nearestInLanguageOf(this.files.list(), path).map((file) =>
       cached(known, file, () => ({ path: file, hashes: this.lineHashes(file) })),
-    );
-  }
-
-  /** Sorted. The same array until a file comes or goes. */
-  filesInLanguageOf(path: string): string[] {
-    const [language, listed] = [languageOf(path), this.files.list()];
-    return this.filesByLanguage.get(listed, language, () =>
-      listed.filter((file) => languageOf(file) === language).sort(compareText),
-    );
-  }
-
-  nearestInLanguageOf(path: string): string[] {
-    const all = this.filesInLanguageOf(path);
-    if (all.length <= MAX_FILES_SEARCHED) return all;
-    const folder = posix.dirname(path);
-    return all.slice(
-      ...this.nearestRanges.get(this.files.list(), `${languageOf(path)} ${folder}`, () => nearest(all, folder)),
     );
   }
 
@@ -120,27 +94,4 @@ export function containsHash(hashes: Uint32Array, hash: number): boolean {
     else high = middle;
   }
   return hashes[low] === hash;
-}
-
-function languageOf(path: string): string {
-  const extension = posix.extname(path).toLowerCase();
-  return LANGUAGES.find((language) => language.test(extension))?.source ?? extension;
-}
-
-/** The stretch of a sorted list whose paths have most in common with a folder's. */
-function nearest(sorted: string[], folder: string): [from: number, to: number] {
-  let from = firstWhere(sorted.length, (at) => (sorted[at] ?? "") >= folder);
-  let to = from;
-  const closeness = (file?: string) => (file === undefined ? -1 : sharedLength(file, folder));
-  while (to - from < Math.min(sorted.length, MAX_FILES_SEARCHED)) {
-    if (closeness(sorted[from - 1]) > closeness(sorted[to])) from--;
-    else to++;
-  }
-  return [from, to];
-}
-
-function sharedLength(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
 }
