@@ -15,6 +15,8 @@ export interface SearchIndex extends WordIndex {
   factsOf(document: number): Facts;
   /** Those of the documents that pass a filter, in the same order. */
   passing(documents: number[], filter: MemoryFilter): number[];
+  /** A quick test for documents that pass a filter, are current and have no time limit. It may miss some. */
+  ordinaryTest(filter: MemoryFilter): (document: number) => boolean;
   /** The current memories that a retired one leads to. */
   successorsOf(document: number): readonly number[];
   /** The documents of the rows with these ids. */

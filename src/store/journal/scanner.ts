@@ -103,6 +103,7 @@ export class JournalScanner {
       if (listing.stamps.get(name.slice(cut)) !== stamp) differences.set(name, stamp);
       listing.stamps.set(name.slice(cut), stamp);
       listing.wasWrittenTo = true;
+      listing.skippedSince ??= Date.now();
     }
     return differences;
   }

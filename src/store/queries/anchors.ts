@@ -1,5 +1,5 @@
 import { cached } from "../../core/base/cache";
-import type { MemoryType } from "../../core/model/memories/vocabulary";
+import { MEMORY_TYPES, type MemoryType } from "../../core/model/memories/vocabulary";
 import type { AnchorIndex, AnchorTarget, MemoryOutline } from "../../core/ports/anchors";
 import { termOfKey } from "../search/documents";
 import { type Database, LAST } from "../sql/database";
@@ -13,7 +13,7 @@ export function anchorIndex(state: SqlState): AnchorIndex {
   const outlines = new WeakMap<object, MemoryOutline[]>();
   return {
     memoriesWithKeys: (keys) => rowsOfDocuments(state, state.documents.postings().havingAny(keys.map(termOfKey))),
-    under: (prefix, types = []) => selectAnchorsUnder(state.database, prefix, types),
+    under: (prefix, types) => selectAnchorsUnder(state.database, prefix, types?.length ? types : MEMORY_TYPES),
     places() {
       const index = cached(placeIndexes, state.relations, () => new AnchoredPlaces(state.database));
       return cached(places, state.revision, () => index.catchUp());
@@ -27,15 +27,15 @@ export function anchorIndex(state: SqlState): AnchorIndex {
 function selectTargets(database: Database, generation: number): AnchorTarget[] {
   const sql = `SELECT json_group_array(json_object('kind', kind, 'path', path, 'version', ? || ' ' || newest)) FROM (
     SELECT kind, path, max(item.rowid) AS newest FROM memory_anchors CROSS JOIN memory_items item ON id = memory_id
-    WHERE memory_id NOT IN (SELECT id FROM memory_items WHERE status = 'deprecated') GROUP BY path, kind)`;
+    WHERE current_type NOT NULL GROUP BY path, kind)`;
   return database.json<AnchorTarget>(sql, generation);
 }
 
-function selectAnchorsUnder(database: Database, prefix: string, types: MemoryType[]) {
+function selectAnchorsUnder(database: Database, prefix: string, types: readonly MemoryType[]) {
   const sql = `SELECT json_group_array(json_object('memoryId', memory_id, 'path', path))
-    FROM memory_anchors CROSS JOIN memory_items ON id = memory_id
-    WHERE folded_path >= ? AND folded_path < ? AND status != 'deprecated' AND (?3 = '' OR instr(?3, type))`;
-  return database.json<{ memoryId: string; path: string }>(sql, prefix, prefix + LAST, types.join());
+    FROM memory_anchors WHERE folded_path >= ? AND folded_path < ? AND instr(?, current_type)`;
+  const letters = types.map((type) => type.charAt(0)).join("");
+  return database.json<{ memoryId: string; path: string }>(sql, prefix, prefix + LAST, letters);
 }
 
 function selectOutlines(database: Database): MemoryOutline[] {

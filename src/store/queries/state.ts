@@ -14,10 +14,9 @@ export interface SqlState {
   relations: object;
 }
 
-export function documentsOfRows({ database }: SqlState, rowIds: string[]): number[] {
-  const sql = `SELECT json_group_array(item.rowid) FROM json_each(?) given
-    CROSS JOIN memory_items item ON item.id = given.value`;
-  return database.json<number>(sql, JSON.stringify(rowIds));
+export function documentsOfRows({ documents }: SqlState, rowIds: string[]): number[] {
+  const found = documents.documentsOf(rowIds);
+  return rowIds.flatMap((id) => found.get(id) ?? []);
 }
 
 export function rowsOfDocuments(state: SqlState, documents: number[]): StoredMemory[] {

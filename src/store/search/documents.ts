@@ -94,7 +94,8 @@ export class Documents {
   private lists?: Postings;
   private arePostingsBehind = true;
   private readonly rows = new Map<number, StoredMemory>();
-  private readonly byId = new Map<string, StoredMemory>();
+  /** It outlasts the rows, which callers may still hold. */
+  private readonly byId = new Map<string, number>();
   private readonly anchorsByPath = createCache<string, StoredAnchor[]>(MAX_ROWS);
   private readonly provenanceByCommit = createCache<string, Provenance>(MAX_ROWS);
 
@@ -103,10 +104,13 @@ export class Documents {
   changed({ removedDocuments, addedFacts }: DocumentChanges): void {
     this.arePostingsBehind = true;
     if (addedFacts.length > 0) this.facts().extend(addedFacts);
+    if (removedDocuments.length === 0) return;
+    this.lists?.forgetLists();
     for (const document of removedDocuments) {
       this.facts().remove(document);
-      this.drop(document);
+      this.rows.delete(document);
     }
+    for (const [id, document] of this.byId) if (!this.facts().isPresent(document)) this.byId.delete(id);
   }
 
   facts(): FactTable {
@@ -117,7 +121,7 @@ export class Documents {
 
   /** The answer holds until the database changes. */
   postings(): Postings {
-    const postings = (this.lists ??= new Postings(this.database));
+    const postings = (this.lists ??= new Postings(this.database, (document) => this.facts().isPresent(document)));
     if (this.arePostingsBehind) postings.catchUp(highestDocument(this.database));
     this.arePostingsBehind = false;
     return postings;
@@ -142,19 +146,32 @@ export class Documents {
     // A retired row alone changes in place: it is pointed at its successor's row.
     for (const [document, memory] of read) if (memory.status !== "deprecated") this.keep(document, memory);
     if (this.rows.size > MAX_ROWS)
-      for (const oldest of [...this.rows.keys()].slice(0, -0.9 * MAX_ROWS)) this.drop(oldest);
+      for (const oldest of [...this.rows.keys()].slice(0, -0.9 * MAX_ROWS)) this.rows.delete(oldest);
     return found;
   }
 
   /** The row with this id, if it has been read and is no proposal's. */
   cachedRow(id: string): StoredMemory | undefined {
-    return this.byId.get(id);
+    return this.rows.get(this.byId.get(id) ?? 0);
+  }
+
+  /** The documents of the rows with these ids, in no order. */
+  documentsOf(ids: string[]): Map<string, number> {
+    const sql = `SELECT json_group_array(json_array(item.id, item.rowid)) FROM json_each(?) given
+      CROSS JOIN memory_items item ON item.id = given.value`;
+    const unread = ids.filter((id) => !this.byId.has(id));
+    const found = new Map(unread.length > 0 ? this.database.json<[string, number]>(sql, JSON.stringify(unread)) : []);
+    for (const id of ids) {
+      const document = this.byId.get(id);
+      if (document !== undefined) found.set(id, document);
+    }
+    return found;
   }
 
   private keep(document: number, memory: StoredMemory): void {
     this.shareParts(memory);
     this.rows.set(document, memory);
-    if (!memory.proposal) this.byId.set(memory.id, memory);
+    if (!memory.proposal) this.byId.set(memory.id, document);
   }
 
   /** Over a third of a row is mostly the same as in others: who wrote it, the snapshot of its file, and empty lists. */
@@ -169,11 +186,5 @@ export class Documents {
     if (tags.length === 0) memory.tags = NO_TAGS;
     if (Object.keys(metadata).length === 0) memory.metadata = NO_METADATA;
     if (memory.updatedAt === createdAt) memory.updatedAt = createdAt;
-  }
-
-  private drop(document: number): void {
-    const memory = this.rows.get(document);
-    if (memory) this.byId.delete(memory.id);
-    this.rows.delete(document);
   }
 }

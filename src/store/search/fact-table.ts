@@ -23,7 +23,6 @@ export class FactTable {
   readonly approved = { count: 0, length: 0 };
   readonly proposed = { count: 0, length: 0 };
   private numbers: Int32Array;
-  private readonly decoded: (Facts | undefined)[] = [];
 
   constructor(snapshot?: Uint8Array) {
     this.numbers = snapshot ? new Int32Array(snapshot.slice().buffer) : new Int32Array(WIDTH);
@@ -56,19 +55,20 @@ export class FactTable {
     return this.at(document, LENGTH);
   }
 
-  /** Those that have not gone. */
-  present(documents: readonly number[], withProposals: boolean): number[] {
-    const asked = withProposals ? PRESENT : PRESENT | PROPOSAL;
-    return documents.filter((document) => (this.at(document, FLAGS) & asked) === PRESENT);
+  isPresent(document: number): boolean {
+    return this.at(document, FLAGS) !== 0;
+  }
+
+  /** Current, approved, for every agent and with no time limit. */
+  isOrdinary(document: number): boolean {
+    return this.at(document, FLAGS) === PRESENT;
+  }
+
+  withoutProposals(documents: readonly number[]): number[] {
+    return documents.filter((document) => (this.at(document, FLAGS) & PROPOSAL) === 0);
   }
 
   of(document: number): Facts {
-    // Filling it out of order would turn the array into a slow dictionary.
-    while (this.decoded.length <= this.highest) this.decoded.push(undefined);
-    return (this.decoded[document] ??= this.decode(document));
-  }
-
-  private decode(document: number): Facts {
     const flags = this.at(document, FLAGS);
     return {
       priority: PRIORITIES[this.at(document, PRIORITY)] ?? "normal",

@@ -1,3 +1,4 @@
+import { cached } from "../../core/base/cache";
 import { type Database, LAST } from "../sql/database";
 import { decodeDocuments, encodeDocuments } from "./document-list";
 
@@ -36,7 +37,8 @@ export class PostingsWriter {
   }
 
   private takePending(): void {
-    addTo((this.lists = new Map()), [...pendingAfter(this.database, 0), ...this.few.splice(0)]);
+    this.lists = new Map<string, number[]>();
+    addTo(this.lists, [...pendingAfter(this.database, 0), ...this.few.splice(0)]);
     this.database.run("DELETE FROM search_pending");
   }
 
@@ -50,49 +52,55 @@ export class PostingsWriter {
   }
 }
 
-/** Reads one database's lists, and keeps them until the next batch is merged. */
+/** Reads one database's lists, and keeps them until a batch is merged or a document goes. */
 export class Postings {
-  private readonly merged = new Map<string, number[]>();
+  private readonly lists = new Map<string, number[]>();
   private held = 0;
   private highest = 0;
   private readonly pending = new Map<string, number[]>();
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly isPresent: (document: number) => boolean,
+  ) {}
 
   /** Takes in the new documents. If they are not all pending, there has been a merge. */
   catchUp(highest: number): void {
-    const known = this.highest;
+    const entries = pendingAfter(this.database, this.highest);
+    if (entries.length !== highest - this.highest) {
+      this.forgetLists();
+      this.pending.clear();
+    }
     this.highest = highest;
-    const entries = pendingAfter(this.database, known);
-    if (entries.length === highest - known) return addTo(this.pending, entries);
-    this.forgetMerged();
-    this.pending.clear();
     addTo(this.pending, entries);
+    for (const [document, terms] of entries) for (const term of terms) this.lists.get(term)?.push(document);
+  }
+
+  forgetLists(): void {
+    this.lists.clear();
+    this.held = 0;
   }
 
   /** In rising order. */
   having(term: string): readonly number[] {
-    let merged = this.merged.get(term);
-    if (!merged) {
-      if (this.held > MAX_HELD) this.forgetMerged();
+    return cached(this.lists, term, () => {
+      if (this.held > MAX_HELD) this.forgetLists();
       const [stored] = this.database.rows<[Uint8Array]>("SELECT documents FROM search_postings WHERE term = ?", term);
-      merged = stored ? decodeDocuments(stored[0]) : [];
-      this.merged.set(term, merged);
+      const merged = stored ? decodeDocuments(stored[0]) : [];
+      const list = merged.concat(this.pending.get(term) ?? []).filter(this.isPresent);
       // A list costs about as much as twenty numbers, however short it is.
-      this.held += 20 + merged.length;
-    }
-    const pending = this.pending.get(term);
-    return pending ? merged.concat(pending) : merged;
+      this.held += 20 + list.length;
+      return list;
+    });
   }
 
   /** It asks the database once for all, since most of a file's index keys have no list. */
   havingAny(terms: string[]): number[] {
     const sql = "SELECT json_group_array(term) FROM json_each(?) CROSS JOIN search_postings ON term = value";
-    const unknown = terms.filter((term) => !this.merged.has(term));
+    const unknown = terms.filter((term) => !this.lists.has(term));
     const stored = new Set(unknown.length > 0 ? this.database.json<string>(sql, JSON.stringify(unknown)) : []);
-    return terms.flatMap((term) =>
-      stored.has(term) || this.merged.has(term) ? this.having(term) : (this.pending.get(term) ?? []),
-    );
+    const hasList = (term: string) => stored.has(term) || this.lists.has(term) || this.pending.has(term);
+    return terms.filter(hasList).flatMap((term) => this.having(term));
   }
 
   /** In no order. Some may have no document left. */
@@ -102,11 +110,6 @@ export class Postings {
     const terms = new Set(this.database.json<string>(sql, prefix, prefix + LAST));
     for (const term of this.pending.keys()) if (term.startsWith(prefix)) terms.add(term);
     return [...terms];
-  }
-
-  private forgetMerged(): void {
-    this.merged.clear();
-    this.held = 0;
   }
 }
 

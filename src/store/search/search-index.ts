@@ -48,7 +48,8 @@ export class SqlSearchIndex implements SearchIndex {
   }
 
   documentsWith(term: string) {
-    return this.facts.present(this.postings.having(term), !this.hidesProposals);
+    const documents = this.postings.having(term);
+    return this.hidesProposals && this.facts.proposed.count > 0 ? this.facts.withoutProposals(documents) : documents;
   }
 
   termsStartingWith(prefix: string) {
@@ -68,10 +69,12 @@ export class SqlSearchIndex implements SearchIndex {
       .map(([document, hash]) => ({ document, hash, text: () => textOf(hash) })));
   }
 
+  ordinaryTest(filter: MemoryFilter) {
+    return isAnsweredByFacts(filter) ? (document: number) => this.facts.isOrdinary(document) : () => false;
+  }
+
   passing(documents: number[], filter: MemoryFilter): number[] {
-    const isBroad = Object.entries<unknown>(filter).every(
-      ([key, value]) => value === undefined || ANSWERED_BY_FACTS.has(key),
-    );
+    const isBroad = isAnsweredByFacts(filter);
     const needsSql = (document: number) => !isBroad || this.factsOf(document).isForOneAgent;
     const passed = this.passingInSql(documents.filter(needsSql), filter);
     return documents.filter((document) => {
@@ -82,9 +85,7 @@ export class SqlSearchIndex implements SearchIndex {
   }
 
   documentsOf(ids: string[]) {
-    const sql = `SELECT json_group_array(json_array(item.id, item.rowid)) FROM json_each(?) given
-      CROSS JOIN memory_items item ON item.id = given.value`;
-    return new Map(this.database.json<[string, number]>(sql, JSON.stringify(ids)));
+    return this.documents.documentsOf(ids);
   }
 
   memoriesOf(documents: number[]) {
@@ -108,4 +109,8 @@ export class SqlSearchIndex implements SearchIndex {
       CROSS JOIN memory_items item ON item.rowid = document WHERE ${condition}`;
     return new Set(this.database.json<number>(sql, JSON.stringify(documents), ...parameters));
   }
+}
+
+function isAnsweredByFacts(filter: MemoryFilter): boolean {
+  return Object.entries<unknown>(filter).every(([key, value]) => value === undefined || ANSWERED_BY_FACTS.has(key));
 }

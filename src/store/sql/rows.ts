@@ -29,10 +29,11 @@ export function writeMemoryRow(
     ttl && JSON.stringify({ max_age_days: ttl.maxAgeDays, max_idle_days: ttl.maxIdleDays }),
     memory.proposal ? JSON.stringify(memory.proposal) : null,
   );
+  const currentType = memory.status === "deprecated" ? null : memory.type.charAt(0);
   anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null }, index) => {
     const folded = foldCase(path);
-    const sql = "INSERT INTO memory_anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-    database.run(sql, id, index, kind, path, startLine, endLine, symbol, folded === path ? null : folded);
+    const sql = "INSERT INTO memory_anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    database.run(sql, id, index, kind, path, startLine, endLine, symbol, folded === path ? null : folded, currentType);
   });
   memory.tags.forEach((tag, index) => database.run("INSERT INTO memory_tags VALUES (?, ?, ?)", id, tag, index));
   for (const { kind, pattern = null } of memory.guards)

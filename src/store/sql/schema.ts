@@ -81,9 +81,11 @@ CREATE TABLE memory_anchors (
   -- Null if folding its case changes nothing.
   other_case TEXT,
   folded_path TEXT AS (coalesce(other_case, path)),
+  -- The first letter of the memory's type, or null if it is retired. It spares a module reading every row.
+  current_type TEXT,
   PRIMARY KEY (memory_id, ordering)
 ) WITHOUT ROWID;
-CREATE INDEX memory_anchors_by_path ON memory_anchors (folded_path);
+CREATE INDEX memory_anchors_by_path ON memory_anchors (folded_path, current_type);
 
 CREATE TABLE memory_tags (
   ${OF_MEMORY},

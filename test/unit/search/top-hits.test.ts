@@ -1,31 +1,34 @@
 import { expect, test } from "vitest";
-import { bestMatches, rankTopHits, readMatches } from "../../../src/core/read/relevance/matches";
+import { bestMatches, countMatches } from "../../../src/core/read/relevance/matches";
 import { parseQuery } from "../../../src/core/read/search/query";
-import { score } from "../../../src/core/read/search/rank";
+import { rank } from "../../../src/core/read/search/rank";
 import { note } from "../support/aged";
 import { Project } from "../support/project";
 import { seeded } from "../support/random";
 
-test("the top of a ranking is the same without the hits below it", async () => {
+test("the top of a ranking, and its count, are those of the whole ranking", async () => {
   const { below, pick } = seeded(5);
   const words = (count) => Array.from({ length: count }, () => `w${below(1 + below(60))}`).join(" ");
+  const idOf = (number) => number.toString(16).padStart(32, "a");
   const project = new Project();
   await project.importLines(
-    Array.from({ length: 400 }, () =>
-      note(words(8), { priority: pick(["normal", "normal", "critical"]), status: pick(["active", "deprecated"]) }),
+    Array.from({ length: 400 }, (_, number) =>
+      note(words(8), {
+        id: idOf(number),
+        priority: pick(["normal", "normal", "critical"]),
+        ...pick([{}, {}, { status: "deprecated" }, { supersededBy: idOf(number + 1) }, { namespace: "agent/other" }]),
+      }),
     ),
   );
   const { workspace } = (await project.session()).current();
   workspace.fold.catchUp();
-  const index = workspace.search.index({});
-  for (let round = 0; round < 200; round++) {
-    const [scores, limit, share] = [
-      score(index, parseQuery(index, words(6), false)),
-      1 + below(40),
-      pick([0, 0.2, 0.6]),
-    ];
-    expect(readMatches(index, rankTopHits(workspace, scores, {}, limit, share))).toEqual(
-      bestMatches(workspace, scores.hitsFrom(share * scores.best), {}, limit),
-    );
+  const scoresOf = (matches) => matches.map(({ score }) => score);
+  for (let round = 0; round < 100; round++) {
+    const filter = pick([{}, { reader: "codex" }, { priority: "critical" }, { includeSuperseded: true }]);
+    const index = workspace.search.index(filter);
+    const [hits, limit] = [rank(index, parseQuery(index, words(3), false)), 1 + below(40)];
+    const whole = bestMatches(workspace, hits, filter, 1000);
+    expect(scoresOf(bestMatches(workspace, hits, filter, limit))).toEqual(scoresOf(whole.slice(0, limit)));
+    expect(countMatches(workspace, hits, filter)).toBe(whole.length);
   }
 });

@@ -45,11 +45,16 @@ const NEGATION_REACH = 4;
 const NOT_ASSERTED_BEFORE =
   /^(?:[\s`x,/)]|and|or)*(?:\w+ )?(?:\(?(?:is|are|was|were|has been|have been|got) (?:now |since )?(?:removed|deleted|gone|renamed|replaced|deprecated|retired|dropped|obsolete|forbidden|banned|not allowed|(?:git-?)?ignored)|no longer|(?:does|do|must|should) ?n[o']t (?:exist|be (?:used|created|added))|used to)\b/i;
 
-const found = createCache<string, Named[]>(20_000);
+/** Every name has one of these, and one search rules out a text of plain words. */
+const SIGN_OF_A_NAME = /[`/_]|~~~|\]\(|\.\w|[a-z\d][A-Z]| run /;
+const NO_NAMES: Named[] = [];
+
+const found = createCache<string, Named[]>(10_000);
 
 /** The paths, symbols and scripts that a text names: in backticks, in links, or bare where the shape leaves no doubt. */
 export function namesIn(content: string): Named[] {
   return cached(found, content, () => {
+    if (!SIGN_OF_A_NAME.test(content)) return NO_NAMES;
     const { heading, body } = splitHeading(content);
     const names: Named[] = [];
     // Code in a block is an example, except for the commands that it tells one to run.

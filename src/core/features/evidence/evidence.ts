@@ -70,8 +70,8 @@ export function searchEvidence(
   const { query, limit, onlyClear } = validate(searchSchema, input);
   const index = indexOfEvidence(workspace);
   const { concepts, hits } = findHits(workspace.meaning, "evidence", index, query);
-  hits.sort((a, b) => b.score - a.score);
-  const found = (onlyClear ? hits.filter(clearMatchTest(concepts)) : hits).flatMap((hit) => {
+  const ranked = (onlyClear ? hits.filter(clearMatchTest(concepts)) : hits).all().sort((a, b) => b.score - a.score);
+  const found = ranked.flatMap((hit) => {
     const chunk = index.chunks[hit.document];
     return chunk ? [{ hit, chunk }] : [];
   });

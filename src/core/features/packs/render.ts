@@ -21,6 +21,7 @@ const BY_TOPIC = "\n## From rule files\n";
 const LOW_CONFIDENCE = 0.7;
 const ANCHORS_SHOWN = 2;
 
+const OWN_HEADINGS = new Map(Object.entries({ ...LIBRARIES, glossary: "Glossary" }));
 const HEADINGS = [...Object.values(LIBRARIES), ...MEMORY_TYPES.map(headingOfType), "Glossary", "About the user"].map(
   (name) => `\n## ${name}\n`,
 );
@@ -28,7 +29,7 @@ const HEADINGS = [...Object.values(LIBRARIES), ...MEMORY_TYPES.map(headingOfType
 /** By type, except that patterns, practices, the glossary, the user's profile and a module's pins are each kept together. */
 function headingOf({ type, namespace, isPinned, module }: Candidate): string {
   if (isPinned) return `\n## Module ${toCompactMarkdown(oneLine(module ?? ""))}\n`;
-  const own = Object.entries({ ...LIBRARIES, glossary: "Glossary" }).find(([name]) => name === namespace)?.[1];
+  const own = OWN_HEADINGS.get(namespace);
   return `\n## ${own ?? (isAlwaysPrivate(namespace) ? "About the user" : headingOfType(type))}\n`;
 }
 

@@ -5,7 +5,7 @@ import { enforceLimit, LIMITS } from "../../base/limits";
 import { checkPath, foldCase } from "./path";
 
 const OPTIONS = { dot: true, nobrace: true, noext: true, nonegate: true, nocomment: true, platform: "linux" } as const;
-const compiled = createCache<string, (file: string) => boolean>(20_000);
+const compiled = createCache<string, (file: string) => boolean>(3000);
 
 /** Whether a file matches a glob. The caller handles a leading `!`. */
 export function matchesGlob(glob: string, file: string, ignoreCase: boolean): boolean {
@@ -19,11 +19,26 @@ export function matcherOf(glob: string, ignoreCase: boolean): (file: string) => 
   return (file) => matches(fold(file));
 }
 
+/** The first of many files that a glob matches and that passes a test. */
+export function findMatch(glob: string, files: string[], ignoreCase: boolean, test: (file: string) => boolean) {
+  const matches = matcherOf(glob, ignoreCase);
+  // Folding each name is slow, and letters and digits that must be there as they are need none.
+  const needed = ignoreCase ? "" : longestOf(literalOf(glob.normalize("NFC")).split(/[^\w./-]+/));
+  return files.find((file) => file.includes(needed) && matches(file) && test(file));
+}
+
+function literalOf(glob: string): string {
+  // A slash beside a wildcard can stand for nothing, as it does after a leading `**`.
+  return longestOf(glob.replace(/^\.\//, "").split(/\/?(?:\{.*\}|[*?])+\/?/s));
+}
+
+function longestOf(runs: string[]): string {
+  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
+}
+
 /** Most files lack the glob's longest plain text, which is far quicker to tell, and spares compiling it. */
 function compile(glob: string): (file: string) => boolean {
-  // A slash beside a wildcard can stand for nothing, as it does after a leading `**`.
-  const runs = glob.replace(/^\.\//, "").split(/\/?(?:\{.*\}|[*?])+\/?/s);
-  const literal = runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
+  const literal = literalOf(glob);
   let matchers: Minimatch[] | undefined;
   return (file) =>
     file.includes(literal) &&

@@ -187,7 +187,7 @@ export function applicableToAny(
     const files = query.file === undefined ? [] : [fileOrFolder(workspace, query.file, query.from)];
     for (const entry of applicableTo(workspace, query, false, place > 0 ? merged : undefined)) {
       const first = merged.get(entry.memory.id);
-      const nearer = !first || entry.nearness < first.nearness ? { ...entry, files } : first;
+      const nearer = !first || entry.nearness < first.nearness ? Object.assign(entry, { files }) : first;
       if (first && first.memory !== entry.memory) {
         nearer.memory.reasons = [
           ...new Set([...nearer.memory.reasons, ...first.memory.reasons, ...entry.memory.reasons]),

@@ -5,9 +5,9 @@ import type { MemoryFilter } from "../../model/memories/filter";
 import type { StoredMemory } from "../../model/memories/memory";
 import { NO_MEANING } from "../../ports/meaning";
 import type { Ports, SearchPorts } from "../../ports/workspace";
-import { rankTopHits, readMatches } from "../relevance/matches";
+import { bestMatches } from "../relevance/matches";
 import { parseQuery } from "../search/query";
-import { score } from "../search/rank";
+import { rank } from "../search/rank";
 import { linkedTo, linkStep } from "./links";
 import { neighboursOf, withNeighbours } from "./neighbours";
 import { mayOverlap } from "../../analysis/conflicts/scope";
@@ -114,6 +114,8 @@ export function mostAlike(
   share = 0,
 ): StoredMemory[] {
   const index = workspace.search.index(filter);
-  const scores = score(index, parseQuery(index, content, false));
-  return readMatches(index, rankTopHits(workspace, scores, filter, most, share)).map(({ memory }) => memory);
+  const hits = rank(index, parseQuery(index, content, false));
+  const least = share > 0 ? share * hits.bestScore : 0;
+  const upper = least > 0 ? hits.filter(({ score }) => score >= least) : hits;
+  return bestMatches(workspace, upper, filter, most).map(({ memory }) => memory);
 }

@@ -1,5 +1,5 @@
 import { cached, VersionedCache } from "../../base/cache";
-import { matcherOf, rootFolderOf } from "../../model/anchors/glob";
+import { findMatch, matcherOf, rootFolderOf } from "../../model/anchors/glob";
 import type { Ports } from "../../ports/workspace";
 import { treeIndexOf } from "./tree-index";
 
@@ -24,7 +24,7 @@ export function matchesAny(workspace: Ports<"files" | "git">, glob: string, exis
   if (lastMatch !== undefined && (lastMatch === existing || isThere(workspace, lastMatch))) return true;
   const matches = matcherOf(glob, files.ignoreCase);
   const findIn = (candidates: string[], isCurrent = true) => {
-    const found = candidates.find((file) => matches(file) && (isCurrent || isThere(workspace, file)));
+    const found = findMatch(glob, candidates, files.ignoreCase, (file) => isCurrent || isThere(workspace, file));
     if (found !== undefined) tree.lastMatches.set(glob, found);
     return found !== undefined;
   };

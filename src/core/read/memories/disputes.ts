@@ -43,8 +43,10 @@ function findDisputes(workspace: Ports<"memories" | "records">): Dispute[] {
 }
 
 export function disputedIds(workspace: Ports<"fold" | "memories" | "records">, id: string): string[] {
+  const all = disputesIn(workspace);
+  if (all.length === 0) return [];
   const competing = new Set<string>();
-  for (const { successors } of disputesIn(workspace))
+  for (const { successors } of all)
     if (successors.some((successor) => successor.id === id)) for (const other of successors) competing.add(other.id);
   competing.delete(id);
   return [...competing];

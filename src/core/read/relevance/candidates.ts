@@ -9,12 +9,13 @@ import { followAll } from "../following/follow";
 import { isExpired } from "../memories/expiry";
 import { LIBRARIES } from "../memories/library";
 import { present } from "../memories/present";
-import { Hit } from "../search/rank";
+import { Hit } from "../search/hits";
 import { currentTask, projectOf } from "../work/lookup";
 import { answersTo } from "./answers";
 import { type Match, reasonOf } from "./matches";
 import { NEARNESS, type Placed, withPinsInOrder } from "./order";
 import { ELSEWHERE, type Score, scoreAll, worthOf } from "./score";
+import { withQuestion } from "./signals";
 
 /** These go in before, or after, all that is ordered by its score alone. */
 const TIERS = { critical: -20, library: -9, selected: -3, defining: -2, usual: 0, weak: 1 };
@@ -72,9 +73,9 @@ export function candidatesFor(
       .filter(
         ({ memory }) => isVisibleTo(memory.namespace, reader) && !(memory.scope === "project" && termDefinedBy(memory)),
       )
-      .map((entry) => [
-        entry.memory.id,
-        { ...entry, tier: isSelected(entry.memory, request) ? TIERS.selected : TIERS.usual },
+      .map(({ memory, nearness, module, pin }) => [
+        memory.id,
+        { memory, nearness, module, pin, tier: isSelected(memory, request) ? TIERS.selected : TIERS.usual },
       ]),
   );
   const entryFor = (stored: StoredMemory) =>
@@ -86,7 +87,7 @@ export function candidatesFor(
 
   for (const match of answers) {
     const entry = Object.assign(entryFor(match.memory), { match });
-    entry.memory.reasons.push(`${reasonOf(match)} ${match.margin === undefined ? "in" : "to"} the question`);
+    entry.memory.reasons.push(withQuestion(reasonOf(match), match));
     // One shared word does not put another folder's rule before those that apply.
     const isWeak = match.margin === undefined && match.matched.filter(({ counts }) => counts).length < 2;
     if (isWeak && files.length > 0 && entry.nearness === ELSEWHERE) entry.tier = TIERS.weak;
@@ -104,7 +105,7 @@ export function candidatesFor(
   const inProject = [...found.values()].filter(({ memory: { project } }) => !task || !project || project === projectId);
   const scored = scoreAll(workspace, inProject, {
     files,
-    question: { ...question, hits: hitsOf(workspace, question.hits, answers) },
+    question: { ...question, inherited: inheritedHits(workspace, answers) },
   });
   const hasSubject = files.length > 0 || question.text.trim() !== "";
   const { related = [], unrelated = [] } = Object.fromEntries(
@@ -177,17 +178,15 @@ function glossaryOf(workspace: Ports<"fold" | "memories">) {
 }
 
 /** A match on a superseded memory counts for its successor, which may have none of the question's words itself. */
-function hitsOf({ search }: Ports<"search">, hits: Hit[], answers: Match[]): Hit[] {
+function inheritedHits({ search }: Ports<"search">, answers: Match[]): Hit[] {
   const inherited = answers.filter(({ through }) => through);
   const documents = search.index({}).documentsOf(inherited.map(({ memory }) => memory.id));
-  return hits.concat(
-    inherited.map(({ memory, score, margin, matched }) =>
-      Object.assign(new Hit(documents.get(memory.id) ?? 0), {
-        score,
-        margin,
-        words: matched.length,
-        concepts: matched.length,
-      }),
-    ),
+  return inherited.map(({ memory, score, margin, matched }) =>
+    Object.assign(new Hit(documents.get(memory.id) ?? 0), {
+      score,
+      margin,
+      words: matched.length,
+      concepts: matched.length,
+    }),
   );
 }

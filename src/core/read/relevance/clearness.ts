@@ -1,5 +1,5 @@
 import type { Concept } from "../search/query";
-import type { Hit } from "../search/rank";
+import type { Hit } from "../search/hits";
 
 /** A search may show what is a little closer than chance. What goes to a model unasked must be closer still. */
 const CLEAR_MARGIN = 0.05;

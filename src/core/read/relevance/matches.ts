@@ -7,7 +7,7 @@ import type { SearchIndex } from "../../ports/search";
 import type { Ports } from "../../ports/workspace";
 import { isExpired } from "../memories/expiry";
 import { describeHit } from "../search/hybrid";
-import type { Hit, Scores } from "../search/rank";
+import type { Hit, Hits } from "../search/hits";
 
 // Turns hits into memories: priority and confidence boost the score, filters apply, and a match on a superseded memory
 // counts for its successor.
@@ -17,7 +17,6 @@ const PRIORITY_BOOST = { normal: 1, important: 1.1, critical: 1.25 };
 const CONFIDENCE_SHARE = 0.1;
 /** What a match on a superseded memory is worth to its successor. */
 const INHERITED = 0.7;
-const UPPER_SHARE = 0.4;
 
 export interface Match extends Pick<Hit, "score" | "matched" | "margin"> {
   memory: StoredMemory;
@@ -29,7 +28,6 @@ export interface Match extends Pick<Hit, "score" | "matched" | "margin"> {
 interface BoundedHit {
   hit: Hit;
   upperBound: number;
-  tiebreak: number;
 }
 
 /** A match whose memory has not been read. `document` is the hit's own, or its successor's. */
@@ -42,7 +40,7 @@ export interface RankedHit {
 /** The best hits that pass a filter, best first. */
 export function bestMatches(
   workspace: Ports<"activity" | "now" | "search">,
-  hits: Hit[],
+  hits: Hits,
   filter: MemoryFilter,
   limit: number,
 ): Match[] {
@@ -55,7 +53,7 @@ export function bestMatches(
  */
 export function rankHits(
   workspace: Ports<"activity" | "now" | "search">,
-  hits: Hit[],
+  hits: Hits,
   filter: MemoryFilter,
   limit: number,
 ): RankedHit[] {
@@ -70,7 +68,7 @@ export function rankHits(
 
   const found = new Map<number, RankedHit>();
   let best: RankedHit[] = [];
-  for (let done = 0, reach = limit + 4; done < hits.length; done = reach, reach *= 4) {
+  for (let done = 0, reach = limit + 4; done < hits.size; done = reach, reach *= 4) {
     const bounded = topByUpperBound(index, hits, reach + 1, maxBoostOf);
     const offers = bounded.slice(done, reach).flatMap(({ hit, upperBound }) =>
       isHiddenAsRetired(index.factsOf(hit.document))
@@ -90,20 +88,6 @@ export function rankHits(
   return best;
 }
 
-/** What `rankHits` gives for the hits that reach a `share` of the best score, mostly from the upper ones alone. */
-export function rankTopHits(
-  workspace: Ports<"activity" | "now" | "search">,
-  scores: Scores,
-  filter: MemoryFilter,
-  limit: number,
-  share: number,
-) {
-  const cut = Math.max(share, UPPER_SHARE) * scores.best;
-  const upper = rankHits(workspace, scores.hitsFrom(cut), filter, limit);
-  const isSure = share >= UPPER_SHARE || (upper[limit - 1]?.score ?? 0) > cut * PRIORITY_BOOST.critical;
-  return isSure ? upper : rankHits(workspace, scores.hitsFrom(share * scores.best), filter, limit);
-}
-
 export function readMatches(index: SearchIndex, ranked: RankedHit[]): Match[] {
   const memories = index.memoriesOf(ranked.flatMap(({ document, hit }) => [document, hit.document]));
   return ranked.flatMap(({ hit, document, score }) => {
@@ -116,15 +100,17 @@ export function readMatches(index: SearchIndex, ranked: RankedHit[]): Match[] {
 /** How many `bestMatches` would give with no limit. */
 export function countMatches(
   workspace: Ports<"activity" | "now" | "search">,
-  hits: Hit[],
+  hits: Hits,
   filter: MemoryFilter,
 ): number {
   const index = workspace.search.index(filter);
-  const documents = hits.map(({ document }) => document);
-  const retired = showsRetired(filter) ? [] : documents.filter((document) => index.factsOf(document).isRetired);
+  const isOrdinary = index.ordinaryTest(filter);
+  const others: number[] = [];
+  for (const document of hits.documents) if (!isOrdinary(document)) others.push(document);
+  const retired = showsRetired(filter) ? [] : others.filter((document) => index.factsOf(document).isRetired);
   const successors = new Set(retired.flatMap((document) => index.successorsOf(document)));
-  if (successors.size > 0) for (const document of documents) successors.delete(document);
-  return passingAndUnexpired(workspace, index, documents.concat([...successors]), filter).length;
+  if (successors.size > 0) for (const document of hits.documents) successors.delete(document);
+  return hits.size - others.length + passingAndUnexpired(workspace, index, [...others, ...successors], filter).length;
 }
 
 export function reasonOf(match: Match): string {
@@ -155,20 +141,29 @@ function passingAndUnexpired(
 /** The first few of the ranking, without sorting the rest. */
 function topByUpperBound(
   index: SearchIndex,
-  hits: Hit[],
+  hits: Hits,
   most: number,
   boostOf: (facts: Facts) => number,
 ): BoundedHit[] {
-  const compare = (a: BoundedHit, b: BoundedHit) => b.upperBound - a.upperBound || a.tiebreak - b.tiebreak;
-  let kept: BoundedHit[] = [];
+  interface Bound {
+    place: number;
+    upperBound: number;
+    tiebreak: number;
+  }
+  const compare = (a: Bound, b: Bound) => b.upperBound - a.upperBound || a.tiebreak - b.tiebreak;
+  let kept: Bound[] = [];
   let floor = 0;
-  for (const hit of hits) {
-    if (hit.score * PRIORITY_BOOST.critical < floor) continue;
-    const facts = index.factsOf(hit.document);
-    const upperBound = hit.score * boostOf(facts);
-    if (upperBound < floor || kept.push({ hit, upperBound, tiebreak: facts.tiebreak }) < 2 * most) continue;
+  for (let place = 0; place < hits.size; place++) {
+    const score = hits.scores[place] ?? 0;
+    if (score * PRIORITY_BOOST.critical < floor) continue;
+    const facts = index.factsOf(hits.documents[place] ?? 0);
+    const upperBound = score * boostOf(facts);
+    if (upperBound < floor || kept.push({ place, upperBound, tiebreak: facts.tiebreak }) < 2 * most) continue;
     kept = kept.sort(compare).slice(0, most);
     floor = kept.at(-1)?.upperBound ?? 0;
   }
-  return kept.sort(compare).slice(0, most);
+  return kept
+    .sort(compare)
+    .slice(0, most)
+    .map(({ place, upperBound }) => ({ hit: hits.at(place), upperBound }));
 }

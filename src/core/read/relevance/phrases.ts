@@ -2,14 +2,18 @@ import { wordsOf } from "../../analysis/words/words";
 import { cached, createCache } from "../../base/cache";
 import { sum } from "../../base/lists";
 import type { Memory } from "../../model/memories/memory";
+import type { SearchIndex } from "../../ports/search";
+import { includesDocument } from "../search/hits";
 import { phrasesOf, plainTermsOf } from "./diff";
 import type { Circumstances, Signal } from "./signals";
 
 /** A memory of this many words counts as being of the usual length. */
 const USUAL_LENGTH = 30;
+/** For a longer question, reading a memory is quicker than asking the index about each word. */
+const MAX_TESTED_WORDS = 100;
 
 /** The terms are shared with other caches, so these take far less memory than the phrases would. */
-const termLists = createCache<string, string[]>(10_000);
+const termLists = createCache<string, string[]>(5000);
 
 /**
  * For each memory, the signals from the pairs of words that it shares with the question or the changed lines. A comment
@@ -46,4 +50,15 @@ export function phraseSignals(memories: Memory[], { question, diff }: Circumstan
         : [{ name, strength: amount / (amount + 2), reason, spot: phrases?.get(shared[0]) }];
     }),
   );
+}
+
+/** A test for the documents that have both words of one of a question's phrases. It spares reading the words of the rest. */
+export function phraseTest(index: SearchIndex, question: string): (document: number) => boolean {
+  const terms = plainTermsOf(wordsOf(question));
+  if (terms.length > MAX_TESTED_WORDS) return () => true;
+  const lists = terms.map((term) => index.documentsWith(term));
+  return (document) => {
+    const has = lists.map((list) => includesDocument(list, document));
+    return has.some((isIn, place) => isIn && has[place + 1]);
+  };
 }

@@ -2,7 +2,7 @@ import { sum } from "../../base/lists";
 import { isWarning } from "../../model/memories/vocabulary";
 import type { Ports } from "../../ports/workspace";
 import { NEARNESS, type Placed } from "./order";
-import { phraseSignals } from "./phrases";
+import { phraseSignals, phraseTest } from "./phrases";
 import { type Circumstances, type Signal, SignalReader, WEIGHTS } from "./signals";
 
 /** The nearness of a memory that does not apply to the files. */
@@ -33,7 +33,7 @@ export interface Score {
 }
 
 /**
- * Scores memories against some files, a question and a diff, and sorts them. Those that score the same stay in the
+ * Scores memories against some files, a question and a diff, adds the score to each entry, and sorts them. Those that score the same stay in the
  * order in which they are given.
  */
 export function scoreAll<T extends Pick<Placed, "memory" | "nearness">>(
@@ -51,13 +51,13 @@ export function scoreAll<T extends Pick<Placed, "memory" | "nearness">>(
     .map((entry) => {
       const signals = reader.read(entry.memory);
       const isAbout = signals.some(({ name, strength }) => strength >= (TELLING[name] ?? Infinity));
-      return { ...entry, signals, isAbout, score: standingOf(entry) + sum(signals.map(worthOf)) };
+      return Object.assign(entry, { signals, isAbout, score: standingOf(entry) + sum(signals.map(worthOf)) });
     })
     .sort(byScore);
-  // A memory that shares no word with the question shares no phrase with it.
+  const mayHavePhrase = phraseTest(workspace.search.index({}), given.question?.text ?? "");
   const compared = scored
     .slice(0, MAX_COMPARED)
-    .filter(({ signals }) => given.diff ?? signals.some(({ name }) => name === "question"));
+    .filter(({ memory }) => given.diff ?? mayHavePhrase(reader.documents.get(memory.id) ?? 0));
   phraseSignals(
     compared.map(({ memory }) => memory),
     given,

@@ -7,8 +7,8 @@ import { isInFile, isStale } from "../../model/anchors/anchor";
 import type { Memory } from "../../model/memories/memory";
 import type { SearchIndex } from "../../ports/search";
 import type { Ports } from "../../ports/workspace";
+import type { Hit, Hits } from "../search/hits";
 import { describeHit } from "../search/hybrid";
-import { bestScore, type Hit } from "../search/rank";
 import { codeWordsOf, type Diff, isSecondary, type Spot } from "./diff";
 import { type Overlap, overlapsOf, type WeightedTerm } from "./overlap";
 
@@ -16,7 +16,8 @@ import { type Overlap, overlapsOf, type WeightedTerm } from "./overlap";
 export interface Circumstances {
   /** Paths in the workspace. */
   files: string[];
-  question?: { text: string; hits: Hit[]; isClear: (hit: Hit) => boolean };
+  /** `inherited` are the hits that memories have through those that they superseded. */
+  question?: { text: string; hits: Hits; inherited: Hit[]; isClear: (hit: Hit) => boolean };
   diff?: Diff;
 }
 
@@ -67,13 +68,19 @@ class QuestionSignal implements Signal {
   ) {}
 
   get reason(): string {
-    return `${describeHit(this.hit)} ${this.hit.margin === undefined ? "in" : "to"} the question`;
+    return withQuestion(describeHit(this.hit), this.hit);
   }
+}
+
+/** "matches retry in the question", or "is close in meaning to the question". */
+export function withQuestion(description: string, { margin }: Pick<Hit, "margin">): string {
+  return `${description} ${margin === undefined ? "in" : "to"} the question`;
 }
 
 /** Measures memories against some files, a question and a diff. What they have in common is worked out once. */
 export class SignalReader {
-  private readonly documents: Map<string, number>;
+  /** By memory id. */
+  readonly documents: Map<string, number>;
   private readonly hits: Map<number, Hit>;
   private readonly bestHit: number;
   private readonly byPath: Map<number, Overlap>;
@@ -91,9 +98,10 @@ export class SignalReader {
     const index = workspace.search.index({});
     this.documents = index.documentsOf(memories.map(({ id }) => id));
     const wanted = new Set(this.documents.values());
-    const hits = question?.hits.filter(({ document }) => wanted.has(document)) ?? [];
+    const own = question?.hits.filter(({ document }) => wanted.has(document)).all() ?? [];
+    const hits = own.concat(question?.inherited.filter(({ document }) => wanted.has(document)) ?? []);
     this.hits = new Map(hits.map((hit) => [hit.document, hit]));
-    this.bestHit = bestScore(hits);
+    this.bestHit = hits.reduce((best, { score }) => Math.max(best, score), 0);
     this.byPath = overlapsOf(
       index,
       distinct(files.slice(0, MAX_FILES_READ).flatMap(termsOfPath), ({ term }) => term),
@@ -105,9 +113,10 @@ export class SignalReader {
 
   read(memory: Memory): Signal[] {
     const document = this.documents.get(memory.id) ?? 0;
-    return [this.ofQuestion(document), ...this.ofFiles(memory, document), ...this.ofDiff(memory, document)].filter(
-      (signal) => signal !== undefined,
-    );
+    const signals = [this.ofQuestion(document)];
+    if (this.given.files.length > 0) signals.push(...this.ofFiles(memory, document));
+    if (this.given.diff) signals.push(...this.ofDiff(memory, document, this.given.diff));
+    return signals.filter((signal) => signal !== undefined);
   }
 
   private ofQuestion(document: number): Signal | undefined {
@@ -119,7 +128,6 @@ export class SignalReader {
 
   private ofFiles(memory: Memory, document: number): (Signal | undefined)[] {
     const { files } = this.given;
-    if (files.length === 0) return [];
     const [mention] = (memory.mentions ?? [])
       .flatMap(({ name, kind, paths }) =>
         paths
@@ -143,9 +151,7 @@ export class SignalReader {
     ];
   }
 
-  private ofDiff(memory: Memory, document: number): (Signal | undefined)[] {
-    const { diff } = this.given;
-    if (!diff) return [];
+  private ofDiff(memory: Memory, document: number, diff: Diff): (Signal | undefined)[] {
     const names = codeNamesOf(memory.content);
     const removed = names.filter((name) => diff.removed.has(name) && !diff.added.has(name));
     const gone = removed.filter((name) => isCompound(name) && !this.fileWith(name));
@@ -198,9 +204,9 @@ export class SignalReader {
     describe: (shown: string, first: string) => string,
     spots?: Map<string, Spot>,
   ): Signal | undefined {
+    if (names.length === 0) return undefined;
     const weightOf = (each: string) => (isCompound(each) ? 1 : 0.3) / Math.sqrt(this.nameCounts.get(each) ?? 1);
-    const [first, second] = names.sort((a, b) => weightOf(b) - weightOf(a));
-    if (first === undefined) return undefined;
+    const [first = "", second] = names.sort((a, b) => weightOf(b) - weightOf(a));
     const shown = `\`${first}\`${second ? ` and \`${second}\`` : ""}`;
     return {
       name,
@@ -267,14 +273,14 @@ function termsOfPath(path: string): WeightedTerm[] {
     .map(({ term, text }) => ({ term, word: text, weight: 1, spot: { path } }));
 }
 
-const codeNames = createCache<string, string[]>(20_000);
+const codeNames = createCache<string, string[]>(10_000);
+const NO_NAMES: string[] = [];
 
 /** The words of a text that are code: those in backticks, and the compound ones. */
 function codeNamesOf(content: string): string[] {
-  return cached(codeNames, content, () => [
-    ...new Set([
-      ...codeWordsOf(content.match(/`[^`\n]+`/g)?.join(" ") ?? ""),
-      ...codeWordsOf(content).filter(isCompound),
-    ]),
-  ]);
+  return cached(codeNames, content, () => {
+    if (!content.includes("`") && !isCompound(content)) return NO_NAMES;
+    const quoted = codeWordsOf(content.match(/`[^`\n]+`/g)?.join(" ") ?? "");
+    return [...new Set([...quoted, ...codeWordsOf(content).filter(isCompound)])];
+  });
 }

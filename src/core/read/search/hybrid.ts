@@ -1,7 +1,8 @@
 import type { Corpus, Meaning, Passage } from "../../ports/meaning";
 import type { WordIndex } from "../../ports/search";
+import { Hit } from "./hits";
 import { type Concept, parseQuery } from "./query";
-import { bestScore, Hit, rank } from "./rank";
+import { rank } from "./rank";
 
 /** What the best match by words adds to a closeness, and what having every word of the query adds. */
 const WORDS = 0.18;
@@ -28,12 +29,12 @@ export function findHits(meaning: Meaning, corpus: Corpus, index: Searchable, te
   if (!closeness) return { concepts, hits: byWords };
 
   const asked = concepts.filter(({ counts }) => counts).length;
-  const best = bestScore(byWords) || 1;
+  const best = byWords.bestScore || 1;
   // Between the best score that there is and one that would be good for such a query, so a poor best counts for less.
   const scale = Math.sqrt(best * Math.log(passages.length + 2) * Math.sqrt(asked));
   const chance = CHANCE + CHANCE_PER_TENFOLD * Math.max(0, Math.log10(passages.length / 100));
   const named = namedIn(index, concepts, text);
-  const worded = new Map(byWords.map((hit) => [hit.document, hit]));
+  const worded = new Map(byWords.all().map((hit) => [hit.document, hit]));
   const hits: Hit[] = [];
   passages.forEach(({ document }, place) => {
     const near = closeness[place] ?? NaN;
@@ -52,7 +53,7 @@ export function findHits(meaning: Meaning, corpus: Corpus, index: Searchable, te
     hit.margin = margin;
     hits.push(hit);
   });
-  return { concepts, hits };
+  return { concepts, hits: byWords.replacedBy(hits) };
 }
 
 /** A model cannot tell `retryCount` from `retryLimit`. The more of a query an identifier is, the more it decides. */

@@ -21,15 +21,22 @@ export class Tally {
     return this.values[document] ?? 0;
   }
 
+  toDocuments(): Uint32Array {
+    return this.documents.slice(0, this.size);
+  }
+
+  valuesOf(documents: Uint32Array): Float64Array {
+    const values = new Float64Array(documents.length);
+    for (let at = 0; at < documents.length; at++) values[at] = this.of(documents[at] ?? 0);
+    return values;
+  }
+
   addTo(documents: readonly number[], amount: number): void {
     for (const document of documents) this.add(document, amount);
   }
 
-  /** Returns the sum. */
-  add(document: number, amount: number): number {
-    const sum = this.of(document) + amount;
-    this.raise(document, sum);
-    return sum;
+  add(document: number, amount: number): void {
+    this.raise(document, this.of(document) + amount);
   }
 
   raise(document: number, value: number): void {
