@@ -8,6 +8,18 @@ export function createCache<Key extends Storable, Value extends Storable>(entrie
   return new LRUCache<Key, Value>({ maxSize: entries, sizeCalculation: () => 1 });
 }
 
+/** For answers about single words, where tracking which was used last costs more than it saves. It empties when full. */
+export class WordCache<Value> extends Map<string, Value> {
+  constructor(private readonly entriesKept: number) {
+    super();
+  }
+
+  override set(word: string, value: Value): this {
+    if (this.size >= this.entriesKept) this.clear();
+    return super.set(word, value);
+  }
+}
+
 /** The answer that a cache or map has for a key, computed and stored first if it has none. */
 export function cached<Key, Value extends Storable>(
   cache: { get(key: Key): Value | undefined; set(key: Key, value: NoInfer<Value>): unknown },

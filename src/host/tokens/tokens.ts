@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type * as Patterns from "gpt-tokenizer/encodingParams/constants";
-import { cached, createCache } from "../../core/base/cache";
+import { cached, createCache, WordCache } from "../../core/base/cache";
 import { firstWhere } from "../../core/base/lists";
 import { Vocabulary } from "./vocabulary";
 
@@ -11,7 +11,7 @@ import { Vocabulary } from "./vocabulary";
 const PLACES = 2 ** 30;
 
 let encoding: { vocabulary: Vocabulary; pattern: RegExp } | undefined;
-const counts = createCache<string, number>(20_000);
+const counts = new WordCache<number>(20_000);
 const blocks = createCache<string, number>(500);
 
 /** No piece runs on from the end of a line into a list item or a heading. */

@@ -3,7 +3,7 @@ import type { ChangeHeader, Entry, JournalName, Operation } from "../../core/mod
 import { dependenciesOf, PROVIDING } from "../../core/model/changes/dependencies";
 import type { Reading } from "../../core/model/changes/read";
 import { redactOperation } from "../../core/model/changes/redact";
-import { RowWriter } from "../search/documents";
+import { RowWriter } from "../search/row-writer";
 import type { Database } from "../sql/database";
 import { targetsIn, writeOperations } from "../sql/operations";
 import { journalOf, type StoredJournal } from "../sql/overlay";

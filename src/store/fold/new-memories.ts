@@ -3,7 +3,7 @@ import type { Entry, Operation } from "../../core/model/changes/change";
 import { foldMemory } from "../../core/model/fold/memory-record";
 import { rowOf } from "../../core/model/fold/row";
 import { hashContent } from "../../core/model/memories/fields";
-import type { RowWriter } from "../search/documents";
+import type { RowWriter } from "../search/row-writer";
 import type { Database } from "../sql/database";
 import { insertRecord } from "../sql/records";
 

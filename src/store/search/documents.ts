@@ -1,23 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import type { LRUCache } from "lru-cache";
-import { documentOf } from "../../core/analysis/words/document";
 import { cached, createCache } from "../../core/base/cache";
 import { isInFile, type StoredAnchor } from "../../core/model/anchors/anchor";
-import type { Row } from "../../core/model/fold/row";
 import type { Metadata, Provenance } from "../../core/model/memories/fields";
 import type { StoredMemory } from "../../core/model/memories/memory";
 import type { Database } from "../sql/database";
-import { writeMemoryRow } from "../sql/rows";
-import { listsOf, selectDocuments } from "../sql/select-memories";
-import { encodeFacts, FactTable } from "./fact-table";
-import { Postings, PostingsWriter } from "./postings";
-import { keysOfAnchors } from "../../core/analysis/anchors/index-keys";
+import { selectDocuments } from "../sql/select-memories";
+import { FactTable } from "./fact-table";
+import { Postings } from "./postings";
 
 // A document is a row as the search index knows it. What has been read of one stays true, so a write costs a process
 // only its own part.
 
 const MAX_WASTED = 2000;
-const MAX_SHARED_LISTS = 50_000;
 /** A cache that is too small for its store saves no memory: what it drops stays on the heap until a full collection. */
 const MAX_ROWS = 12_000;
 const NO_TAGS: string[] = [];
@@ -27,43 +22,6 @@ export interface DocumentChanges {
   removedDocuments: readonly number[];
   /** The encoded facts of the new documents. The database holds facts only as of its last save. */
   addedFacts: readonly number[];
-}
-
-/** Writes the new rows of one pass over the database, each as a document. */
-export class RowWriter {
-  /** Those of the new documents, encoded. */
-  readonly facts: number[] = [];
-  readonly documentsBefore: number;
-  private document: number;
-  private readonly postings: PostingsWriter;
-  private readonly lists = createCache<string, number>(MAX_SHARED_LISTS);
-
-  constructor(private readonly database: Database) {
-    this.document = this.documentsBefore = highestDocument(database);
-    this.postings = new PostingsWriter(database);
-  }
-
-  /** Returns the key of the row's lists. */
-  add(row: Row, hash: string): number {
-    const { database } = this;
-    const { memory } = row;
-    const { terms, facts } = documentOf(memory, hash);
-    const lists = listsOf(memory);
-    const insertLists = () =>
-      database.numbers("INSERT INTO memory_lists (json) VALUES (?) RETURNING key", lists)[0] ?? 0;
-    const listsKey = cached(this.lists, lists, insertLists);
-    writeMemoryRow(database, row, hash, { document: ++this.document, listsKey });
-    this.facts.push(...encodeFacts(facts));
-    const keys = memory.status === "deprecated" || memory.proposal ? [] : keysOfAnchors(memory.anchors);
-    for (const key of keys) terms.add(termOfKey(key));
-    this.postings.add(this.document, [...terms]);
-    return listsKey;
-  }
-
-  finish(): void {
-    this.database.run("UPDATE search_counter SET highest = ?", this.document);
-    this.postings.finish();
-  }
 }
 
 /** The anchors' index keys share the posting lists with the words. No word starts like this, and no term has a space. */

@@ -23,7 +23,7 @@ export class PostingsWriter {
   constructor(private readonly database: Database) {}
 
   add(document: number, terms: string[]): void {
-    if (this.lists) addTo(this.lists, [[document, terms]]);
+    if (this.lists) addTo(this.lists, document, terms);
     else if (this.few.push([document, terms]) > MAX_PENDING) this.takePending();
     if (++this.added % MAX_BATCH === 0) this.merge();
   }
@@ -38,7 +38,7 @@ export class PostingsWriter {
 
   private takePending(): void {
     this.lists = new Map<string, number[]>();
-    addTo(this.lists, [...pendingAfter(this.database, 0), ...this.few.splice(0)]);
+    for (const entry of [...pendingAfter(this.database, 0), ...this.few.splice(0)]) addTo(this.lists, ...entry);
     this.database.run("DELETE FROM search_pending");
   }
 
@@ -72,8 +72,10 @@ export class Postings {
       this.pending.clear();
     }
     this.highest = highest;
-    addTo(this.pending, entries);
-    for (const [document, terms] of entries) for (const term of terms) this.lists.get(term)?.push(document);
+    for (const [document, terms] of entries) {
+      addTo(this.pending, document, terms);
+      for (const term of terms) this.lists.get(term)?.push(document);
+    }
   }
 
   forgetLists(): void {
@@ -122,7 +124,6 @@ function pendingAfter(database: Database, document: number): Entry[] {
     .map(([number, terms]) => [number, terms === "" ? [] : terms.split(" ")]);
 }
 
-function addTo(lists: Map<string, number[]>, entries: Entry[]): void {
-  for (const [document, terms] of entries)
-    for (const term of terms) if (!lists.get(term)?.push(document)) lists.set(term, [document]);
+function addTo(lists: Map<string, number[]>, document: number, terms: string[]): void {
+  for (const term of terms) if (!lists.get(term)?.push(document)) lists.set(term, [document]);
 }

@@ -18,11 +18,14 @@ export class AnchoredPlaces {
   }
 
   catchUp(): readonly string[] {
+    const [isNew, parameters] =
+      this.highestDocument > 0
+        ? ["memory_id IN (SELECT id FROM memory_items WHERE rowid > ?)", [this.highestDocument]]
+        : ["1", []];
     const anchors = this.database.json<[kind: string, path: string]>(
-      `SELECT json_group_array(json_array(kind, path)) FROM (
-         SELECT DISTINCT kind, path FROM memory_items item CROSS JOIN memory_anchors ON memory_id = id
-         WHERE item.rowid > ? AND status != 'deprecated' AND NOT (kind = 'glob' AND path LIKE '!%'))`,
-      this.highestDocument,
+      `SELECT json_group_array(json_array(kind, path)) FROM (SELECT DISTINCT kind, path FROM memory_anchors
+         WHERE ${isNew} AND current_type NOT NULL AND NOT (kind = 'glob' AND path LIKE '!%'))`,
+      ...parameters,
     );
     this.highestDocument = this.database.numbers("SELECT highest FROM search_counter")[0] ?? 0;
     for (const [kind, path] of anchors)

@@ -10,6 +10,9 @@ export type Engine = SqlJsStatic;
 /** Sorts after every character, so that `prefix` to `prefix + LAST` is a range that an index can serve. */
 export const LAST = "\u{10FFFF}";
 
+/** The file is in memory too, so SQLite needs only a small cache of its pages. */
+export const CACHE_KB = 2000;
+
 let engine: Promise<Engine> | undefined;
 
 export function loadEngine(): Promise<Engine> {
@@ -89,7 +92,7 @@ export class Database {
   private configure(): void {
     this.database.exec(`
       PRAGMA foreign_keys = ON; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
-      PRAGMA temp_store = MEMORY; PRAGMA cache_size = -2000;`);
+      PRAGMA temp_store = MEMORY; PRAGMA cache_size = -${CACHE_KB};`);
     this.database.create_function("fold_case", (text: string | null) => foldCase(text ?? ""));
     this.database.create_function("status_by_use", (status: Status, confidence: number, id: string) =>
       statusByUse(status, confidence, () => this.usesOf(id)),

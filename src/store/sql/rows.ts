@@ -3,7 +3,7 @@ import type { ModuleRecord } from "../../core/model/fold/module-record";
 import type { Row } from "../../core/model/fold/row";
 import { DEFAULT_PROJECT_ID } from "../../core/model/memories/vocabulary";
 import { selectorsOf } from "../../core/model/modules/fields";
-import type { Database } from "./database";
+import { CACHE_KB, type Database } from "./database";
 
 /** Writes a memory's row and its dependent rows. `linkSuccessors` fills in `superseded_by` afterwards. */
 export function writeMemoryRow(
@@ -98,19 +98,26 @@ export function writeAccessCounts(database: Database, uses: [id: string, uses: n
   );
 }
 
+/** They have an entry for every row, and only queries use them. */
+const QUERY_INDEXES = [
+  ...["by_status", "by_type", "by_creation", "approved"].map((name) => `memory_items_${name}`),
+  "memory_anchors_by_path",
+];
+/** Enough for the indexes that must stay, at 100,000 memories. */
+const BULK_CACHE_KB = 48_000;
+
 /**
- * Takes off the indexes that only queries use, and the checks of values, which have passed the change schema. The function
- * that it returns puts them back. Building an index once is quicker than keeping it up, and packs it tighter.
+ * Takes off the indexes that can wait, and the checks of values, which have passed the change schema. The function that
+ * it returns puts them back. Building an index once is quicker than keeping it up, and packs it tighter.
  */
 export function prepareForBulk(database: Database): () => void {
-  const indexes = database.rows<[name: string, sql: string]>(
-    `SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql NOT NULL
-     AND tbl_name IN ('memory_items', 'memory_anchors') AND name != 'memory_items_by_successor'`,
+  const definitions = QUERY_INDEXES.flatMap((name) =>
+    database.texts("SELECT sql FROM sqlite_schema WHERE name = ?", name),
   );
-  for (const [name] of indexes) database.execute(`DROP INDEX ${name}`);
-  database.execute("PRAGMA ignore_check_constraints = ON");
+  for (const name of QUERY_INDEXES) database.execute(`DROP INDEX ${name}`);
+  database.execute(`PRAGMA ignore_check_constraints = ON; PRAGMA cache_size = -${BULK_CACHE_KB}`);
   return () => {
-    database.execute("PRAGMA ignore_check_constraints = OFF");
-    for (const [, sql] of indexes) database.execute(sql);
+    for (const sql of definitions) database.execute(sql);
+    database.execute(`PRAGMA ignore_check_constraints = OFF; PRAGMA cache_size = -${CACHE_KB}`);
   };
 }

@@ -29,7 +29,7 @@ type Selected = [
 ];
 
 export function listsOf({ anchors, tags, metadata, guards }: StoredMemory): string {
-  const known = anchors.map((anchor) => ({ ...placeOf(anchor), snapshot: anchor.snapshot }));
+  const known = anchors.map((anchor) => Object.assign(placeOf(anchor), { snapshot: anchor.snapshot }));
   return JSON.stringify([
     known,
     tags,

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { cached, createCache } from "../../base/cache";
+import { cached, WordCache } from "../../base/cache";
 import { oneLine } from "../../base/text/plain";
 import { termOf } from "../words/words";
 import { GRAMMAR, LIMITING, NEGATORS, NUMBER_WORDS } from "./lexicon";
@@ -54,7 +54,7 @@ export interface Alignment {
 }
 
 const claims = new WeakMap<Sentence, Claim>();
-const readings = createCache<string, ReturnType<typeof readWord>>(10_000);
+const readings = new WordCache<ReturnType<typeof readWord>>(10_000);
 
 /** Undefined if the sentences are too different for the place of a difference to mean anything. */
 export function align(oldSentence: Sentence, freshSentence: Sentence): Alignment | undefined {

@@ -1,4 +1,4 @@
-import { cached, createCache } from "../../base/cache";
+import { cached, WordCache } from "../../base/cache";
 import { spellSigns, withoutAccents, wordsOf } from "../words/words";
 import { FILLER, isKnownChoice, NEGATORS, NUMBER_WORDS, UNITS, UNSPACED_NEGATORS } from "./lexicon";
 
@@ -60,7 +60,7 @@ const PIECE =
 const NUMBER_WORD = new RegExp(String.raw`\b(?!one\b)(?:${[...NUMBER_WORDS.keys()].join("|")})\b(?!-)`, "gi");
 
 /** The same words come up again and again. */
-const pieces = createCache<string, ReturnType<typeof readPiece>>(10_000);
+const pieces = new WordCache<ReturnType<typeof readPiece>>(10_000);
 
 export function read(content: string): Sentence[] {
   const plain = withoutAccents(spellSigns(content))

@@ -1,3 +1,4 @@
+import type { Anchor } from "../../model/anchors/anchor";
 import { hashContent } from "../../model/memories/fields";
 import type { StoredMemory } from "../../model/memories/memory";
 import { dayVerified } from "../../model/memories/status";
@@ -26,20 +27,26 @@ export interface Facts extends Pick<StoredMemory, "priority" | "confidence"> {
   isForOneAgent: boolean;
 }
 
-/** What the index holds for a memory. `hash` is that of its row. */
-export function documentOf(memory: StoredMemory, hash: string): { terms: Set<string>; facts: Facts } {
-  const { title, content, tags, anchors, priority, confidence } = memory;
-  const terms = new Set<string>();
-  let length = 0;
-  for (const { term, kind } of wordsOf([title, title, content, ...tags].join("\n"))) {
-    if (terms.size === terms.add(term).size) terms.add(repeated(term));
-    if (kind !== "stop") length++;
-  }
+export function termsOfAnchors(anchors: Anchor[]): string[] {
   // An extension says little about the subject.
   const places = anchors
     .filter(({ path }) => !path.startsWith("!"))
     .map(({ path, symbol = "" }) => `${path.replace(/\.\w+$/, "")} ${symbol}`);
-  for (const { term, kind } of wordsOf(places.join(" "))) if (kind !== "stop") terms.add(inAnchor(term));
+  const words = wordsOf(places.join(" ")).filter(({ kind }) => kind !== "stop");
+  return [...new Set(words.map(({ term }) => inAnchor(term)))];
+}
+
+/** What the index holds for a memory, besides the terms of its anchors. `hash` is that of its row. */
+export function documentOf(memory: StoredMemory, hash: string): { terms: Set<string>; facts: Facts } {
+  const { title, content, tags, priority, confidence } = memory;
+  const terms = new Set<string>();
+  let length = 0;
+  for (const { term, kind } of wordsOf(
+    title === null && tags.length === 0 ? content : [title, title, content, ...tags].join("\n"),
+  )) {
+    if (terms.size === terms.add(term).size) terms.add(repeated(term));
+    if (kind !== "stop") length++;
+  }
   const facts = {
     priority,
     confidence,

@@ -1,5 +1,5 @@
 import { stem } from "porter2";
-import { cached, createCache } from "../../base/cache";
+import { cached, WordCache } from "../../base/cache";
 
 // The search index holds what this file makes, so a change here needs a new SCHEMA_VERSION.
 
@@ -30,8 +30,8 @@ const RUN = new RegExp(String.raw`((?:(?=[\p{L}\p{M}])[${UNSPACED}])+)|${LETTER}
 const ASCII_RUN = /[A-Za-z0-9]+(?:[_-]+[A-Za-z0-9]+)*/g;
 const PART_BOUNDARY = /[_-]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const LONGEST_WORD = 60;
-const runs = createCache<string, Word[]>(20_000);
-const stems = createCache<string, string>(20_000);
+const runs = new WordCache<Word[]>(20_000);
+const stems = new WordCache<string>(20_000);
 
 export interface Word {
   /** In lower case and without accents. */

@@ -43,6 +43,9 @@ export const MEMORY_DEFAULTS: Omit<MemoryFields, "type" | "content"> = {
   project: null,
 };
 
+/** Adding fields to a copy is several times slower than replacing them. */
+const UNWRITTEN = { type: undefined, content: undefined, ...MEMORY_DEFAULTS };
+
 /** Each metadata key is a field of its own, so that edits to different keys both hold. */
 export const METADATA_PREFIX = "metadata.";
 
@@ -140,7 +143,7 @@ export function flattenFields(set: OperationNamed<"memory.update">["set"] = {}):
 }
 
 function splitFields(values: Record<string, unknown>): Pick<MemoryRecord, "fields" | "metadata"> {
-  const fields: Record<string, unknown> = { ...MEMORY_DEFAULTS };
+  const fields: Record<string, unknown> = { ...UNWRITTEN };
   const metadata: Record<string, unknown> = {};
   for (const [field, value] of Object.entries(values)) {
     if (!field.startsWith(METADATA_PREFIX)) fields[field] = value;
