@@ -25,7 +25,7 @@ import { EvidenceOnDisk } from "./files/evidence-files";
 import { transferFiles } from "./files/transfer-files";
 import { DiskFiles, pathInside } from "./files/workspace-files";
 import { GitCommands } from "./git/git";
-import { findRepository, personalPlace, type Repository, worktreeName } from "./git/locate";
+import { findRepository, inMainWorktree, personalPlace, type Repository, worktreeName } from "./git/locate";
 import { fromWorktree } from "./git/worktrees";
 import { sharedMatcher } from "./guards/threads";
 import { LocalMeaning } from "./model/local-meaning";
@@ -244,9 +244,11 @@ export class Session {
     const findings = new FindingsFile(layout);
     const vectors = new Vectors(layout);
     const names = new TreeNames(new IndexFile(layout), files, git);
+    const main = repository && inMainWorktree(root, repository);
     let seen: object | undefined;
     const store = new LiveStore(this.engine, layout, journal, activity, {
       quickStart: this.options.quickStart ?? false,
+      startFrom: main === undefined ? undefined : new Layout({ ...layout.options, root: main }),
       caughtUp: (caught) => {
         vectors.dropForgotten(caught);
         // A pull or an import brings files along with its changes, before any watcher has reported them.

@@ -7,7 +7,15 @@ import { bestEffort, codeOf } from "../disk/files";
 import { type ArrivedFile, type FileName, Ingest } from "./fold/ingest";
 import { PastStore } from "./fold/past-store";
 import type { JournalFiles } from "./journal/files";
-import { hasUnsavedFolderSignatures, knownFiles, resumeScanner, writeFolders } from "./journal/known-files";
+import {
+  digestOf,
+  hasUnsavedFolderSignatures,
+  isMuchOfStore,
+  knownFiles,
+  restamp,
+  resumeScanner,
+  writeFolders,
+} from "./journal/known-files";
 import { copyProblems, fileProblems, folderProblems, LINK_MESSAGE } from "./journal/problems";
 import { LINK_STAMP } from "./journal/scanner";
 import type { Layout } from "./layout";
@@ -33,12 +41,14 @@ type Difference = FileName & { stamp?: string };
 interface LiveOptions {
   /** A file that was edited in place while no process ran is noticed a little later, as one edited now would be. */
   quickStart: boolean;
+  /** Another worktree of the workspace. Without a database of its own, the store catches up from that one's. */
+  startFrom?: Layout;
   caughtUp(store: Store): void;
 }
 
 /** The store that follows the journals on disk, and keeps `memory.db` as its saved image. */
 export class LiveStore extends SqlStore {
-  /** How many change files this process has read, which shows what catching up costs. */
+  /** How many change files this process has parsed, which shows what catching up costs. */
   filesRead = 0;
   private savedRevision?: object;
   private savedUses = 0;
@@ -55,12 +65,13 @@ export class LiveStore extends SqlStore {
     private readonly activity: ActivityFiles,
     private readonly options: LiveOptions,
   ) {
-    const image = loadImage(layout);
+    const own = loadImage(layout);
+    const image = own ?? (options.startFrom && loadImage(options.startFrom));
     super(new Database(engine, (id) => activity.uses(id), image === "newer" ? undefined : image));
-    this.newerImage = image === "newer";
-    if (image) this.savedRevision = this.revision;
-    this.savedHighest = highestDocument(this.database);
-    this.mustRebuild = !image || this.newerImage || hasMostlyRemovedDocuments(this.database);
+    this.newerImage = own === "newer";
+    if (own) this.savedRevision = this.revision;
+    this.savedHighest = own ? highestDocument(this.database) : 0;
+    this.mustRebuild = !image || image === "newer" || hasMostlyRemovedDocuments(this.database);
     for (const journal of JOURNALS) resumeScanner(this.database, journal, files.scanners[journal], options.quickStart);
   }
 
@@ -70,7 +81,7 @@ export class LiveStore extends SqlStore {
     this.mustRebuild = true;
     if (mustRebuild) this.rebuild(new Set());
     else {
-      const differences = this.scan(which);
+      const differences = this.withoutRewritten(this.scan(which));
       const forgotten = differences.length > 0 ? this.applyDifferences(differences) : undefined;
       if (forgotten) this.rebuild(forgotten);
     }
@@ -154,11 +165,12 @@ export class LiveStore extends SqlStore {
   }
 
   /**
-   * Folds differences in. If they change which ids are forgotten, it returns the new set instead: the database must
-   * then be built anew, because SQLite keeps deleted text in its free pages.
+   * Folds differences in, or returns the forgotten ids with which the database must be built anew. That is so if much of
+   * it goes, or if those ids change, because SQLite keeps deleted text in its free pages.
    */
   private applyDifferences(differences: Difference[]): Set<string> | undefined {
     const forgotten = this.ports.records.forgottenIds();
+    if (isMuchOfStore(this.database, differences)) return forgotten;
     const ingest = new Ingest(this.database, forgotten);
     return this.database.transaction(() => {
       for (const difference of differences) ingest.remove(difference);
@@ -204,6 +216,16 @@ export class LiveStore extends SqlStore {
     });
   }
 
+  /** A checkout gives files new stamps, and most of them read as they did. */
+  private withoutRewritten(differences: Difference[]): Difference[] {
+    const isSame = ({ journal, name, stamp }: Difference) =>
+      stamp !== undefined &&
+      restamp(this.database, { journal, name, stamp }, () => bestEffort(() => this.files.read(journal, name)));
+    const rest = differences.filter((difference) => !isSame(difference));
+    if (rest.length < differences.length) this.savedRevision = undefined;
+    return rest;
+  }
+
   private *readAll(files: Difference[]): Generator<ArrivedFile> {
     for (const { journal, name, stamp } of files) {
       if (stamp === undefined) continue;
@@ -214,7 +236,8 @@ export class LiveStore extends SqlStore {
       let file: ArrivedFile;
       try {
         this.filesRead++;
-        file = { journal, name, stamp, reading: readChange(this.files.read(journal, name)) };
+        const text = this.files.read(journal, name);
+        file = { journal, name, stamp, digest: digestOf(text), reading: readChange(text) };
       } catch (error) {
         if (codeOf(error) === "ENOENT") continue;
         const message = error instanceof HoldfastError ? error.message : `It cannot be read: ${messageOf(error)}.`;

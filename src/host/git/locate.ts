@@ -59,6 +59,12 @@ export function worktreeName(repository?: Repository): string {
     : "main";
 }
 
+/** For a workspace in a linked worktree, the same folder in the repository's main one. */
+export function inMainWorktree(root: string, { top, gitFolder, commonFolder }: Repository): string | undefined {
+  if (gitFolder === commonFolder || basename(commonFolder) !== ".git") return undefined;
+  return bestEffort(() => realpathSync.native(join(dirname(commonFolder), relative(top, root))));
+}
+
 /** Whether there is anything to show. A new worktree has personal memories before it has a store. */
 export function hasMemories(root: string): boolean {
   if (isStore(join(root, STORE_FOLDER))) return true;

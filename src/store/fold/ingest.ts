@@ -26,6 +26,7 @@ interface StoredName {
 
 export interface ArrivedFile extends StoredName {
   stamp: string;
+  digest?: Uint8Array;
   reading: Reading | { problem: "link"; message: string };
 }
 
@@ -94,7 +95,7 @@ export class Ingest {
     database.run("DELETE FROM change_files WHERE key = ?", key);
   }
 
-  add({ journal, name, stamp, reading }: ArrivedFile): void {
+  add({ journal, name, stamp, digest, reading }: ArrivedFile): void {
     const { database } = this;
     if ("problem" in reading) {
       const sql = "INSERT INTO change_files (journal, name, stamp, problem, message) VALUES (?, ?, ?, ?, ?)";
@@ -108,9 +109,18 @@ export class Ingest {
     const unredacted = operations.find((operation, index) => operation !== written[index]);
     const { needs } = dependenciesOf(operations);
     const [key = 0] = database.numbers(
-      `INSERT INTO change_files (journal, name, stamp, clock, header_json, waiting, problem, message)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING key`,
-      ...[journal, name, stamp, header.clock, JSON.stringify(header), Number(needs.size > 0)],
+      `INSERT INTO change_files (journal, name, stamp, digest, operations, clock, header_json, waiting, problem, message)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key`,
+      ...[
+        journal,
+        name,
+        stamp,
+        digest ?? null,
+        operations.length,
+        header.clock,
+        JSON.stringify(header),
+        Number(needs.size > 0),
+      ],
       unredacted ? "unredacted" : null,
       unredacted
         ? `It still holds forgotten text. To clean it: holdfast forget --yes ${"by" in unredacted && this.forgotten.has(unredacted.by) ? unredacted.by : unredacted.id}`

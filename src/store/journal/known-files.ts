@@ -1,12 +1,43 @@
+import { createHash } from "node:crypto";
+import { sum } from "../../core/base/lists";
 import type { JournalName } from "../../core/model/changes/change";
 import { type Database, LAST } from "../sql/database";
 import { type JournalScanner, type KnownFolder, MANY_FILES } from "./scanner";
 
 // What a database holds of a journal's files, which is where its scanner starts.
 
+const FEW_OPERATIONS = 200;
+
 export function knownFiles(database: Database, journal: JournalName) {
   const sql = "SELECT json_group_array(json_array(name, stamp)) FROM change_files WHERE journal = ?";
   return database.json<[name: string, stamp: string]>(sql, journal);
+}
+
+export function digestOf(text: string): Buffer {
+  return createHash("sha256").update(text).digest().subarray(0, 16);
+}
+
+/** Gives a file its new stamp if the database holds it with the text that it has now. Returns whether it did. */
+export function restamp(
+  database: Database,
+  { journal, name, stamp }: { journal: JournalName; name: string; stamp: string },
+  read: () => string | undefined,
+): boolean {
+  const sql = "SELECT key, digest FROM change_files WHERE journal = ? AND name = ? AND digest NOT NULL";
+  const [[key, digest] = []] = database.rows<[number, Uint8Array]>(sql, journal, name);
+  const text = digest && read();
+  if (key === undefined || !digest || text === undefined || !digestOf(text).equals(digest)) return false;
+  database.run("UPDATE change_files SET stamp = ? WHERE key = ?", stamp, key);
+  return true;
+}
+
+/** Whether taking these files out would cost more than folding the rest anew. An operation costs about twice as much to take out. */
+export function isMuchOfStore(database: Database, files: { journal: JournalName; name: string }[]): boolean {
+  const sql = "SELECT operations FROM change_files WHERE journal = ? AND name = ?";
+  const leaving = sum(files.flatMap(({ journal, name }) => database.numbers(sql, journal, name)));
+  return (
+    leaving > FEW_OPERATIONS && 3 * leaving > (database.numbers("SELECT sum(operations) FROM change_files")[0] ?? 0)
+  );
 }
 
 /** With `quickly`, a folder whose signature is as it was saved is not looked into at first. */

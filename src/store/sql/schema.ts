@@ -187,6 +187,9 @@ CREATE TABLE change_files (
   journal TEXT NOT NULL,
   name TEXT NOT NULL,
   stamp TEXT NOT NULL,
+  -- Of its text, so that a file that git has only written again is not folded again.
+  digest BLOB,
+  operations INTEGER NOT NULL DEFAULT 0,
   clock INTEGER,
   header_json TEXT,
   waiting INTEGER NOT NULL DEFAULT 0,

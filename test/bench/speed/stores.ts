@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileNameOf, serializeChange } from "../../../src/core/model/changes/change";
@@ -38,12 +38,12 @@ function importAll(session, memories) {
   session.perform("importJsonl", { files: [{ path: "memories.jsonl", text }] });
 }
 
-/** Imports into a new repository, and then folds the result again without its database. */
+/** Imports into a new repository, and then opens the result without its database, and in a new worktree. */
 export async function measureBuilding(root, data, memories) {
   rmSync(root, { recursive: true, force: true });
   writeRepository(root, data);
-  const seconds = async (work) => {
-    const session = await openSession({ root, source: "bench" });
+  const seconds = async (work, folder = root) => {
+    const session = await openSession({ root: folder, source: "bench" });
     const took = await timed(() => {
       work(session);
       session.save();
@@ -56,8 +56,18 @@ export async function measureBuilding(root, data, memories) {
   const importing = await seconds((session) => importAll(session, memories));
   rmSync(join(root, ".holdfast/local/memory.db"));
   const rebuilding = await seconds((session) => session.store.catchUp());
-  rmSync(root, { recursive: true });
-  return { "Import of them all, seconds": importing, "Rebuild of memory.db, seconds": rebuilding };
+  const { size } = statSync(join(root, ".holdfast/local/memory.db"));
+  commitAll(root);
+  const worktree = `${root}-worktree`;
+  git(root, "worktree", "add", "-q", "--detach", worktree);
+  const copying = await seconds((session) => session.store.catchUp(), worktree);
+  for (const folder of [root, worktree]) rmSync(folder, { recursive: true });
+  return {
+    "Import of them all, seconds": importing,
+    "Rebuild of memory.db, seconds": rebuilding,
+    "First open in a new worktree, seconds": copying,
+    "memory.db, MB": size / 2 ** 20,
+  };
 }
 
 /** A git repository with the memories in it, committed and tagged. */

@@ -22,15 +22,21 @@ test("a database that outgrows the room it was loaded with is saved whole", asyn
   }
 });
 
-test("a database that is mostly what has gone is built anew", async () => {
+test.each([
+  ["at once", 2100, 1],
+  ["a little at a time", 190, 12],
+])("a database is built anew when most of it has gone %s", async (_, count, rounds) => {
   const project = Project.inGit();
   await project.add("Stays.");
   project.commit();
-  await project.importLines(Array.from({ length: 2100 }, (_, number) => note(`Goes n${number}.`)));
-  const { size } = fs.statSync(project.path(IMAGE));
-  project.git("clean", "-qfd", ".holdfast/journal");
-  expect([await project.listed(), await project.listed()]).toEqual([["Stays."], ["Stays."]]);
-  expect(fs.statSync(project.path(IMAGE)).size).toBeLessThan(size / 2);
+  const documents = [];
+  for (let round = 0; round < rounds; round++) {
+    await project.importLines(Array.from({ length: count }, (_, number) => note(`n${round}x${number}`)));
+    project.git("clean", "-qfd", ".holdfast/journal");
+    expect([await project.listed(), await project.listed()]).toEqual([["Stays."], ["Stays."]]);
+    documents.push((await project.database()).exec("SELECT highest FROM search_counter")[0].values[0][0]);
+  }
+  expect(documents).toContain(1);
 });
 
 test("a large import, which is folded in bulk, gives the rows that adding in small parts does", async () => {
