@@ -8,7 +8,7 @@ const STARTS = 11;
 const WARM_UP = 20;
 const CALLS = 300;
 const PACED_CALLS = 5;
-/** Longer than a server waits before it saves `memory.db`, and than it trusts what it has read of other files. */
+/** Longer than a server waits before it saves `memory.db`, and than it trusts what it has read of the files near an anchor. */
 const PAUSE_MS = 5500;
 
 /** Holdfast's server in a workspace. `home` holds the user's configuration, which names no model. */
@@ -97,14 +97,16 @@ export async function measureServers(servers, data, memories) {
   for (const server of servers) server.setAgentWrites?.("trusted");
   await backToBack("Write by a trusted agent", () => data.memory(), write);
   await backToBack("2,000-token pack", () => [data.random.pick(data.files), data.sentence()], pack, isHoldfast);
-  const afterWork = async () => {
-    for (const server of servers) server.replaceFile?.();
+  // Each has a pause of its own. Otherwise the first would wait for the disk to take in what the others have saved.
+  const pause = async (server) => {
+    server.replaceFile?.();
     await setTimeout(PAUSE_MS);
-    return { ...data.memory(), anchors: [data.random.pick(data.files)] };
+    return true;
   };
+  const onFile = () => ({ ...data.memory(), anchors: [data.random.pick(data.files)] });
   record(
     "Write after a new file and a pause, median",
-    (await times(PACED_CALLS, afterWork, write)).map((each) => percentile(each, 0.5)),
+    (await times(PACED_CALLS, onFile, write, pause)).map((each) => percentile(each, 0.5)),
   );
   for (const [place, server] of servers.entries()) await search(connections[place], server, data.keywords(memories));
   record(
