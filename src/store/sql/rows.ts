@@ -92,9 +92,9 @@ export function writeModuleRow(database: Database, id: string, module?: ModuleRe
 /** No query here reads `access_count`. It is filled in for those who open the saved file. */
 export function writeAccessCounts(database: Database, uses: [id: string, uses: number][]): void {
   database.run(
-    `UPDATE memory_items SET access_count = used.value ->> 1 FROM json_each(?) used
-     WHERE memory_items.id = used.value ->> 0`,
-    JSON.stringify(uses),
+    `UPDATE memory_items SET access_count = used.value FROM json_each(?) used
+     WHERE memory_items.id = used.key AND access_count != used.value`,
+    JSON.stringify(Object.fromEntries(uses)),
   );
 }
 
