@@ -20,6 +20,7 @@ import { copyProblems, fileProblems, folderProblems, LINK_MESSAGE } from "./jour
 import { LINK_STAMP } from "./journal/scanner";
 import type { Layout } from "./layout";
 import type { ActivityFiles } from "./personal/activity";
+import { countForgotten, noteForgotten } from "./personal/forgotten";
 import { ThreadFiles } from "./personal/thread-files";
 import { hasMostlyRemovedDocuments, highestDocument } from "./search/documents";
 import { Database, type Engine } from "./sql/database";
@@ -72,14 +73,16 @@ export class LiveStore extends SqlStore {
     if (own) this.savedRevision = this.revision;
     this.savedHighest = own ? highestDocument(this.database) : 0;
     this.mustRebuild = !image || image === "newer" || hasMostlyRemovedDocuments(this.database);
-    for (const journal of JOURNALS) resumeScanner(this.database, journal, files.scanners[journal], options.quickStart);
+    // Another worktree's folder signatures say nothing about this one's files.
+    for (const journal of JOURNALS)
+      resumeScanner(this.database, journal, files.scanners[journal], options.quickStart && own !== undefined);
   }
 
   catchUp(which?: "own"): void {
     const { mustRebuild } = this;
     // The scanners move on as they scan, so after any failure here only a rebuild is sure to be right.
     this.mustRebuild = true;
-    if (mustRebuild) this.rebuild(new Set());
+    if (mustRebuild || this.wasBuiltBeforeForgetting()) this.rebuild(new Set());
     else {
       const differences = this.withoutRewritten(this.scan(which));
       const forgotten = differences.length > 0 ? this.applyDifferences(differences) : undefined;
@@ -198,8 +201,14 @@ export class LiveStore extends SqlStore {
       this.markChanged(ingest.finish());
       return true;
     });
-    if (!isBuilt) this.rebuild(tombstones);
-    else if (tombstones.size > guess.size) this.redactPersonalFolder(tombstones);
+    if (!isBuilt) return this.rebuild(tombstones);
+    if (tombstones.size > guess.size) this.redactPersonalFolder(tombstones);
+    noteForgotten(this.layout, tombstones);
+    this.database.run("INSERT INTO built_after VALUES (?)", countForgotten(this.layout));
+  }
+
+  private wasBuiltBeforeForgetting(): boolean {
+    return countForgotten(this.layout) > (this.database.numbers("SELECT forgotten FROM built_after")[0] ?? 0);
   }
 
   /** A teammate's tombstone reaches this clone's own copies too. Git tracks none of them. */

@@ -13,8 +13,6 @@ export interface WorkspaceFiles {
   asSaved<T>(work: () => T): T;
   /** Where a path leads once links are followed, if that is in the workspace. */
   realPath(path: string): string | undefined;
-  /** When a file or folder was last made, moved or changed, in milliseconds. */
-  changedAt(path: string): number | undefined;
   size(path: string): number | undefined;
   /** A file's size, a space and a hash of its bytes, unless it is empty or very large. */
   digest(path: string): string | undefined;

@@ -80,10 +80,6 @@ export class DiskFiles implements WorkspaceFiles {
     return bestEffort(() => pathInside(this.root, realpathSync.native(join(this.root, path))));
   }
 
-  changedAt(path: string): number | undefined {
-    return bestEffort(() => lstatSync(join(this.root, path)).ctimeMs);
-  }
-
   size(path: string): number | undefined {
     return bestEffort(() => lstatSync(join(this.root, path)).size);
   }

@@ -200,6 +200,9 @@ CREATE TABLE change_files (
 CREATE INDEX change_files_by_clock ON change_files (journal, clock);
 CREATE INDEX change_files_in_trouble ON change_files (key) WHERE waiting OR problem IS NOT NULL;
 
+-- How many forgotten memories had been noted in the personal folder when the database was built.
+CREATE TABLE built_after (forgotten INTEGER NOT NULL);
+
 -- As the folders were when the file was saved. The signature is null unless it vouches for the folder's files.
 CREATE TABLE journal_folders (journal TEXT NOT NULL, folder TEXT NOT NULL, files INTEGER NOT NULL, signature TEXT);
 

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { anchoredTo, CART, checked, FILES, log, move, TAX, TOTAL } from "../support/cart";
+import { anchoredTo, CART, checked, FILES, move, TAX, TOTAL } from "../support/cart";
 import { Project } from "../support/project";
 
 describe("states", () => {

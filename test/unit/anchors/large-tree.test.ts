@@ -1,5 +1,5 @@
 // What an open process may skip in a large tree, and what it must still see.
-import { renameSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { age, code, note } from "../support/aged";
 import { Project } from "../support/project";
@@ -36,6 +36,12 @@ describe("a write in a process that is open", () => {
     expect(snapshotOf(fileOf(4)).elsewhere).toEqual(["src/part30/copy.ts"]);
   });
 
+  test("sees that another folder has gained the file by which a folder is known", async () => {
+    const { project, snapshotOf } = await warm();
+    project.write({ "src/part30/file0.ts": code(fileOf(0)) });
+    expect(snapshotOf("src/part00/").elsewhere).toEqual(["src/part30/"]);
+  });
+
   test.each([
     ["a new rule file ignores", { "src/part00/.gitignore": "draft.ts\n" }],
     ["an edited rule file ignores", { ".gitignore": "draft.ts\n" }],
@@ -56,24 +62,4 @@ describe("a write in a process that is open", () => {
     vi.advanceTimersByTime(60_000);
     expect(snapshotOf(`${fileOf(5)}:1-3`).elsewhere).toEqual([fileOf(20), fileOf(398)]);
   });
-});
-
-test("a file that has long been in place is answered without a look at every anchored folder, and a moved one is not", async () => {
-  const project = Project.inGit({ "a/one.ts": code("one"), "b/two.ts": code("two") });
-  await project.add("On two.", "--anchor", "b/two.ts");
-  const session = await project.session();
-  const applying = (file) => session.perform("memoriesFor", { file }).memories.map(({ content }) => content);
-  const looks = vi.spyOn(session.files, "absent");
-  applying("a/one.ts");
-  renameSync(project.path("b"), project.path("c"));
-  expect(applying("c/two.ts")).toEqual(["On two."]);
-
-  onTestFinished(() => void vi.useRealTimers());
-  const looksAfter = (seconds) => {
-    vi.setSystemTime(Date.now() + seconds * 1000);
-    looks.mockClear();
-    applying("a/one.ts");
-    return looks.mock.calls.length;
-  };
-  expect([200, 30, 40].map(looksAfter)).toEqual([1, 0, 1]);
 });

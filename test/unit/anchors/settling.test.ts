@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { formatAnchor } from "../../../src/core/model/anchors/anchor";
-import { anchoredTo, CART, checked, FILES, log, move, show, TOTAL } from "../support/cart";
+import { anchoredTo, CART, checked, FILES, move, show, TOTAL } from "../support/cart";
 import { Project } from "../support/project";
 
 describe("settling", () => {

@@ -1,6 +1,8 @@
 // What git does to the change files costs what it changed.
 import { rmSync, utimesSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { note } from "../support/aged";
 import { Project, temporaryFolder } from "../support/project";
 
 const IMAGE = ".holdfast/local/memory.db";
@@ -45,4 +47,38 @@ test("a new worktree starts from the main one's database, and answers as a rebui
   rmSync(worktree.path(IMAGE));
   project.write({ [IMAGE]: "Not a database." });
   expect(await opened(worktree)).toEqual({ contents, parsed: 4 });
+});
+
+test("forgetting cleans a worktree whose branch never had the memory", async () => {
+  const project = Project.inGit();
+  await project.add("Common.");
+  project.commit();
+  const { id } = await project.add("Customer zebraquux pays late.");
+  const worktree = new Project(temporaryFolder());
+  project.git("worktree", "add", "-qb", "side", worktree.root);
+  const server = await worktree.session();
+  server.perform("listMemories", {});
+  server.save();
+  expect(worktree.filesHolding("zebraquux")).toEqual([IMAGE]);
+
+  await project.run("forget", "--yes", id);
+  server.save();
+  expect(worktree.filesHolding("zebraquux")).toEqual([]);
+  expect([await opened(project), await opened(worktree)]).toEqual(Array(2).fill({ contents: ["Common."], parsed: 0 }));
+});
+
+test("a server in a new worktree reads a change file that its branch has edited, among many", async () => {
+  const project = Project.inGit();
+  const session = await project.session();
+  for (let number = 0; number < 260; number++) session.perform("addMemory", note(`Port n${number}.`));
+  project.commit();
+  const worktree = new Project(temporaryFolder());
+  project.git("worktree", "add", "-qb", "side", worktree.root);
+  const [edited, gone] = ["n7.", "n8."].map((text) => worktree.filesHolding(text, ".holdfast/journal")[0]);
+  worktree.write({ [edited]: worktree.read(edited).replace("n7.", "mended.") });
+  rmSync(worktree.path(gone));
+  await setTimeout(150);
+  session.save();
+  const server = await worktree.session({ quickStart: true });
+  expect(server.perform("searchMemories", { query: "mended" }).total).toBe(1);
 });

@@ -160,11 +160,13 @@ function folderSnapshot({ files }: Ports<"files">, folder: string): Snapshot | u
     const [first] = sample;
     if (!first) return {};
     const byName = cached(listingsByName, listed, () => groupBy(listed, (file) => posix.basename(file)));
-    const twins = (byName.get(posix.basename(first.name)) ?? []).filter(
+    const namesakes = new Set([...(byName.get(posix.basename(first.name)) ?? []), ...recent.added]);
+    const twins = [...namesakes].filter(
       (file) =>
         file.endsWith(`/${first.name}`) &&
         file !== folder + first.name &&
-        containsHash(tree.lineHashes(file), first.hash),
+        containsHash(tree.lineHashes(file), first.hash) &&
+        files.isListed(file),
     );
     if (twins.length > MAX_ELSEWHERE) return {};
     const elsewhere = twins.map((file) => file.slice(0, -first.name.length));

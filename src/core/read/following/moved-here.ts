@@ -10,15 +10,12 @@ import { treeIndexOf } from "./tree-index";
 /** By a file's path and stamp. */
 const memoriesByCode = new VersionedCache<string, StoredMemory[]>(1000);
 const missingByRevision = new VersionedCache<object, string[]>(2);
-const lastLooks = new WeakMap<readonly string[], { lost: string[]; time: number }>();
-
-const MINUTE = 60_000;
 
 /** The memories anchored elsewhere whose code, file or folder may have moved to this file. */
 export function possiblyMovedTo(workspace: FollowPorts & Ports<"memories">, file: string): StoredMemory[] {
   const { files } = workspace;
   if (files.kindOf(file) !== "file") return [];
-  const lost = missingPathsFor(workspace, file);
+  const lost = missingPaths(workspace);
   const ids = lost.flatMap((place) => anchoredAt(workspace, place));
   const byCode = memoriesByCode.get(workspace.fold.revision, `${files.root}/${file} ${files.stamp(file) ?? ""}`, () =>
     workspace.anchors.memoriesWithKeys(keysOfLines([...treeIndexOf(files).lineHashes(file)])),
@@ -30,23 +27,10 @@ export function possiblyMovedTo(workspace: FollowPorts & Ports<"memories">, file
 export function missingPaths(workspace: FollowPorts): string[] {
   const { files } = workspace;
   return missingByRevision.get(treeIndexOf(files).version, workspace.fold.revision, () => {
-    const [places, time] = [workspace.anchors.places(), Date.now()];
-    const lost = files.absent(places);
-    lastLooks.set(places, { lost, time });
+    const lost = files.absent(workspace.anchors.places());
     prepareRenames(workspace, lost);
     return lost;
   });
-}
-
-/**
- * Looking at every anchored folder is slow in a large tree. Nothing has just moved to a file that has been in place for
- * two minutes, so for such a file a look from the last minute will do.
- */
-function missingPathsFor(workspace: FollowPorts, file: string): string[] {
-  const [last, now] = [lastLooks.get(workspace.anchors.places()), Date.now()];
-  const isOld = (path: string) => (workspace.files.changedAt(path) ?? now) < now - 2 * MINUTE;
-  const willDo = last && Math.abs(now - last.time) < MINUTE && [file, ...foldersOf(file)].every(isOld);
-  return willDo ? last.lost : missingPaths(workspace);
 }
 
 /** The ids of the memories that may have an anchor at or below a path, also as one of a glob's choices. */
