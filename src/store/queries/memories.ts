@@ -40,7 +40,9 @@ export function memoryRows(state: SqlState, records: Records): MemoryRows {
       // An import's memories have one time and must be sorted, so only those of the page are read whole.
       const rest = `WHERE item.rowid IN (SELECT rowid FROM memory_items item
         WHERE ${created} <= ? AND age_key < ? AND ${condition} ${order} LIMIT ?) ORDER BY age_key DESC`;
-      const found = selectMemories(database, rest, after, after, ...parameters, limit === undefined ? -1 : limit + 1);
+      // SQLite searches the index by the first upper limit that it finds.
+      const [latest = after] = [after, filter.unverifiedSince ?? LAST].sort();
+      const found = selectMemories(database, rest, latest, after, ...parameters, limit === undefined ? -1 : limit + 1);
       const page = found.slice(0, limit);
       const last = found.length > page.length ? page.at(-1) : undefined;
       return {

@@ -7,7 +7,7 @@ import { createProfile } from "../../../scripts/editor/profile";
 import { openSession } from "../../../src/host/session";
 import { runInExtensionHost } from "../../editor/harness/extension-host";
 import { percentile } from "./figures";
-import { commitAll, git } from "./stores";
+import { commitAll, git, saveDatabase } from "./stores";
 
 const PULLS = 7;
 const CHANGES = 100;
@@ -18,6 +18,8 @@ export async function measureEditor(root, data) {
   const { first, pulls } = await preparePulls(root, data, file);
   rmSync(join(root, ".holdfast/local/memory.db"));
   const rebuilding = await probe({ root, file, first, pulls: [] });
+  // The editor is stopped a few seconds after its hover, which can be before it has saved a large store.
+  await saveDatabase(root);
   const working = await probe({ root, file, first, pulls });
   return {
     "Editor: first hover, with a rebuild": rebuilding.opening,

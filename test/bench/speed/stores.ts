@@ -140,6 +140,10 @@ export async function resetStore(root) {
     rmSync(join(root, path), { recursive: true, force: true });
   // A folder that has only just changed is not vouched for in the saved database.
   await setTimeout(200);
+  await saveDatabase(root);
+}
+
+export async function saveDatabase(root) {
   const session = await openSession({ root, source: "bench" });
   session.store.catchUp();
   session.close();
