@@ -40,7 +40,7 @@ export class FileListing {
   current(): string[] {
     const { known } = this;
     const start = Date.now();
-    if (known && start < known.time + LONGEST_KEPT_MS && known.stamps?.areUnchanged()) return known.files;
+    if (known && isKept(known) && known.stamps?.areUnchanged()) return known.files;
     // Git lists nothing in a folder that it ignores as a whole.
     const { files: all, deleted, leftOut, error } = this.git.listFiles();
     this.error = error;
@@ -67,8 +67,9 @@ export class FileListing {
   /** The last list with the files that have come since, if that takes no call to git. */
   recent(): RecentList | undefined {
     const { known } = this;
-    const changed = known && Date.now() < known.time + LONGEST_KEPT_MS ? known.stamps?.changed() : undefined;
-    if (!changed || !known || changed.length > FEW_CHANGES) return undefined;
+    if (!known?.stamps || !isKept(known)) return undefined;
+    const changed = known.stamps.changed();
+    if (changed.length > FEW_CHANGES) return undefined;
     const added: string[] = [];
     for (const path of changed) {
       // What is stamped besides the folders decides what git ignores.
@@ -129,6 +130,10 @@ export class FileListing {
       join(repository.gitFolder, "index"),
     ];
   }
+}
+
+function isKept({ time }: Listed): boolean {
+  return Date.now() < time + LONGEST_KEPT_MS;
 }
 
 function foldersBetween(top: string, folder: string): string[] {

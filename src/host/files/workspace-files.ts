@@ -126,8 +126,8 @@ export class DiskFiles implements WorkspaceFiles {
   }
 
   recentList(): RecentList {
-    if (!this.listed) this.recent ??= this.listing.recent();
-    return (this.listed ? undefined : this.recent) ?? { listed: this.list(), added: [] };
+    if (this.listed) return { listed: this.listed, added: [] };
+    return (this.recent ??= this.listing.recent()) ?? { listed: this.list(), added: [] };
   }
 
   isListed(path: string): boolean {

@@ -3,6 +3,7 @@ import { MEMORY_TYPES, type MemoryType } from "../../core/model/memories/vocabul
 import type { AnchorIndex, AnchorTarget, MemoryOutline } from "../../core/ports/anchors";
 import { termOfKey } from "../search/documents";
 import { type Database, LAST } from "../sql/database";
+import { letterOf } from "../sql/rows";
 import { rowsOfDocuments, type SqlState } from "./state";
 import { AnchoredPlaces } from "../sql/anchored-places";
 
@@ -34,7 +35,7 @@ function selectTargets(database: Database, generation: number): AnchorTarget[] {
 function selectAnchorsUnder(database: Database, prefix: string, types: readonly MemoryType[]) {
   const sql = `SELECT json_group_array(json_object('memoryId', memory_id, 'path', path))
     FROM memory_anchors WHERE folded_path >= ? AND folded_path < ? AND instr(?, current_type)`;
-  const letters = types.map((type) => type.charAt(0)).join("");
+  const letters = types.map(letterOf).join("");
   return database.json<{ memoryId: string; path: string }>(sql, prefix, prefix + LAST, letters);
 }
 

@@ -1,4 +1,5 @@
 import { plainPatterns, rootFolderOf } from "../../core/model/anchors/glob";
+import { highestDocument } from "../search/documents";
 import type { Database } from "./database";
 
 /**
@@ -27,7 +28,7 @@ export class AnchoredPlaces {
          WHERE ${isNew} AND current_type NOT NULL AND NOT (kind = 'glob' AND path LIKE '!%'))`,
       ...parameters,
     );
-    this.highestDocument = this.database.numbers("SELECT highest FROM search_counter")[0] ?? 0;
+    this.highestDocument = highestDocument(this.database);
     for (const [kind, path] of anchors)
       for (const place of kind === "glob" ? [path, ...plainPatterns(path)].map(rootFolderOf) : [path])
         this.places.add(place);

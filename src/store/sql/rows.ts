@@ -1,7 +1,7 @@
 import { foldCase } from "../../core/model/anchors/path";
 import type { ModuleRecord } from "../../core/model/fold/module-record";
 import type { Row } from "../../core/model/fold/row";
-import { DEFAULT_PROJECT_ID } from "../../core/model/memories/vocabulary";
+import { DEFAULT_PROJECT_ID, type MemoryType } from "../../core/model/memories/vocabulary";
 import { selectorsOf } from "../../core/model/modules/fields";
 import { CACHE_KB, type Database } from "./database";
 
@@ -29,7 +29,7 @@ export function writeMemoryRow(
     ttl && JSON.stringify({ max_age_days: ttl.maxAgeDays, max_idle_days: ttl.maxIdleDays }),
     memory.proposal ? JSON.stringify(memory.proposal) : null,
   );
-  const currentType = memory.status === "deprecated" ? null : memory.type.charAt(0);
+  const currentType = memory.status === "deprecated" ? null : letterOf(memory.type);
   anchors.forEach(({ kind, path, startLine = null, endLine = null, symbol = null }, index) => {
     const folded = foldCase(path);
     const sql = "INSERT INTO memory_anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
@@ -58,6 +58,11 @@ export function writeMemoryRow(
       module,
     );
   }
+}
+
+/** A type as `memory_anchors.current_type` has it. No two types start alike. */
+export function letterOf(type: MemoryType): string {
+  return type.charAt(0);
 }
 
 /** Points `superseded_by` at the successor's row, for these records and for the rows that they supersede. */

@@ -41,9 +41,7 @@ export function documentOf(memory: StoredMemory, hash: string): { terms: Set<str
   const { title, content, tags, priority, confidence } = memory;
   const terms = new Set<string>();
   let length = 0;
-  for (const { term, kind } of wordsOf(
-    title === null && tags.length === 0 ? content : [title, title, content, ...tags].join("\n"),
-  )) {
+  for (const { term, kind } of wordsOf([title, title, content, ...tags].join("\n"))) {
     if (terms.size === terms.add(term).size) terms.add(repeated(term));
     if (kind !== "stop") length++;
   }

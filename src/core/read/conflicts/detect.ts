@@ -115,7 +115,7 @@ export function mostAlike(
 ): StoredMemory[] {
   const index = workspace.search.index(filter);
   const hits = rank(index, parseQuery(index, content, false));
-  const least = share > 0 ? share * hits.bestScore : 0;
+  const least = share * hits.bestScore;
   const upper = least > 0 ? hits.filter(({ score }) => score >= least) : hits;
   return bestMatches(workspace, upper, filter, most).map(({ memory }) => memory);
 }

@@ -24,10 +24,11 @@ export interface Match extends Pick<Hit, "score" | "matched" | "margin"> {
   through?: string;
 }
 
-/** A hit, and the most that it can score as a match. */
-interface BoundedHit {
-  hit: Hit;
+/** A hit's place among the hits, and the most that it can score as a match. */
+interface Bound {
+  place: number;
   upperBound: number;
+  tiebreak: number;
 }
 
 /** A match whose memory has not been read. `document` is the hit's own, or its successor's. */
@@ -70,7 +71,8 @@ export function rankHits(
   let best: RankedHit[] = [];
   for (let done = 0, reach = limit + 4; done < hits.size; done = reach, reach *= 4) {
     const bounded = topByUpperBound(index, hits, reach + 1, maxBoostOf);
-    const offers = bounded.slice(done, reach).flatMap(({ hit, upperBound }) =>
+    const next = bounded.slice(done, reach).map(({ place, upperBound }) => ({ hit: hits.at(place), upperBound }));
+    const offers = next.flatMap(({ hit, upperBound }) =>
       isHiddenAsRetired(index.factsOf(hit.document))
         ? index.successorsOf(hit.document).map((document) => {
             return { hit, document, score: hit.score * INHERITED * boostOf(index.factsOf(document)) };
@@ -139,17 +141,7 @@ function passingAndUnexpired(
 }
 
 /** The first few of the ranking, without sorting the rest. */
-function topByUpperBound(
-  index: SearchIndex,
-  hits: Hits,
-  most: number,
-  boostOf: (facts: Facts) => number,
-): BoundedHit[] {
-  interface Bound {
-    place: number;
-    upperBound: number;
-    tiebreak: number;
-  }
+function topByUpperBound(index: SearchIndex, hits: Hits, most: number, boostOf: (facts: Facts) => number): Bound[] {
   const compare = (a: Bound, b: Bound) => b.upperBound - a.upperBound || a.tiebreak - b.tiebreak;
   let kept: Bound[] = [];
   let floor = 0;
@@ -162,8 +154,5 @@ function topByUpperBound(
     kept = kept.sort(compare).slice(0, most);
     floor = kept.at(-1)?.upperBound ?? 0;
   }
-  return kept
-    .sort(compare)
-    .slice(0, most)
-    .map(({ place, upperBound }) => ({ hit: hits.at(place), upperBound }));
+  return kept.sort(compare).slice(0, most);
 }

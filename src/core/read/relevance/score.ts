@@ -33,8 +33,8 @@ export interface Score {
 }
 
 /**
- * Scores memories against some files, a question and a diff, adds the score to each entry, and sorts them. Those that score the same stay in the
- * order in which they are given.
+ * Scores memories against some files, a question and a diff, adds the score to each entry, and sorts them. Those
+ * that score the same stay in the order in which they are given.
  */
 export function scoreAll<T extends Pick<Placed, "memory" | "nearness">>(
   workspace: Ports<"files" | "search">,
