@@ -22,6 +22,17 @@ test("a database that outgrows the room it was loaded with is saved whole", asyn
   }
 });
 
+test("a database that is mostly what has gone shrinks", async () => {
+  const project = Project.inGit();
+  await project.add("Stays.");
+  project.commit();
+  await project.importLines(Array.from({ length: 2100 }, (_, number) => note(`Goes n${number}${" far".repeat(200)}.`)));
+  const { size } = fs.statSync(project.path(IMAGE));
+  project.git("clean", "-qfd", ".holdfast/journal");
+  expect([await project.listed(), await project.listed()]).toEqual([["Stays."], ["Stays."]]);
+  expect(fs.statSync(project.path(IMAGE)).size).toBeLessThan(size / 4);
+});
+
 test.each([
   ["at once", 2100, 1],
   ["a little at a time", 190, 12],
