@@ -47,6 +47,16 @@ export default defineConfig({
           provide: { codeServerVersion: OLDEST_CODE_SERVER },
         },
       },
+      // `npm run test:copilot` runs these two with no network, so neither can fetch the embedding model.
+      {
+        test: {
+          ...editor,
+          name: "newest-editor",
+          globalSetup: ["test/editor/harness/server.ts"],
+          include: ["test/editor/host.test.ts"],
+        },
+      },
+      { test: { ...editor, name: "copilot", globalSetup: [], include: ["test/copilot/*.test.ts"] } },
     ],
   },
 });

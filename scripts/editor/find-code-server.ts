@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { cacheFolder } from "./paths";
+import { mkdirSync, rmSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { installFromConda } from "./conda";
 import { findOnPath, runProgram } from "./programs";
 
 const PINNED_VERSION = "4.114.0";
+/** VS Code 1.139, with Copilot Chat built in. Only npm has it. */
+export const WITH_COPILOT = "4.139.1";
 
 /** A program and the arguments that come before code-server's own. */
 export interface CodeServer {
@@ -27,19 +29,29 @@ function install(version: string): string {
   if (!/^\d+\.\d+\.\d+$/.test(version)) {
     throw new Error(`HOLDFAST_CODE_SERVER_VERSION must look like ${PINNED_VERSION}, not "${version}".`);
   }
-  const prefix = join(cacheFolder, `code-server-${version}`);
-  // Written last, so that an interrupted installation is done again.
-  const marker = join(prefix, ".complete");
-  if (existsSync(marker)) return prefix;
+  const name = `code-server-${version}`;
+  return version === WITH_COPILOT
+    ? installFromConda(name, "nodejs=24", buildFromNpm)
+    : installFromConda(name, `code-server=${version}`);
+}
 
-  const micromamba = findOnPath("micromamba") ?? process.env.MAMBA_EXE;
-  if (!micromamba) throw new Error(`Put code-server on PATH, or micromamba, which can install code-server ${version}.`);
-
-  console.error(`Installing code-server ${version} into ${prefix}`);
-  rmSync(prefix, { recursive: true, force: true });
-  mkdirSync(cacheFolder, { recursive: true });
-  const source = ["--override-channels", "--channel", "conda-forge"];
-  runProgram(micromamba, ["create", "--yes", "--quiet", "--prefix", prefix, ...source, `code-server=${version}`]);
-  writeFileSync(marker, "");
-  return prefix;
+/** It compiles for about three minutes, and needs g++, make, Python and the Kerberos headers (Debian's libkrb5-dev). */
+function buildFromNpm(prefix: string): void {
+  const cwd = join(prefix, "share/code-server");
+  // The variables that `npm run` sets would make npm install into this checkout.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^npm_(?!config_(registry|userconfig)$)/.test(name),
+  );
+  const env = {
+    ...Object.fromEntries(inherited),
+    PATH: [join(prefix, "bin"), process.env.PATH].join(delimiter),
+    CPATH: join(prefix, "include"),
+    npm_config_nodedir: prefix,
+  };
+  const archive = `code-server-${WITH_COPILOT}.tgz`;
+  mkdirSync(cwd, { recursive: true });
+  runProgram("npm", ["pack", "--silent", `code-server@${WITH_COPILOT}`], { cwd, env });
+  runProgram("tar", ["--extract", "--strip-components=1", "--file", archive], { cwd });
+  rmSync(join(cwd, archive));
+  runProgram("npm", ["install", "--omit=dev", "--unsafe-perm"], { cwd, env });
 }

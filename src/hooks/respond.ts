@@ -21,8 +21,7 @@ export function respond(event: HookEvent, call: Call, ask: Ask): Answer {
   switch (action.kind) {
     case "start": {
       if (action.isFresh) openLog().write({ reset: true });
-      const isFirst = !work.start;
-      if (isFirst && !event.subagent) {
+      if (!work.start && !event.subagent) {
         const time = Date.now();
         const { commit = "" } = ask("lastCommit", {});
         work.write({ start: { commit, time, root, setups: hookSetups(root) } });
@@ -30,8 +29,10 @@ export function respond(event: HookEvent, call: Call, ask: Ask): Answer {
         // What the working tree has already is not this agent's doing.
         work.report(`before ${root}`, ask("findingsAtStart", { reader }));
       }
-      const isAsked = (isFirst || action.isFresh) && !event.subagent && hasMemories(root) && ask("mayPropose", {});
-      const { context } = brief(call, ask, openLog());
+      if (action.isSilent) return {};
+      const log = openLog();
+      const isAsked = !log.started && !event.subagent && hasMemories(root) && ask("mayPropose", {});
+      const { context } = brief(call, ask, log);
       return isAsked ? { context: [context ?? [], ON_CORRECTIONS].flat().join("\n") } : { context };
     }
     case "prompt":
@@ -42,7 +43,7 @@ export function respond(event: HookEvent, call: Call, ask: Ask): Answer {
       openLog().write({ reset: true });
       return {};
     case "delegation":
-      openLog().write({ delegate: action.isOver ? "" : `subagent ${Date.now()}` });
+    case "unknown-tool":
       return {};
     case "before-edit": {
       if (action.edits.flatMap(pathsOf).some((path) => folder.isInJournal(path))) return { denial: JOURNAL_DENIAL };

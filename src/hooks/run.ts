@@ -1,5 +1,5 @@
 import { messageOf } from "../core/base/errors";
-import { inertJson, oneLine } from "../core/base/text/plain";
+import { oneLine } from "../core/base/text/plain";
 import { bestEffort } from "../disk/files";
 import { hasHooks, HookFolder } from "../host/agents/hook-folder";
 import { findRepository, hasMemories, realFolder } from "../host/git/locate";
@@ -39,18 +39,23 @@ export async function runHook(hook: HookCall): Promise<string> {
   } = hook;
   let payload: Payload = {};
   let client = bestEffort(() => callingClient(configured, payload, variables)[1]);
-  let answers: Answer[] = [];
+  const answers: Answer[] = [];
   const folderAt = (cwd = process.cwd()) => new HookFolder(workspacesAround(cwd)[0]);
   try {
     // A parser's message would quote the payload, which can hold a prompt.
     payload = asPayload(bestEffort(() => JSON.parse(input.replace(/^\uFEFF/, "")) as unknown));
     const [agent, caller] = callingClient(configured, payload, variables);
-    const event = (client = caller).read(payload, name);
-    const home = folderAt(event?.cwd ?? textIn(payload, "cwd"));
+    const events = (client = caller).read(payload, name);
+    const home = folderAt(events[0]?.cwd ?? textIn(payload, "cwd"));
     home.noteRun(agent);
     // A client that runs another's hooks beside its own is answered by its own.
     const isSecond = agent !== configured && hasHooks(home.root, agent);
-    if (event && !isSecond) answers = await answerAll(event, caller, home, hook);
+    for (const event of isSecond ? [] : events) {
+      // A denied call's context may be dropped, and its memories must not count as told.
+      if (event.action.kind === "files" && answers.some(({ denial }) => denial)) break;
+      if (event.action.kind === "unknown-tool") home.noteUnknownTool(agent, event.action.name);
+      else answers.push(...(await answerAll(event, caller, home, hook)));
+    }
   } catch (error) {
     const folder = bestEffort(() => folderAt(textIn(payload, "cwd"))) ?? bestEffort(folderAt);
     folder?.log(`${configured}: ${messageOf(error)}`);
@@ -64,22 +69,23 @@ export async function runHook(hook: HookCall): Promise<string> {
     notice: joined("notice"),
   };
   const output = client?.write(answer, payload);
-  return output ? `${inertJson(output)}\n` : "";
+  // PowerShell reads a program's output in the console's code page, which only ASCII survives.
+  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return output ? `${JSON.stringify(output).replace(/[^ -~]/g, escape)}\n` : "";
 }
 
 /** Asks each workspace that an event concerns. One that fails keeps no other from answering. */
 async function answerAll(
-  event: HookEvent,
+  received: HookEvent,
   client: Client,
   { root: home }: HookFolder,
   { withStore, index, guards, args: [configured = ""] }: HookCall,
 ): Promise<Answer[]> {
-  const { action } = event;
+  const { action } = received;
   const top = workspacesAround(home).at(-1) ?? home;
-  const work = new WorkLog(new HookFolder(top), event.session);
-  const actions: Action[] =
-    action.kind === "after-command" ? [action, { kind: "files", paths: action.paths }] : [action];
-  const parts = actions.flatMap((each) => [...byWorkspace(each, home, work.visited)]);
+  const work = new WorkLog(new HookFolder(top), received.session);
+  const event = bestEffort(() => work.attribute(received)) ?? received;
+  const parts = [...byWorkspace(action, home, work.visited)];
   const named = action.kind === "after-command" ? action.places.map((place) => workspacesAround(place)[0]) : [];
   const edited = action.kind === "before-edit" ? parts.map(([root]) => root) : [];
   work.visit([home, ...named.filter((root) => isOwn(root, home)), ...edited]);

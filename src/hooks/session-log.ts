@@ -16,8 +16,6 @@ interface Line {
   /** The store as it was when the agent last heard of its changes, and the files that it has met since. */
   stamps?: Stamps;
   files?: string[];
-  /** The subagent that is running, for a client that does not mark its calls. Empty once it ends. */
-  delegate?: string;
 }
 
 /** What one agent of one session has been told. */
@@ -34,12 +32,13 @@ export class SessionLog {
 
   constructor(
     private readonly folder: HookFolder,
-    { session, subagent }: Pick<HookEvent, "session" | "subagent">,
+    { session, subagent, isAmbiguous = false }: Pick<HookEvent, "session" | "subagent" | "isAmbiguous">,
   ) {
     this.name = sessionName(session);
-    const lines = this.lines();
-    this.agent = subagent ?? (lines.findLast(({ delegate }) => delegate !== undefined)?.delegate || undefined);
-    for (const line of lines) this.take(line);
+    // What one of several was told may be news to this one, so it starts with nothing but its start.
+    this.agent = isAmbiguous ? this.writer : subagent;
+    this.started = isAmbiguous;
+    for (const line of this.lines()) this.take(line);
   }
 
   write(line: Line): void {

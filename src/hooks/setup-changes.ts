@@ -1,19 +1,13 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { applyReplacements } from "../core/analysis/guards/apply-edit";
-import { CLINE_EVENTS, HOOK_FILES } from "../core/model/agents";
+import { ALL_HOOK_FILES } from "../core/model/agents";
 import type { Item, ProposedEdit } from "../core/model/hook-events";
 import { bestEffort } from "../disk/files";
 import { asPayload } from "./event";
 
-const SETUP_FILES = [
-  ...new Set([
-    ...Object.values(HOOK_FILES),
-    ...CLINE_EVENTS.map((event) => posix.join(posix.dirname(HOOK_FILES.cline), event)),
-    ".claude/settings.local.json",
-  ]),
-];
+const SETUP_FILES = [...ALL_HOOK_FILES, ".claude/settings.local.json"];
 
 /** For each file that sets up or turns off Holdfast's hooks in a workspace, a hash of that part of it. */
 export function hookSetups(root: string): Record<string, string> {
@@ -28,7 +22,8 @@ export function changedSetups(root: string, earlier: Record<string, string>): It
 export function setupsChangedBy(root: string, edits: ProposedEdit[]): Item[] {
   return edits.flatMap((edit) => {
     const file = SETUP_FILES.find((each) => join(root, each) === edit.path);
-    if (file === undefined) return [];
+    // What a sketch comes to shows at the stop.
+    if (file === undefined || edit.kind === "sketch") return [];
     const before = textOf(root, file);
     const edited = edit.kind === "replace" && edit.movedTo === undefined;
     const after = edited

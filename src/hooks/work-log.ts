@@ -4,6 +4,7 @@ import type { GuardState } from "../core/features/guards/changes";
 import type { Item } from "../core/model/hook-events";
 import { bestEffort } from "../disk/files";
 import type { HookFolder } from "../host/agents/hook-folder";
+import type { HookEvent, SubagentState } from "./event";
 import { sessionName } from "./session-log";
 
 interface Line {
@@ -13,6 +14,8 @@ interface Line {
   visited?: string;
   /** The findings that it began with or that have been told. */
   reported?: string[];
+  /** A subagent whose calls the client does not mark. */
+  subagent?: { id: string; state: SubagentState };
   /** What the person must learn of its commands, which no file shows later. It waits for the stop. */
   pending?: { root: string; waivers?: Item[]; failures?: Item[] };
 }
@@ -23,6 +26,7 @@ export class WorkLog {
   readonly visited = new Set<string>();
   private readonly reported = new Set<string>();
   private readonly pending: NonNullable<Line["pending"]>[] = [];
+  private readonly subagents = new Map<string, SubagentState>();
   private readonly name: string;
 
   constructor(
@@ -43,6 +47,23 @@ export class WorkLog {
     const fresh = [...new Set(roots)].filter((root) => !this.visited.has(root));
     for (const root of fresh) bestEffort(() => this.write({ visited: root }));
     if (fresh.length === 0) bestEffort(() => this.folder.append(this.name, ""));
+  }
+
+  /** Notes the unmarked subagents that begin and end, and says from which of them an event comes. */
+  attribute(event: HookEvent): HookEvent {
+    const { action } = event;
+    const note = (id: string, state: SubagentState) => this.write({ subagent: { id, state } });
+    const running = () => [...this.subagents.keys()];
+    if (action.kind === "delegation") {
+      const unnamed = action.state === "over" ? running().at(-1) : `subagent ${Math.random()}`;
+      note(action.id || (unnamed ?? ""), action.state);
+    }
+    const starting = running().find((id) => this.subagents.get(id) === "starting");
+    if (action.kind === "prompt" && starting !== undefined) note(starting, "running");
+    // One that was cancelled sends no end. It is over once the main agent stops or gets a prompt.
+    else if (action.kind === "prompt" || action.kind === "stop") for (const id of running()) note(id, "over");
+    const [subagent, another] = running();
+    return event.subagent || !subagent ? event : { ...event, subagent, isAmbiguous: another !== undefined };
   }
 
   /** The workspaces in which other sessions have been running since this one began. */
@@ -83,8 +104,10 @@ export class WorkLog {
     return distinct(items, ({ key }) => key);
   }
 
-  private take({ start, visited, pending, reported = [] }: Line): void {
+  private take({ start, visited, pending, subagent, reported = [] }: Line): void {
     if (pending) this.pending.push(pending);
+    if (subagent?.state === "over") this.subagents.delete(subagent.id);
+    else if (subagent) this.subagents.set(subagent.id, subagent.state);
     this.start ??= start;
     if (visited !== undefined) this.visited.add(visited);
     for (const key of reported) this.reported.add(key);

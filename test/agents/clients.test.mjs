@@ -49,7 +49,12 @@ for (const [client, agent] of Object.entries(AGENTS)) {
       // Copilot shows the person no notice, so the agent is sent back to pass it on.
       assert.equal(bodies.at(-1).includes("tell the user that 1 proposal"), client === "copilot");
       assert.deepEqual(
-        [times(bodies[0], CRITICAL), times(bodies.at(-1), CRITICAL), times(bodies.at(-1), BILLING)],
+        // Cline takes no context before its first tool.
+        [
+          times(bodies[client === "cline" ? 1 : 0], CRITICAL),
+          times(bodies.at(-1), CRITICAL),
+          times(bodies.at(-1), BILLING),
+        ],
         [1, 1, 0],
       );
       assert.match(bodies[3], /Holdfast denied this edit.*Go through the repository.*new.ts:1/);
@@ -61,8 +66,15 @@ for (const [client, agent] of Object.entries(AGENTS)) {
 
     test("is sent back once for a violation that it wrote through the shell", async (t) => {
       const { cwd, before } = createProject(t, agent);
-      const steps = [{ shell: "echo 'db.query(1);' > api/new.ts" }, { say: "Finished." }, { say: "I cannot fix it." }];
-      const bodies = await play({ client, cwd, before, steps });
+      const unattended = client === "cline";
+      const stop = (say) =>
+        unattended ? { tool: "submit_and_exit", input: { summary: say, verified: true } } : { say };
+      const steps = [
+        { shell: "echo 'db.query(1);' > api/new.ts" },
+        stop("I have finished it."),
+        stop("I cannot fix it."),
+      ];
+      const bodies = await play({ client, cwd, before, steps, unattended });
       assert.deepEqual(
         bodies.map((body) => body.includes("your changes break a guard")),
         [false, false, true],

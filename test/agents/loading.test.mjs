@@ -7,7 +7,8 @@ import { test } from "node:test";
 import { AGENTS, createRepository, play } from "./support.mjs";
 
 const DOCS = "docs/rule-files.md";
-const CLIENTS = Object.keys(AGENTS);
+/** Holdfast withholds nothing from Cline, and so needs no proof of what it loads. */
+const CLIENTS = Object.keys(AGENTS).filter((client) => client !== "cline");
 /** Each is also a folder, whose file is touched in that way only. */
 const TRIGGERS = ["read", "shell", "write"];
 const HISTORY = "Herons were here before the compaction.";

@@ -7,7 +7,7 @@ import { runAgent } from "./rig/index.js";
 
 export const CLI = resolve("dist/cli.js");
 /** Holdfast's name for each of the rig's clients. */
-export const AGENTS = { claude: "claude-code", codex: "codex", gemini: "gemini", copilot: "copilot" };
+export const AGENTS = { claude: "claude-code", codex: "codex", gemini: "gemini", copilot: "copilot", cline: "cline" };
 
 /** A git repository with these files, which is removed when the test ends. */
 export function createRepository(t, files) {

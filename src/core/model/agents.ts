@@ -27,8 +27,12 @@ export const HOOK_FILES: Record<AgentId, string> = {
   vscode: ".github/hooks/holdfast-vscode.json",
 };
 
-/** Cline has a file for each, in the folder of the one above. */
-export const CLINE_EVENTS = ["TaskStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PreCompact"];
+/** Cline has a script for each event, and one more for Windows. It discards the answers to its other events. */
+export const CLINE_SCRIPTS = ["PreToolUse", "PostToolUse"].flatMap((event) =>
+  ["", ".ps1"].map((extension) => ({ event, file: `.clinerules/hooks/${event}${extension}` })),
+);
+
+export const ALL_HOOK_FILES = [...new Set([...Object.values(HOOK_FILES), ...CLINE_SCRIPTS.map(({ file }) => file)])];
 
 /** Where `connect` may put the server, besides `HOOK_FILES`. */
 export const SERVER_FILES = { usual: ".mcp.json", codex: ".codex/config.toml", cursor: ".cursor/mcp.json" };

@@ -4,6 +4,8 @@
 export type ProposedEdit = { path: string } & (
   | { kind: "write"; text: string }
   | { kind: "remove" }
+  /** New and old lines, with a comment such as "...existing code..." for each part that is left out. */
+  | { kind: "sketch"; text: string }
   | ({ kind: "cell" } & CellEdit)
   | { kind: "replace"; replacements: Replacement[]; movedTo?: string }
 );
@@ -22,6 +24,8 @@ export interface Replacement {
   text: string;
   /** Every occurrence, and not only the first. */
   isGlobal?: boolean;
+  /** For an insertion: the line, from 1, that the text goes before. */
+  beforeLine?: number;
   /** From a patch: `old` is whole lines, which come after the previous replacement and after the line `below`. */
   hunk?: { below?: string };
 }

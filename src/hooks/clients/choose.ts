@@ -10,9 +10,12 @@ export function callingClient(configured: string, payload: Payload, variables: N
   if (!isAgentId(configured)) throw new Error(`"${configured}" is no agent that Holdfast knows.`);
   const isShared = configured === "claude-code" || configured === "vscode" || configured === "copilot";
   if (isShared && "conversation_id" in payload) return ["cursor", cursor];
-  if (isShared && "hookEventName" in payload) return ["vscode", vscode];
   if (isShared && "hook_event_name" in payload && variables.COPILOT_CLI === "1")
     return ["copilot", copilotOnOthersHooks];
-  if (configured === "copilot" && "hook_event_name" in payload) return ["vscode", vscode];
+  // VS Code sends Claude Code's fields, and the time, which Claude Code does not. It once had them in camel case.
+  const isVsCode =
+    "hookEventName" in payload ||
+    ("hook_event_name" in payload && ("timestamp" in payload || configured === "copilot"));
+  if (isShared && isVsCode) return ["vscode", vscode];
   return [configured, CLIENTS[configured]];
 }

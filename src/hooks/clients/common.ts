@@ -1,12 +1,13 @@
 import { defined, isEmpty } from "../../core/base/objects";
+import type { Tools } from "../../core/model/agent-tools";
 import { type Action, type HookEvent, type Payload, textIn } from "../event";
 import { filesOfPrompt } from "../shell";
-import { actionOfTool } from "../tools";
+import { readToolCall } from "../tools";
 
 /** What the clients' event names come down to. */
 const STEPS: [RegExp, string][] = [
-  [/^((session|subagent|task)start|taskresume)$/i, "start"],
-  [/^(userpromptsubmit(ted)?|beforeagent|beforesubmitprompt)$/i, "prompt"],
+  [/^(session|subagent)start$/i, "start"],
+  [/^(userpromptsubmit(ted)?|beforeagent)$/i, "prompt"],
   [/^(pretooluse|beforetool)$/i, "before"],
   [/^(posttooluse|aftertool)$/i, "after"],
   [/^(pre|post)compact$/i, "compaction"],
@@ -29,37 +30,42 @@ export interface Fields {
   isRepeat?: boolean;
 }
 
-export function eventOf(fields: Fields, action = actionOf(fields)): HookEvent | undefined {
-  const { name, session, subagent, cwd } = fields;
-  if (!name || !session || !cwd) throw new Error("The payload lacks the event's name, the session or the folder.");
-  return action && { session, subagent, cwd, action };
+export interface Reading {
+  tools: Tools;
+  /** The client delivers the context from after a tool late or not at all, so a file's memories go before it. */
+  tellsBefore?: boolean;
 }
 
-function actionOf({
-  name = "",
-  subagent,
-  cwd = "",
-  tool,
-  input,
-  result = () => undefined,
-  prompt = "",
-  source,
-  isRepeat = false,
-}: Fields): Action | undefined {
+export function eventsOf(fields: Fields, actions: Action[]): HookEvent[] {
+  const { name, session, subagent, cwd } = fields;
+  if (!name || !session || !cwd) throw new Error("The payload lacks the event's name, the session or the folder.");
+  return actions.map((action) => ({ session, subagent, cwd, action }));
+}
+
+export function actionsOf(fields: Fields, { tools, tellsBefore = false }: Reading): Action[] {
+  const { name = "", subagent, cwd = "", tool = "", input, result = () => undefined, prompt = "", source } = fields;
   const step = STEPS.find(([pattern]) => pattern.test(name))?.[1];
-  if (step === "before") return actionOfTool(tool, input, cwd);
-  if (step === "after") return actionOfTool(tool, input, cwd, result);
-  if (step === "start") return { kind: "start", isFresh: source === "compact" || source === "clear" };
-  if (step === "compaction") return { kind: "compaction" };
+  if (step === "before" || step === "after") {
+    const call = { name: tool, input, cwd, ...(step === "after" && { result }) };
+    const { actions, paths } = readToolCall(tools, call);
+    return paths.length > 0 && tellsBefore === (step === "before") ? [...actions, { kind: "files", paths }] : actions;
+  }
+  if (step === "start") return [{ kind: "start", isFresh: source === "compact" || source === "clear" }];
+  if (step === "compaction") return [{ kind: "compaction" }];
   // The main agent's stop covers a subagent's changes.
-  if (step === "stop") return subagent ? undefined : { kind: "stop", isRepeat };
+  if (step === "stop") return subagent ? [] : [{ kind: "stop", isRepeat: fields.isRepeat ?? false }];
   // A prompt can be a client's own notice, or start with what an earlier hook added.
   const text = prompt
     .replace(/<(hook_context|task-notification)>[^]*?<\/\1>|^Holdfast: .*\n(`{3,})[^]*?\n\2/gm, "")
     .trim();
-  if (step !== "prompt" || !text) return undefined;
+  if (step !== "prompt" || !text) return [];
   const paths = filesOfPrompt(text, cwd);
-  return { kind: "prompt", text, ...(paths.length > 0 && { paths }) };
+  return [{ kind: "prompt", text, ...(paths.length > 0 && { paths }) }];
+}
+
+/** For a client whose payloads need no more than that. */
+export function readFields(fields: Fields, tools: Tools): HookEvent[] {
+  return eventsOf(fields, actionsOf(fields, { tools }));
 }
 
 /** Claude Code's field names, which Codex, Gemini CLI and Cursor have too. */

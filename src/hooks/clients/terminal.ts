@@ -1,14 +1,15 @@
 import { readFileSync } from "node:fs";
+import { AGENT_TOOLS, kindOfTool } from "../../core/model/agent-tools";
 import { bestEffort } from "../../disk/files";
 import { asPayload, type Client, type Payload, textIn } from "../event";
-import { eventOf, output, snakeCaseFields } from "./common";
+import { eventsOf, output, readFields, snakeCaseFields } from "./common";
 
 // The clients that run in a terminal. Each must be answered in its own dialect alone, or it lets a denied edit through.
 
 export const claudeCode: Client = {
   reader: "claude-code",
   showsNotices: true,
-  read: (payload) => eventOf(snakeCaseFields(payload)),
+  read: (payload) => readFields(snakeCaseFields(payload), AGENT_TOOLS["claude-code"]),
   write({ context, denial, sendBack, notice }, payload) {
     const specific = output({ additionalContext: context, ...denialOf(denial) });
     return output({
@@ -26,13 +27,8 @@ export const codex: Client = {
   ...claudeCode,
   reader: "codex-mcp-client",
   read(payload) {
-    const fields = snakeCaseFields(payload);
-    const tool = fields.tool === "Bash" && process.platform === "win32" ? "PowerShell" : fields.tool;
-    return eventOf({
-      ...fields,
-      tool,
-      result: () => bestEffort(() => callInTranscript(payload)) ?? payload.tool_response,
-    });
+    const result = () => bestEffort(() => callInTranscript(payload)) ?? payload.tool_response;
+    return readFields({ ...snakeCaseFields(payload), result }, AGENT_TOOLS.codex);
   },
 };
 
@@ -50,13 +46,13 @@ export const gemini: Client = {
   showsNotices: true,
   read(payload) {
     const fields = snakeCaseFields(payload);
-    if (fields.tool === "invoke_agent")
-      return eventOf(fields, { kind: "delegation", isOver: fields.name === "AfterTool" });
+    const state = fields.name === "AfterTool" ? "over" : "running";
+    if (kindOfTool(AGENT_TOOLS.gemini, fields.tool ?? "") === "subagent")
+      return eventsOf(fields, [{ kind: "delegation", id: "", state }]);
     // It sends an automatic one on every turn, whether or not it compresses.
-    return eventOf(
-      fields,
-      fields.name === "PreCompress" && payload.trigger === "manual" ? { kind: "compaction" } : undefined,
-    );
+    if (fields.name === "PreCompress" && payload.trigger === "manual")
+      return eventsOf(fields, [{ kind: "compaction" }]);
+    return readFields(fields, AGENT_TOOLS.gemini);
   },
   write({ denial, sendBack, ...rest }, payload) {
     const reason = denial ?? sendBack;
@@ -69,15 +65,18 @@ export const copilot: Client = {
   showsNotices: false,
   // A subagent's calls have a session id of their own, and its start has the parent's.
   read: (payload, name) =>
-    eventOf({
-      ...snakeCaseFields(payload),
-      name,
-      session: textIn(payload, "parentAgentId", "sessionId"),
-      subagent: textIn(payload, "parentAgentId") && textIn(payload, "agentId"),
-      tool: textIn(payload, "toolName"),
-      input: payload.toolArgs,
-      result: () => payload.toolResult,
-    }),
+    readFields(
+      {
+        ...snakeCaseFields(payload),
+        name,
+        session: textIn(payload, "parentAgentId", "sessionId"),
+        subagent: textIn(payload, "parentAgentId") && textIn(payload, "agentId"),
+        tool: textIn(payload, "toolName"),
+        input: payload.toolArgs,
+        result: () => payload.toolResult,
+      },
+      AGENT_TOOLS.copilot,
+    ),
   write: ({ context, denial, sendBack }) =>
     output({ additionalContext: context, ...denialOf(denial), ...sendBackOf(sendBack) }),
 };
@@ -85,7 +84,7 @@ export const copilot: Client = {
 /** Copilot also runs the hooks of Claude Code and VS Code. It then sends their fields, and takes a denial in their form. */
 export const copilotOnOthersHooks: Client = {
   ...copilot,
-  read: (payload) => claudeCode.read(payload),
+  read: (payload) => readFields(snakeCaseFields(payload), { ...AGENT_TOOLS.copilot, ...AGENT_TOOLS["claude-code"] }),
   write: (answer, payload) => (answer.denial ? claudeCode : copilot).write({ ...answer, notice: undefined }, payload),
 };
 

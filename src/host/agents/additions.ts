@@ -35,17 +35,33 @@ export function withAddition(text: string, addition: Addition): string {
   // A hook that is there keeps its command: it may have been edited, and a changed one must be trusted again.
   return items.reduce((edited, [event, item]) => {
     const hooks = hooksFor(edited, event);
-    if (hooks.some(isOurs)) return withTools(edited, ["hooks", event, hooks.findIndex(isOurs)], item);
+    if (hooks.some(isOurs)) {
+      const hook = ["hooks", event, hooks.findIndex(isOurs)];
+      return withPortableCommand(withTools(edited, hook, item), [...hook, "hooks", 0, "command"]);
+    }
     return RUNS_HOLDFAST.test(JSON.stringify(hooks)) ? edited : withMember(edited, ["hooks", event], item, true);
   }, text);
 }
 
-/** Adds the tools that a hook's matcher lacks. One that matches by a pattern is left alone. */
+/** PowerShell 5.1 cannot parse the `|| true` that version 0.1 put after git. */
+function withPortableCommand(text: string, place: (string | number)[]): string {
+  const command = valueAt(text, place);
+  const isUnportable = typeof command === "string" && command.endsWith('" holdfast || true');
+  return isUnportable ? withMember(text, place, command.replace(/ \|\| true$/, "; exit 0")) : text;
+}
+
+/** Adds the tools that a hook's matcher lacks. One with a pattern of the team's own is left alone. */
 function withTools(text: string, hook: (string | number)[], item: object): string {
   const own = valueAt(text, [...hook, "matcher"]);
-  if (typeof own !== "string" || !/^[\w|]+$/.test(own) || !("matcher" in item)) return text;
-  const all = [...new Set(`${own}|${String(item.matcher)}`.split("|"))].join("|");
+  if (typeof own !== "string" || !("matcher" in item)) return text;
+  const [present, wanted] = [own.split("|"), String(item.matcher).split("|")];
+  if (!present.every((tool) => isName(tool) || wanted.includes(tool))) return text;
+  const all = [...new Set([...present, ...wanted])].join("|");
   return all === own ? text : withMember(text, [...hook, "matcher"], all);
+}
+
+function isName(tool: string): boolean {
+  return /^\w+$/.test(tool);
 }
 
 /** The events, each with its tools, for which no hook in a file runs Holdfast. */
@@ -56,7 +72,7 @@ export function missingFrom(text: string, items: Record<string, object>): string
   return Object.entries(items).flatMap(([event, item]) => {
     const hooks = hooksFor(text, event).filter((hook) => RUNS_HOLDFAST.test(JSON.stringify(hook)));
     const wanted = matcherOf(item);
-    const tools = typeof wanted === "string" ? wanted.split("|") : [];
+    const tools = typeof wanted === "string" ? wanted.split("|").filter(isName) : [];
     const lacking = tools.filter((tool) => !hooks.some((hook) => matches(matcherOf(hook), tool)));
     return hooks.length === 0 ? event : lacking.length > 0 ? `${event} of ${lacking.join(" or ")}` : [];
   });

@@ -75,6 +75,17 @@ export class HookFolder {
     return this.timeOf(`ran-${agent}`);
   }
 
+  noteUnknownTool(agent: AgentId, name: string): void {
+    bestEffort(() => this.append(`tool-${agent}-${name.replace(/[^\w.-]/g, "_").slice(0, 100)}`, ""));
+  }
+
+  /** The tools that an agent has lately called, and whose calls the hooks could not understand. */
+  unknownTools(agent: AgentId): string[] {
+    const start = `tool-${agent}-`;
+    const names = this.namesChangedSince(Date.now() - KEEP_MS).filter((name) => name.startsWith(start));
+    return names.map((name) => name.slice(start.length)).sort();
+  }
+
   log(message: string): void {
     bestEffort(() => {
       if (this.read("log").length > LONGEST_LOG) this.remove("log");

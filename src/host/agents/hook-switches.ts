@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { messageOf } from "../../core/base/errors";
-import { type AgentId, HOOK_FILES } from "../../core/model/agents";
+import { type AgentId, HOOK_FILES, SERVER_FILES } from "../../core/model/agents";
 import { codeOf } from "../../disk/files";
 import { valueAt } from "./json-edits";
 import { tomlValueAt } from "./toml-edits";
@@ -79,7 +79,7 @@ function switchesOf(agent: AgentId, home: string): Switch[] {
     case "codex": {
       const keys = ["hooks", "codex_hooks"].map((name) => ["features", name]);
       const user = join(CODEX_HOME || join(home, ".codex"), "config.toml");
-      return [{ keys, off: false, files: [".codex/config.toml", user] }];
+      return [{ keys, off: false, files: [SERVER_FILES.codex, user] }];
     }
     case "gemini": {
       const user = join(GEMINI_CLI_HOME || home, ".gemini", "settings.json");

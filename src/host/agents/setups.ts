@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { basename, join, posix } from "node:path";
-import { type AgentId, CLINE_EVENTS, HOOK_FILES, SERVER_FILES } from "../../core/model/agents";
+import { basename, join } from "node:path";
+import { AGENT_TOOLS, FILE_TOOL_WORDS } from "../../core/model/agent-tools";
+import { type AgentId, CLINE_SCRIPTS, HOOK_FILES, SERVER_FILES } from "../../core/model/agents";
 import { LAUNCHER, SHELL_LAUNCHER } from "./launcher";
 
 /** One thing that connecting adds to a file. `file` is absolute, or relative to the workspace. */
@@ -33,7 +34,7 @@ export const TRUST_STEPS: Record<AgentId, string> = {
   gemini: "Start it in this folder, and trust the folder when it asks. It warns once about the new hooks.",
   copilot: "Trust the folder when it asks. With -p, an untrusted folder's hooks and server are skipped without a word.",
   cursor: "Trust the workspace, and turn the MCP server on when it asks.",
-  cline: 'Turn on "Enable Hooks" in its settings. A denied edit ends its task.',
+  cline: 'In its extension, "Enable Hooks" must be on, and a denial ends the task.',
   vscode:
     "Its hooks are a preview, which your organisation may have to allow. The tools come with the Holdfast extension.",
 };
@@ -49,51 +50,46 @@ export function additionsFor(agent: AgentId, place: Surroundings): Addition[] {
       ...matcher,
       hooks: [{ type: "command", ...command, timeout: timeout * unit }],
     }));
+  const [before, after] = [matcherOf(agent, "before"), matcherOf(agent, "after")];
   const claudes = {
     SessionStart: "",
     SubagentStart: "",
     UserPromptSubmit: "",
-    PreToolUse: "",
-    PostToolUse: "",
+    PreToolUse: before,
+    PostToolUse: after,
     PreCompact: "",
     Stop: "",
   };
-  const [edits, shell] = ["Edit|MultiEdit|Write|NotebookEdit", inShell(`hook ${agent}`)];
+  // VS Code, which can run Claude Code's hooks too, marks a subagent's calls only by its start and its stop.
+  const withSubagentStop = { ...claudes, SubagentStop: "" };
+  const shell = inShell(`hook ${agent}`);
 
   switch (agent) {
-    case "claude-code": {
-      const events = {
-        ...claudes,
-        PreToolUse: `${edits}|Bash|PowerShell`,
-        PostToolUse: `Read|Bash|PowerShell|${edits}`,
-      };
-      return [server(SERVER_FILES.usual), { file, kind: "hooks", items: grouped({ command: shell }, events) }];
-    }
+    case "claude-code":
+      return [
+        server(SERVER_FILES.usual),
+        { file, kind: "hooks", items: grouped({ command: shell }, withSubagentStop) },
+      ];
     case "codex": {
-      const events = {
-        ...claudes,
-        PreToolUse: "apply_patch|Edit|Write|Bash",
-        PostToolUse: "Bash|apply_patch|Edit|Write",
-      };
-      const items = grouped({ command: shell, commandWindows: throughGit(shell) }, events);
+      const items = grouped({ command: shell, commandWindows: throughGit(shell) }, claudes);
       return [
         { file: SERVER_FILES.codex, kind: "toml-server", entry: serverEntry(place) },
         { file, kind: "hooks", items },
       ];
     }
     case "gemini": {
-      const tools = "replace|write_file|invoke_agent";
       const events = {
         SessionStart: "",
         BeforeAgent: "",
-        BeforeTool: `${tools}|run_shell_command`,
-        AfterTool: `read_file|run_shell_command|${tools}`,
+        BeforeTool: before,
+        AfterTool: after,
         PreCompress: "manual",
         AfterAgent: "",
       };
+      // It runs the one command in bash or in PowerShell 5.1, which has no `||`.
       return [
         server(file),
-        { file, kind: "hooks", items: grouped({ command: `${throughGit(shell)} || true` }, events, 1000) },
+        { file, kind: "hooks", items: grouped({ command: `${throughGit(shell)}; exit 0` }, events, 1000) },
       ];
     }
     case "copilot": {
@@ -115,8 +111,8 @@ export function additionsFor(agent: AgentId, place: Surroundings): Addition[] {
     case "cursor": {
       const events = {
         sessionStart: "",
-        preToolUse: "Write|Delete|Shell",
-        postToolUse: "Read|Write|Shell",
+        preToolUse: before,
+        postToolUse: after,
         preCompact: "",
         stop: "",
       };
@@ -130,14 +126,16 @@ export function additionsFor(agent: AgentId, place: Surroundings): Addition[] {
     case "cline":
       return [
         clineServer(place),
-        ...CLINE_EVENTS.map((event): Addition => ({
-          file: posix.join(posix.dirname(file), event),
+        ...CLINE_SCRIPTS.map(({ event, file: script }): Addition => ({
+          file: script,
           kind: "script",
-          text: `#!/bin/sh\n${inShell(`hook cline ${event}`, `echo '{"cancel":false}'`)}\n`,
+          text: script.endsWith(".ps1")
+            ? `${throughGit(inShell(`hook cline ${event}`, "echo {}"))}\nexit 0\n`
+            : `#!/bin/sh\n${inShell(`hook cline ${event}`, `echo '{"cancel":false}'`)}\n`,
         })),
       ];
     case "vscode": {
-      const items = itemsFor(claudes, (_, timeout) => ({
+      const items = itemsFor(withSubagentStop, (_, timeout) => ({
         type: "command",
         command: shell,
         windows: throughGit(shell),
@@ -146,6 +144,18 @@ export function additionsFor(agent: AgentId, place: Surroundings): Addition[] {
       return [{ file, kind: "hooks", items }];
     }
   }
+}
+
+/** The tools of which a hook must hear. After a tool, those include any that may be a new name for one of them. */
+function matcherOf(agent: AgentId, moment: "before" | "after"): string {
+  const skipped = moment === "before" ? ["other", "read"] : ["other"];
+  const known = Object.entries(AGENT_TOOLS[agent]).flatMap(([name, kind = "other"]) =>
+    skipped.includes(kind) ? [] : name,
+  );
+  const similar = FILE_TOOL_WORDS.map(
+    (word) => `.*[${word.charAt(0).toUpperCase()}${word.charAt(0)}]${word.slice(1)}.*`,
+  );
+  return [...known, ...(moment === "after" ? similar : [])].join("|");
 }
 
 function itemsFor(

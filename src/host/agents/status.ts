@@ -1,5 +1,5 @@
 import type { Diagnosis } from "../../core/features/recovery/doctor";
-import type { AgentId } from "../../core/model/agents";
+import { AGENT_IDS, AGENT_NAMES, type AgentId, HOOK_FILES } from "../../core/model/agents";
 import { connectedAgents, HookFolder } from "./hook-folder";
 import { type HookProblem, hookProblems } from "./hook-switches";
 import { hasLauncher } from "./launcher";
@@ -14,7 +14,7 @@ export interface FullDiagnosis extends Omit<Diagnosis, "problems"> {
   hookLog?: { last: string; path: string };
 }
 
-/** Adds the agents to the store's diagnosis. A hook that is turned off or missing is one more problem. */
+/** Adds the agents to the store's diagnosis. A hook that is turned off or missing is one more problem, and so is a tool that it does not know. */
 export function withAgents(diagnosis: Diagnosis, root: string): FullDiagnosis {
   const folder = new HookFolder(root);
   const last = folder.read("log").trimEnd().split("\n").at(-1);
@@ -24,6 +24,7 @@ export function withAgents(diagnosis: Diagnosis, root: string): FullDiagnosis {
     problems: [
       ...diagnosis.problems,
       ...connected.flatMap(({ agent, problems }) => [...problems, ...missingHooks(agent, root)]),
+      ...AGENT_IDS.flatMap((agent) => unknownTools(agent, folder)),
     ],
     agents: connected.map(({ agent, problems }) => ({
       agent,
@@ -33,4 +34,11 @@ export function withAgents(diagnosis: Diagnosis, root: string): FullDiagnosis {
     hasLauncher: hasLauncher(),
     ...(last && { hookLog: { last, path: folder.logPath } }),
   };
+}
+
+function unknownTools(agent: AgentId, folder: HookFolder): HookProblem[] {
+  const names = folder.unknownTools(agent);
+  if (names.length === 0) return [];
+  const message = `${AGENT_NAMES[agent]} has called ${names.join(", ")}, which may read or edit files or run commands, in a way that Holdfast does not know. Such a call brings no memories, and no guard stops it beforehand. A newer Holdfast may know it.`;
+  return [{ kind: "hooks", path: HOOK_FILES[agent], message }];
 }

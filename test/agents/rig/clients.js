@@ -105,4 +105,25 @@ wire_api = "responses"
     mcp: (server, tool, input) => call(`${server}-${tool}`, input),
     subagent: (prompt) => call("task", { name: "look", description: "Look", prompt, agent_type: "general-purpose" }),
   },
+
+  cline: {
+    // In its default mode it has no subagents and no MCP tools, and ends by calling `submit_and_exit`.
+    launch: ({ url, prompt, model = "scripted", unattended }) => ({
+      command: bin(`@cline/cli-${native}/bin/cline`),
+      // It keeps a provider's address only in its own settings, which this command writes.
+      setup: ["auth", "--provider", "openai-compatible", "--apikey", KEY, "--modelid", model, "--baseurl", `${url}/v1`],
+      args: [prompt, ...(unattended ? [] : ["--act", "--auto-approve", "true"])],
+    }),
+    read: (path) => call("read_files", { files: [{ path }] }),
+    edit: (path, old_text, new_text) => call("editor", { path, old_text, new_text }),
+    write: (path, new_text) => call("editor", { path, new_text }),
+    shell: (command) => call("run_commands", { commands: [command] }),
+    // The server's name is the workspace's own.
+    mcp: (_, tool, input, tools) =>
+      call(
+        tools.map((each) => each.function.name).find((name) => name.includes(`__${tool}`)),
+        input,
+      ),
+    subagent: (task) => call("spawn_agent", { systemPrompt: "Look.", task }),
+  },
 };

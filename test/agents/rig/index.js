@@ -16,7 +16,7 @@ import { clients } from "./clients.js";
  *
  * Options: `trust` (default true) trusts the project and its hooks; `watch` lists files whose contents are recorded
  * with each request; `model`, `args`, `env` and `homeFiles` go to the client; `before` is a shell command that runs
- * first, in `cwd` and with the run's home; `keep` leaves the run's folder, `dir`.
+ * first, in `cwd` and with the run's home; `unattended` is Cline's default mode; `keep` leaves the run's folder, `dir`.
  *
  * Returns { code, timedOut, stdout, stderr, unplayed, dir, requests: [{ agent, path, at, body, files }] }, where
  * `agent` is 'main', 'subagent' or 'side'.

@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { applyReplacements } from "../../../src/core/analysis/guards/apply-edit";
+import { applySketch } from "../../../src/core/analysis/guards/apply-sketch";
 import { readPatch } from "../../../src/hooks/patch";
-import { actionOfCommand } from "../../../src/hooks/shell";
+import { actionsOfCommands } from "../../../src/hooks/shell";
+import { nativePath } from "../../../src/hooks/tools";
 import { captured, hook } from "../support/hooks";
 import { Project } from "../support/project";
 
@@ -96,41 +98,167 @@ test("Copilot is answered through Claude Code's hooks only while it has none of 
   expect(await send()).toBeUndefined();
 });
 
-test("the editors' agents are answered as their documentation says", async () => {
+test("Cursor gets a denial's reason in both messages, and its subagent is told by itself", async () => {
   const project = await shop();
-  const [cwd, path, content] = [project.root, project.path(ORDERS), "db.query(1);"];
-  const cursor = (hook_event_name, tool_name) =>
+  const tool_input = { file_path: project.path(ORDERS), content: "db.query(1);" };
+  const send = (hook_event_name, tool_name, more = {}) =>
     hook(["cursor"], {
       conversation_id: "a",
-      workspace_roots: [cwd],
+      workspace_roots: [project.root],
       hook_event_name,
       tool_name,
-      tool_input: { file_path: path, content },
+      tool_input,
+      ...more,
     });
+  const context = { additional_context: has("Orders retry.") };
   expect([
-    await cursor("postToolUse", "Read"),
-    await cursor("preToolUse", "Write"),
-    await hook(["cursor"], {}),
+    await send("postToolUse", "Read"),
+    await send("postToolUse", "Read"),
+    await send("postToolUse", "Read", { parent_tool_call_id: "b" }),
+    await send("preToolUse", "Write"),
   ]).toEqual([
-    { additional_context: has("Orders retry.") },
-    { permission: "deny", agent_message: has("No queries.") },
-    {},
+    ...[context, {}, context],
+    { permission: "deny", user_message: has("No queries."), agent_message: has("No queries.") },
   ]);
-  const tool_input = { filePath: path, oldString: "retries = 1", newString: `a = ${content}` };
-  const inVsCode = {
-    sessionId: "b",
-    cwd,
-    hookEventName: "PreToolUse",
-    tool_name: "replace_string_in_file",
-    tool_input,
-  };
-  expect(await hook(["claude-code"], inVsCode)).toEqual(nested("PreToolUse", denied));
-  const diff = `------- SEARCH\nexport const a = 1;\n=======\n${content}\n+++++++ REPLACE`;
-  const preToolUse = { toolName: "replace_in_file", parameters: { path: ORDERS, diff } };
-  expect(await hook(["cline", "PreToolUse"], { taskId: "c", workspaceRoots: [cwd], preToolUse })).toEqual({
-    cancel: true,
-    errorMessage: has("orders.ts:2"),
+  expect([nativePath("/c:/Users/a", "win32"), nativePath("/c:/a", "linux")]).toEqual(["c:/Users/a", "/c:/a"]);
+});
+
+describe.each(["vscode", "claude-code"])("VS Code, through the hooks of %s,", (configured) => {
+  const inVsCode =
+    (project) =>
+    (name, fields = {}) =>
+      hook([configured], { ...captured(project, `vscode/${name}`), ...fields });
+  const READ = "PreToolUse-read_file";
+
+  test("is told before a read, and sent back at its stop", async () => {
+    const project = await shop();
+    const send = inVsCode(project);
+    await send("SessionStart");
+    expect([await send("PostToolUse-read_file"), await send(READ), await send(READ)]).toEqual([
+      undefined,
+      nested("PreToolUse", told),
+      undefined,
+    ]);
+    project.write({ "src/api/shell.ts": "db.query(1);\n" });
+    expect(await send("Stop")).toEqual(nested("Stop", blocked));
   });
+
+  test("is denied a sketch that adds a violation, and not one that repeats an old one", async () => {
+    const project = await shop();
+    project.write({ [ORDERS]: "const a = 1;\ndb.query(1);\nconst b = 2;\n" }).commit();
+    const sketch = (line) => {
+      const code = `// ...existing code...\ndb.query(1);\n${line}\n// ...existing code...`;
+      const tool_input = { filePath: project.path(ORDERS), code };
+      return inVsCode(project)(READ, { tool_name: "insert_edit_into_file", tool_input });
+    };
+    expect([await sketch("db.query(2);"), await sketch("save();")]).toEqual([
+      nested("PreToolUse", { ...denied, permissionDecisionReason: has("orders.ts:3") }),
+      nested("PreToolUse", told),
+    ]);
+  });
+
+  test.each([
+    ["ends", "SubagentStart UserPromptSubmit read read SubagentStop read read", [true, false, true, false]],
+    ["returns", "SubagentStart UserPromptSubmit read PostToolUse-runSubagent read", [true, true]],
+    ["is cancelled", "SubagentStart UserPromptSubmit read UserPromptSubmit read read", [true, true, false]],
+    ["runs beside another", "read SubagentStart another read read Stop read", [true, true, true, false]],
+  ])("keeps apart what a subagent was told when it %s", async (_, steps, expected) => {
+    const send = inVsCode(await shop());
+    const answers = [];
+    for (const step of ["SessionStart", ...steps.split(" ")])
+      if (step === "read") answers.push(JSON.stringify((await send(READ)) ?? "").includes("Orders retry."));
+      else await (step === "another" ? send("SubagentStart", { agent_id: "another" }) : send(step));
+    expect(answers).toEqual(expected);
+  });
+});
+
+test.each([
+  ["a\nb\nc\nd\n", "// ...existing code...\nb\nx\n// ...existing code...", "a\nb\nx\nc\nd\n"],
+  ["a\r\nb\r\nc\r\nd\r\n", "a\nx\nc\n# ... rest of the file ...\ny", "a\nx\nc\nd\ny\n"],
+  ["a\nb\n", "x\n<!-- ...existing code... -->", "x\na\nb\n"],
+  ["a\nb\nc\n", "x\nb", "a\nx\nb\nc\n"],
+  ["", "x", "x\n"],
+])("%j with the sketch %j becomes %j", (before, sketch, after) => {
+  expect(applySketch(before, sketch)).toBe(after);
+});
+
+describe("Cline", () => {
+  /** Its extension sends the map of texts alone. */
+  const inExtension = (project, event, toolName, parameters, result?) =>
+    hook(["cline", `${event}ToolUse`], {
+      ...{ taskId: "c", workspaceRoots: [project.root] },
+      [`${event.toLowerCase()}ToolUse`]: { toolName, parameters, result, success: true },
+    });
+
+  test("is told at its first tool what it would discard at its start", async () => {
+    const project = await shop();
+    const send = (event) => hook(["cline", event], captured(project, `cline/${event}`));
+    expect([
+      await send("TaskStart"),
+      await send("PreToolUse"),
+      await send("PostToolUse"),
+      await send("PostToolUse"),
+    ]).toEqual([
+      { cancel: false },
+      { cancel: false },
+      { cancel: false, contextModification: expect.stringMatching(/Pelicans first[^]*Orders retry/) },
+      { cancel: false },
+    ]);
+  });
+
+  test.each([
+    ["editor", { path: ORDERS, old_text: "a = 1", new_text: "a = db.query(1)" }, "orders.ts:2"],
+    ["editor", { path: ORDERS, insert_line: "2", new_text: "db.query(1);" }, "orders.ts:2"],
+    ["editor", { path: "src/api/new.ts", insert_line: "null", new_text: "db.query(1);" }, "new.ts:1"],
+    [
+      "apply_patch",
+      { input: "*** Begin Patch\n*** Add File: src/api/new.ts\n+db.query(1);\n*** End Patch" },
+      "new.ts:1",
+    ],
+    [
+      "replace_in_file",
+      { path: ORDERS, diff: "------- SEARCH\nexport const a = 1;\n=======\ndb.query(1);\n+++++++ REPLACE" },
+      "orders.ts:2",
+    ],
+    ["run_commands", { commands: '["ls", "npm publish"]' }, "No publishing."],
+    ["run_commands", { commands: '[{"command": "npm", "args": ["publish", "it\'s"]}]' }, "No publishing."],
+  ])("is denied %s with %j", async (tool, parameters, reason) => {
+    const project = await shop();
+    await project.add("No publishing.", "--forbid-command", "npm publish");
+    expect(await inExtension(project, "Pre", tool, parameters)).toEqual({ cancel: true, errorMessage: has(reason) });
+  });
+
+  test("has each of its parallel commands judged by its own result", async () => {
+    const project = await shop();
+    await project.add("Lint first.", "--anchor", "src/", "--require-command", "make lint");
+    project.write({ [ORDERS]: "export {};\n" });
+    const commit = async () =>
+      (await inExtension(project, "Pre", "run_commands", { commands: '["git commit -a"]' })).cancel;
+    const lint = (success) =>
+      inExtension(
+        project,
+        "Post",
+        "run_commands",
+        { commands: '["ls", "make lint"]' },
+        JSON.stringify([{ success: !success }, { success }]),
+      );
+    expect([await lint(false).then(commit), await lint(true).then(commit)]).toEqual([true, false]);
+  });
+});
+
+test.each([
+  ["change_text", { path: ORDERS, new_text: "a" }, true],
+  ["ReadMany", { files: [{ path: ORDERS }] }, true],
+  ["run_script", { command: "ls" }, true],
+  ["Edit", { target: ORDERS, with: "a" }, true],
+  ["Grep", { pattern: "a", path: ORDERS }, false],
+  ["TodoWrite", { todos: [] }, false],
+  ["mcp__holdfast__holdfast_draft_guard", { path: ORDERS, code: "a" }, false],
+])("doctor names a call of %s with %j: %s", async (tool_name, tool_input, isNamed) => {
+  const project = await shop();
+  await hook(["claude-code"], { ...captured(project, "claude/PostToolUse-Read"), tool_name, tool_input });
+  const { out, status } = await project.raw("doctor");
+  expect([out.includes(`Claude Code has called ${tool_name},`), status]).toEqual([isNamed, Number(isNamed)]);
 });
 
 test.each([
@@ -142,7 +270,7 @@ test.each([
   ["echo a.ts; npm test a.ts; cat missing.ts src", []],
 ])("the shell command %j is on %j", (command, files) => {
   const project = new Project().write({ "a.ts": "", "src/b c.ts": "", "src/[id].ts": "" });
-  expect(actionOfCommand("Bash", { command }, project.root, () => "").paths).toEqual(
+  expect(actionsOfCommands("bash", { command }, project.root, () => "").paths).toEqual(
     files.map((file) => project.path(file)),
   );
 });

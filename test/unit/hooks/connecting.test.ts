@@ -201,6 +201,17 @@ test("an entry of the first release is updated, and a file that is broken, chang
     expect(await project.refusal("connect", agent, "--yes")).toMatch(cause);
 });
 
+test("connecting again mends Gemini's command, and widens its matchers to tools that may be new", async () => {
+  const project = new Project();
+  temporaryHome();
+  await project.run("connect", "gemini", "--yes");
+  const current = project.read(HOOK_FILES.gemini);
+  project.write({ [HOOK_FILES.gemini]: current.replaceAll("; exit 0", " || true").replace(/\|\.\*[^"]*/, "") });
+  await project.run("connect", "gemini", "--yes");
+  expect(project.read(HOOK_FILES.gemini)).toBe(current);
+  expect("edit_file").toMatch(new RegExp(`^(${JSON.parse(current).hooks.AfterTool[0].matcher})$`));
+});
+
 test("the launcher's copy has all that was built, but for what only the editor loads", () => {
   const home = new Project();
   installLauncher("dist", home.root);

@@ -5,8 +5,15 @@ import type { Replacement } from "../../model/hook-events";
 export function applyReplacements(before: string, replacements: Replacement[]): string | undefined {
   let text = withLineFeeds(before);
   let line = 0;
-  for (const { isGlobal, hunk, ...replacement } of replacements) {
+  for (const { isGlobal, hunk, beforeLine, ...replacement } of replacements) {
     const [old, added] = [withLineFeeds(replacement.old), withLineFeeds(replacement.text)];
+    if (beforeLine !== undefined) {
+      text = text
+        .split("\n")
+        .toSpliced(beforeLine - 1, 0, added)
+        .join("\n");
+      continue;
+    }
     if (!hunk && (old === "" ? text === "" : text.includes(old))) {
       text = isGlobal ? text.replaceAll(old, () => added) : text.replace(old, () => added);
       continue;

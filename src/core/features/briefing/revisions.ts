@@ -1,4 +1,5 @@
 import { applyReplacements } from "../../analysis/guards/apply-edit";
+import { applySketch } from "../../analysis/guards/apply-sketch";
 import { applyCellEdit } from "../../analysis/guards/notebook";
 import { cached } from "../../base/cache";
 import { LIMITS } from "../../base/limits";
@@ -20,15 +21,15 @@ export function revisionsOf(files: Pick<WorkspaceFiles, "inspect" | "relative">,
   for (const edit of edits) {
     const revision = revisionOf(edit.path);
     if (!revision) continue;
+    const old = typeof revision.after === "string" ? revision.after : "";
     if (edit.kind === "write") revision.after = edit.text;
     else if (edit.kind === "remove") revision.after = { problem: "absent" };
+    else if (edit.kind === "sketch") revision.after = applySketch(old, edit.text);
     else if (edit.kind === "cell") {
       // A notebook that is too large to read is checked by its new cell alone.
-      revision.after = applyCellEdit(typeof revision.after === "string" ? revision.after : "", edit);
+      revision.after = applyCellEdit(old, edit);
     } else {
-      const text =
-        applyReplacements(typeof revision.after === "string" ? revision.after : "", edit.replacements) ??
-        revision.after;
+      const text = applyReplacements(old, edit.replacements) ?? revision.after;
       const target = edit.movedTo === undefined ? revision : revisionOf(edit.movedTo);
       revision.after = { problem: "absent" };
       if (target) target.after = text;

@@ -1,11 +1,10 @@
-import { posix } from "node:path";
 import { sourceAt } from "../../analysis/rules/discover";
 import { isGenerated } from "../../analysis/rules/marker";
-import { HOOK_FILES, SERVER_FILES } from "../../model/agents";
+import { ALL_HOOK_FILES, SERVER_FILES } from "../../model/agents";
 import type { FilePatch } from "../../ports/git";
 import type { Ports } from "../../ports/workspace";
 
-const SETUP_FILES = [...Object.values(HOOK_FILES), ...Object.values(SERVER_FILES)];
+const SETUP_FILES = [...ALL_HOOK_FILES, ...Object.values(SERVER_FILES)];
 
 /**
  * What the working tree changes in the project's code since a commit, with at most so many new files. A rule file's edits
@@ -29,7 +28,7 @@ export function codePatches(
     ...added.filter((patch) => lost.has(textOf(patch))),
   ]);
   const isOwn = (path: string) => {
-    const isSetup = SETUP_FILES.includes(path) || posix.dirname(path) === posix.dirname(HOOK_FILES.cline);
+    const isSetup = SETUP_FILES.includes(path);
     const text = isSetup || /\.mdc?$/.test(path) ? (files.read(path) ?? "") : "";
     return isSetup ? text.includes("holdfast") : isGenerated(text);
   };
