@@ -3,7 +3,7 @@ const FLOORS = ["base", "model", "analysis", "ports", "read", "write", "features
 
 /** The features that each feature may import. One that is not named here imports none. */
 const FEATURE_NEEDS = {
-  briefing: ["guards", "packs", "recovery"],
+  briefing: ["guards", "packs", "recovery", "sources"],
   check: ["guards", "import", "recovery", "sources"],
   chat: ["evidence", "packs", "suggestions", "threads"],
   extraction: ["threads"],
@@ -12,6 +12,7 @@ const FEATURE_NEEDS = {
   overview: ["review"],
   packs: ["evidence", "work"],
   recovery: ["work"],
+  slim: ["briefing", "import", "sources"],
   sources: ["import"],
   review: ["consolidation", "import", "lifecycle", "proposals", "sources", "suggestions", "work"],
   threads: ["packs"],

@@ -35,6 +35,7 @@ const FEATURES: Record<string, () => Promise<(services: Services) => unknown>> =
   packs: async () => (await import("./vscode/packs/commands")).startPacks,
   import: async () => (await import("./vscode/transfer/import")).startImport,
   newSources: async () => (await import("./vscode/transfer/new-sources")).startNewSources,
+  slim: async () => (await import("./vscode/transfer/slim")).startSlim,
   export: async () => (await import("./vscode/transfer/export")).startExport,
   restore: async () => (await import("./vscode/upkeep/restore")).startRestore,
   consolidation: async () => (await import("./vscode/upkeep/consolidation")).startConsolidation,

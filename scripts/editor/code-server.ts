@@ -14,6 +14,8 @@ export interface ServerOptions {
   workspaceTrust?: boolean;
   /** Replaces the folder of the extensions that come with the editor. */
   builtInExtensions?: string;
+  /** From VS Code 1.139, a window runs an extension's tests only with this. Older code-servers refuse it. */
+  runsTests?: boolean;
   /** Extra variables, which reach the extension host. */
   env?: Record<string, string>;
 }
@@ -41,6 +43,7 @@ export async function startCodeServer(
     "--ignore-last-opened",
     ...(options.workspaceTrust ? [] : ["--disable-workspace-trust"]),
     ...(options.builtInExtensions ? [`--builtin-extensions-dir=${options.builtInExtensions}`] : []),
+    ...(options.runsTests ? ["--vscode-option=enable-smoke-test-driver"] : []),
     ...(options.folder ? [options.folder] : []),
   ];
   // The server forks extension hosts that outlive it, so it gets a process group that can be ended whole.

@@ -69,11 +69,18 @@ export class Invocation {
   async perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Promise<Result<Name>> {
     const session = await this.session();
     const result = session.perform(name, Object.assign({ from: session.files.relative(this.cwd) }, input), asOf);
-    const problems = this.json || name === "diagnose" ? [] : session.store.problems();
-    for (const { message } of name === "diagnose" ? [] : checkoutProblems(session).problems)
-      this.terminal.error(`${message}\n`);
+    // `doctor` names the problems itself.
+    const isDoctor = name === "diagnose" || name === "ruleCosts";
+    const problems = this.json || isDoctor ? [] : session.store.problems();
+    for (const { message } of isDoctor ? [] : checkoutProblems(session).problems) this.terminal.error(`${message}\n`);
     if (problems.length > 0) this.terminal.error('The store has files with problems. "holdfast doctor" names them.\n');
     return result;
+  }
+
+  /** Where nobody can answer, that is a no. */
+  async confirm(question: string): Promise<boolean> {
+    this.terminal.error(`${question} [y/N] `);
+    return /^y(es)?$/i.test((await this.terminal.readLine?.())?.trim() ?? "");
   }
 
   /** A line for each fifth of the way. */

@@ -1,4 +1,5 @@
 import type { Input, Result, UseCase } from "../core/features/use-cases";
+import type { AgentId } from "../core/model/agents";
 import type { HookFolder } from "../host/agents/hook-folder";
 import type { Action, Client } from "./event";
 import type * as Guards from "./guard-answers";
@@ -13,6 +14,7 @@ export type GuardAnswers = typeof Guards;
 
 /** One hook's call in one workspace. */
 export interface Call {
+  agent: AgentId;
   client: Client;
   root: string;
   /** The workspace of the agent's shell. */

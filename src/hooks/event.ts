@@ -41,7 +41,7 @@ export interface Answer {
   /** For the person. */
   notice?: string;
   /** For the record of what hooks did. */
-  record?: Pick<HookRecordLine, "action" | "stopped" | "waived" | "left">;
+  record?: Pick<HookRecordLine, "action" | "saved" | "stopped" | "waived" | "left">;
 }
 
 export interface Client {

@@ -21,7 +21,9 @@ export function respond(event: HookEvent, call: Call, ask: Ask): Answer {
   switch (action.kind) {
     case "start": {
       if (action.isFresh) openLog().write({ reset: true });
-      if (!work.start && !event.subagent) {
+      const isFirst = !work.start && !event.subagent;
+      const record = { saved: isFirst && hasMemories(root) ? ask("savedAtStart", { agent: call.agent }) : 0 };
+      if (isFirst) {
         const time = Date.now();
         const { commit = "" } = ask("lastCommit", {});
         work.write({ start: { commit, time, root, setups: hookSetups(root) } });
@@ -29,11 +31,11 @@ export function respond(event: HookEvent, call: Call, ask: Ask): Answer {
         // What the working tree has already is not this agent's doing.
         work.report(`before ${root}`, ask("findingsAtStart", { reader }));
       }
-      if (action.isSilent) return {};
+      if (action.isSilent) return { record };
       const log = openLog();
       const isAsked = !log.started && !event.subagent && hasMemories(root) && ask("mayPropose", {});
       const { context } = brief(call, ask, log);
-      return isAsked ? { context: [context ?? [], ON_CORRECTIONS].flat().join("\n") } : { context };
+      return { context: isAsked ? [context ?? [], ON_CORRECTIONS].flat().join("\n") : context, record };
     }
     case "prompt":
       return brief(call, ask, openLog(), action.paths, action.text);

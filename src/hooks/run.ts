@@ -1,5 +1,6 @@
 import { messageOf } from "../core/base/errors";
 import { oneLine } from "../core/base/text/plain";
+import type { AgentId } from "../core/model/agents";
 import { bestEffort } from "../disk/files";
 import { hasHooks, HookFolder } from "../host/agents/hook-folder";
 import { findRepository, hasMemories, realFolder } from "../host/git/locate";
@@ -54,7 +55,7 @@ export async function runHook(hook: HookCall): Promise<string> {
       // A denied call's context may be dropped, and its memories must not count as told.
       if (event.action.kind === "files" && answers.some(({ denial }) => denial)) break;
       if (event.action.kind === "unknown-tool") home.noteUnknownTool(agent, event.action.name);
-      else answers.push(...(await answerAll(event, caller, home, hook)));
+      else answers.push(...(await answerAll(event, [agent, caller], home, hook)));
     }
   } catch (error) {
     const folder = bestEffort(() => folderAt(textIn(payload, "cwd"))) ?? bestEffort(folderAt);
@@ -77,7 +78,7 @@ export async function runHook(hook: HookCall): Promise<string> {
 /** Asks each workspace that an event concerns. One that fails keeps no other from answering. */
 async function answerAll(
   received: HookEvent,
-  client: Client,
+  [agent, client]: [AgentId, Client],
   { root: home }: HookFolder,
   { withStore, index, guards, args: [configured = ""] }: HookCall,
 ): Promise<Answer[]> {
@@ -120,7 +121,9 @@ async function answerAll(
     const answers = [searched];
     for (const root of new Set(roots))
       answers.push(
-        await inStore(root, (ask, folder) => respond(event, { client, root, home, folder, work, index, guards }, ask)),
+        await inStore(root, (ask, folder) =>
+          respond(event, { agent, client, root, home, folder, work, index, guards }, ask),
+        ),
       );
     return answers;
   }
@@ -130,7 +133,9 @@ async function answerAll(
     if (!hasMemories(root) && !(action.kind === "start" && findRepository(root))) continue;
     const local = { ...event, action: part };
     answers.push(
-      await inStore(root, (ask, folder) => respond(local, { client, root, home, folder, work, index, guards }, ask)),
+      await inStore(root, (ask, folder) =>
+        respond(local, { agent, client, root, home, folder, work, index, guards }, ask),
+      ),
     );
   }
   return answers;

@@ -31,7 +31,12 @@ const EDIT_TOOLS = ["find-replace", "multi-find-replace", "apply-patch", "code-r
 export async function openChat(project, agent, settings = {}) {
   if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error('Run these with "npm run test:copilot".');
   const model = await startModel(TOOLS, { cwd: project.root });
-  const profile = createProfile({ ...TEST_SETTINGS, "chat.tools.terminal.autoApprove": { "/.*/": true }, ...settings });
+  const profile = createProfile({
+    ...TEST_SETTINGS,
+    "chat.tools.terminal.autoApprove": { "/.*/": true },
+
+    ...settings,
+  });
   const models = [
     {
       ...{ id: "scripted", name: "Scripted", editTools: EDIT_TOOLS, url: `${model.url}/v1/chat/completions` },
@@ -40,9 +45,7 @@ export async function openChat(project, agent, settings = {}) {
   ];
   const provider = { name: "Scripted", vendor: "customendpoint", apiKey: "dummy", apiType: "chat-completions", models };
   writeFileSync(join(profile.userData, "User/chatLanguageModels.json"), JSON.stringify([provider]));
-  // The terminal reports an exit code only in a shell that it integrates with, and in bash only once that has a history.
-  const env = { ...privateHome(profile), SHELL: "/bin/bash" };
-  writeFileSync(join(env.HOME, ".bash_history"), "ls\n");
+  const env = privateHome(profile);
   execFileSync(process.execPath, [join(checkout, "dist/cli.js"), "-C", project.root, "connect", agent, "--yes"], {
     env: { ...process.env, ...env },
   });

@@ -26,8 +26,7 @@ export function addAgentCommands(program: Program, cli: Invocation): void {
       const mustAsk = !yes && connection.diff !== "";
       if (mustAsk || !cli.json)
         (cli.json ? terminal.error : terminal.out)(inert(connection.diff && `${connection.diff}\n`));
-      if (mustAsk) terminal.error("Write these changes? [y/N] ");
-      if (mustAsk && !/^y(es)?$/i.test((await terminal.readLine?.())?.trim() ?? ""))
+      if (mustAsk && !(await cli.confirm("Write these changes?")))
         return cli.print({ files: [] }, () => "\nNothing was changed. --yes writes them without asking.");
       const message = applyConnection(connection, BUNDLES);
       cli.print({ files: connection.edits.map(({ name }) => name), message }, () => message);

@@ -2,6 +2,7 @@ import { age, count, countMemories, oneLine } from "../../core/base/text/plain";
 import type { Restorable } from "../../core/features/recovery/restore";
 import { AGENT_NAMES } from "../../core/model/agents";
 import { shortId } from "../../core/model/memories/vocabulary";
+import { describeCosts } from "../../core/render/slim";
 import { TRUST_STEPS } from "../../host/agents/setups";
 import type { FullDiagnosis } from "../../host/agents/status";
 import type { Invocation, Program } from "../invocation";
@@ -28,11 +29,16 @@ export function addRecoveryCommands(program: Program, cli: Invocation): void {
 
   program
     .command("doctor")
-    .description("name the files that cannot be used, and the agents that are connected")
+    .description("name the files that cannot be used, the agents that are connected, and what each loads")
     .action(async () => {
       const { withAgents } = await import("../../host/agents/status");
       const result = withAgents(await cli.perform("diagnose", {}), cli.root);
-      cli.print(result, () => [...renderAgents(result), renderDiagnosis(result)].join("\n"));
+      const ruleCosts = await cli.perform("ruleCosts", {});
+      const { loaded, savings } = describeCosts(ruleCosts);
+      const costs = [...loaded, ...savings.map((saving) => `${saving} "holdfast slim" shows how.`)];
+      cli.print({ ...result, ruleCosts }, () =>
+        [...renderAgents(result), ...costs, renderDiagnosis(result)].join("\n"),
+      );
       if (result.problems.length > 0) cli.status = 1;
     });
 }

@@ -16,7 +16,7 @@ export function addReviewCommands(program: Program, cli: Invocation): void {
 
   addSuggestCommand(program, cli);
 
-  program
+  const review = program
     .command("review")
     .description("list what needs a person")
     .option("--all", `show more than ${SHOWN_IN_GROUP} of each kind`)
@@ -31,7 +31,8 @@ export function addReviewCommands(program: Program, cli: Invocation): void {
             ? `\n\n${uncompared} memories are still to be compared with the rest. "holdfast consolidate" does that.`
             : ""),
       ),
-    )
+    );
+  review
     .command("settle")
     .description("take one of an item's choices")
     .argument("<item>", "the item's id")
@@ -42,6 +43,19 @@ export function addReviewCommands(program: Program, cli: Invocation): void {
         const { label = "", supersedes = [] } = item.choices[choice - 1] ?? {};
         const undoing = supersedes.map((loser) => `To undo it: holdfast reinstate ${shortId(loser)}`);
         return [`Settled: ${oneLine(label, 200)}`, ...undoing].join("\n");
+      }),
+    );
+
+  review
+    .command("settle-all")
+    .description("take the same choice for every item of a group")
+    .argument("<group>", "the start of the group's title")
+    .argument("<choice>", "the start of the choice's words")
+    .option("--comment <text>", "for a choice that needs one")
+    .action((group, choice, { comment }) =>
+      cli.run("settleGroup", { group, choice, comment }, ({ settled, left, ...named }) => {
+        const rest = left.length > 0 ? ` ${count(left.length, "item")} must be settled one by one.` : "";
+        return `Settled ${count(settled.length, "item")} under "${oneLine(named.group)}": ${oneLine(named.choice, 200)}.${rest}`;
       }),
     );
 
@@ -95,6 +109,8 @@ function renderReview(items: ReviewItem[], most: number): string {
     items.some(({ kind }) => kind === "task") && "Tasks: holdfast task show <id> shows the plan and the feed.",
     items.some(({ kind }) => kind !== "proposal") &&
       "To take a numbered choice: holdfast review settle <item> <choice>",
+    groupsOf(items).some((group) => group.items.length > 1 && group.items[0]?.kind !== "proposal") &&
+      'For a whole group, by the first words of each: holdfast review settle-all "<group>" "<choice>"',
   ];
   return [...sections, hints.filter(Boolean).join("\n")].join("\n\n");
 }

@@ -5,6 +5,7 @@ import { renderEnforceable } from "../../core/render/terminal/suggestions";
 import { renderExport, renderImport, renderJsonlExport } from "../../core/render/terminal/transfer";
 import type { Invocation, Program } from "../invocation";
 import { allowSecretOption } from "../options";
+import { addSlimCommand } from "./slim";
 
 const DEFAULT_EXPORT = "holdfast-export.jsonl";
 
@@ -36,6 +37,8 @@ export function addTransferCommands(program: Program, cli: Invocation): void {
         ].join("\n"),
       );
     });
+
+  addSlimCommand(program, cli);
 
   program
     .command("export")

@@ -54,9 +54,12 @@ import {
 import { checkoutProblems, diagnose } from "./recovery/doctor";
 import { listRestorable, restore } from "./recovery/restore";
 import { listReview } from "./review/review";
-import { findReviewItem, settle, settleWithDefault } from "./review/settle";
+import { findReviewItem, settle, settleGroup, settleWithDefault } from "./review/settle";
 import { findStale } from "./review/stale";
 import { askAboutPairs, recordVerdicts } from "./review/verdicts";
+import { ruleCosts, savedAtStart } from "./slim/costs";
+import { planSlim } from "./slim/plan";
+import { slim } from "./slim/slim";
 import { planSourceEdit, recordSourceEdit } from "./sources/edit";
 import { followSources, isFarBehindSources } from "./sources/follow";
 import { findNewSources } from "./sources/status";
@@ -146,6 +149,10 @@ const useCases = {
   isFarBehindSources,
   planSourceEdit,
   recordSourceEdit,
+  planSlim,
+  slim,
+  ruleCosts,
+  savedAtStart,
   exportMemories,
   exportGenerated,
   approveProposals,
@@ -165,6 +172,7 @@ const useCases = {
   recordVerdicts,
   listReview,
   settle,
+  settleGroup,
   settleWithDefault,
   addWork,
   updateWork,
@@ -225,7 +233,15 @@ const READS: UseCase[] = [
 ];
 
 /** These do not rely on an editor's watcher. */
-const REFRESHING: UseCase[] = ["buildHookIndex", "check", "importFiles", "importRules", "suggestGuards"];
+const REFRESHING: UseCase[] = [
+  "buildHookIndex",
+  "check",
+  "importFiles",
+  "importRules",
+  "planSlim",
+  "slim",
+  "suggestGuards",
+];
 
 /** No edit to a rule file ends a guard, so these can go by the rules as they last were, and do if the wait would be long. */
 const WITHOUT_WAITING: UseCase[] = ["checkEdits", "commandGuards", "guardStates", "isFarBehindSources"];

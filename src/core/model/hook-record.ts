@@ -8,6 +8,8 @@ export interface HookRecordLine {
   session: string;
   /** Of all that it told the agent. */
   characters?: number;
+  /** At a start: of the sections that `slim` has moved out of what the agent loads. */
+  saved?: number;
   action?: StoppedAction;
   /** The ids of the memories whose guards stopped the agent, that it waived, and that it left broken. */
   stopped?: string[];

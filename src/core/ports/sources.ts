@@ -42,6 +42,8 @@ export interface SourceState {
   hasLostOverride?: boolean;
   /** The line of each memory's rule. */
   lines: Record<string, number>;
+  /** For each memory whose rule `slim` moved, the file that has it. Its line is in that file's state. */
+  moved: Record<string, string>;
   /** The memories that still apply though the file no longer says so. */
   drifted: string[];
   /** The memories that the overlay retires, because their rules were removed. */

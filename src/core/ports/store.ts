@@ -74,7 +74,7 @@ export interface Modules {
 }
 
 export interface Problem {
-  kind: "damaged" | "newer" | "waiting" | "link" | "unredacted" | "tracked" | "workflow" | "sparse" | "git";
+  kind: "damaged" | "newer" | "waiting" | "link" | "unredacted" | "tracked" | "workflow" | "sparse" | "scope" | "git";
   /** Relative to the workspace, or absolute for a personal folder outside it. */
   path: string;
   message: string;

@@ -8,6 +8,10 @@ export interface TransferFiles {
   writePage(name: string, text: string, options: ExportTarget): Exported;
   /** Edits a workspace file, named by its relative path. False, with nothing written, unless it is `before` in UTF-8. */
   replaceText(path: string, change: { before: string; after: string }): boolean;
+  /** Makes a workspace file, named by its relative path. It throws if something is there, or git would ignore it. */
+  createFile(path: string, text: string): void;
+  /** Its folder goes too, if that is left empty. */
+  removeFile(path: string): void;
   /** `reasonToKeep` gets the text of a file that is in the way, and says why it must stay, if it must. */
   writeJsonl(
     absolutePath: string,
@@ -35,4 +39,11 @@ export interface Exported {
   files: string[];
   /** Those that were missing, differed or are no longer wanted. With `check` they still are. */
   outdated: string[];
+}
+
+/** An absent text stands for a file that is not there. */
+export interface FileChange {
+  path: string;
+  before?: string;
+  after?: string;
 }

@@ -2,11 +2,10 @@ import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, resolve } from "node:path";
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { HoldfastError, messageOf } from "../../core/base/errors";
 import { groupBy } from "../../core/base/lists";
-import { withLineFeeds } from "../../core/base/text/plain";
 import { AGENT_NAMES, type AgentId, HOOK_FILES } from "../../core/model/agents";
+import { renderChanges } from "../../core/render/changes";
 import { codeOf, storageError, writeAtomically, namesIn, realPathOf } from "../../disk/files";
 import { pathInside } from "../files/file-texts";
 import { findRepository } from "../git/locate";
@@ -70,23 +69,10 @@ export function planConnection(request: ConnectionRequest): Connection {
   );
   const edits = files.filter(({ before, after }) => before !== after);
   const ownServers = files.filter((file) => file.hasOwnServer).map(({ name }) => name);
-  const diff = edits
-    .map(({ name, before, after }) =>
-      createTwoFilesPatch(
-        before ? name : "/dev/null",
-        after ? name : "/dev/null",
-        before,
-        after,
-        undefined,
-        undefined,
-        {
-          context: 3,
-          headerOptions: FILE_HEADERS_ONLY,
-        },
-      ),
-    )
-    .join("\n");
-  return { ...request, edits, diff: withLineFeeds(diff), ownServers };
+  const diff = renderChanges(
+    edits.map(({ name, before, after }) => ({ path: name, before: before || undefined, after: after || undefined })),
+  );
+  return { ...request, edits, diff, ownServers };
 }
 
 /** Writes the edits, and installs the launcher from the bundles in `dist`. Returns what to tell the person. */

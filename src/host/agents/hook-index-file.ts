@@ -10,7 +10,7 @@ import { findRepository, worktreeName } from "../git/locate";
 import type { HookFolder } from "./hook-folder";
 
 /** Raise this with any change to what the index holds. */
-const VERSION = 3;
+const VERSION = 4;
 const LENGTH_DIGITS = 10;
 
 interface Header {

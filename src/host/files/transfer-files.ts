@@ -1,10 +1,10 @@
-import { chmodSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { HoldfastError, messageOf } from "../../core/base/errors";
 import { enforceSize, LIMITS } from "../../core/base/limits";
 import type { WorkspaceFiles } from "../../core/ports/files";
 import type { TransferFiles } from "../../core/ports/transfer";
-import { codeOf, lstat, writeAtomically, writingTo } from "../../disk/files";
+import { codeOf, lstat, makeFolder, namesIn, writeAtomically, writingTo } from "../../disk/files";
 import { GitCommands } from "../git/git";
 import { decodeText } from "./decode";
 import { refuseJournal, writePage, writeRuleFiles } from "./export-files";
@@ -15,6 +15,8 @@ export function transferFiles(files: WorkspaceFiles): TransferFiles {
     writeRuleFiles: (...given) => writeRuleFiles(files.root, ...given),
     writePage: (...given) => writePage(files.root, ...given),
     replaceText: (...given) => replaceText(files, ...given),
+    createFile: (path, text) => createFile(files.root, path, text),
+    removeFile: (path) => removeFile(files.root, path),
     writeJsonl: (...given) => writeJsonl(files, ...given),
   };
 }
@@ -46,6 +48,25 @@ function replaceText(files: WorkspaceFiles, ...[path, change]: Parameters<Transf
     writeAtomically(absolute, mark + change.after, dirname(absolute), true);
     chmodSync(absolute, mode);
     return true;
+  });
+}
+
+function createFile(root: string, path: string, text: string): void {
+  const absolute = join(root, path);
+  if (lstat(absolute)) throw new HoldfastError("invalid", `${path} is in the way.`);
+  if (new GitCommands(root, true).isIgnored(path))
+    throw new HoldfastError("invalid", `Git ignores ${path}, so your team would not get it.`);
+  writingTo(dirname(path), () => {
+    makeFolder(root, dirname(absolute));
+    writeAtomically(absolute, text, dirname(absolute), true);
+  });
+}
+
+function removeFile(root: string, path: string): void {
+  const folder = dirname(join(root, path));
+  writingTo(dirname(path), () => {
+    rmSync(join(root, path), { force: true });
+    if (lstat(folder)?.isDirectory() && namesIn(folder).length === 0) rmdirSync(folder);
   });
 }
 

@@ -1,7 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../../core/model/memories/vocabulary";
 
 /** Raise this with any change to the tables or to the fold. An older database is then rebuilt from the journals. */
-export const SCHEMA_VERSION = 11;
+export const SCHEMA_VERSION = 12;
 
 export const SEAL_MARK = "holdfast-seal:";
 export const SEAL_LENGTH = 64;

@@ -6,8 +6,9 @@ import { describeGuard } from "../../core/read/guards/describe";
 import { askGuardsToDrop } from "../guards/keep";
 import { withoutIcons, withoutLinks } from "../prompts/escape";
 import { prompts, showSuccess } from "../prompts/prompts";
+import { proposedDiffs, type ShowingDiff } from "../prompts/proposed-diff";
 import { offerToUndo } from "../prompts/undo";
-import { provideDocuments, showLine } from "../workspace/documents";
+import { showLine } from "../workspace/documents";
 import type { Services } from "../workspace/feature";
 import type { Root } from "../workspace/root";
 import { isDraft, type Recorded } from "./drafts";
@@ -21,11 +22,10 @@ interface TextChange {
 
 /** Offers to make a change to a followed rule in its file, so that the agents which read that file learn it too. */
 export class SourceEdits {
-  private readonly texts = new Map<string, string>();
-  private readonly documentOf: ReturnType<typeof provideDocuments>;
+  private readonly showingDiff: ShowingDiff;
 
   constructor(services: Services) {
-    this.documentOf = provideDocuments(services, SCHEME, (query) => this.texts.get(query.get("text") ?? "") ?? "");
+    this.showingDiff = proposedDiffs(services, SCHEME);
   }
 
   /** Without `content` the rule is removed. Undefined means that the memory alone is to be changed. */
@@ -48,9 +48,8 @@ export class SourceEdits {
       ? { label: `$(check) ${content === undefined ? "Remove it from" : "Change"} ${name}`, detail }
       : { label: `$(go-to-file) Open ${name} at line ${line}`, detail: "This change cannot be made there by itself" };
     const here = { label: "$(bookmark) Change only the memory", detail: "The file keeps its old text" };
-    const shown = change && (await this.showDiff(path, change));
-    const picked = await prompts.pick([inFile, here], { title: `This rule comes from ${name}`, ignoreFocusOut: true });
-    if (shown) await this.closeDiff(shown);
+    const ask = () => prompts.pick([inFile, here], { title: `This rule comes from ${name}`, ignoreFocusOut: true });
+    const picked = await (change ? this.showingDiff({ path, ...change }, ask) : ask());
     if (picked === here) return undefined;
     if (!picked) return "refused";
     if (!change || !document) {
@@ -79,31 +78,6 @@ export class SourceEdits {
         await root.call("recordSourceEdit", undo);
       });
     return "done";
-  }
-
-  private async showDiff(path: string, { before, after }: TextChange): Promise<vscode.Uri> {
-    const uriOf = (side: string, text: string) => {
-      const key = `${Date.now()} ${side}`;
-      this.texts.set(key, text);
-      return this.documentOf(basename(path), { text: key });
-    };
-    const modified = uriOf("after", after);
-    await vscode.commands.executeCommand(
-      "vscode.diff",
-      uriOf("before", before),
-      modified,
-      `${basename(path)} (proposed)`,
-      { preview: false },
-    );
-    return modified;
-  }
-
-  private async closeDiff(modified: vscode.Uri): Promise<void> {
-    const { tabGroups } = vscode.window;
-    const isShown = ({ input }: vscode.Tab) =>
-      input instanceof vscode.TabInputTextDiff && input.modified.query === modified.query;
-    await tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs).filter(isShown));
-    this.texts.clear();
   }
 }
 

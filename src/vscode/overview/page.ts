@@ -2,14 +2,15 @@ import { shortId, typeName } from "../../core/model/memories/vocabulary";
 import type { Focus } from "../../core/features/overview/areas";
 import type { Overview } from "../../core/features/overview/overview";
 import type { Decision } from "../../core/features/overview/timeline";
+import type { RuleCosts } from "../../core/features/slim/costs";
 import { html, toHtml, type Html } from "../../core/base/text/html";
 import { capitalize, count, countMemories, localTime, oneLine, withCommas } from "../../core/base/text/plain";
 import type { Report } from "../../core/read/guards/record";
 import { commandLink } from "../workspace/targets";
 import { legend, picture } from "./picture";
-import { reportSection } from "./report";
+import { costsSection, reportSection } from "./report";
 
-export const OVERVIEW_COMMANDS = ["overview", "why", "add", "import", "search"];
+export const OVERVIEW_COMMANDS = ["overview", "why", "add", "import", "search", "slim"];
 
 const MAX_ANCHORS = 2;
 
@@ -20,7 +21,12 @@ export interface Viewer {
   canWrite: boolean;
 }
 
-export function overviewPage(viewer: Viewer, overview: Overview, report?: Report): { body: Html; style: string } {
+export function overviewPage(
+  viewer: Viewer,
+  overview: Overview,
+  costs: RuleCosts,
+  report?: Report,
+): { body: Html; style: string } {
   const { root } = viewer;
   const { focus, files, memories, stale, projectWide, mentions, violations, decisions } = overview;
   const { map, style } = picture(overview, (target) => focusLink(root, target));
@@ -43,6 +49,7 @@ export function overviewPage(viewer: Viewer, overview: Overview, report?: Report
     </header>
     ${isBlank && emptyState(viewer)} ${isTopLevel && 2 * projectWide > memories && projectWideNote(overview)}
     ${files > 0 && html`${map}${legend(overview)}`} ${isTopLevel && report && reportSection(root, report)}
+    ${isTopLevel && costs.loaded.length > 0 && costsSection(root, costs, viewer.canWrite)}
     ${
       !isBlank &&
       html`<div class="columns">

@@ -25,7 +25,10 @@ export function startOverview(services: Services): Page<OverviewReference> {
       const overview = await root.call("getOverview", focus);
       const hasRecord = (await root.call("report", { period: "month" })).conversations > 0;
       const report = hasRecord ? await root.call("report", { period }) : undefined;
-      return { title: "Holdfast Overview", ...overviewPage(viewer, overview, report) };
+      return {
+        title: "Holdfast Overview",
+        ...overviewPage(viewer, overview, await root.call("ruleCosts", {}), report),
+      };
     },
   });
   command(services, "overview", async (argument) => {

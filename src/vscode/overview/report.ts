@@ -1,9 +1,22 @@
 import { html, type Html, toHtml } from "../../core/base/text/html";
+import type { RuleCosts } from "../../core/features/slim/costs";
 import { summaryOfRule } from "../../core/features/suggestions/suggestion";
 import { describeRecord, describeReport, type Report } from "../../core/read/guards/record";
+import { describeCosts } from "../../core/render/slim";
 import { commandLink } from "../workspace/targets";
 
 const MAX_SHOWN = 8;
+
+/** What the rule files cost in every conversation. */
+export function costsSection(root: string, costs: RuleCosts, canWrite: boolean): Html {
+  const { loaded, savings } = describeCosts(costs);
+  const link = html`<a title="Show the plan" href="${commandLink("slim", { root })}">Slim a Rule File…</a>`;
+  return html`<section aria-labelledby="costs">
+    <h2 id="costs">What agents load</h2>
+    ${loaded.map((line) => html`<p>${line}</p>`)}
+    ${savings.length > 0 && html`<p>${savings.join(" ")} ${canWrite && link}</p>`}
+  </section>`;
+}
 
 /** What hooks have done, with a link to the other period. The guards that are mostly waived come first. */
 export function reportSection(root: string, report: Report): Html {

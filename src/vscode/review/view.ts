@@ -26,6 +26,7 @@ const PROBLEM_NAMES: Record<Problem["kind"], string> = {
   tracked: "Should not be in git",
   workflow: "Workflow has an error",
   sparse: "Left out of this checkout",
+  scope: "Moved section has no files",
   git: "Git failed",
 };
 

@@ -30,6 +30,7 @@ export const PICKERS: Record<string, Record<string, Action[]>> = {
       ["showAsOf", "hasMemories"],
     ],
     Other: [
+      ["editModule", "hasModules", "trusted"],
       ["restore", "hasStore", "trusted"],
       ["checkWithModel", ...CHANGES],
       ["showProfile", ...CHANGES],

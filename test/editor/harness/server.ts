@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { TestProject } from "vitest/node";
 import { installVsix, startCodeServer } from "../../../scripts/editor/code-server";
 import { findBrowser } from "../../../scripts/editor/find-browser";
-import { findCodeServer, type CodeServer } from "../../../scripts/editor/find-code-server";
+import { findCodeServer, type CodeServer, WITH_COPILOT } from "../../../scripts/editor/find-code-server";
 import { temporaryFolder } from "../../../scripts/editor/leftovers";
 import { checkout } from "../../../scripts/editor/paths";
 import { placeExtension } from "../../../scripts/editor/place-extension";
@@ -43,7 +43,12 @@ export default async function startSharedServer(project: TestProject) {
   const env = { ...privateHome(profile), [FOLDER_VARIABLE]: profile.root };
   // No test needs the editor's git view or language servers, which cost seconds in each window.
   const builtInExtensions = process.env.HOLDFAST_SCREENSHOTS ? undefined : temporaryFolder();
-  const server = await startCodeServer(codeServer, profile, { workspaceTrust: true, builtInExtensions, env });
+  const server = await startCodeServer(codeServer, profile, {
+    workspaceTrust: true,
+    builtInExtensions,
+    env,
+    runsTests: version === WITH_COPILOT,
+  });
   project.provide("server", { address: server.address, profile, canChat });
   return () => server.stop();
 }

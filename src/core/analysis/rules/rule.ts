@@ -13,6 +13,8 @@ export interface SourceFile {
 export interface Rule {
   /** From 1. */
   line: number;
+  /** For a rule of a section that `slim` moved: where it stands. `line` is then the pointer's. */
+  moved?: { path: string; line: number };
   type: MemoryType;
   content: string;
   /** For a part of a long rule, all of that. It is what a release that did not split it has imported. */

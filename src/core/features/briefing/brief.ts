@@ -15,6 +15,7 @@ import { TreeTies } from "../../read/relevance/ties";
 import { DECIDING_FILES, fileReadBy } from "../../read/sources/readers";
 import { entryOf } from "../packs/render";
 import { type BriefInput, type BriefSource, BUDGETS, chooseItems, type MemoryItem } from "./choose";
+import { SECTION_KEY, sectionsToTell } from "./moved";
 import { PromptTest, rarityTest } from "./prompt";
 
 const MAX_FOR_A_PROMPT = 3;
@@ -32,6 +33,11 @@ export function briefAgent(workspace: Workspace, input: BriefInput): Brief {
   const source: BriefSource<Memory, MemoryItem> = {
     files: workspace.files,
     ties: new TreeTies(workspace),
+    movedSections: () => {
+      const tellable = (id: string) =>
+        [currentMemory(workspace, id)].find((memory) => memory && isVisibleTo(memory.namespace, reader));
+      return sectionsToTell(workspace, tellable, itemOf, (item) => item);
+    },
     applyingTo: (file) => applicableToAny(workspace, [{ file: file && `./${file}` }]),
     itemsOf: (memory, ranked, room) =>
       Math.min(memory.content.length, LONGEST_RULE) > room || !isForAgent(workspace, reader, memory)
@@ -69,7 +75,7 @@ function bearingOn(workspace: Workspace, prompt: string, reader: string): Memory
 
 /** What has become of the memories that an agent was told: those that no longer hold, and their present versions. */
 function changedSince(workspace: Workspace, told: Set<string>): { corrections: Item[]; successors: Memory[] } {
-  const ids = new Set([...told].map((key) => key.split(" ")[0] ?? ""));
+  const ids = new Set([...told].filter((key) => !key.endsWith(SECTION_KEY)).map((key) => key.split(" ")[0] ?? ""));
   const versions = (id: string) => workspace.memories.currentVersions(id);
   // One query for all, which the lookups below then find done.
   workspace.memories.getAll([...ids]);

@@ -6,6 +6,7 @@ import { globAnchors } from "../../model/anchors/match";
 import { foldCase, foldersOf } from "../../model/anchors/path";
 import { isAboutCommands, shownGuard } from "../../model/memories/guard-kinds";
 import type { Memory, StoredMemory } from "../../model/memories/memory";
+import { isVisibleTo } from "../../model/memories/vocabulary";
 import type { Workspace } from "../../ports/workspace";
 import { inForce } from "../../read/applicable/applicable";
 import { contributions } from "../../read/applicable/modules";
@@ -23,7 +24,8 @@ import { guardStates } from "../guards/changes";
 import { unreadChanges } from "../recovery/unread";
 import { isForAgent, itemOf, sourcesOf } from "./brief";
 import { commandGuardsOf } from "./command-guards";
-import { type IndexedMemory, type IndexEntry, type Sections, TEXTS_IN_A_PAGE } from "./index-format";
+import { type IndexedItem, type IndexedMemory, type IndexEntry, type Sections, TEXTS_IN_A_PAGE } from "./index-format";
+import { sectionsToTell } from "./moved";
 import { contentWordsOf, rarityTest } from "./prompt";
 
 export interface HookIndexData {
@@ -45,12 +47,22 @@ export function buildHookIndex(workspace: Workspace, { reader }: { reader: strin
   const forAgent = new Map(
     inForce(all).flatMap((memory) => (isForAgent(workspace, reader, memory) ? [[memory.id, memory]] : [])),
   );
+  const visible = new Map(
+    inForce(all).flatMap((memory) => (isVisibleTo(memory.namespace, reader) ? [[memory.id, memory]] : [])),
+  );
+  const moved = sectionsToTell<IndexedItem>(
+    workspace,
+    (id) => visible.get(id),
+    (memory) => indexedItem(workspace, memory, workspace.memories.get(memory.id)),
+    (item) => ({ ...item, files: [] }),
+  );
   const expiries = rows.flatMap((row) => (row.ttl && expiryOf(workspace, row)?.time) ?? []);
   return {
     sections: [
       ...folderSections(workspace, rows, all, forAgent),
       ...promptSections(workspace, reader, [...forAgent.values()]),
       ...guardSections(workspace),
+      ["moved", moved],
       ["states", guardStates(workspace)],
     ],
     folders: [...new Set(workspace.files.list().flatMap(foldersOf))],
@@ -65,12 +77,6 @@ function folderSections(workspace: Workspace, rows: StoredMemory[], all: Memory[
   const project = task && projectOf(workspace, task)?.id;
   const stored = new Map(rows.map((row) => [row.id, row]));
   const ties = new TreeTies(workspace);
-  const indexedItem = (memory: Memory, isSure: boolean) => {
-    const row = stored.get(memory.id) ?? memory;
-    const files = [...placesOf(memory.anchors), ...filesNamedBy(workspace, row)];
-    const isKnown = isSure && isInPlace(row.anchors, memory.anchors) && lostMentions(memory).length === 0;
-    return { ...itemOf(memory), files: isKnown ? [...new Set(files)] : undefined };
-  };
   const indexed = (memory: Memory): IndexedMemory => {
     const { id, priority, type, weight, content, mentions, ruleFile } = memory;
     const unit = forAgent.has(id) ? withExceptions(workspace, memory, all) : [];
@@ -89,7 +95,7 @@ function folderSections(workspace: Workspace, rows: StoredMemory[], all: Memory[
       places: ties.placesOf(memory),
       wording: ties.wordingOf(memory),
       narrow: memory.anchors.filter((anchor) => ties.isNarrowAnchor(anchor, memory)).map(({ path }) => path),
-      items: items.map((each) => indexedItem(each, isSure)),
+      items: items.map((each) => indexedItem(workspace, each, stored.get(each.id), isSure)),
     };
   };
 
@@ -115,6 +121,18 @@ function folderSections(workspace: Workspace, rows: StoredMemory[], all: Memory[
     groupBy(homed, ({ home }) => home),
     ([home, some]): [string, IndexEntry[]] => [`folder ${home}`, some.map(({ entry }) => entry)],
   );
+}
+
+function indexedItem(
+  workspace: Workspace,
+  memory: Memory,
+  stored: StoredMemory | undefined,
+  isSure = true,
+): IndexedItem {
+  const row = stored ?? memory;
+  const files = [...placesOf(memory.anchors), ...filesNamedBy(workspace, row)];
+  const isKnown = isSure && isInPlace(row.anchors, memory.anchors) && lostMentions(memory).length === 0;
+  return { ...itemOf(memory), files: isKnown ? [...new Set(files)] : undefined };
 }
 
 /** The folders in or below which all files are that some anchors match. */

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { filesWrittenBy } from "../../analysis/commands/files";
 import { runsForbidden, runsCommand } from "../../analysis/commands/match";
 import { type CommandLine, gitActionOf, type Step } from "../../analysis/commands/step";
+import { holdsRuleOf } from "../../analysis/rules/moved-path";
 import { SAFE_PREFIX, waiversIn } from "../../analysis/guards/waivers";
 import { attempt } from "../../base/errors";
 import { listItem } from "../../base/text/markdown";
@@ -191,7 +192,7 @@ class Tree {
 
   private covers({ scopes, ruleFile }: CommandGuard, path: string): boolean {
     const matches = (scope: Scope) => matchingAnchors(scope, path, this.ports.files.ignoreCase).length > 0;
-    return path !== ruleFile && scopes.some((scope) => scope.length === 0 || matches(scope));
+    return !holdsRuleOf(ruleFile, path) && scopes.some((scope) => scope.length === 0 || matches(scope));
   }
 }
 

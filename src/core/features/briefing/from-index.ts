@@ -25,7 +25,13 @@ export function briefFromIndex(index: HookIndex, input: BriefInput): Item[] | un
   if (!files.every((file) => index.isUnchanged(file)) || (input.prompt && mayBearOn(index, input.prompt)))
     return undefined;
   const items = chooseItems(
-    { files: index, ties: TIES, applyingTo: (file) => applyingTo(index, file), itemsOf: (memory) => memory.items },
+    {
+      files: index,
+      ties: TIES,
+      movedSections: () => index.section("moved") ?? [],
+      applyingTo: (file) => applyingTo(index, file),
+      itemsOf: (memory) => memory.items,
+    },
     input,
   );
   return items.every((item) => item.files?.every((path) => index.isUnchanged(path))) ? items : undefined;

@@ -6,7 +6,7 @@ import type { Scope } from "../../read/anchors/coverage";
 import type { Place } from "../../read/relevance/evidence";
 import type { Placed } from "../../read/relevance/order";
 import type { GuardState } from "../guards/changes";
-import type { MemoryItem, Rankable } from "./choose";
+import type { MemoryItem, MovedSection, Rankable } from "./choose";
 import type { Worded } from "./prompt";
 
 /** The parts of the hook index, by the first word of their names. Each is read only when a hook needs it. */
@@ -20,6 +20,7 @@ export interface Sections {
   guards: { guarded: IndexedGuards[]; links: [file: string, links: string[]][]; hasUnread: boolean };
   /** The scopes hold for as long as `files` are unchanged. Without `files`, only the store can tell them. */
   commands: { guards: CommandGuard[]; files?: string[] };
+  moved: MovedSection<IndexedItem>[];
   states: GuardState[];
 }
 

@@ -1,4 +1,5 @@
 import { pairRules } from "../../analysis/rules/pairing";
+import { pointersIn } from "../../analysis/rules/moved";
 import type { Rule } from "../../analysis/rules/rule";
 import { groupBy } from "../../base/lists";
 import { formatAnchor } from "../../model/anchors/anchor";
@@ -12,8 +13,9 @@ import { typeName } from "../../model/memories/vocabulary";
 import type { KnownSource } from "../../ports/sources";
 import type { Ports } from "../../ports/workspace";
 import { importedAs, ruleId } from "../../read/sources/imported";
+import { movedFrom, originAmong } from "../../read/sources/moved";
 import { asFormerRule } from "../import/former-rule";
-import { rulesOfText } from "../sources/read";
+import { rulesOfSource } from "../sources/read";
 
 /** What a branch does to a memory, in words. */
 export interface MemoryChange {
@@ -59,7 +61,8 @@ export function changesSince(workspace: ChangePorts, base: string, touched: stri
   return [
     ...inJournal.filter(({ action, after }) => action !== "added" || !successors.has(after)),
     ...followed
-      .filter(({ path }) => touched.includes(path))
+      .filter(({ path }) => [path, ...movedFrom(files, path)].some((each) => touched.includes(each)))
+      .filter(({ path }) => !originAmong(files, sources.all(), path))
       .flatMap((source) => changesInFile(workspace, base, source)),
   ];
 }
@@ -130,13 +133,15 @@ function changesInFile(workspace: ChangePorts, base: string, source: KnownSource
   if (!state || state.standing === "gone" || state.problem) return [];
   const isShown = ({ content, status }: Rule) =>
     status !== "deprecated" && !credentialIn(content) && !records.forgottenIds().has(ruleId(path, content, 0));
-  const rulesIn = (text = "") =>
+  const rulesIn = (read: (path: string) => string | undefined) =>
     new Map(
-      rulesOfText(files, source, text)
+      rulesOfSource(files, source, read)
         .filter(isShown)
         .map(({ content, line }) => [content, { path, line, content }]),
     );
-  const [were, are] = [rulesIn(git.textsAt(base, [path]).get(path)), rulesIn(files.read(path))];
+  const text = git.textsAt(base, [path]).get(path) ?? "";
+  const texts = new Map([[path, text], ...git.textsAt(base, [...pointersIn(path, text).values()])]);
+  const [were, are] = [rulesIn((each) => texts.get(each)), rulesIn((each) => files.read(each))];
   const idOf = (content: string) => records.withContent(content).find(({ journal }) => journal === "shared")?.id;
   const former = [...were.values()].flatMap((rule) => {
     if (are.has(rule.content)) return [];

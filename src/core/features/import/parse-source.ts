@@ -6,8 +6,11 @@ import { packageOfRecord } from "../../analysis/rules/discover";
 import { splitFrontMatter } from "../../analysis/rules/front-matter";
 import { withoutImportLines } from "../../analysis/rules/imports";
 import { inferType } from "../../analysis/rules/infer-type";
+import { withLinksFromOrigin } from "../../analysis/rules/links";
 import { LONGEST_RULE, splitLongRule, withoutMarks } from "../../analysis/rules/long-rules";
 import { isGenerated } from "../../analysis/rules/marker";
+import { readMoved, withMovedSections } from "../../analysis/rules/moved";
+import { isMovedPath } from "../../analysis/rules/moved-path";
 import type { Rule, SourceFile } from "../../analysis/rules/rule";
 import { scopeOf } from "../../analysis/rules/scope";
 import { splitRules } from "../../analysis/rules/split";
@@ -22,13 +25,27 @@ const MAX_RULE_FILE = 1024 * 1024;
 /** The start of the path that a file from outside the workspace is known by. */
 export const OUTSIDE = /^<outside \w+>\//;
 
-/** A file's rules. If it is a decision record, that is added to `records`. */
+/** A file's rules, with those of its moved sections, which `read` gives. If it is a decision record, that is added to `records`. */
 export function parseSource(
   files: WorkspaceFiles,
   source: SourceFile,
   text: string,
   records: DecisionRecord[],
+  read = (path: string) => files.read(path),
 ): Rule[] {
+  const { text: whole, places, missing } = withMovedSections(source.path, text, read);
+  if (missing.length > 0)
+    throw new HoldfastError(
+      "invalid",
+      `It points to ${missing.join(", ")}, which is missing. Restore that, or remove the line.`,
+    );
+  // A moved file that nothing points to stands alone, and its rules read as they did.
+  const origin = isMovedPath(source.path) ? readMoved(text)?.origin : undefined;
+  const own = origin === undefined ? whole : withLinksFromOrigin(text, origin, source.path);
+  return parseText(files, source, own, records).map((rule) => ({ ...rule, ...places[rule.line - 1] }));
+}
+
+function parseText(files: WorkspaceFiles, source: SourceFile, text: string, records: DecisionRecord[]): Rule[] {
   const { path, tool } = source;
   if (text.length > MAX_RULE_FILE) throw new HoldfastError("limit", "It is over the limit of 1 MB for a rule file.");
   if (isGenerated(text)) throw new HoldfastError("invalid", "Holdfast exported it.");

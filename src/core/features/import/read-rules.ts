@@ -9,6 +9,7 @@ import { hashContent } from "../../model/memories/fields";
 import type { WorkspaceFiles } from "../../ports/files";
 import type { Ports } from "../../ports/workspace";
 import { workspacePath } from "../../read/anchors/workspace-path";
+import { movedFrom, originAmong } from "../../read/sources/moved";
 import { OUTSIDE, parseSource } from "./parse-source";
 
 export interface ReadFile extends SourceFile {
@@ -87,6 +88,8 @@ export function readSources(
     ...all.filter(({ path }) => isAsked(path)),
     ...named.map((path) => sourceIfNamed(path) ?? guessSource(path, files.read(path))),
   ];
+  for (const path of sources.flatMap((source) => movedFrom(files, source.path)))
+    if (!sources.some((source) => source.path === path)) sources.push(...all.filter((source) => source.path === path));
   const isIgnored = (path: string) =>
     git.ignored().some((entry) => entry === path || (entry.endsWith("/") && path.startsWith(entry)));
   const skipped = skippedFiles(workspace).filter(({ path }) => isAsked(path) && !named.includes(path));
@@ -104,6 +107,11 @@ export function readSources(
   for (const [done, { source, text: given }] of inputs.entries()) {
     workspace.progress("reading files", done, inputs.length);
     const { path } = source;
+    // Its rules are read with the file that points to it.
+    if (given === undefined && originAmong(files, [...sources, ...all], path)) {
+      read.push({ ...source, rules: [], isPrivate: gitError !== undefined, successors: [] });
+      continue;
+    }
     const real = given === undefined ? (files.realPath(path) ?? path) : path;
     const isHiddenLink = real !== path && (isIgnored(real) || /^\.git\/|\.local\.md$/i.test(real));
     const isPrivate =

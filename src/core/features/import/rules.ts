@@ -1,3 +1,4 @@
+import { isMovedPath } from "../../analysis/rules/moved-path";
 import type { Tool } from "../../analysis/rules/formats";
 import { groupBy } from "../../base/lists";
 import { nonEmpty } from "../../base/objects";
@@ -85,7 +86,7 @@ export function importRules(workspace: CommitPorts & Ports<"memories" | "progres
     skipped.push({ path, reason: `${count(length, "rule")} left out, as unticked in the editor's preview.` });
   const takenFrom = groupBy(taken, ({ file }) => file.path);
   for (const { path } of reading.files)
-    if (!takenFrom.has(path) && !skipped.some((each) => each.path === path))
+    if (!takenFrom.has(path) && !isMovedPath(path) && !skipped.some((each) => each.path === path))
       skipped.push({ path, reason: "Its rules are here already." });
   return {
     imported: fresh.size,

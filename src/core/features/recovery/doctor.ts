@@ -1,6 +1,7 @@
 import { gitFailed } from "../../base/errors";
 import type { Problem } from "../../ports/store";
 import type { Ports } from "../../ports/workspace";
+import { scopeProblems } from "../../read/sources/moved";
 import { workflowProblems } from "../work/workflows";
 
 export interface Diagnosis {
@@ -10,7 +11,9 @@ export interface Diagnosis {
 }
 
 /** Names each file that is set aside, held or waiting. None of them hides anything else. */
-export function diagnose(workspace: Ports<"files" | "fold" | "git" | "memories" | "workflowFiles">): Diagnosis {
+export function diagnose(
+  workspace: Ports<"files" | "fold" | "git" | "memories" | "sources" | "workflowFiles">,
+): Diagnosis {
   const error = workspace.files.listingError();
   const git: Problem[] = error ? [{ kind: "git", path: ".git", message: gitFailed(error).message }] : [];
   return {
@@ -20,6 +23,7 @@ export function diagnose(workspace: Ports<"files" | "fold" | "git" | "memories" 
       ...checkoutProblems(workspace).problems,
       ...workspace.fold.problems(),
       ...workflowProblems(workspace),
+      ...scopeProblems(workspace),
     ],
   };
 }

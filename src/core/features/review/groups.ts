@@ -18,7 +18,7 @@ const TITLES: Record<Exclude<ReviewItem["kind"], "proposal">, string> = {
 };
 
 /** In the order of their first items. Proposals go by agent and thread, so that a looping agent is one group. */
-export function groupsOf(items: ReviewItem[]): { title: string; items: ReviewItem[] }[] {
+export function groupsOf<Item extends ReviewItem>(items: Item[]): { title: string; items: Item[] }[] {
   return Array.from(groupBy(items, titleOf), ([title, members]) => ({ title, items: members }));
 }
 

@@ -1,6 +1,8 @@
 import { ambiguousId, HoldfastError } from "../../base/errors";
+import { oneLine } from "../../base/text/plain";
 import type { Workspace } from "../../ports/workspace";
 import { idPrefix } from "../../read/memories/lookup";
+import { groupsOf } from "./groups";
 import { type OpenItem, type ReviewItem, STILL_TRUE } from "./item";
 import { listReview, openItems, withoutActions } from "./review";
 
@@ -13,6 +15,55 @@ export function settle(
   input: { id: string; choice: number; comment?: string },
 ): { item: ReviewItem } {
   return take(workspace, findItem(workspace, input.id), input.choice, input.comment);
+}
+
+/**
+ * Takes the same choice for each item of a group. Both are named by the start of their words, since the choices of two items
+ * need not have the same numbers. The items that lack it are `left`.
+ */
+export function settleGroup(workspace: Workspace, input: { group: string; choice: string; comment?: string }) {
+  const all = openItems(workspace, false);
+  const groups = groupsOf(all);
+  const title = oneStartingWith(
+    input.group,
+    "group in Review",
+    groups.map((group) => group.title),
+  );
+  const items = groups.find((group) => group.title === title)?.items ?? [];
+  const label = oneStartingWith(
+    input.choice,
+    `choice under "${title}"`,
+    items.flatMap(({ choices }) => choices.map((choice) => choice.label)),
+  );
+  const settled: ReviewItem[] = [];
+  const left: ReviewItem[] = [];
+  const touched = new Set<string | undefined>();
+  for (const item of items) {
+    const number = item.choices.findIndex((choice) => choice.label === label) + 1;
+    const ids = item.memoryIds ?? [item.memoryId].filter(Boolean);
+    // An item about a memory that an earlier one has changed may no longer mean what it did.
+    if (number === 0 || ids.some((id) => touched.has(id))) left.push(withoutActions(item));
+    else settled.push(take(workspace, item, number, input.comment).item);
+    if (number > 0) for (const id of ids) touched.add(id);
+  }
+  return { group: title, choice: label, settled, left };
+}
+
+function oneStartingWith(given: string, what: string, all: string[]): string {
+  const [names, start] = [[...new Set(all)], given.trim().toLowerCase()];
+  const exact = names.filter((name) => name.toLowerCase() === start);
+  const [found, other] =
+    exact.length > 0 ? exact : names.filter((name) => start && name.toLowerCase().startsWith(start));
+  if (found !== undefined && other === undefined) return found;
+  const known =
+    names
+      .slice(0, 10)
+      .map((name) => `"${oneLine(name, 60)}"`)
+      .join(", ") || "none";
+  throw new HoldfastError(
+    "invalid",
+    `${found ? "More than one" : "No"} ${what} starts with "${given}". There are: ${known}.`,
+  );
 }
 
 /** Verifies, renews or merges, according to the item's kind. */

@@ -1,3 +1,4 @@
+import { withMovedSections } from "../../analysis/rules/moved";
 import { splitHeading } from "../../base/text/heading";
 import { oneLine } from "../../base/text/plain";
 import type { ChangeHeader, Step } from "../../model/changes/change";
@@ -57,7 +58,7 @@ export function compareSources(
 }
 
 function findingOf(standing: Finding["standing"]): Finding {
-  return { standing, lines: {}, drifted: [], removed: [], held: [], replacements: [], bothChanged: [] };
+  return { standing, lines: {}, moved: {}, drifted: [], removed: [], held: [], replacements: [], bothChanged: [] };
 }
 
 /** Notes the line of each rule that the files hold, and how it differs from its memory. */
@@ -66,12 +67,15 @@ function notePresentRules(states: Map<string, Finding>, plan: RulePlan, isFollow
   const retiring = new Set(
     plan.groups.flat().flatMap(({ operation }) => (/supersede|deprecate/.test(operation.op) ? operation.id : [])),
   );
-  for (const { id, file, line, content, whole, known, earlier } of plan.rules) {
+  for (const { id, file, line, moved, content, whole, known, earlier } of plan.rules) {
     const state = states.get(file.path);
     if (!state) continue;
-    state.lines[id] = line;
     const old = earlier?.record;
-    if (old?.provenance.file === file.path) state.lines[old.id] ??= line;
+    const lines = (moved ? states.get(moved.path) : state)?.lines ?? {};
+    for (const each of old?.provenance.file === file.path ? [id, old.id] : [id]) {
+      if (each === id || !(each in lines)) lines[each] = moved?.line ?? line;
+      if (moved) state.moved[each] = moved.path;
+    }
     if (taken?.has(id)) markChanged(states, file.path);
     const oldState =
       old && taken?.has(id) ? markChanged(states, old.provenance.file) : states.get(old?.provenance.file ?? "");
@@ -93,7 +97,7 @@ function markChanged(states: Map<string, Finding>, path = ""): Finding | undefin
 
 /** For a file that cannot be split into rules: its memories whose first words are not in its text. */
 function absentFrom({ files, records }: Ports<"files" | "records">, path: string): string[] {
-  const text = oneLine(files.read(path) ?? "");
+  const text = oneLine(withMovedSections(path, files.read(path) ?? "", (each) => files.read(each)).text);
   const isInText = (id: string) =>
     text.includes(oneLine(splitHeading(records.get(id)?.fields.content ?? "").body.split("\n")[0] ?? "").slice(0, 60));
   return records.importedRules().flatMap((rule) => (rule.path === path && !isInText(rule.id) ? rule.id : []));

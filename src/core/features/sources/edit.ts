@@ -10,6 +10,7 @@ import { formatGuard, type Guard } from "../../model/memories/guard";
 import type { CommitPorts, Ports } from "../../ports/workspace";
 import { findMemory } from "../../read/memories/lookup";
 import { importedAs, ruleId } from "../../read/sources/imported";
+import { originAmong } from "../../read/sources/moved";
 import { ruleFileOf } from "../../read/sources/rule-file";
 import { commit } from "../../write/commit";
 import { editSteps } from "../../write/memories/edit";
@@ -52,7 +53,7 @@ export function planSourceEdit(
   const isWhole = typed?.startsWith(`${heading}:\n`) === true || (hasHeading && splitHeading(typed).heading !== "");
   const wanted = typed === undefined || isWhole ? typed : old.slice(0, -body.length) + typed;
 
-  const rules = rulesOfText(files, known, before);
+  const { rules, path: origin } = rulesOfText(workspace, known, before);
   // The editor's text can differ from the saved one, on which the memory's line is counted.
   const place = rules.findIndex((rule) => rule.content === old);
   const edit = { path: known.path, line: rules[place]?.line ?? line, guards: memory.guards };
@@ -65,11 +66,11 @@ export function planSourceEdit(
   ];
   for (const texts of attempts)
     for (const after of texts) {
-      const result = outcomeOf(rules, place, rulesOfText(files, known, after), wanted);
+      const result = outcomeOf(rules, place, rulesOfText(workspace, known, after).rules, wanted);
       // Other rules may change only through words that stand above this one.
       const isAbove = before.split("\n", edit.line - 1).join("\n") !== after.split("\n", edit.line - 1).join("\n");
       if (!result || (result.others > 0 && !isAbove && !result.isSharedLine)) continue;
-      const newId = result.content && ruleId(known.path, result.content, 0);
+      const newId = result.content && ruleId(origin, result.content, 0);
       return { edit: { ...edit, change: { before, after, ruleId: newId, others: result.others } } };
     }
   return { edit };
@@ -106,12 +107,13 @@ interface MadeEdit {
 export function recordSourceEdit(workspace: EditPorts, input: MadeEdit): { undo: MadeEdit } {
   const { id, path, ruleId: newId, removeGuards = [], addGuards } = input;
   const old = importedAs(workspace, id);
-  if (newId) importRules(workspace, { paths: [`./${path}`], pair: { ruleId: newId, memoryId: id } });
+  const origin = originAmong(workspace.files, workspace.sources.all(), path)?.path ?? path;
+  if (newId) importRules(workspace, { paths: [`./${origin}`], pair: { ruleId: newId, memoryId: id } });
   else if (old) retireRule(workspace, old.record);
   const successor = workspace.records.get(workspace.memories.currentVersions(id)[0]?.id ?? "");
   const dropped = successor?.guards.filter((guard) => removeGuards.includes(formatGuard(guard))) ?? [];
   if (successor) commit(workspace, editSteps([successor], { removeGuards: dropped, addGuards }));
-  return { undo: { id: successor?.id ?? id, path, ruleId: ruleId(path, old?.content ?? "", 0), addGuards: dropped } };
+  return { undo: { id: successor?.id ?? id, path, ruleId: ruleId(origin, old?.content ?? "", 0), addGuards: dropped } };
 }
 
 /** Gives a followed rule new text in its file. It refuses a file with unsaved changes, which would undo the edit. */

@@ -1,9 +1,11 @@
+import { isMovedPath } from "../../analysis/rules/moved-path";
 import { cached } from "../../base/cache";
 import type { ChangeHeader } from "../../model/changes/change";
 import { compareChanges } from "../../model/fold/order";
 import { hashContent } from "../../model/memories/fields";
 import type { KnownSource } from "../../ports/sources";
 import type { Ports } from "../../ports/workspace";
+import { movedFrom } from "../../read/sources/moved";
 import { OUTSIDE } from "../import/parse-source";
 import { compareSources } from "./compare";
 
@@ -28,17 +30,23 @@ export function followSources(workspace: FollowingPorts): void {
 
     files.check(all.filter(isOutdated).map(({ path }) => path));
 
-    // A rule can move between the files that differ from the journal, so those are compared together.
+    // A rule can move between the files that differ from the journal, so those are compared together. So are a slimmed file and its sections.
+    const slimmed = new Set(
+      all.some(({ path }) => isMovedPath(path))
+        ? all.filter(({ path }) => isMovedPath(path) || movedFrom(files, path).length > 0)
+        : [],
+    );
     const followed = withAllRecords(
       all.filter((source) => source.followed),
       (source) =>
         isOutdated(source) ||
+        slimmed.has(source) ||
         before.get(source.path)?.standing !== "same" ||
         !!before.get(source.path)?.hasLostOverride,
     );
     const copies = withAllRecords(
       all.filter((source) => !source.followed),
-      isOutdated,
+      (source) => isOutdated(source) || slimmed.has(source),
     );
     const header = headerOf(all);
     const quietly = { ...workspace, progress: () => undefined };

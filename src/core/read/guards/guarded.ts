@@ -1,5 +1,6 @@
 import { readPattern } from "../../analysis/commands/match";
 import { SAFE_PREFIX, type Waiver } from "../../analysis/guards/waivers";
+import { holdsRuleOf } from "../../analysis/rules/moved-path";
 import { groupBy } from "../../base/lists";
 import { type Anchor, isExclusion, type StoredAnchor } from "../../model/anchors/anchor";
 import { rootFolderOf } from "../../model/anchors/glob";
@@ -86,7 +87,7 @@ function withScope(workspace: GuardPorts, memory: Guarding, hasOwnScope: boolean
   // A rule's own file has the words that it forbids.
   const ruleFile = memory.provenance.tool === undefined ? undefined : memory.provenance.file;
   const covers = (path: string) =>
-    path !== ruleFile && (now.length === 0 || scopes.some((anchors) => matches(anchors, path)));
+    !holdsRuleOf(ruleFile, path) && (now.length === 0 || scopes.some((anchors) => matches(anchors, path)));
   let former: Anchor[] | undefined;
   let known: string[] | undefined;
   const ids = () => (known ??= idsLeadingTo(workspace, memory));

@@ -40,6 +40,8 @@ export interface Report {
   conversations: number;
   /** An estimate, from their length. */
   tokens: number;
+  /** Those that `slim` kept out of these conversations, estimated likewise. */
+  tokensSaved: number;
   /** The busiest first. */
   guards: GuardRecord[];
 }
@@ -67,6 +69,7 @@ export function report(
     period,
     conversations: new Set(lines.map(({ session }) => session)).size,
     tokens: Math.round(sum(lines.map(({ characters = 0 }) => characters)) / CHARACTERS_IN_A_TOKEN),
+    tokensSaved: Math.round(sum(lines.map(({ saved = 0 }) => saved)) / CHARACTERS_IN_A_TOKEN),
     guards: guards.sort((a, b) => b.stopped + b.waived - a.stopped - a.waived),
   };
 }
@@ -97,8 +100,9 @@ export function describeRecord({ actions, fixed, waived, left, isMostlyWaived }:
 }
 
 /** "In the last week guards stopped agents 4 times, and hooks sent about 1,200 tokens in 3 conversations." */
-export function describeReport({ period, conversations, tokens, guards }: Report): string {
+export function describeReport({ period, conversations, tokens, tokensSaved, guards }: Report): string {
   if (conversations === 0) return `No hook has had anything to say in the last ${period}.`;
   const stops = count(sum(guards.map(({ stopped }) => stopped)), "time");
-  return `In the last ${period} guards stopped an agent ${stops}, and hooks sent about ${count(tokens, "token")} in ${count(conversations, "conversation")}.`;
+  const saved = tokensSaved > 0 ? ` Slimming kept about ${count(tokensSaved, "token")} out of them.` : "";
+  return `In the last ${period} guards stopped an agent ${stops}, and hooks sent about ${count(tokens, "token")} in ${count(conversations, "conversation")}.${saved}`;
 }

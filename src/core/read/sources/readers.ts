@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { splitFrontMatter } from "../../analysis/rules/front-matter";
 import { loadedImportsIn } from "../../analysis/rules/imports";
 import { VersionedCache } from "../../base/cache";
-import { SERVER_FILES } from "../../model/agents";
+import { type AgentId, SERVER_FILES } from "../../model/agents";
 import type { JournalName } from "../../model/changes/change";
 import { isCurrent } from "../../model/fold/memory-record";
 import type { Memory } from "../../model/memories/memory";
@@ -79,8 +79,33 @@ export function fileReadBy(
     const { tool, file = "", onRequest } = record.provenance;
     if (tool === undefined || onRequest || !isCurrent(record) || (journal && record.journal !== journal)) return false;
     const state = sources.states().get(file);
-    return state && isWithin(state, record.id, linesOf(file)) && !importedAs(workspace, record.id)?.isOverridden;
+    // An export is loaded in every conversation, so a copy there would undo the slimming.
+    const isMoved = journal !== undefined && state?.moved[record.id] !== undefined;
+    return (
+      state &&
+      (isMoved ? linesOf(file) > 0 : isWithin(state, record.id, linesOf(file))) &&
+      !importedAs(workspace, record.id)?.isOverridden
+    );
   })?.provenance.file;
+}
+
+/**
+ * The rule files that each agent loads in every conversation, by their real paths. For Cursor, Cline and VS Code this goes by
+ * their documentation, so it is only reported, and nothing is withheld for it.
+ */
+export function loadedAtStart(files: WorkspaceFiles, agent: AgentId, ruleFiles: string[]): string[] {
+  const byFormat = (path: string) => EXPORT_FORMATS.some(({ name, loads }) => name.test(agent) && loads(path, files));
+  const loads: Partial<Record<AgentId, (path: string) => boolean>> = {
+    gemini: (path) => withImports(["GEMINI.md"], files).has(path),
+    vscode: (path) => copilotStartsWith(path, files),
+    cursor: (path) =>
+      path.endsWith(".mdc")
+        ? /^\.cursor\//.test(path) && isAlwaysApplied(path, files)
+        : !path.includes("/") && byFormat(path),
+    cline: (path) => byFormat(path) && frontMatterOf(files, path).paths === undefined,
+  };
+  const isLoaded = loads[agent] ?? ((path) => AGENTS.some((each) => each.name.test(agent) && each.loads(path, files)));
+  return [...new Set(ruleFiles.filter(isLoaded).flatMap((path) => files.realPath(path) ?? []))];
 }
 
 /** Whether the first lines of a file hold all of a rule, as its memory has it. */
@@ -153,8 +178,11 @@ function copilotLoads(path: string, files: WorkspaceFiles): boolean {
 function cursorLoads(path: string, files: WorkspaceFiles): boolean {
   if (/(^|\/)AGENTS\.md$/.test(path)) return !isAnotherTools(path);
   if (!/(^|\/)\.cursor\/rules\/.*\.mdc$/.test(path)) return path === ".cursorrules";
-  const { alwaysapply, globs } = frontMatterOf(files, path);
-  return String(alwaysapply).toLowerCase() === "true" || [globs].flat().some(hasText);
+  return isAlwaysApplied(path, files) || [frontMatterOf(files, path).globs].flat().some(hasText);
+}
+
+function isAlwaysApplied(path: string, files: WorkspaceFiles): boolean {
+  return String(frontMatterOf(files, path).alwaysapply).toLowerCase() === "true";
 }
 
 /** A project's setting counts only where Codex trusts the project, so a higher one is not relied on. */

@@ -18,5 +18,7 @@ export function ruleFileOf(
   const drifted =
     held || (isCurrent && state.drifted.includes(id) && !workspace.records.get(id)?.accepted.includes(DRIFT));
   const followed = workspace.sources.all().some((source) => source.followed && source.path === path);
-  return { path, line: state.lines[id], followed, ...(drifted && { drifted }), ...(held && { held }) };
+  const holder = state.moved[id] ?? path;
+  const line = workspace.sources.states().get(holder)?.lines[id];
+  return { path: holder, line, followed, ...(drifted && { drifted }), ...(held && { held }) };
 }

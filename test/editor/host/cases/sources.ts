@@ -111,3 +111,28 @@ test("a name in a memory hovers and links, and Review shows what a change to it 
   });
   assert.match(pageText("why"), /LedgerWriter is now JournalWriter/);
 });
+
+test("a rule file is slimmed as a person changes the plan, a moved rule is edited in its file, and all is put back", async () => {
+  const api = "- Handlers must stay under fifty lines, as the reviewers read each one whole before a release.\n";
+  const rules = `# Shop\n\n## \`src/api/\`\n\n${api}- Never retry a declined card, since the bank then blocks the customer for a whole day.\n\n## Style\n\n- Prefer short names.\n`;
+  write("AGENTS.md", rules);
+  await cli("import");
+  await run("overview");
+  assert.match(pageText("overview"), /Codex.* load \d+ tokens in every conversation: AGENTS.md.*would save/s);
+  const whileOpen = () => assert.ok(tabs().some(({ input }) => input instanceof vscode.TabInputTextDiff));
+  await pressInPage(
+    "overview",
+    "Slim a Rule File…",
+    { pick: "Style", shows: /with 1 section moved[^]*for src\/api\//, whileOpen },
+    { type: "src/, *.css" },
+    { pick: "Slim it", shows: /with 2 sections moved/ },
+    { message: /AGENTS.md: from/ },
+  );
+  assert.match(read("AGENTS.md"), /work on `src\/` or `\*.css`, read/);
+
+  const answers = [{ search: "declined" }, { pick: "With new text" }, { type: "Never retry a declined payment." }];
+  await run("supersede", ...answers, { pick: "Change agent-rules/src-api.instructions.md" }, { message: /Changed/ });
+  assert.equal((await find("declined payment")).provenance.file, "AGENTS.md");
+  await run("slim", { pick: "Put back" }, { pick: "Put them back" }, { message: /2 sections put back/ });
+  assert.equal(read("AGENTS.md"), rules.replace(/card.*/, "payment."));
+});
