@@ -1,4 +1,4 @@
-// Takes a screenshot of a real editor with the built checkout, on any folder. docs/testing.md has examples.
+// Takes a screenshot of a real editor with the built checkout, on any folder. docs/contributing.md has an example.
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Page } from "playwright-core";

@@ -1,12 +1,12 @@
 // Shows which rule files each real client sends to a scripted model, and when. It needs Linux and Node 22.
-// The table in docs/rule-files.md comes from here: when it differs, the failure prints the one to paste.
+// The table in docs/benchmarks.md comes from here: when it differs, the failure prints the one to paste.
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { AGENTS, createRepository, play } from "./support.mjs";
 
-const DOCS = "docs/rule-files.md";
+const DOCS = "docs/benchmarks.md";
 /** Holdfast withholds nothing from Cline, and so needs no proof of what it loads. */
 const CLIENTS = Object.keys(AGENTS).filter((client) => client !== "cline");
 /** Each is also a folder, whose file is touched in that way only. */

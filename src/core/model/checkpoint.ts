@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { idSchema, nameSchema, textSchema, timeSchema } from "./memories/fields";
 
-// This is the format of a checkpoint's file, which docs/storage.md describes.
+// This is the format of a checkpoint's file. What it accepts today it must accept for ever.
 
 /** The name on the checkpoints that the chat saves. */
 export const PARTICIPANT = "@holdfast";

@@ -1,6 +1,13 @@
 // Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts building,server,matching,editor] [--keep <folder>]
 //        npm run bench -- --repository <clone>
-// docs/performance.md has the method. With --keep, the stores are built once and used again.
+// With --keep, the stores are built once and used again. The method:
+// - Memories have the word frequencies of the quality sets, with one word in ten a made-up name. One in 50 superseded another.
+// - A third of the anchors are globs, half are files, and 8% each are folders and lines. There are 60 modules, a followed
+//   AGENTS.md with 100 rules, and one guard.
+// - The servers are called in turn: 20 calls to warm up, then 300 with no pause. The peak memory follows all of them.
+// - A start is from spawning to a search's answer, 11 times. A write after a pause comes 5.5 s after a new file.
+// - The editor is code-server with its Chromium on the same cores. A pull is timed from git's exit until a hover shows its last
+//   memory, a violation is typed in a file of 2,000 lines, and a stall is the lateness of a 2 ms timer.
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";

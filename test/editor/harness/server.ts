@@ -29,6 +29,8 @@ declare module "vitest" {
 }
 
 export default async function startSharedServer(project: TestProject) {
+  // The host cases then start their own editor, and no story can run.
+  if (process.env.HOLDFAST_EDITOR === "desktop") return undefined;
   const version = project.getProvidedContext().codeServerVersion ?? process.env.HOLDFAST_CODE_SERVER_VERSION;
   const codeServer = findCodeServerAndBrowser(version);
   if (!codeServer) return undefined;

@@ -20,23 +20,33 @@ export interface StoredAnchor extends Anchor {
   snapshot?: Snapshot;
 }
 
-/** What an anchor's target looked like when it was recorded. docs/storage.md describes each field. */
+/** What an anchor's target looked like when it was recorded. It is part of the journal format. A row is a line that is not blank. */
 export interface Snapshot {
+  /** The code's fingerprint, which ignores layout: 12 hex characters of a SHA-256. */
   hash?: string;
-  /** Unless it was stored, the fold takes it from the change that added the anchor. */
+  /** Where git's line mapping starts. Unless it was stored, the fold takes it from the change that added the anchor. */
   commit?: string;
   rows?: number;
+  /** The number of rows above it, and their hash. */
   above?: string;
+  /** The fingerprint of its first 8 rows, when it is longer and not quoted. */
   lead?: string;
+  /** It starts inside a comment. */
   commented?: boolean;
+  /** For a file: its size, and a hash of its bytes. */
   digest?: string;
+  /** Its text. Past 120 lines or 8,000 characters, its first and its last 20 rows. */
   code?: string;
   tail?: string;
+  /** The opening rows of up to 3 blocks around it. */
   within?: string;
+  /** The 8 rows on each side, or up to 32 to tell it from a copy. */
   before?: string;
   after?: string;
+  /** How many other copies the file has, and the surroundings of the most alike. */
   twins?: number;
   twin?: { within?: string; before?: string; after?: string };
+  /** For a symbol: how many other declarations have its name. */
   namesakes?: number;
   sketch?: string;
   files?: Record<string, string>;
