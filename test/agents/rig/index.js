@@ -33,6 +33,8 @@ export async function runAgent({ client, cwd, keep = false, ...options }) {
     const unshare = process.getuid() === 0 ? "-n" : "-rn";
     await promisify(execFile)("unshare", [
       unshare,
+      // What a client leaves running, as Cline does its daemon, ends with the namespace.
+      ...["--pid", "--fork", "--mount-proc"],
       "env",
       "-i",
       ...env,

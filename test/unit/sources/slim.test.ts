@@ -130,6 +130,7 @@ test.each([
 test("a person can keep a section, and move another with a scope", async () => {
   const project = await shop();
   expect(await project.refusal("slim", "--move", "style")).toContain("needs a scope");
+  expect(await project.refusal("slim", "--move", "4=*.vue")).toContain("no file is in");
   expect(await project.refusal("slim", "--keep", "9")).toContain("not in the plan");
   const { sections } = await slim(project, "--keep", "Storage", "--keep", "2", "--move", "4=./src/ui, *.css");
   expect(sections.filter(({ moves }) => moves)).toMatchObject([{ title: "Style", scope: ["src/ui/", "*.css"] }]);
@@ -284,4 +285,123 @@ test("a whole group of Review is settled at once, by the words of a choice", asy
   expect([await project.listed(), (await project.run("review")).items.filter(({ kind }) => kind === "source")]).toEqual(
     [before, []],
   );
+});
+
+describe("what holds for other code stays", () => {
+  const TESTS =
+    "- Each file under `test/` starts its own database, which takes a second and must not be shared at all.\n".repeat(
+      2,
+    );
+  test.each([
+    [
+      "a table of commands",
+      `## Tests\n\n| Command | What it does |\n| - | - |\n${"| `npm test` | Runs the unit tests of the shop |\n".repeat(5)}`,
+    ],
+    [
+      "an order to run the tests",
+      `## Testing\n\n${TESTS}- Always run \`npm test\` before you say that a task is done.\n`,
+    ],
+    [
+      "a ban that names its replacement",
+      "## Output\n\n- Never use `console.log`; call `showCart` from `src/ui/cart.ts` instead, so that the text is translated.\n- `showList` in `src/ui/list.ts` pages by fifty rows, which is what the smallest screen can scroll through.\n",
+    ],
+    ["half of an HTML element", `${STORAGE.replace("Storage", "Pool")}\n<details>\n\n## More\n\n</details>\n`],
+    [
+      "text that a tool writes",
+      `<!-- BEGIN:generated -->\n${STORAGE.replace("Storage", "Pool")}\n## More\n<!-- END:generated -->\n`,
+    ],
+  ])("%s", async (_, section) => {
+    const project = await shop(`${RULES}\n${section}`);
+    project.write({ "test/a.test.ts": "" });
+    expect((await slim(project)).files).toEqual(["CLAUDE.md", API_FILE, STORAGE_FILE]);
+  });
+
+  test("a footer after a horizontal rule, and a file in another language", async () => {
+    const project = await shop(`# Shop\n\n${STYLE}\n${STORAGE}\n---\n\nAlways answer in French.\n`);
+    await slim(project);
+    expect(project.read("CLAUDE.md")).toContain(".md).\n\n---\n\nAlways answer in French.\n");
+    project.write({
+      "AGENTS.md": `## \`src/db/\`\n\n${"- Niemals ohne Erlaubnis pushen, auch wenn alle Prüfungen bestanden sind.\n".repeat(4)}`,
+    });
+    expect((await project.run("slim", "AGENTS.md")).sections).toMatchObject([
+      { moves: false, reason: expect.stringContaining("English") },
+    ]);
+  });
+});
+
+describe("after slimming", () => {
+  const change = (project, path, from, to) => project.write({ [path]: project.read(path).replace(from, to) });
+  const POINTER = /Before you work on `src\/db.*/;
+
+  test.each([
+    ["wrapped", (line) => line.replace("read ", "read\n").replace("you ", "you\n"), ""],
+    ["added to", (line) => `Never log card numbers. ${line}`, "\nNever log card numbers.\n"],
+    [
+      "reworded",
+      () => `For tables, always see [the notes](${STORAGE_FILE}) first.`,
+      "\nFor tables, always see the notes first.\n",
+    ],
+  ])("a pointer that is %s still counts, and no word is lost", async (_, edit, added) => {
+    const project = await shop();
+    const before = (await all(project)).map(({ id }) => id);
+    await slim(project);
+    change(project, "CLAUDE.md", POINTER, edit);
+    const after = (await all(project)).map(({ id }) => id);
+    expect([before.filter((id) => !after.includes(id)), after.length - before.length]).toEqual([[], added ? 1 : 0]);
+    await slim(project, "--undo");
+    expect(project.read("CLAUDE.md")).toBe(RULES.replace(STORAGE, STORAGE + added));
+  });
+
+  test("code is not taken for a link, and a comment is not told", async () => {
+    const code = '\nDispatch so:\n\n    handlers[name](request)\n    <script src="app.js">\n\n<!-- Use XML. -->\n';
+    const project = await shop(RULES.replace(API, API + code));
+    await slim(project);
+    expect(project.read(API_FILE)).toContain(code);
+    const told = await claudeIn(project).read("src/api/orders.ts");
+    expect([told.includes("[name](request)"), told.includes("XML")]).toEqual([true, false]);
+  });
+
+  test("a correction is told in place of the old wording, and a twin's section once", async () => {
+    const project = await shop();
+    project.write({ "AGENTS.md": RULES });
+    await slim(project, "CLAUDE.md");
+    await slim(project, "AGENTS.md");
+    expect((await claudeIn(project).read("src/api/orders.ts")).split("auditors")).toHaveLength(2);
+
+    const other = await shop();
+    await other.run("update", (await ruleWith(other, "transaction")).id, "--content", "Lock each table first.");
+    await slim(other);
+    const told = await claudeIn(other).read("src/db/pool.ts");
+    expect([/changed or retired[^]*Lock each table/.test(told), told.includes("transaction")]).toEqual([true, false]);
+  });
+
+  test("a renamed folder still gets its section, and Review corrects the heading", async () => {
+    const project = await shop();
+    await slim(project);
+    project.commit();
+    project.git("mv", "src/api", "src/http");
+    project.commit();
+    expect(await claudeIn(project).read("src/http/orders.ts")).toContain("auditors");
+    await project.run("review", "settle-all", "code", "use");
+    expect(project.read("CLAUDE.md")).toContain("## The API (`src/http/`)");
+  });
+
+  test("a renamed rule file keeps its links to its own headings", async () => {
+    const project = await shop();
+    await slim(project);
+    project.commit();
+    project.git("mv", "CLAUDE.md", "AGENTS.md");
+    await project.run("import");
+    await slim(project, "--undo");
+    expect(project.read("AGENTS.md")).toBe(RULES);
+  });
+
+  test("a commit without the moved files fails the check", async () => {
+    const project = await shop();
+    await slim(project);
+    project.git("add", "CLAUDE.md", ".holdfast");
+    expect(await project.raw("check", "--staged")).toMatchObject({ status: 1, out: expect.stringContaining(API_FILE) });
+    change(project, STORAGE_FILE, /^---[^]*?---/, "");
+    expect(await project.refusal("slim", "--undo", "--yes")).toContain("lost its front matter");
+  });
 });

@@ -1,11 +1,10 @@
 import { posix } from "node:path";
+import { withoutCode } from "./outside-code";
 
 // The relative links of text that moves from a rule file into a folder of its own, and back.
 
-const CODE = /^[ \t]*(`{3,}|~{3,})[^]*?\n[ \t]*\1|(`+)[^`\n](?:[^\n]*?[^`\n])?\2(?!`)/;
 /** Of an inline link or image, of a definition, and of an HTML attribute. */
-const TARGET = /(?<=\]\([ \t]*<?|^ {0,3}\[[^\]^\n][^\]\n]*\]:[ \t]*<?|\b(?:href|src)=["'])[^\s<>"')]+/;
-const CODE_OR_TARGET = new RegExp(`${CODE.source}|(${TARGET.source})`, "gm");
+const TARGET = /(?<=\]\([ \t]*<?|^ {0,3}\[[^\]^\n][^\]\n]*\]:[ \t]*<?|\b(?:href|src)=["'])[^\s<>"')]+/gm;
 const NOT_RELATIVE = /^([a-z][a-z\d+.-]*:|[/\\~$])/i;
 
 /** The text as it must read in `moved`. A link to a heading of `origin` goes on leading there. */
@@ -41,7 +40,11 @@ export function shareDefinitions(first: string, second: string): boolean {
 }
 
 function mapTargets(text: string, change: (target: string) => string): string {
-  return text.replace(CODE_OR_TARGET, (found, _, __, target?: string) =>
-    target === undefined || NOT_RELATIVE.test(target) ? found : change(target),
-  );
+  return Array.from(withoutCode(text).matchAll(TARGET))
+    .filter(([target]) => !NOT_RELATIVE.test(target))
+    .reduceRight(
+      (changed, { 0: target, index }) =>
+        changed.slice(0, index) + change(target) + changed.slice(index + target.length),
+      text,
+    );
 }

@@ -1,15 +1,15 @@
 import { posix } from "node:path";
+import { HoldfastError } from "../../base/errors";
 import { splitFrontMatter } from "./front-matter";
-import { pathBetween, withLinksFromMoved, withLinksFromOrigin } from "./links";
-import { isMovedPath, MOVED_ENDING } from "./moved-path";
+import { withLinksFromMoved, withLinksFromOrigin } from "./links";
+import { isMovedPath } from "./moved-path";
+import { pointersIn } from "./pointers";
+import { linesOf } from "./outside-code";
 
 // `slim` moves a section of a rule file into a file of its own, and leaves a pointer line. The rule file is read as if the
 // section stood in place of that line. So no rule changes, and neither does the journal's record of any.
 
-const POINTER = /\bread \[[^\]]*\]\(([^\s()]+)\)\.?\s*$/i;
-const FENCE = /^\s*(`{3,}|~{3,})/;
 const HEADING = /^ {0,3}#{1,6}\s/;
-const PLACES_IN_A_POINTER = 4;
 
 /** What a moved file holds. */
 export interface Moved {
@@ -21,13 +21,6 @@ export interface Moved {
   headings: string[];
   /** Without the last line's end. */
   body: string;
-}
-
-export function pointerTo(origin: string, moved: string, scope: string[], itemMarker = ""): string {
-  const shown = scope.slice(0, PLACES_IN_A_POINTER).map((place) => `\`${place}\``);
-  const all = scope.length > shown.length ? [...shown, "related code"] : shown;
-  const places = [all.slice(0, -1).join(", "), ...all.slice(-1)].filter(Boolean).join(" or ");
-  return `${itemMarker}Before you work on ${places}, read [these rules](${pathBetween(origin, moved)}${posix.basename(moved)}).`;
 }
 
 /** The scope is not under `paths`, which version 0.1 would make into anchors, narrowing the rules' guards. */
@@ -59,56 +52,42 @@ export function readMoved(text: string): (Moved & { firstLine: number }) | undef
   return { origin, scope, headings, body: withoutLineEnd(body), firstLine: first + 1 };
 }
 
-/** The pointer lines of a rule file, from 1, with the path of each one's file. A second pointer to a file is plain text. */
-export function pointersIn(origin: string, text: string): Map<number, string> {
-  const found = new Map<number, string>();
-  let fence: string | undefined;
-  for (const [place, line] of text.includes(MOVED_ENDING) && !isMovedPath(origin) ? linesOf(text).entries() : []) {
-    const mark = FENCE.exec(line)?.[1];
-    if (mark && (!fence || mark.startsWith(fence))) fence = fence ? undefined : mark;
-    const path = posix.join(posix.dirname(origin), (!fence && POINTER.exec(line)?.[1]) || "");
-    if (isMovedPath(path) && ![...found.values()].includes(path)) found.set(place + 1, path);
-  }
-  return found;
-}
-
 /** A rule file with its moved sections back in place. */
 export interface Whole {
   text: string;
   /** For each of its lines: the line of the rule file, and the place in a moved file that it really is in. */
   places: { line: number; moved?: { path: string; line: number } }[];
   included: string[];
+  /** The files that it points to and that are gone, or have lost their front matter. */
   missing: string[];
 }
 
 export function withMovedSections(origin: string, text: string, read: (path: string) => string | undefined): Whole {
   const pointers = pointersIn(origin, text);
   const whole: Whole = { text, places: [], included: [], missing: [] };
-  if (pointers.size === 0) return whole;
-  const parts = linesOf(text).map((own, index) => {
-    const [line, path] = [index + 1, pointers.get(index + 1)];
-    const file = path === undefined ? undefined : read(path);
-    const moved = file === undefined ? undefined : readMoved(file);
-    if (path !== undefined && file === undefined) whole.missing.push(path);
-    if (path === undefined || file === undefined || !moved) {
-      whole.places.push({ line });
-      return own;
-    }
+  if (pointers.length === 0) return whole;
+  const [lines, lineEnd] = [linesOf(text), lineEndOf(text)];
+  const places: Whole["places"][] = lines.map((_, index) => [{ line: index + 1 }]);
+  for (const { path, start, end, rest, isAsWritten } of pointers) {
+    const file = read(path) ?? "";
+    const moved = readMoved(file);
+    if (!moved && isAsWritten) whole.missing.push(path);
+    if (!moved) continue;
     whole.included.push(path);
     // Git, or an editor, may have changed the line ends of one of the two files.
-    const lineEnd = lineEndOf(text);
     const body = lineEndOf(file) === lineEnd ? moved.body : moved.body.replace(/\r\n?|\n/g, lineEnd);
-    const back = withLinksFromOrigin(body, origin, path) + own.slice(withoutLineEnd(own).length);
-    for (const offset of linesOf(back).keys())
-      whole.places.push({ line, moved: { path, line: moved.firstLine + offset } });
-    return back;
-  });
-  return { ...whole, text: parts.join("") };
-}
-
-/** Each with its line end. */
-export function linesOf(text: string): string[] {
-  return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+    // The rule file may have been renamed since.
+    const back = withLinksFromOrigin(body, posix.join(posix.dirname(origin), posix.basename(moved.origin)), path);
+    const last = lines[end - 1] ?? "";
+    const all = back + (rest && lineEnd + lineEnd + rest) + last.slice(withoutLineEnd(last).length);
+    const { length } = linesOf(back);
+    lines.fill("", start, end)[start] = all;
+    places.fill([], start, end)[start] = linesOf(all).map((_, offset) => ({
+      line: start + 1,
+      ...(offset < length && { moved: { path, line: moved.firstLine + offset } }),
+    }));
+  }
+  return { ...whole, text: lines.join(""), places: places.flat() };
 }
 
 /** That of the first line. */
@@ -118,4 +97,12 @@ export function lineEndOf(text: string): string {
 
 export function withoutLineEnd(text: string): string {
   return text.replace(/(?:\r\n?|\n)$/, "");
+}
+
+export function requireMoved(origin: string, missing: string[]): void {
+  if (missing.length > 0)
+    throw new HoldfastError(
+      "invalid",
+      `${origin} points to ${missing.join(", ")}, which is missing or has lost its front matter. Restore that, or remove the line.`,
+    );
 }

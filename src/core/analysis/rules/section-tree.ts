@@ -1,6 +1,6 @@
 import { markdownIt } from "../../base/text/parsers";
 import { splitFrontMatter } from "./front-matter";
-import { linesOf } from "./moved";
+import { linesOf } from "./outside-code";
 
 /** Lines are counted from 0, and `end` is the first that is not part of it. Neither end is a blank line. */
 export interface Span {
@@ -8,7 +8,7 @@ export interface Span {
   end: number;
 }
 
-/** A heading, with its own text and its subsections. The top of a file has the level 0. */
+/** A heading, with its subsections and its own text up to a horizontal rule. The top of a file has the level 0. */
 export interface SectionNode {
   level: number;
   title: string;
@@ -41,9 +41,13 @@ export function sectionTree(text: string): SectionNode {
     const [own, all] = [trimmed(start, Infinity), trimmed(start, Infinity)];
     return { level, title, heading, own, all, blocks: [], children: [] };
   };
+  const close = (nodes: SectionNode[], end: number) => {
+    for (const node of nodes) node.all = trimmed(Math.min(node.all.start, end), end);
+  };
   const top = nodeAt(0, "", "", 0);
   const open = [top];
   const openItems: TextBlock[] = [];
+  const cut = new Set<SectionNode>();
   const tokens = new (markdownIt())({ html: true }).parse(splitFrontMatter(text).body, {});
 
   for (const [index, { type, map, level: depth, tag, markup, info }] of tokens.entries()) {
@@ -53,12 +57,18 @@ export function sectionTree(text: string): SectionNode {
     if (type === "heading_open" && depth === 0) {
       const [level, title] = [Number(tag.slice(1)), tokens[index + 1]?.content.replaceAll("\n", " ") ?? ""];
       const heading = markup.startsWith("#") ? (lines[map[0]]?.trim() ?? "") : `${"#".repeat(level)} ${title}`;
-      current.own = trimmed(Math.min(current.own.start, map[0]), map[0]);
-      for (const ended of open.splice(open.findLastIndex((node) => node.level < level) + 1))
-        ended.all = trimmed(Math.min(ended.all.start, map[0]), map[0]);
+      current.own = trimmed(Math.min(current.own.start, map[0]), Math.min(current.own.end, map[0]));
+      close(
+        open.splice(open.findLastIndex((node) => node.level < level) + 1),
+        cut.has(current) ? current.own.end : map[0],
+      );
       const node = nodeAt(level, title, heading, map[1]);
       open.at(-1)?.children.push(node);
       open.push(node);
+    } else if (cut.has(current)) continue;
+    else if (type === "hr" && depth === 0) {
+      cut.add(current);
+      current.own = trimmed(Math.min(current.own.start, map[0]), map[0]);
     } else if (type === "list_item_open") {
       const item: TextBlock = { kind: "item", ...trimmed(...map), items: [] };
       (openItems.at(-1)?.items ?? current.blocks).push(item);
@@ -68,5 +78,6 @@ export function sectionTree(text: string): SectionNode {
       current.blocks.push({ kind, ...trimmed(...map), language: info.trim().split(/\s/)[0], items: [] });
     }
   }
+  close(open, open.at(-1)?.own.end ?? 0);
   return top;
 }

@@ -88,7 +88,7 @@ export function chooseItems<M extends Rankable, I extends MemoryItem>(
   // The agent once started with these, so they need no other evidence.
   let room = BUDGETS.sections;
   const inPart = sectionsFor(source, [...met, ...again]).filter(({ section: { whole, pointer } }) => {
-    if (whole?.[0] && told.has(whole[0].key)) return false;
+    if (whole?.[0] && !isNew(whole[0])) return false;
     const fits = whole !== undefined && sizeOf(whole) / BYTES_IN_A_TOKEN <= room;
     const items = (fits ? whole : [pointer]).filter(isNew);
     for (const item of items) chosen.set(item.id, item);

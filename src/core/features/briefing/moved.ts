@@ -1,12 +1,15 @@
+import { posix } from "node:path";
 import { withLinksFromOrigin } from "../../analysis/rules/links";
+import { withoutComments } from "../../analysis/rules/outside-code";
 import { listItem } from "../../base/text/markdown";
 import { inert, oneLine, withLineFeeds } from "../../base/text/plain";
+import { credentialIn } from "../../model/changes/credentials";
 import { hashContent } from "../../model/memories/fields";
 import type { Memory } from "../../model/memories/memory";
 import type { Workspace } from "../../ports/workspace";
 import { cautionsOf } from "../../read/memories/describe";
 import { importedAs } from "../../read/sources/imported";
-import { anchorsOfScope, movedSections } from "../../read/sources/moved";
+import { anchorsOfScope, movedSections, withRenamed } from "../../read/sources/moved";
 import { rulesOfText } from "../sources/read";
 import { LONGEST_WHOLE_SECTION, type MemoryItem, type MovedSection } from "./choose";
 
@@ -28,33 +31,30 @@ export function sectionsToTell<I extends MemoryItem>(
     const ruleIds = Object.keys(state?.lines ?? {}).filter(
       (id) => !records.get(id)?.supersessions.some(({ by }) => state?.lines[by]),
     );
-    const found = ruleIds.map((id) =>
-      importedAs(workspace, id)?.isOverridden ? undefined : tellable(memories.get(id)?.id ?? id),
-    );
+    const isAsWritten = (id: string) => !importedAs(workspace, id)?.isOverridden;
+    const found = ruleIds.map((id) => tellable(memories.currentVersions(id)[0]?.id ?? id));
     const current = found.filter((memory) => memory !== undefined);
-    const item = (part: string, text: string) => {
-      const id = hashContent(`${part} ${path}`).slice(0, 32);
-      return plainItem({
-        id,
-        key: `${id} ${hashContent(body).slice(0, 8)}${SECTION_KEY}`,
-        text: listItem(inert(text)),
-      });
-    };
     const title = oneLine(headings.at(-1)?.replace(/^#+\s*/, "") ?? "", 80);
-    // Its text may hold what a person has retired, reworded or forgotten, or a credential that was left out.
-    const isClean =
-      current.length === found.length && !state?.problem && !originState?.problem && !hasForgotten(workspace, path);
-    const text = withLineFeeds(withLinksFromOrigin(body, origin, path));
+    // Two rule files may have had the same section, which is told once.
+    const item = (part: string, text: string) => {
+      const id = hashContent(`${part} ${title} ${body.replaceAll(posix.basename(origin), "")}`).slice(0, 32);
+      return plainItem({ id, key: id + SECTION_KEY, text: listItem(inert(text)) });
+    };
+    const text = withLineFeeds(withoutComments(withLinksFromOrigin(body, origin, path))).trimEnd();
+    // Its text may hold what a person has retired, reworded or forgotten.
+    const isCurrent = current.length === found.length && ruleIds.every(isAsWritten) && !hasForgotten(workspace, path);
+    const isClean = isCurrent && current.length > 0 && !state?.problem && !originState?.problem && !credentialIn(text);
     const marked = current.map((memory) => ({
       ...itemOf(memory),
       ...(cautionsOf(memory).length === 0 && { text: "" }),
     }));
     const whole = [item("whole", `**${title}**, from ${path}:\n${text}`), ...marked];
+    const caution = isCurrent ? "" : " The team has changed or retired some rules since they were written there.";
     return {
-      scope: anchorsOfScope(scope),
+      scope: anchorsOfScope(withRenamed(workspace, scope)),
       ids: current.map(({ id }) => id),
       whole: isClean && text.length <= LONGEST_WHOLE_SECTION ? whole : undefined,
-      pointer: item("pointer", `**${title}** applies here. Read ${path} for all of it.`),
+      pointer: item("pointer", `**${title}** applies here. Read ${path} for all of it.${caution}`),
     };
   });
 }

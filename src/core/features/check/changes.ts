@@ -1,5 +1,5 @@
 import { pairRules } from "../../analysis/rules/pairing";
-import { pointersIn } from "../../analysis/rules/moved";
+import { pointersIn } from "../../analysis/rules/pointers";
 import type { Rule } from "../../analysis/rules/rule";
 import { groupBy } from "../../base/lists";
 import { formatAnchor } from "../../model/anchors/anchor";
@@ -140,7 +140,13 @@ function changesInFile(workspace: ChangePorts, base: string, source: KnownSource
         .map(({ content, line }) => [content, { path, line, content }]),
     );
   const text = git.textsAt(base, [path]).get(path) ?? "";
-  const texts = new Map([[path, text], ...git.textsAt(base, [...pointersIn(path, text).values()])]);
+  const texts = new Map([
+    [path, text],
+    ...git.textsAt(
+      base,
+      pointersIn(path, text).map((each) => each.path),
+    ),
+  ]);
   const [were, are] = [rulesIn((each) => texts.get(each)), rulesIn((each) => files.read(each))];
   const idOf = (content: string) => records.withContent(content).find(({ journal }) => journal === "shared")?.id;
   const former = [...were.values()].flatMap((rule) => {

@@ -215,10 +215,12 @@ function withoutPrivateConflicts(workspace: Ports<"memories">, memory: Memory): 
 
 /** Whether a check fails. */
 export function hasFailed(result: CheckResult, isStrict = false): boolean {
-  const { anchors, mentions, violations, unchecked, guardChanges = [] } = result;
+  const { anchors, mentions, violations, unchecked, sources, guardChanges = [] } = result;
   const hasDoubts =
     mentions.some(({ state }) => state === "missing") ||
     unchecked.length > 0 ||
     guardChanges.some(({ action }) => action !== "added");
-  return violations.length > 0 || anchors.some(isStale) || (isStrict && hasDoubts);
+  return (
+    violations.length > 0 || anchors.some(isStale) || sources.some(({ missing }) => missing) || (isStrict && hasDoubts)
+  );
 }

@@ -9,7 +9,7 @@ import { inferType } from "../../analysis/rules/infer-type";
 import { withLinksFromOrigin } from "../../analysis/rules/links";
 import { LONGEST_RULE, splitLongRule, withoutMarks } from "../../analysis/rules/long-rules";
 import { isGenerated } from "../../analysis/rules/marker";
-import { readMoved, withMovedSections } from "../../analysis/rules/moved";
+import { readMoved, requireMoved, withMovedSections } from "../../analysis/rules/moved";
 import { isMovedPath } from "../../analysis/rules/moved-path";
 import type { Rule, SourceFile } from "../../analysis/rules/rule";
 import { scopeOf } from "../../analysis/rules/scope";
@@ -34,11 +34,7 @@ export function parseSource(
   read = (path: string) => files.read(path),
 ): Rule[] {
   const { text: whole, places, missing } = withMovedSections(source.path, text, read);
-  if (missing.length > 0)
-    throw new HoldfastError(
-      "invalid",
-      `It points to ${missing.join(", ")}, which is missing. Restore that, or remove the line.`,
-    );
+  requireMoved("It", missing);
   // A moved file that nothing points to stands alone, and its rules read as they did.
   const origin = isMovedPath(source.path) ? readMoved(text)?.origin : undefined;
   const own = origin === undefined ? whole : withLinksFromOrigin(text, origin, source.path);

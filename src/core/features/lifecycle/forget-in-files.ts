@@ -54,7 +54,7 @@ export function filesHolding(
     const text = files.read(path) ?? "";
     const source = known.get(path);
     // An import rewords some rules, such as a table's rows.
-    const rules = source ? rulesOfText({ files, sources }, source, text).rules : [];
+    const rules = source ? rulesOfText({ files, sources }, source, text).rules.filter(({ moved }) => !moved) : [];
     const line =
       lineWith(text, sought) ??
       rules.find(({ content }) => bodies.includes(lettersOf(splitHeading(content).body)))?.line;

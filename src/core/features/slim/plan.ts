@@ -1,18 +1,14 @@
-import {
-  lineEndOf,
-  linesOf,
-  movedText,
-  pointerTo,
-  withMovedSections,
-  withoutLineEnd,
-} from "../../analysis/rules/moved";
+import { lineEndOf, movedText, requireMoved, withMovedSections, withoutLineEnd } from "../../analysis/rules/moved";
 import { MOVED_ENDING, MOVED_FOLDER } from "../../analysis/rules/moved-path";
+import { pointerTo } from "../../analysis/rules/pointers";
+import { linesOf } from "../../analysis/rules/outside-code";
 import { HoldfastError } from "../../base/errors";
 import { groupBy } from "../../base/lists";
 import { hashContent } from "../../model/memories/fields";
 import type { FileChange } from "../../ports/transfer";
 import type { Ports } from "../../ports/workspace";
 import { parseAnchor, splitAnchorLists } from "../../read/anchors/parse";
+import { hasFilesIn } from "../../read/sources/moved";
 import { ruleFileOf } from "../../read/sources/rule-file";
 import { proposeSections, type Section } from "./sections";
 import { type Target, targetOf } from "./target";
@@ -57,11 +53,7 @@ export function planSlim(workspace: SlimPorts, request: SlimRequest): SlimPlan {
   const target = targetOf(workspace, request);
   const { path, text, isImported } = target;
   const whole = withMovedSections(path, text, (each) => files.read(each));
-  if (whole.missing.length > 0)
-    throw new HoldfastError(
-      "invalid",
-      `${path} points to ${whole.missing.join(", ")}, which is missing. Restore that, or remove the line.`,
-    );
+  requireMoved(path, whole.missing);
   const { sections, after, others } = request.undo
     ? {
         sections: [],
@@ -149,6 +141,7 @@ function withChoices({ files }: SlimPorts, sections: Section[], { choices = [], 
     const anchors = splitAnchorLists(files, given ?? [], from).map((each) => parseAnchor(files, each, from));
     const scope = anchors.length > 0 ? [...new Set(anchors.map(({ path }) => path))] : section.scope;
     if (moves && scope.length === 0) throw refusal("needs a scope: the folders, files or globs to which it applies");
+    if (moves && !hasFilesIn(files, scope)) throw refusal(`cannot move: no file is in ${scope.join(", ")}`);
     const isSame = moves === section.moves && scope.join() === section.scope.join();
     chosen.set(section, isSame ? section : { ...section, moves, scope, reason: "you chose that" });
   }

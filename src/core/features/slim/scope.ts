@@ -9,7 +9,7 @@ import { foldersOf } from "../../model/anchors/path";
 import type { Ports } from "../../ports/workspace";
 import { isTestFile, resolveName } from "../../read/mentions/resolve";
 import { isDocument } from "../../read/relevance/diff";
-import { forbids, isAboutTests } from "./wording";
+import { bansWithReplacement, forbids, isAboutTests } from "./wording";
 
 /** Of the project's code, without its tests: the most that a section may be about, and the most in one folder of a scope. */
 const MAX_SHARE = { scope: 0.5, folder: 1 / 3 };
@@ -28,6 +28,8 @@ export interface Verdict {
   /** Empty if it is not known where the section applies. */
   scope: string[];
   reason: string;
+  /** It does not even move with the section above it. */
+  mustStay?: boolean;
 }
 
 /** A name in a section, the code that it stands for, and the files that use it. */
@@ -75,18 +77,20 @@ export class ScopeFinder {
       return { scope, reason: isTests ? "it is about tests" : `its heading names ${subject[0] ?? ""}` };
     }
 
-    const stays = (reason: string): Verdict => ({ scope: [], reason });
+    const stays = (reason: string, mustStay = true): Verdict => ({ scope: [], reason, mustStay });
     const prose = blocks.flatMap(({ text, isCode }, place) =>
       isCode ? [] : { text, isNaming: !!found[place]?.length },
     );
     const lengthOf = (some: typeof prose) => sum(some.map(({ text }) => text.length));
-    if (all.length === 0) return stays("it names no code");
+    if (all.length === 0) return stays("it names no code", false);
     const fewest = all[0]?.paths[0]?.endsWith("/") ? 1 : 2;
     if (all.length < Math.max(fewest, lengthOf(prose) / CHARACTERS_FOR_A_NAME))
-      return stays("it names code only in passing");
+      return stays("it names code only in passing", false);
     if (lengthOf(prose.filter(({ isNaming }) => isNaming)) < MIN_NAMING * lengthOf(prose))
-      return stays("most of it names no code");
-    if (prose.some(({ text, isNaming }) => !isNaming && forbids(text)))
+      return stays("most of it names no code", false);
+    // In "Never use X; call `y` instead", the name says where the replacement is.
+    const isGeneral = (text: string) => bansWithReplacement(text).some((ban) => this.namesOf(ban).length === 0);
+    if (prose.some(({ text, isNaming }) => (isNaming ? isGeneral(text) : forbids(text))))
       return stays("it forbids something without saying where");
     // A rule about a function is also for the code that calls it, and for new code beside that.
     const placesOf = (some: Found[]) =>

@@ -1,17 +1,27 @@
 import { shareDefinitions } from "../../analysis/rules/links";
-import { linesOf, pointersIn, pointerTo, withoutLineEnd } from "../../analysis/rules/moved";
+import { withoutLineEnd } from "../../analysis/rules/moved";
+import { pointersIn, pointerTo } from "../../analysis/rules/pointers";
+import { linesOf, withoutCode } from "../../analysis/rules/outside-code";
 import { type SectionNode, sectionTree, type Span, type TextBlock } from "../../analysis/rules/section-tree";
 import { sum } from "../../base/lists";
 import type { Ports } from "../../ports/workspace";
 import { LONGEST_WHOLE_SECTION } from "../briefing/choose";
 import { ScopeFinder, type Verdict } from "./scope";
-import { reasonInWords } from "./wording";
+import { isEnglish, reasonInWords } from "./wording";
 
 /** A list item of this length that starts with a place in the code counts as a section. */
 const SHORTEST_ITEM = 400;
 /** An item that is indented further would be a block of code in a file of its own. */
 const ITEM_START = /^( {0,3}(?:[-*+]|\d+[.)]) +)(\W{0,3}`[^`\n]+`(?:\W{0,2}(?:,| and| \/|,? or) \W{0,2}`[^`\n]+`)*)/;
 const SHELL = /^(sh|bash|shell|zsh|console|powershell)$/;
+/** A row or an item that is about one command. */
+const COMMAND_LINE =
+  /^\W*(?:[\w ]{1,30}[:|]\W*)?`(?:npm|npx|pnpm|yarn|bun|make|just|cargo|go|uv|pytest|mvn|\.\/\w+)[ `].*/gm;
+const [OPENING_TAG, CLOSING_TAG] = [/<(details|div)\b/gi, /<\/(details|div)>/gi];
+const [FIRST_MARKER, LAST_MARKER] = [
+  /<!--[^>]{0,80}\b(begin|start)\b[^>]{0,80}>/gi,
+  /<!--[^>]{0,80}\bend\b[^>]{0,80}>/gi,
+];
 
 /** Some lines of a rule file that move or stay together. */
 export interface Section extends Span, Verdict {
@@ -34,7 +44,8 @@ export function proposeSections(
 ): Section[] {
   const lines = linesOf(text);
   const finder = new ScopeFinder(workspace, path);
-  const pointers = [...pointersIn(path, text).keys()].map((line) => line - 1);
+  const pointers = pointersIn(path, text).map(({ start }) => start);
+  const [prose, isChecked] = [linesOf(withoutCode(text)), isEnglish(text)];
   const textOf = ({ start, end }: Span) => withoutLineEnd(lines.slice(start, end).join(""));
   const top = sectionTree(text);
   const [onlyChild, secondChild] = top.children;
@@ -63,22 +74,34 @@ export function proposeSections(
     if (shareDefinitions(body, [...lines.slice(0, span.start), ...lines.slice(span.end)].join("")))
       return { ...base, isFixed: true, reason: "it shares a link's definition with the rest of the file" };
 
+    const [above, own] = [prose.slice(0, span.start).join(""), prose.slice(span.start, span.end).join("")];
+    if (leftOpen(own, OPENING_TAG, CLOSING_TAG) !== 0)
+      return { ...base, isFixed: true, reason: "it has only one end of an HTML element" };
+    const isMarked = leftOpen(above, FIRST_MARKER, LAST_MARKER) > 0 || own.search(FIRST_MARKER) >= 0;
+    if (isMarked && prose.slice(span.start).join("").search(LAST_MARKER) >= 0)
+      return { ...base, isFixed: true, reason: "it is between markers, so another tool may write it" };
+
     const verdict = finder.verdictOn(
       titles,
       blocks.map((block) => ({ text: textOf(block), isCode: block.kind === "code" })),
     );
     const commands = sum(
-      blocks.filter(({ language = "" }) => SHELL.test(language)).map((block) => textOf(block).length),
+      blocks.map(
+        (block) =>
+          (SHELL.test(block.language ?? "") ? textOf(block) : (textOf(block).match(COMMAND_LINE)?.join("") ?? ""))
+            .length,
+      ),
     );
     const reason =
       (titles.length === 0 && "it introduces the file") ||
       reasonInWords(titles, body) ||
       (has(criticalLines) && "it has a critical memory") ||
       (3 * commands > body.length && "it is mostly commands") ||
-      (verdict.scope.length > 0 &&
-        body.length < 2 * pointerTo(path, `agent-rules/${title}`, verdict.scope).length &&
-        "it is too short to save anything");
-    return { ...base, ...verdict, ...(reason ? { reason } : { moves: verdict.scope.length > 0 }) };
+      (verdict.scope.length > 0 && !isChecked && "only English is checked for rules that hold everywhere");
+    if (reason) return { ...base, ...verdict, reason, mustStay: true };
+    if (verdict.scope.length > 0 && body.length < 2 * pointerTo(path, `agent-rules/${title}`, verdict.scope).length)
+      return { ...base, ...verdict, reason: "it is too short to save anything" };
+    return { ...base, ...verdict, moves: verdict.scope.length > 0 };
   };
 
   /** The long items that are each about one place, as in a list of a project's packages. */
@@ -110,9 +133,7 @@ export function proposeSections(
       nodes.flatMap(({ blocks }) => blocks),
     );
     const isLinked = nodes.slice(1).some(({ title }) => text.includes(`#${slugOf(title)})`));
-    const mustStay = parts.some(
-      ({ moves, scope, reason }) => !moves && !(scope.length > 0 ? /too short/ : /names no|in passing/).test(reason),
-    );
+    const mustStay = parts.some((part) => part.mustStay === true || part.isFixed);
     return whole.moves && !isLinked && !mustStay ? [whole] : parts;
   };
   return sectionsOf(top, []);
@@ -130,12 +151,16 @@ function withRest(own: Section[], items: Section[]): Section[] {
   return [...rest, ...items];
 }
 
+function leftOpen(text: string, opening: RegExp, closing: RegExp): number {
+  return (text.match(opening)?.length ?? 0) - (text.match(closing)?.length ?? 0);
+}
+
 function withDescendants(node: SectionNode): SectionNode[] {
   return [node, ...node.children.flatMap(withDescendants)];
 }
 
 /** As GitHub makes it for a heading's link. */
-export function slugOf(title: string): string {
+function slugOf(title: string): string {
   return title
     .toLowerCase()
     .replace(/[^\p{L}\p{N} _-]/gu, "")

@@ -1,4 +1,5 @@
 import { withMovedSections } from "../../analysis/rules/moved";
+import { isPointer } from "../../analysis/rules/pointers";
 import { splitHeading } from "../../base/text/heading";
 import { oneLine } from "../../base/text/plain";
 import type { ChangeHeader, Step } from "../../model/changes/change";
@@ -40,7 +41,7 @@ export function compareSources(
       : record.guards.length > 0
         ? "held"
         : "removed";
-  const ended = [...absent, ...plan.held];
+  const ended = [...absent.filter(({ record }) => !isPointer(record.fields.content)), ...plan.held];
   for (const old of ended) markChanged(states, old.record.provenance.file)?.[fateOf(old)].push(old.record.id);
   for (const { record } of plan.copied) markChanged(states, record.provenance.file);
   const waiting = ended.filter((old) => fateOf(old) !== "drifted" && hasAdditions(old));

@@ -7,6 +7,7 @@ import { splitHeading } from "../../base/text/heading";
 import { validate } from "../../base/validate";
 import { contentSchema } from "../../model/memories/fields";
 import { formatGuard, type Guard } from "../../model/memories/guard";
+import type { KnownSource } from "../../ports/sources";
 import type { CommitPorts, Ports } from "../../ports/workspace";
 import { findMemory } from "../../read/memories/lookup";
 import { importedAs, ruleId } from "../../read/sources/imported";
@@ -53,11 +54,25 @@ export function planSourceEdit(
   const isWhole = typed?.startsWith(`${heading}:\n`) === true || (hasHeading && splitHeading(typed).heading !== "");
   const wanted = typed === undefined || isWhole ? typed : old.slice(0, -body.length) + typed;
 
-  const { rules, path: origin } = rulesOfText(workspace, known, before);
+  const edit = editOf(workspace, { source: known, text: before, line }, old, wanted);
+  // The headings of a moved rule are in the file that points to it.
+  const origin = edit.change ? undefined : originAmong(files, sources.all(), known.path);
+  const above = origin && editOf(workspace, { source: origin, text: files.read(origin.path) ?? "", line }, old, wanted);
+  return { edit: { ...(above?.change ? above : edit), guards: memory.guards } };
+}
+
+function editOf(
+  workspace: Ports<"files" | "sources">,
+  { source, text: before, line }: { source: KnownSource; text: string; line: number },
+  old: string,
+  wanted?: string,
+): Omit<SourceEdit, "guards"> {
+  const { body } = splitHeading(old);
+  const { rules, path: origin } = rulesOfText(workspace, source, before);
   // The editor's text can differ from the saved one, on which the memory's line is counted.
   const place = rules.findIndex((rule) => rule.content === old);
-  const edit = { path: known.path, line: rules[place]?.line ?? line, guards: memory.guards };
-  if (place < 0 || wanted === old) return { edit };
+  const edit = { path: source.path, line: rules[place]?.line ?? line };
+  if (place < 0 || wanted === old) return edit;
   // Replacing all of a rule loses its emphasis and its line breaks, so that is only for one that is written anew.
   const isNew = wanted === undefined || diceCoefficient(termsOf(body), termsOf(splitHeading(wanted).body)) < REWORDED;
   const attempts = [
@@ -66,14 +81,14 @@ export function planSourceEdit(
   ];
   for (const texts of attempts)
     for (const after of texts) {
-      const result = outcomeOf(rules, place, rulesOfText(workspace, known, after).rules, wanted);
+      const result = outcomeOf(rules, place, rulesOfText(workspace, source, after).rules, wanted);
       // Other rules may change only through words that stand above this one.
       const isAbove = before.split("\n", edit.line - 1).join("\n") !== after.split("\n", edit.line - 1).join("\n");
       if (!result || (result.others > 0 && !isAbove && !result.isSharedLine)) continue;
       const newId = result.content && ruleId(origin, result.content, 0);
-      return { edit: { ...edit, change: { before, after, ruleId: newId, others: result.others } } };
+      return { ...edit, change: { before, after, ruleId: newId, others: result.others } };
     }
-  return { edit };
+  return edit;
 }
 
 /** Undefined unless the rule at `place` reads as wanted, and no other rule has come or gone. */

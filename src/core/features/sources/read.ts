@@ -99,11 +99,11 @@ export function rulesOfSource(files: WorkspaceFiles, source: KnownSource, read: 
   return rules instanceof HoldfastError ? [] : rules;
 }
 
-/** The rules that would stand in one file if it had some text, with their lines there. `path` is where their ids come from. */
+/** The rules that one file would hold or point to if it had some text, with their lines there. `path` is where their ids come from. */
 export function rulesOfText({ files, sources }: Ports<"files" | "sources">, file: KnownSource, text: string) {
   const source = originAmong(files, sources.all(), file.path) ?? file;
   const rules = rulesOfSource(files, source, (path) => (path === file.path ? text : files.read(path)))
-    .filter(({ moved }) => (moved?.path ?? source.path) === file.path)
-    .map((rule): Rule => ({ ...rule, line: rule.moved?.line ?? rule.line }));
+    .filter(({ moved }) => source === file || moved?.path === file.path)
+    .map((rule): Rule => (source === file ? rule : { ...rule, line: rule.moved?.line ?? rule.line, moved: undefined }));
   return { rules, path: source.path };
 }

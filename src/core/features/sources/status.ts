@@ -1,4 +1,5 @@
 import { reasonToSkip } from "../../analysis/rules/discover";
+import { withMovedSections } from "../../analysis/rules/moved";
 import type { SourceFile } from "../../analysis/rules/rule";
 import { cached, createCache } from "../../base/cache";
 import { attempt, HoldfastError } from "../../base/errors";
@@ -15,6 +16,8 @@ export interface SourceStatus {
   followed: boolean;
   /** Why it cannot be read. */
   problem?: string;
+  /** The files of its moved sections that are not there. */
+  missing?: string[];
 }
 
 /** The rule files that are not as the journal has them. */
@@ -32,7 +35,9 @@ export function listSources(
     if (state === "same" || (sharedOnly && journal !== "shared")) return [];
     // A copy does not depend on its file.
     if (state === "gone" && ((header && !followed) || files.isLeftOut(path) || !hasCurrentRules(path))) return [];
-    return [{ path, state, followed, ...(problem && { problem }) }];
+    const text = (problem && files.read(path)) ?? "";
+    const { missing } = withMovedSections(path, text, (each) => files.read(each));
+    return [{ path, state, followed, ...(problem && { problem }), ...(missing.length > 0 && { missing }) }];
   });
   const added = findNewSources(workspace).paths.map((path): SourceStatus => ({ path, state: "new", followed: false }));
   return { sources: [...imported, ...added].sort((a, b) => compareText(a.path, b.path)) };

@@ -1,5 +1,6 @@
-import { type Moved, pointersIn, readMoved } from "../../analysis/rules/moved";
+import { type Moved, readMoved } from "../../analysis/rules/moved";
 import { isMovedPath } from "../../analysis/rules/moved-path";
+import { pointersIn } from "../../analysis/rules/pointers";
 import type { Anchor } from "../../model/anchors/anchor";
 import { hasWildcard } from "../../model/anchors/glob";
 import { matchingAnchors } from "../../model/anchors/match";
@@ -9,7 +10,7 @@ import type { Ports } from "../../ports/workspace";
 
 /** The files to which a rule file points. */
 export function movedFrom(files: WorkspaceFiles, origin: string): string[] {
-  return [...pointersIn(origin, files.read(origin) ?? "").values()];
+  return pointersIn(origin, files.read(origin) ?? "").map(({ path }) => path);
 }
 
 /** The one of some rule files that a moved file's rules belong to. */
@@ -31,18 +32,33 @@ export function movedSections({ files, sources }: Ports<"files" | "sources">): (
   });
 }
 
+/** A scope, with the places to which git says that its files were renamed. */
+export function withRenamed({ files, git }: Ports<"files" | "git">, scope: string[]): string[] {
+  const gone = scope.filter((place) => !hasWildcard(place) && !files.kindOf(place));
+  const renames = gone.length > 0 ? [...git.renames(gone), ...git.uncommitted().renamed] : [];
+  const added = gone.flatMap((place) =>
+    renames.flatMap(([from, to]) => {
+      if (place.endsWith("/") ? !from.startsWith(place) : from !== place) return [];
+      const inside = from.slice(place.length);
+      return (inside && to.endsWith(`/${inside}`) && to.slice(0, -inside.length)) || to;
+    }),
+  );
+  return [...new Set([...added, ...scope])];
+}
+
+export function hasFilesIn(files: WorkspaceFiles, scope: string[]): boolean {
+  const anchors = anchorsOfScope(scope);
+  return files.list().some((file) => matchingAnchors(anchors, file, files.ignoreCase).length > 0);
+}
+
 export function anchorsOfScope(scope: string[]): Anchor[] {
   return scope.map((path) => ({ kind: hasWildcard(path) ? "glob" : path.endsWith("/") ? "folder" : "path", path }));
 }
 
-/** The moved sections that no agent can be handed, as their code has gone or moved. */
+/** The moved sections whose code has gone or moved. */
 export function scopeProblems(workspace: Ports<"files" | "sources">): Problem[] {
-  const { files } = workspace;
-  const message =
-    "No file is in its scope, so no agent is handed it. Correct the scope at its top, and the line that points to it.";
-  return movedSections(workspace).flatMap(({ path, scope }) => {
-    const anchors = anchorsOfScope(scope);
-    const hasFiles = files.list().some((file) => matchingAnchors(anchors, file, files.ignoreCase).length > 0);
-    return hasFiles ? [] : { kind: "scope" as const, path, message };
-  });
+  const message = "No file is in its scope. Correct the scope at its top, and the line that points to it.";
+  return movedSections(workspace).flatMap(({ path, scope }) =>
+    hasFilesIn(workspace.files, scope) ? [] : { kind: "scope" as const, path, message },
+  );
 }

@@ -130,8 +130,11 @@ test("a rule file is slimmed as a person changes the plan, a moved rule is edite
   );
   assert.match(read("AGENTS.md"), /work on `src\/` or `\*.css`, read/);
 
-  const answers = [{ search: "declined" }, { pick: "With new text" }, { type: "Never retry a declined payment." }];
-  await run("supersede", ...answers, { pick: "Change agent-rules/src-api.instructions.md" }, { message: /Changed/ });
+  await run("supersede", { search: "declined" }, { pick: "With new text" });
+  await vscode.window.activeTextEditor.edit((edit) =>
+    edit.replace(new vscode.Range(1, 0, 9, 0), "Never retry a declined payment."),
+  );
+  await run("saveDraft", { pick: "Change agent-rules/src-api.instructions.md" }, { message: /Changed/ });
   assert.equal((await find("declined payment")).provenance.file, "AGENTS.md");
   await run("slim", { pick: "Put back" }, { pick: "Put them back" }, { message: /2 sections put back/ });
   assert.equal(read("AGENTS.md"), rules.replace(/card.*/, "payment."));
