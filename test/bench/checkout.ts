@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { groupBy } from "../../src/core/base/lists";
 
 /** A temporary working tree over another clone's objects, which it leaves as they are. */
 export class Checkout {
@@ -51,4 +52,16 @@ export class Checkout {
   remove() {
     rmSync(this.root, { recursive: true });
   }
+}
+
+/** Replays each commit in a checkout of its repository, and prints a row for each repository and one for all. */
+export function printReplay(clones, commits, replay, rowOf) {
+  const byRepository = [...groupBy(commits, ({ repository }) => repository)].map(([repository, own]) => {
+    const checkout = new Checkout(resolve(clones, repository.replace("/", "+"), "repo"));
+    const results = own.map((commit) => replay(checkout, commit));
+    checkout.remove();
+    return [repository, results];
+  });
+  const all = byRepository.flatMap(([, results]) => results);
+  console.table(Object.fromEntries([...byRepository, ["all", all]].map(([name, results]) => [name, rowOf(results)])));
 }

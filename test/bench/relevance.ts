@@ -2,9 +2,9 @@
 // For ordinary commits, which corrected none, it counts how much Holdfast says.
 // Usage: relevance.ts <folder> [owner/name]..., where the folder holds each clone as owner+name/repo.
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { groupBy, sum } from "../../src/core/base/lists";
-import { Checkout } from "./checkout";
+import { join } from "node:path";
+import { sum } from "../../src/core/base/lists";
+import { printReplay } from "./checkout";
 
 /** A memory holds a corrected line if it has this many of the line's letters in a row. */
 const RUN = 35;
@@ -60,11 +60,4 @@ function rowOf(results) {
   };
 }
 
-const byRepository = [...groupBy(commits, ({ repository }) => repository)].map(([repository, own]) => {
-  const checkout = new Checkout(resolve(clones, repository.replace("/", "+"), "repo"));
-  const results = own.map((commit) => replay(checkout, commit));
-  checkout.remove();
-  return [repository, results];
-});
-const all = byRepository.flatMap(([, results]) => results);
-console.table(Object.fromEntries([...byRepository, ["all", all]].map(([name, results]) => [name, rowOf(results)])));
+printReplay(clones, commits, replay, rowOf);

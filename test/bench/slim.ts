@@ -4,9 +4,8 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { groupBy } from "../../src/core/base/lists";
-import { Checkout } from "./checkout";
+import { join } from "node:path";
+import { printReplay } from "./checkout";
 
 /** A text has a corrected line if it has this many of the line's letters in a row. */
 const RUN = 30;
@@ -67,11 +66,4 @@ const rowOf = (results) => ({
   "with hooks after, %": median(results.map(({ shares }) => shares[2])),
 });
 
-const byRepository = [...groupBy(commits, ({ repository }) => repository)].map(([repository, own]) => {
-  const checkout = new Checkout(resolve(clones, repository.replace("/", "+"), "repo"));
-  const results = own.map((commit) => replay(checkout, commit));
-  checkout.remove();
-  return [repository, results];
-});
-const all = byRepository.flatMap(([, results]) => results);
-console.table(Object.fromEntries([...byRepository, ["all", all]].map(([name, results]) => [name, rowOf(results)])));
+printReplay(clones, commits, replay, rowOf);

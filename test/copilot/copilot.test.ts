@@ -1,7 +1,9 @@
 // What reaches the model from the real Copilot Chat. Its "Copilot" harness needs a sign-in, and is not run.
 import { existsSync } from "node:fs";
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../../scripts/editor/leftovers";
+import { tourWorkspace } from "../../scripts/editor/sample-workspace";
+import { focusedRow, movePointerAway, openPalette, runCommand } from "../../scripts/editor/workbench";
 import manifest from "../../package.json";
 import { pictureOnFailure, screenshot } from "../editor/stories/support/window";
 import { Project } from "../unit/support/project";
@@ -156,3 +158,39 @@ describe("with VS Code's own hooks", () => {
 });
 
 describe("with Claude Code's hooks", () => hookTests(useChat("claude-code", { "chat.useClaudeHooks": true })));
+
+test("a rule of the sample's AGENTS.md denies an edit once its suggested guard is approved", async () => {
+  const project = new Project(tourWorkspace());
+  await project.run("import");
+  await project.run("suggest", "--yes");
+  const chat = await openChat(project, "vscode", { "chat.viewSessions.enabled": false });
+  onTestFinished(chat.close);
+  await runCommand(chat.page, "View: Close Primary Side Bar");
+  await openPalette(chat.page, "AGENTS.md");
+  await focusedRow(chat.page).getByText("AGENTS.md").click();
+  const content = "export function refund(order) {\n  console.log(order);\n}\n";
+  const bodies = await chat.play(
+    [
+      { read: "src/api/orders.ts" },
+      { write: "src/api/refunds.ts", content },
+      { say: "I will use the logger instead." },
+    ],
+    "Add a refund handler that logs the order.",
+  );
+  expect(resultsIn(bodies.at(-1))[1]).toMatch(/denied this edit.*Never use `console.log`/);
+  const { page, panel } = chat;
+  await page.mouse.move((await panel.boundingBox()).x - 3, 400);
+  await page.mouse.down();
+  await page.mouse.move(600, 400, { steps: 5 });
+  await page.mouse.up();
+  await panel
+    .getByRole("button", { name: /^Dismiss/ })
+    .first()
+    .click();
+  await panel.locator("summary").click();
+  await panel.getByRole("button", { name: /^Finished with/ }).click();
+  await panel.getByRole("button", { name: "Blocked by Pre-Tool Use hook" }).click();
+  await panel.getByText("It forbids console.log").first().waitFor();
+  await movePointerAway(page);
+  await screenshot(chat.page, "denial");
+});

@@ -64,7 +64,7 @@ export function affectedSince(
   const { count } = workspace.search.index({}).statistics();
   const least = Math.min(MIN_SCORE.most, MIN_SCORE.least + Math.max(0, Math.log2(count / MIN_SCORE.fromMemories)));
   const ties = new TreeTies(workspace);
-  const candidates = rank(workspace, entries, { files: paths, diff }).filter(
+  const candidates = rank(workspace, entries, { files: paths, diff }, ties).filter(
     (entry) => isCertain(entry) || (entry.score ?? 0) >= least,
   );
   const [cut, likely] = [new Cut<Memory>(MAX_AFFECTED), new Cut<Memory>(MAX_LIKELY)];

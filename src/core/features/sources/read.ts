@@ -72,7 +72,7 @@ function textAt({ git }: Ports<"git">, path: string, commit = ""): string | unde
   return /^(HEAD|[0-9a-f]{7,64}\^?)$/.test(commit) ? git.committedTexts([path], commit).get(path) : undefined;
 }
 
-export function sourceFileOf({ path, tool, base }: KnownSource): SourceFile {
+function sourceFileOf({ path, tool, base }: KnownSource): SourceFile {
   return {
     path,
     tool: Object.hasOwn(FORMATS, tool) ? (tool as Tool) : "agents",

@@ -87,9 +87,9 @@ export function viewFileGroup(
 
 /** A memory leads only with evidence, unless it is critical, or has an anchor and a guard on edits. */
 function divide(workspace: FilePorts, file?: string) {
-  const ranked = rankedFor(workspace, { file });
-  const all = ranked.map(({ memory }) => memory);
   const ties = new TreeTies(workspace);
+  const ranked = rankedFor(workspace, { file }, ties);
+  const all = ranked.map(({ memory }) => memory);
   const isChecked = ({ memory, nearness }: Applying) =>
     !memory.guards.every(isAboutCommands) && nearness !== NEARNESS.project;
   const tied = withoutRepeats(

@@ -48,8 +48,11 @@ export interface Snapshot {
   twin?: { within?: string; before?: string; after?: string };
   /** For a symbol: how many other declarations have its name. */
   namesakes?: number;
+  /** For a file: the 16 lowest hashes of its lines. */
   sketch?: string;
+  /** For a folder: up to 6 of its files, each with the hash of one line. */
   files?: Record<string, string>;
+  /** The other places that already looked the same, or `*` if there were too many. */
   elsewhere?: string[];
 }
 

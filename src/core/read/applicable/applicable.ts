@@ -13,6 +13,7 @@ import { withoutOldValues } from "../memories/profile";
 import { pointsTo } from "../relevance/file-signals";
 import { NEARNESS, nearnessOf, type Placed, type Scope } from "../relevance/order";
 import { rank } from "../relevance/score";
+import type { TreeTies } from "../relevance/ties";
 import { currentTask, projectOf } from "../work/lookup";
 import { contributions, type ModuleQuery } from "./modules";
 
@@ -51,9 +52,9 @@ export function memoriesFor(workspace: FilePorts, query: FileQuery): { memories:
 }
 
 /** Like `memoriesFor`, with what orders each. One that its text brings forward says so first. */
-export function rankedFor(workspace: FilePorts, query: FileQuery) {
+export function rankedFor(workspace: FilePorts, query: FileQuery, ties?: TreeTies) {
   const files = query.file === undefined ? [] : [fileOrFolder(workspace, query.file, query.from)];
-  const ranked = rank(workspace, applicableTo(workspace, query, true), { files });
+  const ranked = rank(workspace, applicableTo(workspace, query, true), { files }, ties);
   for (const { memory, nearness, signals } of ranked) {
     const reason = signals.find(({ evidence }) => evidence)?.reason;
     if (reason && nearness > NEARNESS.mention) memory.reasons.unshift(reason);

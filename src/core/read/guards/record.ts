@@ -5,7 +5,7 @@ import { type HookRecordLine, RECORD_DAYS, STOPPED_ACTIONS, type StoppedAction }
 import { type Guard, shownGuard } from "../../model/memories/guard-kinds";
 import type { Ports } from "../../ports/workspace";
 
-export const PERIODS = { week: 7, month: RECORD_DAYS } as const;
+const PERIODS = { week: 7, month: RECORD_DAYS } as const;
 export type Period = keyof typeof PERIODS;
 
 const CHARACTERS_IN_A_TOKEN = 4;

@@ -94,7 +94,7 @@ function isGuardable({ files, git }: Ports<"files" | "git">, all: Guarded[], pat
   return files.list().includes(path) || !git.isIgnored(path);
 }
 
-export function revisionsSince({ files, git }: Ports<"files" | "git">, all: Guarded[], base: string): Revision[] {
+function revisionsSince({ files, git }: Ports<"files" | "git">, all: Guarded[], base: string): Revision[] {
   const isCovered = (path: string) =>
     all.some((each) => (files.isRepository(path) ? each.mayCoverIn(path) : each.covered(path)));
   const paths = [...new Set(git.touchedSince(base))].filter((path) =>

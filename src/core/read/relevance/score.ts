@@ -27,9 +27,9 @@ export function rank<T extends Placed>(
   workspace: Ports<"files" | "names" | "search" | "sources">,
   entries: T[],
   situation: Situation,
+  ties = new TreeTies(workspace),
 ): (T & Score)[] {
   const memories = entries.map(({ memory }) => memory);
-  const ties = new TreeTies(workspace);
   const inFiles = new FileSignals(workspace.files, ties, situation.files, entries);
   const inDiff = situation.diff && new DiffSignals(workspace, situation.diff, inFiles, (name) => ties.rarityOf(name));
   const reader = new SignalReader(workspace, situation, memories);
