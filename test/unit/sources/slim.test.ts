@@ -225,6 +225,20 @@ test.each([
   expect(project.git("status", "--short", "--untracked-files=no")).toBe("");
 });
 
+test("a file that is linked from another folder keeps its rules under each name", async () => {
+  const project = Project.inGit({ ...CODE, ".agents/AGENTS.md": RULES });
+  symlinkSync(".agents/AGENTS.md", project.path("AGENTS.md"));
+  symlinkSync("AGENTS.md", project.path("CLAUDE.md"));
+  await project.run("import");
+  const before = await essentials(project);
+  await slim(project);
+  expect(project.read("CLAUDE.md")).toContain(`(/.agents/${STORAGE_FILE})`);
+  expect([await essentials(project), (await project.run("check")).sources]).toEqual([before, []]);
+  expect((await claudeIn(project).read("src/db/pool.ts")).split("ten connections")).toHaveLength(2);
+  await slim(project, "--undo");
+  expect([project.read("CLAUDE.md"), await essentials(project)]).toEqual([RULES, before]);
+});
+
 test("what would lose or leak text is refused, and leaves every file as it was", async () => {
   const project = await shop();
   project.write({ "CLAUDE.local.md": RULES, "GEMINI.md": Buffer.from(`\uFEFF${RULES}`, "utf16le") });
@@ -305,6 +319,7 @@ describe("what holds for other code stays", () => {
       "a ban that names its replacement",
       "## Output\n\n- Never use `console.log`; call `showCart` from `src/ui/cart.ts` instead, so that the text is translated.\n- `showList` in `src/ui/list.ts` pages by fifty rows, which is what the smallest screen can scroll through.\n",
     ],
+    ["a map of the project", STORAGE.replace("Storage", "Project structure")],
     ["half of an HTML element", `${STORAGE.replace("Storage", "Pool")}\n<details>\n\n## More\n\n</details>\n`],
     [
       "text that a tool writes",

@@ -68,7 +68,7 @@ export function withMovedSections(origin: string, text: string, read: (path: str
   if (pointers.length === 0) return whole;
   const [lines, lineEnd] = [linesOf(text), lineEndOf(text)];
   const places: Whole["places"][] = lines.map((_, index) => [{ line: index + 1 }]);
-  for (const { path, start, end, rest, isAsWritten } of pointers) {
+  for (const { path, start, end, rest, isFromRoot, isAsWritten } of pointers) {
     const file = read(path) ?? "";
     const moved = readMoved(file);
     if (!moved && isAsWritten) whole.missing.push(path);
@@ -76,8 +76,9 @@ export function withMovedSections(origin: string, text: string, read: (path: str
     whole.included.push(path);
     // Git, or an editor, may have changed the line ends of one of the two files.
     const body = lineEndOf(file) === lineEnd ? moved.body : moved.body.replace(/\r\n?|\n/g, lineEnd);
-    // The rule file may have been renamed since.
-    const back = withLinksFromOrigin(body, posix.join(posix.dirname(origin), posix.basename(moved.origin)), path);
+    // The rule file may have been renamed since, or moved along with its sections.
+    const from = isFromRoot ? moved.origin : posix.join(posix.dirname(origin), posix.basename(moved.origin));
+    const back = withLinksFromOrigin(body, from, path);
     const last = lines[end - 1] ?? "";
     const all = back + (rest && lineEnd + lineEnd + rest) + last.slice(withoutLineEnd(last).length);
     const { length } = linesOf(back);

@@ -12,6 +12,7 @@ const POINTER = new RegExp(String.raw`(${OPENING.source})?\[([^[\]]*)\]\(([^\s()
 export interface Pointer {
   /** Of the moved file. */
   path: string;
+  isFromRoot: boolean;
   /** Its lines, from 0. `end` is the first that is not one of them. */
   start: number;
   end: number;
@@ -21,11 +22,13 @@ export interface Pointer {
   isAsWritten: boolean;
 }
 
-export function pointerTo(origin: string, moved: string, scope: string[], itemMarker = ""): string {
+/** Without `origin`, the link starts at the workspace's root, so that it works for a file that is read from two folders. */
+export function pointerTo(origin: string | undefined, moved: string, scope: string[], itemMarker = ""): string {
   const shown = scope.slice(0, PLACES_SHOWN).map((place) => `\`${place}\``);
   const all = scope.length > shown.length ? [...shown, "related code"] : shown;
   const places = [all.slice(0, -1).join(", "), ...all.slice(-1)].filter(Boolean).join(" or ");
-  return `${itemMarker}Before you work on ${places}, read [these rules](${pathBetween(origin, moved)}${posix.basename(moved)}).`;
+  const link = origin === undefined ? `/${moved}` : pathBetween(origin, moved) + posix.basename(moved);
+  return `${itemMarker}Before you work on ${places}, read [these rules](${link}).`;
 }
 
 /** In order. A file has one pointer, and so has a line: any other link is plain text. */
@@ -34,14 +37,15 @@ export function pointersIn(origin: string, text: string): Pointer[] {
   const comments = commentsIn(text);
   const links = Array.from(withoutCodeBlocks(text).matchAll(POINTER)).flatMap((match): Pointer | [] => {
     const { 0: all, 1: opening, 2: label = "", 3: target = "", 4: stop = "", index } = match;
-    const path = posix.join(posix.dirname(origin), target);
+    const isFromRoot = target.startsWith("/");
+    const path = posix.join(isFromRoot ? "." : posix.dirname(origin), target);
     if (!isMovedPath(path) || comments.some(([from, to]) => from < index && index < to)) return [];
     const above = linesOf(`${text.slice(0, index)} `);
     const [before, after] = [above.at(-1)?.slice(0, -1) ?? "", /.*/.exec(text.slice(index + all.length))?.[0] ?? ""];
     const rest = opening ? before + after.trimStart() : before + label + stop + after;
     const start = above.length - 1;
     return {
-      ...{ path, start, end: start + linesOf(all).length, isAsWritten: !!opening },
+      ...{ path, start, end: start + linesOf(all).length, isFromRoot, isAsWritten: !!opening },
       rest: /\p{L}/u.test(rest) ? rest.trimEnd() : "",
     };
   });

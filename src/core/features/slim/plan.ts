@@ -68,7 +68,7 @@ export function planSlim(workspace: SlimPorts, request: SlimRequest): SlimPlan {
   };
 }
 
-function planMoves(workspace: SlimPorts, { path, text, base }: Target, request: SlimRequest) {
+function planMoves(workspace: SlimPorts, { path, text, base, isLinkedFromElsewhere }: Target, request: SlimRequest) {
   const { files, countTokens } = workspace;
   const [lines, lineEnd] = [linesOf(text), lineEndOf(text)];
   const taken = new Set(withMovedSections(path, text, (each) => files.read(each)).included);
@@ -100,7 +100,8 @@ function planMoves(workspace: SlimPorts, { path, text, base }: Target, request: 
     // A file that an interrupted run left is used again.
     const isFree = (file: string) => !taken.has(file) && (!files.kindOf(file) || files.read(file) === textAt(file));
     const file = freeName(base + MOVED_FOLDER, title, isFree);
-    const pointer = pointerTo(path, file, scope, itemMarker) + own.slice(body.length);
+    const pointer =
+      pointerTo(isLinkedFromElsewhere ? undefined : path, file, scope, itemMarker) + own.slice(body.length);
     const back = withMovedSections(path, lineEnd + pointer, () => textAt(file)).text;
     if (back !== lineEnd + own)
       return { ...planned, moves: false, isFixed: true, reason: "it could not be put back exactly" };

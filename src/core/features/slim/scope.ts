@@ -9,7 +9,7 @@ import { foldersOf } from "../../model/anchors/path";
 import type { Ports } from "../../ports/workspace";
 import { isTestFile, resolveName } from "../../read/mentions/resolve";
 import { isDocument } from "../../read/relevance/diff";
-import { bansWithReplacement, forbids, isAboutTests } from "./wording";
+import { bansWithReplacement, forbids, isAboutTests, isAboutWholeProject } from "./wording";
 
 /** Of the project's code, without its tests: the most that a section may be about, and the most in one folder of a scope. */
 const MAX_SHARE = { scope: 0.5, folder: 1 / 3 };
@@ -82,6 +82,7 @@ export class ScopeFinder {
       isCode ? [] : { text, isNaming: !!found[place]?.length },
     );
     const lengthOf = (some: typeof prose) => sum(some.map(({ text }) => text.length));
+    if (isAboutWholeProject(titles.at(-1) ?? "")) return stays("it describes the whole project");
     if (all.length === 0) return stays("it names no code", false);
     const fewest = all[0]?.paths[0]?.endsWith("/") ? 1 : 2;
     if (all.length < Math.max(fewest, lengthOf(prose) / CHARACTERS_FOR_A_NAME))

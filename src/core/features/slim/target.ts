@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { sourceIfNamed } from "../../analysis/rules/discover";
 import { importsIn, withoutImportLines } from "../../analysis/rules/imports";
 import { isGenerated } from "../../analysis/rules/marker";
@@ -18,6 +19,8 @@ export interface Target {
   /** The folder that it applies to. */
   base: string;
   isImported: boolean;
+  /** A link in another folder leads to it. */
+  isLinkedFromElsewhere: boolean;
 }
 
 /** The rule files that some agent loads in every conversation, the largest first. */
@@ -60,7 +63,14 @@ export function targetOf(
   const problem = sources.states().get(source.path)?.problem;
   if (problem && !problem.startsWith("Part of it") && !undo)
     throw new HoldfastError("invalid", `${source.path} cannot be slimmed. ${problem}`);
-  return { path: source.path, text, base: source.base ?? "", isImported: known !== undefined };
+  const folders = new Set([real, ...found.filter(isSame).map(({ path }) => path)].map((path) => posix.dirname(path)));
+  return {
+    path: source.path,
+    text,
+    base: source.base ?? "",
+    isImported: known !== undefined,
+    isLinkedFromElsewhere: folders.size > 1,
+  };
 }
 
 function defaultFile(workspace: TargetPorts, undo = false): string {

@@ -63,6 +63,10 @@ function isProhibition(sentence: string): boolean {
   return opening.test(sentence) || /\b(NEVER|(must|should|may) (never|not)|not allowed|forbidden)\b/.test(sentence);
 }
 
+export function isAboutWholeProject(title: string): boolean {
+  return /\b(project|repo\w*|monorepo|code ?base|directory) (structure|layout|map|overview)\b|^overview$/i.test(title);
+}
+
 export function isAboutTests(title: string): boolean {
   return /\btest(s|ing)?\b/i.test(title);
 }
