@@ -47,7 +47,7 @@ test("the plan says what moves, where to and why, and nothing is written without
   const project = await shop();
   const { out } = await project.raw("slim");
   expect(out).toMatch(/stays .* Workflow {2}\(it is about workflow or commands\)/);
-  expect(out).toMatch(/moves .* The API.*\n +for src\/api\/, as its heading names src\/api\/\n +to agent-rules/);
+  expect(out).toMatch(/moves .* The API.*\n +for src\/api\/, as its heading names it\n +to agent-rules/);
   expect(out).toMatch(/moves .* Storage\n +for src\/db\/, as it names openPool/);
   expect(out).toMatch(/stays .* Style {2}\(it names no code\)[^]*from \d+ to \d+ tokens[^]*Nothing was changed/);
   expect((await project.raw("slim", "--dry-run")).out).toContain(`+++ ${STORAGE_FILE}`);

@@ -74,7 +74,7 @@ export class ScopeFinder {
       const isTests = subject.every((place) => isTestFile(place.replace("*", "a")) || place.includes("*"));
       // A rule of it that names a file elsewhere reaches that file as a mention.
       const scope = this.withoutCovered(subject).slice(0, MAX_PLACES);
-      return { scope, reason: isTests ? "it is about tests" : `its heading names ${subject[0] ?? ""}` };
+      return { scope, reason: isTests ? "it is about tests" : `its heading names ${scope.length > 1 ? "them" : "it"}` };
     }
 
     const stays = (reason: string, mustStay = true): Verdict => ({ scope: [], reason, mustStay });
