@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import { HoldfastError } from "../../base/errors";
 import { splitFrontMatter } from "./front-matter";
 import { withLinksFromMoved, withLinksFromOrigin } from "./links";
-import { isMovedPath } from "./moved-path";
 import { pointersIn } from "./pointers";
 import { linesOf } from "./outside-code";
 
