@@ -15,7 +15,7 @@ const common = {
 
 const unit = {
   ...common,
-  setupFiles: [...common.setupFiles, "test/unit/support/low-priority.ts"],
+  setupFiles: [...common.setupFiles, "test/unit/support/low-priority.ts", "test/unit/support/git-starter.ts"],
   maxWorkers: availableParallelism(),
 };
 /** A process that has loaded the embedding model takes five times as long to start git, so these share none. */

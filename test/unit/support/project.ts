@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
@@ -79,7 +79,9 @@ export class Project {
 
   git(...args) {
     const settings = ["-c", "commit.gpgsign=false", "-c", "core.editor=true", "-c", "maintenance.auto=false"];
-    return execFileSync("git", [...settings, ...args], { cwd: this.root, encoding: "utf8", stdio: "pipe" }).trim();
+    const { status, stdout, stderr } = spawnSync("git", [...settings, ...args], { cwd: this.root, encoding: "utf8" });
+    if (status !== 0) throw new Error(`git ${args.join(" ")} failed. ${stdout}${stderr}`);
+    return stdout.trim();
   }
 
   commit() {
