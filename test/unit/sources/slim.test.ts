@@ -411,6 +411,13 @@ describe("after slimming", () => {
     expect(project.read("AGENTS.md")).toBe(RULES);
   });
 
+  test("a pointer that was imported as a rule, as by version 0.1, goes without a word in Review", async () => {
+    const project = await shop(`${STYLE}\nBefore you work on \`src/db/\`, read [these rules](db.instructions.md).\n`);
+    expect(await project.listed()).toHaveLength(2);
+    project.write({ "CLAUDE.md": STYLE });
+    expect([(await project.listed()).length, (await project.run("review")).items]).toEqual([1, []]);
+  });
+
   test("a commit without the moved files fails the check", async () => {
     const project = await shop();
     await slim(project);
