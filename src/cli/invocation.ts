@@ -69,10 +69,8 @@ export class Invocation {
   async perform<Name extends UseCase>(name: Name, input: Input<Name>, asOf?: string): Promise<Result<Name>> {
     const session = await this.session();
     const result = session.perform(name, Object.assign({ from: session.files.relative(this.cwd) }, input), asOf);
-    // `doctor` names the problems itself.
-    const isDoctor = name === "diagnose" || name === "ruleCosts";
-    const problems = this.json || isDoctor ? [] : session.store.problems();
-    for (const { message } of isDoctor ? [] : checkoutProblems(session).problems) this.terminal.error(`${message}\n`);
+    const problems = this.json ? [] : session.store.problems();
+    for (const { message } of checkoutProblems(session).problems) this.terminal.error(`${message}\n`);
     if (problems.length > 0) this.terminal.error('The store has files with problems. "holdfast doctor" names them.\n');
     return result;
   }

@@ -32,8 +32,10 @@ export function addRecoveryCommands(program: Program, cli: Invocation): void {
     .description("name the files that cannot be used, the agents that are connected, and what each loads")
     .action(async () => {
       const { withAgents } = await import("../../host/agents/status");
-      const result = withAgents(await cli.perform("diagnose", {}), cli.root);
-      const ruleCosts = await cli.perform("ruleCosts", {});
+      // `cli.perform` would warn of the problems that this command lists.
+      const session = await cli.session();
+      const result = withAgents(session.perform("diagnose", {}), cli.root);
+      const ruleCosts = session.perform("ruleCosts", {});
       const { loaded, savings } = describeCosts(ruleCosts);
       const costs = [...loaded, ...savings.map((saving) => `${saving} "holdfast slim" shows how.`)];
       cli.print({ ...result, ruleCosts }, () =>

@@ -21,7 +21,7 @@ export function renderSlimPlan(plan: SlimPlan): string {
   ].join("\n");
 }
 
-/** "for src/api/, as its heading names src/api/" */
+/** "for src/api/, as its heading names it" */
 export function describeChoice({ moves, scope, reason }: PlannedSection): string {
   const more = scope.length > PLACES_SHOWN ? ` and ${scope.length - PLACES_SHOWN} more` : "";
   return oneLine(moves ? `for ${scope.slice(0, PLACES_SHOWN).join(", ")}${more}, as ${reason}` : `stays, as ${reason}`);

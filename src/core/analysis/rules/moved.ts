@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { HoldfastError } from "../../base/errors";
+import { lineEndOf, linesOf, withoutLineEnd } from "../../base/text/lines";
 import { splitFrontMatter } from "./front-matter";
 import { withLinksFromMoved, withLinksFromOrigin } from "./links";
 import { pointersIn } from "./pointers";
-import { linesOf } from "./outside-code";
 
 // `slim` moves a section of a rule file into a file of its own, and leaves a pointer line. The rule file is read as if the
 // section stood in place of that line. So no rule changes, and neither does the journal's record of any.
@@ -88,15 +88,6 @@ export function withMovedSections(origin: string, text: string, read: (path: str
     }));
   }
   return { ...whole, text: lines.join(""), places: places.flat() };
-}
-
-/** That of the first line. */
-export function lineEndOf(text: string): string {
-  return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
-}
-
-export function withoutLineEnd(text: string): string {
-  return text.replace(/(?:\r\n?|\n)$/, "");
 }
 
 export function requireMoved(origin: string, missing: string[]): void {

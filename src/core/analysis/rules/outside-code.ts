@@ -1,15 +1,11 @@
 import { cached, createCache } from "../../base/cache";
+import { linesOf } from "../../base/text/lines";
 import { markdownIt } from "../../base/text/parsers";
 
 const CODE_SPAN = /(`+)[^`\n](?:[^\n]*?[^`\n])?\1(?!`)/;
 const SPAN_OR_COMMENT = new RegExp(String.raw`${CODE_SPAN.source}|<!--[^]*?-->`, "g");
 
 const known = createCache<string, string>(20);
-
-/** Each with its line end. */
-export function linesOf(text: string): string[] {
-  return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
-}
 
 /** Markdown with spaces in place of its blocks of code, so that the rest keeps its offsets. */
 export function withoutCodeBlocks(text: string): string {

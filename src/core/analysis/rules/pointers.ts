@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { linesOf } from "../../base/text/lines";
 import { pathBetween } from "./links";
 import { isMovedPath, MOVED_ENDING } from "./moved-path";
-import { commentsIn, linesOf, withoutCodeBlocks } from "./outside-code";
+import { commentsIn, withoutCodeBlocks } from "./outside-code";
 
 // The sentence that stands in a rule file where a section was. People and formatters may wrap it, add to it or reword it.
 

@@ -1,6 +1,6 @@
+import { linesOf } from "../../base/text/lines";
 import { markdownIt } from "../../base/text/parsers";
 import { splitFrontMatter } from "./front-matter";
-import { linesOf } from "./outside-code";
 
 /** Lines are counted from 0, and `end` is the first that is not part of it. Neither end is a blank line. */
 export interface Span {

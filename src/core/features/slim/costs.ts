@@ -1,10 +1,9 @@
-import { withMovedSections } from "../../analysis/rules/moved";
 import { VersionedCache } from "../../base/cache";
 import { attempt, HoldfastError } from "../../base/errors";
 import { groupBy, sum } from "../../base/lists";
 import { AGENT_IDS, type AgentId } from "../../model/agents";
 import type { Ports } from "../../ports/workspace";
-import { movedSections } from "../../read/sources/moved";
+import { movedSections, readWhole } from "../../read/sources/moved";
 import { loadedAtStart } from "../../read/sources/readers";
 import { findRuleFiles } from "../import/read-rules";
 import { planSlim, type SlimPorts } from "./plan";
@@ -26,7 +25,7 @@ export function ruleCosts(workspace: SlimPorts): RuleCosts {
     const text = files.read(path) ?? "";
     const plan = attempt(() => planSlim(workspace, { file: `./${path}` }));
     const isOwn = !(plan instanceof HoldfastError) && files.realPath(plan.file) === path;
-    const isSlimmed = withMovedSections(path, text, (each) => files.read(each)).included.length > 0;
+    const isSlimmed = readWhole(files, path).included.length > 0;
     return { path, tokens: countTokens(text), saving: isOwn ? plan.tokensBefore - plan.tokensAfter : 0, isSlimmed };
   };
   const costs = alwaysLoaded(workspace).map((path) =>
@@ -50,8 +49,5 @@ export function savedAtStart(workspace: Ports<"files" | "sources">, { agent }: {
     agent,
     findRuleFiles(workspace).files.map(({ path }) => path),
   );
-  const texts = loaded.map((path) => ({ path, text: files.read(path) ?? "" }));
-  return sum(
-    texts.map(({ path, text }) => withMovedSections(path, text, (each) => files.read(each)).text.length - text.length),
-  );
+  return sum(loaded.map((path) => readWhole(files, path).text.length - (files.read(path) ?? "").length));
 }

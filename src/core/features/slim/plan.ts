@@ -1,9 +1,9 @@
-import { lineEndOf, movedText, requireMoved, withMovedSections, withoutLineEnd } from "../../analysis/rules/moved";
+import { movedText, requireMoved, withMovedSections } from "../../analysis/rules/moved";
 import { MOVED_ENDING, MOVED_FOLDER } from "../../analysis/rules/moved-path";
 import { pointerTo } from "../../analysis/rules/pointers";
-import { linesOf } from "../../analysis/rules/outside-code";
 import { HoldfastError } from "../../base/errors";
 import { groupBy } from "../../base/lists";
+import { lineEndOf, linesOf, withoutLineEnd } from "../../base/text/lines";
 import { hashContent } from "../../model/memories/fields";
 import type { FileChange } from "../../ports/transfer";
 import type { Ports } from "../../ports/workspace";
@@ -60,7 +60,7 @@ export function planSlim(workspace: SlimPorts, request: SlimRequest): SlimPlan {
         after: whole.text,
         others: whole.included.map((each) => ({ path: each, before: files.read(each) })),
       }
-    : planMoves(workspace, target, request);
+    : planMoves(workspace, target, request, whole.included);
   return {
     ...{ file: path, isImported, sections, tokensBefore: countTokens(text), tokensAfter: countTokens(after) },
     changes: after === text ? [] : [{ path, before: text, after }, ...others],
@@ -68,10 +68,15 @@ export function planSlim(workspace: SlimPorts, request: SlimRequest): SlimPlan {
   };
 }
 
-function planMoves(workspace: SlimPorts, { path, text, base, isLinkedFromElsewhere }: Target, request: SlimRequest) {
+function planMoves(
+  workspace: SlimPorts,
+  { path, text, base, isLinkedFromElsewhere }: Target,
+  request: SlimRequest,
+  included: string[],
+) {
   const { files, countTokens } = workspace;
   const [lines, lineEnd] = [linesOf(text), lineEndOf(text)];
-  const taken = new Set(withMovedSections(path, text, (each) => files.read(each)).included);
+  const taken = new Set(included);
   const others: FileChange[] = [];
   const slimmed = [...lines];
 

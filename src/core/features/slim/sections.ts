@@ -1,9 +1,9 @@
 import { shareDefinitions } from "../../analysis/rules/links";
-import { withoutLineEnd } from "../../analysis/rules/moved";
 import { pointersIn, pointerTo } from "../../analysis/rules/pointers";
-import { linesOf, withoutCode } from "../../analysis/rules/outside-code";
+import { withoutCode } from "../../analysis/rules/outside-code";
 import { type SectionNode, sectionTree, type Span, type TextBlock } from "../../analysis/rules/section-tree";
 import { sum } from "../../base/lists";
+import { linesOf, withoutLineEnd } from "../../base/text/lines";
 import type { Ports } from "../../ports/workspace";
 import { LONGEST_WHOLE_SECTION } from "../briefing/choose";
 import { ScopeFinder, type Verdict } from "./scope";

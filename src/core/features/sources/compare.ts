@@ -1,4 +1,3 @@
-import { withMovedSections } from "../../analysis/rules/moved";
 import { isPointer } from "../../analysis/rules/pointers";
 import { splitHeading } from "../../base/text/heading";
 import { oneLine } from "../../base/text/plain";
@@ -7,6 +6,7 @@ import { provenanceOf } from "../../model/fold/memory-record";
 import type { KnownSource, SourceState } from "../../ports/sources";
 import type { Ports } from "../../ports/workspace";
 import { coreTextKey, type Imported } from "../../read/sources/imported";
+import { readWhole } from "../../read/sources/moved";
 import { hasAdditions } from "../import/former-rule";
 import { planRules, type RulePlan } from "../import/plan-rules";
 import { removal } from "../import/rule-steps";
@@ -98,7 +98,7 @@ function markChanged(states: Map<string, Finding>, path = ""): Finding | undefin
 
 /** For a file that cannot be split into rules: its memories whose first words are not in its text. */
 function absentFrom({ files, records }: Ports<"files" | "records">, path: string): string[] {
-  const text = oneLine(withMovedSections(path, files.read(path) ?? "", (each) => files.read(each)).text);
+  const text = oneLine(readWhole(files, path).text);
   const isInText = (id: string) =>
     text.includes(oneLine(splitHeading(records.get(id)?.fields.content ?? "").body.split("\n")[0] ?? "").slice(0, 60));
   return records.importedRules().flatMap((rule) => (rule.path === path && !isInText(rule.id) ? rule.id : []));

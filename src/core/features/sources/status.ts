@@ -1,11 +1,11 @@
 import { reasonToSkip } from "../../analysis/rules/discover";
-import { withMovedSections } from "../../analysis/rules/moved";
 import type { SourceFile } from "../../analysis/rules/rule";
 import { cached, createCache } from "../../base/cache";
 import { attempt, HoldfastError } from "../../base/errors";
 import { compareText } from "../../base/lists";
 import { isCurrent } from "../../model/fold/memory-record";
 import type { Ports } from "../../ports/workspace";
+import { readWhole } from "../../read/sources/moved";
 import { parseSource } from "../import/parse-source";
 import { findRuleFiles, textOf } from "../import/read-rules";
 
@@ -35,8 +35,7 @@ export function listSources(
     if (state === "same" || (sharedOnly && journal !== "shared")) return [];
     // A copy does not depend on its file.
     if (state === "gone" && ((header && !followed) || files.isLeftOut(path) || !hasCurrentRules(path))) return [];
-    const text = (problem && files.read(path)) ?? "";
-    const { missing } = withMovedSections(path, text, (each) => files.read(each));
+    const missing = problem ? readWhole(files, path).missing : [];
     return [{ path, state, followed, ...(problem && { problem }), ...(missing.length > 0 && { missing }) }];
   });
   const added = findNewSources(workspace).paths.map((path): SourceStatus => ({ path, state: "new", followed: false }));

@@ -1,4 +1,4 @@
-import { type Moved, readMoved } from "../../analysis/rules/moved";
+import { type Moved, readMoved, type Whole, withMovedSections } from "../../analysis/rules/moved";
 import { isMovedPath } from "../../analysis/rules/moved-path";
 import { pointersIn } from "../../analysis/rules/pointers";
 import type { Anchor } from "../../model/anchors/anchor";
@@ -11,6 +11,11 @@ import type { Ports } from "../../ports/workspace";
 /** The files to which a rule file points. */
 export function movedFrom(files: WorkspaceFiles, origin: string): string[] {
   return pointersIn(origin, files.read(origin) ?? "").map(({ path }) => path);
+}
+
+/** A rule file as it reads with its moved sections in place. */
+export function readWhole(files: WorkspaceFiles, origin: string): Whole {
+  return withMovedSections(origin, files.read(origin) ?? "", (path) => files.read(path));
 }
 
 /** The one of some rule files that a moved file's rules belong to. */
